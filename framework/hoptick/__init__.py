@@ -1,0 +1,1 @@
+"""2D games in which each behaviour is a coroutine."""
