@@ -1,0 +1,153 @@
+"""Picture files as surfaces: 32-bit ARGB, with or without a window.
+
+Surfaces from here are shared. Copy one before drawing on it or changing its alpha.
+"""
+
+import io
+import math
+from collections import OrderedDict
+from collections.abc import Hashable
+from pathlib import Path
+
+import pygame
+
+from hoptick.errors import GameError
+
+MOST_PIXELS = 2**27
+"""In one picture, whether read or made."""
+_MOST_SVG_PIXELS = 2**24
+
+
+class SurfaceCache:
+    """Keeps the surfaces used most recently, up to a total number of pixels."""
+
+    _ENTRY_PIXELS = 256  # what an entry costs beside its pixels, so that tiny ones count too
+
+    def __init__(self, most_pixels: int) -> None:
+        self._most_pixels = most_pixels
+        self._pixels = 0
+        self._surfaces: OrderedDict[Hashable, pygame.Surface] = OrderedDict()
+
+    def get(self, key: Hashable) -> pygame.Surface | None:
+        surface = self._surfaces.get(key)
+        if surface is not None:
+            self._surfaces.move_to_end(key)
+        return surface
+
+    def put(self, key: Hashable, surface: pygame.Surface) -> pygame.Surface:
+        """Keep `surface` under a key that is not in the cache, and return it."""
+        self._surfaces[key] = surface
+        self._pixels += self._cost(surface)
+        while self._pixels > self._most_pixels and len(self._surfaces) > 1:
+            self._pixels -= self._cost(self._surfaces.popitem(last=False)[1])
+        return surface
+
+    def clear(self) -> None:
+        self._surfaces.clear()
+        self._pixels = 0
+
+    def _cost(self, surface: pygame.Surface) -> int:
+        return surface.width * surface.height + self._ENTRY_PIXELS
+
+
+_sheets = SurfaceCache(2**26)
+_cuts = SurfaceCache(2**24)
+
+
+def blank(size: tuple[int, int]) -> pygame.Surface:
+    """A transparent surface."""
+    if size[0] * size[1] > MOST_PIXELS:
+        raise GameError(
+            f"a picture of {size[0]:,} x {size[1]:,} px is past the limit of {MOST_PIXELS:,} pixels"
+        )
+    return pygame.Surface(size, pygame.SRCALPHA, 32)
+
+
+def load(path: Path) -> pygame.Surface:
+    """A whole picture at its own size."""
+    return _sheet(path, None)
+
+
+def size(path: Path) -> tuple[int, int]:
+    return load(path).size
+
+
+def cut(
+    path: Path,
+    rect: tuple[float, float, float, float] | None,
+    size_px: tuple[int, int],
+    color_key: tuple[int, ...] | None = None,
+) -> pygame.Surface:
+    """The part `rect` (left, top, width, height) of a picture, or all of it, at `size_px`.
+
+    An SVG file is drawn afresh at that size. A bitmap grows crisply and shrinks smoothly.
+    Pixels of the colour `color_key`, and any past the picture's edge, are transparent.
+    """
+    key = (path, rect, size_px, color_key)
+    if (known := _cuts.get(key)) is not None:
+        return known
+    sheet = load(path)
+    left, top, width, height = rect or (0, 0, *sheet.size)
+    if min(width, height, *size_px) <= 0:
+        return blank((max(size_px[0], 0), max(size_px[1], 0)))
+    is_svg = path.suffix.lower() == ".svg"
+    zoom = 1.0
+    if is_svg:
+        zoom = min(
+            max(size_px[0] / width, size_px[1] / height),
+            math.sqrt(_MOST_SVG_PIXELS / (sheet.width * sheet.height)),
+        )
+        wanted = (max(1, round(sheet.width * zoom)), max(1, round(sheet.height * zoom)))
+        sheet = sheet if wanted == sheet.size else _sheet(path, wanted)
+    part = blank((max(1, round(width * zoom)), max(1, round(height * zoom))))
+    part.blit(sheet, (-round(left * zoom), -round(top * zoom)), None, pygame.BLEND_RGBA_MAX)
+    if color_key:
+        keyed = pygame.mask.from_threshold(part, color_key[:3], (1, 1, 1, 255))
+        keyed.to_surface(part, setcolor=(0, 0, 0, 0), unsetcolor=None)
+    return _cuts.put(key, resize(part, size_px, smooth=is_svg))
+
+
+def resize(
+    surface: pygame.Surface, size_px: tuple[int, int], *, smooth: bool = False
+) -> pygame.Surface:
+    """`surface` at another size: crisp when it grows, unless `smooth`."""
+    if size_px == surface.size:
+        return surface
+    result = blank(size_px)
+    if not smooth and size_px[0] >= surface.width and size_px[1] >= surface.height:
+        return pygame.transform.scale(surface, size_px, result)
+    # pygame's smoothscale mixes in the colour of transparent pixels, which darkens outlines.
+    from PIL import Image
+
+    image = Image.frombytes("RGBA", surface.size, pygame.image.tobytes(surface, "RGBA"))
+    pixels = image.resize(size_px, Image.Resampling.HAMMING).tobytes()
+    result.blit(pygame.image.frombuffer(pixels, size_px, "RGBA"), (0, 0))
+    return result
+
+
+def forget() -> None:
+    """Drop every cached picture, so that changed files are read again."""
+    _sheets.clear()
+    _cuts.clear()
+
+
+def _sheet(path: Path, svg_size: tuple[int, int] | None) -> pygame.Surface:
+    key = (path, svg_size)
+    if (known := _sheets.get(key)) is not None:
+        return known
+    try:
+        data = io.BytesIO(path.read_bytes())
+        if svg_size:
+            loaded = pygame.image.load_sized_svg(data, svg_size)
+        else:
+            loaded = pygame.image.load(data, path.name)
+        surface = blank(loaded.size)
+    except OSError as error:
+        raise GameError(f"{path}: cannot read this picture: {error.strerror}") from None
+    except pygame.error as error:
+        raise GameError(f"{path}: cannot read this picture ({error}); save it as PNG") from None
+    except GameError as error:
+        raise GameError(f"{path}: {error}") from None
+    # Surface.convert_alpha needs a window. A blit onto transparency is an exact copy without one.
+    surface.blit(loaded, (0, 0))
+    return _sheets.put(key, surface)

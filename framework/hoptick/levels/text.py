@@ -1,0 +1,56 @@
+"""Levels typed as text, one character to a tile."""
+
+import unicodedata
+from array import array
+from pathlib import Path
+
+from hoptick.errors import GameError
+from hoptick.levels import limits
+from hoptick.levels.grid import Area, Block, Grid
+from hoptick.levels.model import Map, ValueLayer
+
+EMPTY = "."
+
+
+def parse_text(
+    text: str, name: str = "level", *, tile_size: int = 32, source: Path | None = None
+) -> Map:
+    """Make a map with one `ValueLayer`, "marks", whose values are the text's characters.
+
+    A dot or a space is an empty cell. Blank lines around the level and blanks after a row are
+    not part of it, so a level that needs empty rows at its top or bottom writes them with dots.
+    """
+    where = source or name
+    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+    rows = [line.rstrip() for line in text.splitlines()]
+    filled = [number for number, row in enumerate(rows) if row]
+    if not filled:
+        raise GameError(f"{where}: the level is empty")
+    for number in filled:
+        if "\t" in rows[number]:
+            raise GameError(
+                f"{where}: line {number + 1} has a tab, which could be any number of tiles wide;"
+                " use spaces or dots"
+            )
+    rows = rows[filled[0] : filled[-1] + 1]
+    width, height = max(map(len, rows)), len(rows)
+    if width * height > limits.CELLS:
+        raise GameError(f"{where}: has more than the limit of {limits.CELLS:,} cells")
+
+    codes = array("I")
+    palette = {ord(mark): mark for mark in sorted(set(text)) if not mark.isspace()}
+    palette.pop(ord(EMPTY), None)
+    code_of = dict.fromkeys({*text, EMPTY}, 0) | {mark: code for code, mark in palette.items()}
+    for row in rows:
+        codes.extend(map(code_of.__getitem__, row.ljust(width, EMPTY)))
+    grid = Grid([Block(Area(0, 0, width, height), codes)], palette)
+    return Map(
+        name=name,
+        source=source,
+        width=width * tile_size,
+        height=height * tile_size,
+        tile_width=tile_size,
+        tile_height=tile_size,
+        layers=(ValueLayer(name="marks", grid=grid, cell_width=tile_size, cell_height=tile_size),),
+        files=(source,) if source else (),
+    )
