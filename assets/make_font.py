@@ -169,7 +169,7 @@ def draw_glyphs() -> dict[str, tuple[Any, float]]:
     glyphs |= {char: fit(char, ink(path, THIN_PEN)) for char, path in THIN_STROKES.items()}
     glyphs |= dict.fromkeys(" \N{NO-BREAK SPACE}", (shapely.Polygon(), SPACE_WIDTH))
     for char in map(chr, range(0xC0, 0x100)):
-        base, *marks = unicodedata.normalize("NFD", char)
+        base, *marks = list(unicodedata.normalize("NFD", char))
         if marks:
             shape, width = glyphs[DOTLESS_I if base == "i" else base]
             lift = CAPITAL_LIFT if base.isupper() and marks[0] != CEDILLA else 0
