@@ -8,6 +8,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Hashable
 from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
 import pygame
 
@@ -18,48 +19,65 @@ MOST_PIXELS = 2**27
 _MOST_SVG_PIXELS = 2**24
 
 
-class SurfaceCache:
-    """Keeps the surfaces used most recently, up to a total number of pixels."""
+class Sized(Protocol):
+    @property
+    def size(self) -> tuple[int, int]: ...
+
+
+T = TypeVar("T", bound=Sized)
+
+
+class PixelCache(Generic[T]):
+    """Keeps the pictures used most recently, up to a total number of pixels."""
 
     _ENTRY_PIXELS = 256  # what an entry costs beside its pixels, so that tiny ones count too
 
     def __init__(self, most_pixels: int) -> None:
-        self._most_pixels = most_pixels
-        self._pixels = 0
-        self._surfaces: OrderedDict[Hashable, pygame.Surface] = OrderedDict()
+        self.most_pixels = most_pixels
+        self.pixels = 0
+        self._pictures: OrderedDict[Hashable, T] = OrderedDict()
 
-    def get(self, key: Hashable) -> pygame.Surface | None:
-        surface = self._surfaces.get(key)
-        if surface is not None:
-            self._surfaces.move_to_end(key)
-        return surface
+    def get(self, key: Hashable) -> T | None:
+        picture = self._pictures.get(key)
+        if picture is not None:
+            self._pictures.move_to_end(key)
+        return picture
 
-    def put(self, key: Hashable, surface: pygame.Surface) -> pygame.Surface:
-        """Keep `surface` under a key that is not in the cache, and return it."""
-        self._surfaces[key] = surface
-        self._pixels += self._cost(surface)
-        while self._pixels > self._most_pixels and len(self._surfaces) > 1:
-            self._pixels -= self._cost(self._surfaces.popitem(last=False)[1])
-        return surface
+    def put(self, key: Hashable, picture: T) -> T:
+        """Keep `picture` under a key that is not in the cache, and return it."""
+        self._pictures[key] = picture
+        self.pixels += self._cost(picture)
+        while self.pixels > self.most_pixels and len(self._pictures) > 1:
+            self.pixels -= self._cost(self._pictures.popitem(last=False)[1])
+        return picture
 
     def clear(self) -> None:
-        self._surfaces.clear()
-        self._pixels = 0
+        self._pictures.clear()
+        self.pixels = 0
 
-    def _cost(self, surface: pygame.Surface) -> int:
-        return surface.width * surface.height + self._ENTRY_PIXELS
+    def _cost(self, picture: T) -> int:
+        return math.prod(picture.size) + self._ENTRY_PIXELS
+
+
+class SurfaceCache(PixelCache[pygame.Surface]):
+    """A `PixelCache` of plain surfaces."""
 
 
 _sheets = SurfaceCache(2**26)
 _cuts = SurfaceCache(2**24)
 
 
-def blank(size: tuple[int, int]) -> pygame.Surface:
-    """A transparent surface."""
-    if size[0] * size[1] > MOST_PIXELS:
+def check_size(size: tuple[int, int]) -> None:
+    """Refuse a picture that is too large to make."""
+    if max(size[0] * size[1], *size) > MOST_PIXELS:
         raise GameError(
             f"a picture of {size[0]:,} x {size[1]:,} px is past the limit of {MOST_PIXELS:,} pixels"
         )
+
+
+def blank(size: tuple[int, int]) -> pygame.Surface:
+    """A transparent surface."""
+    check_size(size)
     return pygame.Surface(size, pygame.SRCALPHA, 32)
 
 

@@ -7,3 +7,5 @@ NESTING = 32
 """Groups within groups, and properties within properties."""
 REACH_PX = 1e9
 """The largest coordinate or length."""
+DISTINCT_TILES = 200_000
+"""Different tiles in use in one level, each flip counted."""

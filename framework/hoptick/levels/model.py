@@ -59,6 +59,7 @@ Shape: TypeAlias = Literal[
 
 WHITE = Color(255, 255, 255)
 ORIGIN = Point(0, 0)
+_WITH_THE_WORLD = Point(1, 1)
 
 
 class Flip(IntFlag):
@@ -108,6 +109,8 @@ class Tile(NamedTuple):
     alpha: float = 1.0
     size: Point | None = None
     """Width and height before flipping, if it is stretched."""
+    order: int = 0
+    """A higher one is drawn later, whatever its cell. LDtk's off-grid tiles need it."""
 
     def box(self, cell_height: float) -> Box:
         """Where it is drawn, measured from its cell's top-left corner."""
@@ -166,7 +169,7 @@ class MapObject:
     points: Polygon = ()
     """Its outline, after rotation. A box gives its corners clockwise from its top-left one."""
     tile: Tile | None = None
-    """Drawn over `points`, except that LDtk gives a `shift` and `size` from their bottom-left."""
+    """It stands on the bottom-left corner of the unturned object, as on a cell's."""
     text: Text | None = None
     visible: bool = True
     opacity: float = 1.0
@@ -188,7 +191,7 @@ class Layer:
     """The world position of cell (0, 0) or of the picture. Objects already include it."""
     opacity: float = 1.0
     tint: Color = WHITE
-    parallax: Point = Point(1, 1)
+    parallax: Point = _WITH_THE_WORLD
     """How fast it scrolls: 1 with the world, 0 not at all."""
     parallax_origin: Point = ORIGIN
     """When the view is centred here, parallax shifts nothing."""
@@ -256,7 +259,7 @@ class Map:
     format: str = "text"
     left: int = 0
     top: int = 0
-    """Zero, unless an infinite map has tiles at negative positions."""
+    """Zero, except in an infinite map, which covers the 16 x 16 chunks that have tiles."""
     width: int
     height: int
     tile_width: int

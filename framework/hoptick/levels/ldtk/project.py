@@ -1,0 +1,71 @@
+"""An LDtk project: its worlds, and where each level is kept."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from hoptick.levels import files
+from hoptick.levels.files import Flaw, blame
+from hoptick.levels.ldtk import schema
+from hoptick.levels.ldtk.level import LevelReader
+from hoptick.levels.model import Map, Point
+
+T = TypeVar("T")
+
+
+def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
+    """A function to read each level, by name. A separate level file gives its own level only."""
+    if path.suffix.lower() != ".ldtkl":
+        return _levels(path, _parse(data, schema.Project))
+    # LDtk keeps the levels of game.ldtk in the folder game, and their definitions in the project.
+    own = _parse(data, schema.Level)
+    folder = files.beside(path, ".")
+    project_path = files.find(path, f"../{folder.name}.ldtk", "project")
+    with blame(project_path.name):
+        project = _parse(files.read_bytes(project_path), schema.Project)
+    if levels := _levels(project_path, project, own.uid):
+        return levels
+    raise Flaw(f"is not one of the levels of {project_path}")
+
+
+def _parse(data: bytes, kind: type[T]) -> T:
+    try:
+        return files.decode_json(data, kind)
+    except msgspec.ValidationError as error:
+        raise Flaw(f"is not a valid LDtk {kind.__name__.lower()}: {error}") from None
+
+
+def _levels(
+    path: Path, project: schema.Project, only_uid: int | None = None
+) -> dict[str, Callable[[], Map]]:
+    worlds = project.worlds or [schema.World("", project.world_layout, project.levels)]
+    names: dict[str | int | None, str] = {}
+
+    def read(level: schema.Level, name: str, world: str, position: Point) -> Map:
+        with files.reporting(path), blame(f"level {name!r}"):
+            sources = [path]
+            if level.layer_instances is None and (written := level.external_rel_path):
+                sources.append(files.find(path, written, "level file"))
+                with blame(written):
+                    level = _parse(files.read_bytes(sources[-1]), schema.Level)
+            return LevelReader(sources, project, level, names).read(name, world, position)
+
+    readers: dict[str, Callable[[], Map]] = {}
+    for world in worlds:
+        x = y = 0
+        for level in world.levels:
+            name = f"{world.identifier}/{level.identifier}" if worlds[1:] else level.identifier
+            names[level.iid] = names[level.uid] = name
+            # Linear layouts store no positions: each level follows the last.
+            position = {"LinearHorizontal": Point(x, 0), "LinearVertical": Point(0, y)}.get(
+                world.world_layout or "", Point(level.world_x, level.world_y)
+            )
+            x, y = x + level.px_wid, y + level.px_hei
+            if only_uid in (None, level.uid):
+                readers[name] = partial(read, level, name, world.identifier, position)
+    if not names:
+        raise Flaw("has no levels")
+    return readers

@@ -1,0 +1,55 @@
+"""Geometry and colours that both editors' readers need."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from hoptick.levels.model import Box, Color, Point, Polygon
+
+_ROUND_SIDES = 16
+_HEX_COLOR = re.compile(r"#([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")
+
+
+def parse_color(text: str | None) -> Color | None:
+    """Read #RRGGBB or #AARRGGBB. Anything else is no colour, as it is to Tiled."""
+    if not (match := _HEX_COLOR.fullmatch(text or "")):
+        return None
+    return Color(*bytes.fromhex(match[2] + (match[1] or "ff")))
+
+
+def corners(box: Box) -> Polygon:
+    """Clockwise from the top-left."""
+    left, top, width, height = box
+    right, bottom = left + width, top + height
+    return Point(left, top), Point(right, top), Point(right, bottom), Point(left, bottom)
+
+
+def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Polygon:
+    """The outline of a box with round corners: an ellipse or a capsule."""
+    points = []
+    steps = _ROUND_SIDES // 4
+    for quarter, (east, south) in enumerate([(1, 1), (0, 1), (0, 0), (1, 0)]):
+        x = width - radius_x if east else radius_x
+        y = height - radius_y if south else radius_y
+        for step in range(steps + 1):
+            angle = (quarter + step / steps) * math.pi / 2
+            points.append(_tidy(x + radius_x * math.cos(angle), y + radius_y * math.sin(angle)))
+    return tuple(dict.fromkeys(points))
+
+
+def placed(points: Iterable[Point], origin: Point, degrees: float) -> Polygon:
+    """`points` turned clockwise about (0, 0), then moved by `origin`."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return tuple(
+        _tidy(origin.x + x * cos - y * sin, origin.y + x * sin + y * cos) for x, y in points
+    )
+
+
+def around(points: Polygon) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _tidy(x: float, y: float) -> Point:
+    # A quarter turn should land on whole pixels, which sin and cos miss by a hair.
+    return Point(round(x, 9) + 0.0, round(y, 9) + 0.0)

@@ -1,0 +1,1 @@
+"""The reader of Tiled maps. XML and JSON both become the records of `schema`, then a `Map`."""

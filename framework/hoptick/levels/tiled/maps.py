@@ -1,0 +1,223 @@
+"""Building a `Map` from a Tiled map and the files that it names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from hoptick.levels import files, limits
+from hoptick.levels.files import Flaw, blame
+from hoptick.levels.grid import Area, Block, Grid
+from hoptick.levels.model import (
+    WHITE,
+    Color,
+    ImageLayer,
+    Layer,
+    Map,
+    MapObject,
+    ObjectLayer,
+    Point,
+    Tile,
+    TileArt,
+    TileLayer,
+)
+from hoptick.levels.shapes import parse_color
+from hoptick.levels.tiled import objects, schema
+from hoptick.levels.tiled.cells import read_blocks
+from hoptick.levels.tiled.documents import parse
+from hoptick.levels.tiled.properties import read_properties
+from hoptick.levels.tiled.tilesets import Gids, Pictures, Tileset, check_distinct
+
+_CHUNK = 16  # Tiled measures an infinite map in squares of this many cells, however it is saved
+_SCAN_CELLS = 2**16
+_BUILT_IN = (":/", "qrc:")  # tilesets inside Tiled itself, for automapping rules
+
+
+def read_tiled(path: Path, data: bytes) -> Map:
+    with files.reporting(path):
+        record = parse(data, schema.Map)
+        if record.orientation != "orthogonal":
+            raise Flaw(f"is {record.orientation}, and only orthogonal maps can be read")
+        return _Reader(path, record).read()
+
+
+class _Reader:
+    def __init__(self, path: Path, record: schema.Map) -> None:
+        self._path = path
+        self._map = record
+        self._budget = files.CellBudget()
+        self._pictures = Pictures()
+        self._tilesets: dict[Path, Tileset] = {}
+        self._templates: dict[Path, objects.Draft | None] = {}  # None while one is being read
+        self._gids = self._read_gids(record.tilesets, path)
+
+    def read(self) -> Map:
+        record = self._map
+        root = Layer(parallax_origin=Point(record.parallaxoriginx, record.parallaxoriginy))
+        layers = tuple(self._layers(record.layers, root))
+        area = _used_area(layers) if record.infinite else None
+        left, top, right, bottom = area or Area(0, 0, record.width, record.height)
+        return Map(
+            name=self._path.stem,
+            source=self._path,
+            format="Tiled",
+            left=left * record.tilewidth,
+            top=top * record.tileheight,
+            width=(right - left) * record.tilewidth,
+            height=(bottom - top) * record.tileheight,
+            tile_width=record.tilewidth,
+            tile_height=record.tileheight,
+            layers=layers,
+            background=parse_color(record.backgroundcolor),
+            class_name=record.class_name,
+            properties=read_properties(record, self._path),
+            files=tuple(
+                dict.fromkeys(
+                    [self._path, *self._tilesets, *self._templates, *self._pictures.paths]
+                )
+            ),
+        )
+
+    def _layers(self, records: list[schema.Layer], group: Layer) -> Iterator[Layer]:
+        if len(group.groups) > limits.NESTING:
+            raise files.too_deep()
+        for record in records:
+            with blame(f"layer {record.name!r}"):
+                base = self._within(group, record)
+                layer = None if record.type == "group" else self._layer(record, base)
+            if layer:
+                yield layer
+            else:
+                inner = replace(base, groups=(*base.groups, base.name))
+                yield from self._layers(record.layers, inner)
+
+    def _within(self, group: Layer, record: schema.Layer) -> Layer:
+        x, y = record.offsetx or 0, record.offsety or 0
+        # Before offsets existed, x and y moved a picture by pixels and a tile layer by cells.
+        if record.type == "imagelayer" and record.offsetx is None and record.offsety is None:
+            x, y = record.x, record.y
+        elif record.type == "tilelayer":
+            x, y = x + record.x * self._map.tilewidth, y + record.y * self._map.tileheight
+        tint = parse_color(record.tintcolor) or WHITE
+        return replace(
+            group,
+            name=record.name,
+            class_name=record.class_name,
+            visible=group.visible and record.visible,
+            offset=Point(group.offset.x + x, group.offset.y + y),
+            opacity=group.opacity * min(max(record.opacity, 0), 1),
+            tint=Color(*(round(a * b / 255) for a, b in zip(group.tint, tint, strict=True))),
+            parallax=Point(
+                group.parallax.x * record.parallaxx, group.parallax.y * record.parallaxy
+            ),
+            properties={**group.properties, **read_properties(record, self._path)},
+        )
+
+    def _layer(self, record: schema.Layer, base: Layer) -> Layer:
+        if record.type == "tilelayer":
+            return TileLayer(
+                **vars(base),
+                grid=self._grid(read_blocks(record, self._map, self._budget)),
+                cell_width=self._map.tilewidth,
+                cell_height=self._map.tileheight,
+                draw_order=self._map.renderorder,
+            )
+        if record.type == "objectgroup":
+            drafts = (self._draft(each, self._path, self._gids) for each in record.objects)
+            return ObjectLayer(
+                **vars(base),
+                objects=tuple(objects.place(each, base.offset) for each in drafts),
+                top_down=record.draworder == "topdown",
+            )
+        if record.type == "imagelayer":
+            art = self._image(record, base.visible)
+            return ImageLayer(
+                **vars(base), art=art, repeat_x=record.repeatx, repeat_y=record.repeaty
+            )
+        raise Flaw(f"has the unknown type {record.type!r}")
+
+    def _image(self, record: schema.Layer, visible: bool) -> TileArt | None:
+        try:
+            return self._pictures.art(record, self._path) if record.image else None
+        except Flaw:
+            if visible:
+                raise
+            return None  # a hidden sketch to trace over is often not shipped with the map
+
+    def _grid(self, blocks: list[Block]) -> Grid[tuple[Tile, ...]]:
+        used: set[int] = set()
+        for _, codes in blocks:
+            for start in range(0, len(codes), _SCAN_CELLS):
+                used.update(codes[start : start + _SCAN_CELLS])
+                check_distinct(len(used) - 1)
+        palette: dict[int, tuple[Tile, ...]] = {}
+        for gid in sorted(used):
+            if found := self._gids.tile(gid):
+                tile, tileset = found
+                if tileset.record.tilerendersize == "grid":
+                    tile = tileset.stretched(tile, self._map.tilewidth, self._map.tileheight)
+                palette[gid] = (tile,)
+        return Grid(blocks, palette)
+
+    def _read_gids(self, records: list[schema.Tileset], file: Path) -> Gids:
+        return Gids([(each.firstgid, self._tileset(each, file)) for each in records])
+
+    def _tileset(self, record: schema.Tileset, file: Path) -> Tileset:
+        if not record.source or record.source.startswith(_BUILT_IN):
+            return Tileset(record, file, self._pictures, self._shape)
+        path = files.find(file, record.source, "tileset")
+        if path not in self._tilesets:
+            with blame(record.source):
+                record = parse(files.read_bytes(path), schema.Tileset)
+                if record.type != "tileset":
+                    raise Flaw("is not a Tiled tileset")
+            self._tilesets[path] = Tileset(record, path, self._pictures, self._shape)
+        return self._tilesets[path]
+
+    def _shape(self, record: schema.Object, file: Path) -> MapObject:
+        record.gid = 0  # a tile's collision shape is never itself a tile
+        return objects.place(self._draft(record, file, Gids()))
+
+    def _draft(self, record: schema.Object, file: Path, gids: Gids) -> objects.Draft:
+        template = self._template(record.template, file) if record.template else None
+        with blame(f"object {record.name or record.id!r}"):
+            return objects.draft(record, file, gids, template)
+
+    def _template(self, written: str, file: Path) -> objects.Draft | None:
+        path = files.find(file, written, "template")
+        if path not in self._templates:
+            if sum(each is None for each in self._templates.values()) >= limits.NESTING:
+                raise files.too_deep()
+            self._templates[path] = None
+            with blame(written):
+                record = parse(files.read_bytes(path), schema.Template)
+                gids = self._read_gids([record.tileset] if record.tileset else [], path)
+                self._templates[path] = self._draft(record.object, path, gids)
+        elif self._templates[path] is None:
+            raise Flaw(f"the template {written!r} refers to itself")
+        return self._templates[path]
+
+
+def _used_area(layers: tuple[Layer, ...]) -> Area | None:
+    """The cells that an infinite map covers, or None if it has no tiles."""
+    columns: list[int] = []
+    rows: list[int] = []
+    for grid in (layer.grid for layer in layers if isinstance(layer, TileLayer)):
+        for (left, top, right, bottom), codes in grid.blocks:
+            if left // _CHUNK == (right - 1) // _CHUNK and top // _CHUNK == (bottom - 1) // _CHUNK:
+                if any(codes):
+                    columns.append(left)
+                    rows.append(top)
+                continue
+            width = right - left
+            columns += (left + x for x in range(width) if any(codes[x::width]))
+            rows += (
+                top + y for y in range(bottom - top) if any(codes[y * width : (y + 1) * width])
+            )
+    if not columns:
+        return None
+    return Area(
+        min(columns) // _CHUNK * _CHUNK,
+        min(rows) // _CHUNK * _CHUNK,
+        (max(columns) // _CHUNK + 1) * _CHUNK,
+        (max(rows) // _CHUNK + 1) * _CHUNK,
+    )

@@ -1,0 +1,131 @@
+"""Tiled's objects, with their templates applied, placed in the world."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hoptick.levels import shapes
+from hoptick.levels.model import (
+    ORIGIN,
+    Box,
+    Color,
+    MapObject,
+    Point,
+    Polygon,
+    Properties,
+    Shape,
+    Text,
+    Tile,
+)
+from hoptick.levels.tiled import schema
+from hoptick.levels.tiled.properties import merged, read_properties
+from hoptick.levels.tiled.tilesets import Gids, Tileset
+
+_OUTLINE_FIELDS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+
+
+class Draft(NamedTuple):
+    """An object with what depends on its own file worked out: its tile and its properties."""
+
+    record: schema.Object
+    tile: tuple[Tile, Tileset] | None
+    properties: Properties
+
+
+def draft(record: schema.Object, file: Path, gids: Gids, template: Draft | None) -> Draft:
+    tile = gids.tile(record.gid)
+    properties = read_properties(record, file)
+    if template is None:
+        return Draft(record, tile, properties)
+    base = template.record
+    outline = record if any(getattr(record, name) for name in _OUTLINE_FIELDS) else base
+    record = replace(
+        record,
+        name=record.name or base.name,
+        type=record.type or record.class_name or base.type or base.class_name,
+        width=record.width or base.width,
+        height=record.height or base.height,
+        **{name: getattr(outline, name) for name in _OUTLINE_FIELDS},
+        **{
+            name: getattr(base, name)
+            for name in ("rotation", "opacity", "visible")
+            if getattr(record, name) is None
+        },
+    )
+    return Draft(record, tile or template.tile, merged(template.properties, properties))
+
+
+def place(drafted: Draft, offset: Point = ORIGIN) -> MapObject:
+    record, properties = drafted.record, drafted.properties
+    class_name = record.type or record.class_name
+    size = Point(record.width, record.height)
+    tile = None
+    shape: Shape
+    if drafted.tile:
+        tile, tileset = drafted.tile
+        size = Point(size.x or tile.art.width, size.y or tile.art.height)
+        tile = tileset.stretched(tile, *size)
+        class_name = class_name or tile.art.class_name
+        properties = merged(tile.art.properties, properties)
+        x, y = _anchor(tileset.record.objectalignment)
+        shape, outline = "tile", shapes.corners(Box(-x * size.x, -y * size.y, *size))
+    else:
+        shape, outline = _outline(record)
+    if shape in ("polygon", "polyline"):
+        size = Point(*shapes.around(outline)[2:])
+    position = Point(record.x + offset.x, record.y + offset.y)
+    points = shapes.placed(outline, position, record.rotation or 0)
+    return MapObject(
+        id=record.id,
+        name=record.name,
+        class_name=class_name,
+        shape=shape,
+        bounds=shapes.around(points),
+        position=position,
+        size=size,
+        rotation=record.rotation or 0,
+        points=points,
+        tile=tile,
+        text=_text(record.text) if record.text else None,
+        visible=record.visible is not False,
+        opacity=1 if record.opacity is None else record.opacity,
+        properties=properties,
+    )
+
+
+def _anchor(alignment: str) -> tuple[float, float]:
+    """Where in a tile object its position lies, as fractions of its size."""
+    if alignment == "unspecified":
+        alignment = "bottomleft"
+    x = 0 if alignment.endswith("left") else 1 if alignment.endswith("right") else 0.5
+    y = 0 if alignment.startswith("top") else 1 if alignment.startswith("bottom") else 0.5
+    return x, y
+
+
+def _outline(record: schema.Object) -> tuple[Shape, Polygon]:
+    width, height = record.width, record.height
+    if points := record.polygon or record.polyline:
+        return "polygon" if record.polygon else "polyline", tuple(Point(p.x, p.y) for p in points)
+    if record.point:
+        return "point", (ORIGIN,)
+    if record.ellipse:
+        return "ellipse", shapes.rounded(width, height, width / 2, height / 2)
+    if record.capsule:
+        radius = min(width, height) / 2
+        return "capsule", shapes.rounded(width, height, radius, radius)
+    return "text" if record.text else "rectangle", shapes.corners(Box(0, 0, width, height))
+
+
+def _text(text: schema.Text) -> Text:
+    return Text(
+        text.text,
+        size=text.pixelsize,
+        color=shapes.parse_color(text.color) or Color(0, 0, 0),
+        font=text.fontfamily,
+        bold=text.bold,
+        italic=text.italic,
+        wrap=text.wrap,
+        align=text.halign,
+        vertical_align=text.valign,
+    )
