@@ -1,0 +1,73 @@
+"""Catches two mistakes that raise nothing by themselves: a missing `await` and an endless loop."""
+
+import contextlib
+import ctypes
+import opcode
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Collection, Iterator
+from types import FrameType
+from typing import Any
+
+from hoptick.scheduler.reports import MistakeError, Stalled
+from hoptick.scheduler.stepper import Stepper, running
+
+_POP_TOP = opcode.opmap["POP_TOP"]
+_UNAWAITED = "coroutine '.*' was never awaited"
+
+
+def dropped(frame: FrameType | None, what: str) -> bool:
+    """Fail the running behaviour if `frame` is throwing away an awaitable it has just made."""
+    fiber = running()
+    if fiber is None or frame is None or frame.f_code.co_code[frame.f_lasti] != _POP_TOP:
+        return False
+    error = MistakeError(f"nothing waited for {what}: put `await` before it")
+    fiber.scheduler.fail(error, fiber.label, f"{frame.f_code.co_filename}:{frame.f_lineno}")
+    return True
+
+
+@contextlib.contextmanager
+def catch_missing_awaits() -> Iterator[None]:
+    """Turn Python's warning about a coroutine that a behaviour dropped into a failure."""
+    show = warnings.showwarning
+
+    def intercept(message: Any, category: Any, file: str, line: int, *rest: Any) -> None:
+        frame: FrameType | None = sys._getframe()
+        while frame and (frame.f_code.co_filename, frame.f_lineno) != (file, line):
+            frame = frame.f_back
+        text = str(message)
+        if not ("was never awaited" in text and dropped(frame, text.split("'")[1] + "()")):
+            show(message, category, file, line, *rest)
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", _UNAWAITED, RuntimeWarning)
+        warnings.showwarning = intercept  # type: ignore[assignment]
+        yield
+
+
+@contextlib.contextmanager
+def catch_stalls(steppers: Collection[Stepper], seconds: float) -> Iterator[None]:
+    """Interrupt a behaviour that uses `seconds` of processor time without waiting.
+
+    Processor time does not pass at a debugger's prompt or while the machine sleeps.
+    """
+    thread, done = threading.get_ident(), threading.Event()
+
+    def watch() -> None:
+        last, start = None, 0.0
+        while not done.wait(seconds / 4):
+            now = [(each.rounds, each.running) for each in list(steppers) if each.running]
+            if now != last or not now:
+                last, start = now, time.process_time()
+            elif time.process_time() - start >= seconds:
+                last = None
+                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                interrupt(ctypes.c_ulong(thread), ctypes.py_object(Stalled))
+
+    threading.Thread(target=watch, name="hoptick watchdog", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

@@ -1,0 +1,125 @@
+"""Turns what went wrong in a behaviour into a message that names the user's own code."""
+
+from __future__ import annotations
+
+import linecache
+import traceback
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from types import FrameType, TracebackType
+from typing import TYPE_CHECKING
+
+from hoptick.errors import GameError
+
+if TYPE_CHECKING:
+    from hoptick.scheduler.stepper import Fiber
+
+ASYNCIO_HINT = (
+    "behaviours run on Trio and cannot call asyncio: wait with `await seconds(...)`, "
+    "or run the call with `await world.outside(...)`"
+)
+OUTSIDE_HINT = (
+    "only a behaviour can await this: start one with `entity.start(...)`, "
+    "or in a test use `await sim.until(...)`"
+)
+LOOP_HINT = "this loop never waits for a tick: put `await tick()` in it, or add a missing `await`"
+
+_MACHINERY = ("trio", "outcome", "asyncio", "contextlib", "hoptick")
+_MOST_NAMED = 6
+
+
+class BehaviourError(Exception):
+    """A behaviour failed. The message names it; `__cause__` is what it raised."""
+
+
+class MistakeError(GameError):
+    """The framework was used in a way that cannot work. The message gives the likely fix."""
+
+
+class WorldClosedError(Exception):
+    """Raised in cleanup that still waits when its world can wait no longer."""
+
+
+class Stalled(BaseException):
+    """Raised in a behaviour that has run for seconds without waiting."""
+
+    def __str__(self) -> str:
+        return LOOP_HINT
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Where a task stands, and what it awaits there."""
+
+    file: str
+    line: int
+    function: str
+    awaits: str
+    since: int
+    """The tick on which it began to wait."""
+
+    @property
+    def source(self) -> str:
+        return linecache.getline(self.file, self.line).strip()
+
+
+def standing(fiber: Fiber) -> Standing:
+    """Look at a suspended task."""
+    frames = [frame for frame, _ in fiber.task.iter_await_frames()]
+    own = next((f for f in reversed(frames) if _is_users(f)), frames[min(1, len(frames) - 1)])
+    scheduler, since = fiber.scheduler, fiber.since
+    if fiber in scheduler.parked:
+        awaits, since = "the next tick", scheduler.tick
+    elif fiber.wait is not None:
+        awaits = str(fiber.wait)
+    elif inner := frames[frames.index(own) + 1 :]:
+        awaits = f"trio's {inner[0].f_code.co_qualname}".replace(
+            "trio's NurseryManager.__aexit__", "its nursery's tasks"
+        )
+    else:
+        awaits = "its first turn"
+    return Standing(own.f_code.co_filename, own.f_lineno, own.f_code.co_name, awaits, since)
+
+
+def blame(error: BaseException, label: object, tick: int, place: str | None) -> BaseException:
+    """The error to raise from a step in which the behaviour `label` raised `error`."""
+    while isinstance(error, BaseExceptionGroup):
+        first, *others = error.exceptions
+        for other in others:
+            first.add_note(f"another task of the same nursery raised {other!r}")
+        error = first
+    if not isinstance(error, Exception | Stalled):
+        return error  # Ctrl-C, an exit or a test's own outcome
+    steps = list(traceback.walk_tb(error.__traceback__))
+    if own := [step for step in steps if _is_users(step[0])]:
+        frame, line = own[-1]
+        place = f"{frame.f_code.co_filename}:{line}"
+        error.__traceback__ = _traceback(own)
+    cause = str(error)
+    if not isinstance(error, GameError | Stalled):
+        cause = f"{type(error).__name__}: {cause}"
+    if "event loop" in cause:
+        cause += f"; {ASYNCIO_HINT}"
+    blamed = BehaviourError(f"{label} on tick {tick}{f' at {place}' if place else ''}: {cause}")
+    blamed.__cause__ = error
+    return blamed
+
+
+def endless(fibers: Sequence[Fiber], tick: int) -> BehaviourError:
+    """The error for tasks that keep waking in one phase."""
+    places = [(fiber.label, standing(fiber)) for fiber in fibers if fiber in fiber.scheduler.fibers]
+    names = list(dict.fromkeys(f"{label} at {at.file}:{at.line}" for label, at in places))
+    listed = " and ".join(names[:_MOST_NAMED]) + (" and more" * (len(names) > _MOST_NAMED))
+    return BehaviourError(f"on tick {tick}, {listed} kept waking without end: {LOOP_HINT}")
+
+
+def _is_users(frame: FrameType) -> bool:
+    module: str = frame.f_globals.get("__name__", "")
+    return module.partition(".")[0] not in _MACHINERY or module.startswith("hoptick.moves")
+
+
+def _traceback(steps: Iterable[tuple[FrameType, int]]) -> TracebackType | None:
+    result = None
+    for frame, line in reversed(list(steps)):
+        result = TracebackType(result, frame, -1, line)
+    return result

@@ -1,0 +1,141 @@
+"""What every wait has in common."""
+
+from __future__ import annotations
+
+import copy
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterable
+from typing import Any, Generic, Self, TypeVar
+
+from hoptick.scheduler import PARK, Fiber, MistakeError, Waker, Watchers, running
+from hoptick.scheduler.guards import dropped
+from hoptick.scheduler.reports import LOOP_HINT, OUTSIDE_HINT
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+Steps = Generator[object, None, T]
+
+_SPARE_AWAITS = 100_000
+
+
+class Wait(Generic[T_co]):
+    """Something to `await` once, or to meet again and again with `async for`.
+
+    A wait only describes: it can be kept, and awaited any number of times by anyone.
+    """
+
+    __slots__ = ()
+
+    def watch(self, waker: Waker) -> Steps[T_co]:
+        """Yield `PARK` until the moment has come, then return its value.
+
+        `waker` must be woken whenever it may have come; needless wake-ups do no harm. That
+        rule is what lets one task follow several waits at once.
+        """
+        raise NotImplementedError
+
+    def __await__(self) -> Steps[T_co]:
+        fiber = current()
+        scheduler = fiber.scheduler
+        scheduler.awaits += 1
+        if scheduler.awaits > _SPARE_AWAITS and scheduler.awaits > 100 * len(scheduler.fibers):
+            scheduler.awaits = 0
+            raise MistakeError(f"`{self!s}` holds already, so {LOOP_HINT}")
+        fiber.wait, fiber.since = self, scheduler.tick
+        if fiber.cancelled:  # even a wait that would return at once must not let it run on
+            if isinstance(self, Edge):
+                self.used = True
+            return parked((), fiber, bool)  # type: ignore[return-value]
+        return self.watch(fiber)
+
+    def __aiter__(self) -> AsyncIterator[T_co]:
+        return Repeat(lambda: self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self!s}>"
+
+    def __str__(self) -> str:
+        return type(self).__name__
+
+
+class Edge(Wait[T_co]):
+    """A wait for something that has yet to happen, made afresh by a call.
+
+    Making one and dropping it is a missing `await`, and fails the behaviour.
+    """
+
+    __slots__ = ("_name", "_steps", "used")
+
+    def __init__(self, name: str, steps: Callable[[Waker], Steps[T_co]]) -> None:
+        self._name, self._steps, self.used = name, steps, False
+
+    def watch(self, waker: Waker) -> Steps[T_co]:
+        self.used = True
+        return self._steps(waker)
+
+    def __bool__(self) -> bool:
+        self.used = True
+        raise MistakeError(f"`{self}` is a moment to `await`, not a condition to test")
+
+    def __str__(self) -> str:
+        return self._name
+
+    def __del__(self) -> None:
+        if not getattr(self, "used", True):
+            dropped(sys._getframe().f_back, f"`{self}`")
+
+
+class Repeat(AsyncIterator[T]):
+    """Awaits `make()` for each turn of an `async for`.
+
+    A plain class, because an abandoned async generator would be finalised outside the world.
+    """
+
+    __slots__ = ("_make",)
+
+    def __init__(self, make: Callable[[], Awaitable[T]]) -> None:
+        self._make = make
+
+    def __anext__(self) -> Awaitable[T]:
+        return self._make()
+
+
+class PerInstance:
+    """Written in a class body, it gives each instance a copy of its own."""
+
+    __slots__ = ()
+    name: str
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name  # type: ignore[misc]
+
+    def __get__(self, instance: object, owner: type | None = None) -> Self:
+        if instance is None:
+            return self
+        try:
+            own: Self = instance.__dict__[self.name]
+        except KeyError:
+            own = instance.__dict__[self.name] = copy.copy(self)
+        return own
+
+
+def current() -> Fiber:
+    """The running task of a behaviour."""
+    fiber = running()
+    if fiber is None:
+        raise MistakeError(OUTSIDE_HINT)
+    return fiber
+
+
+def parked(sources: Iterable[Watchers], waker: Waker, done: Callable[[], Any]) -> Steps[None]:
+    """Watch `sources`, a collection, until a wake-up finds `done()` true."""
+    for watchers in sources:
+        watchers[waker] = watchers.get(waker, 0) + 1
+    try:
+        yield PARK
+        while not done():
+            yield PARK
+    finally:
+        for watchers in sources:
+            if (count := watchers.pop(waker)) > 1:
+                watchers[waker] = count - 1

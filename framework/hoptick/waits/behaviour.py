@@ -1,0 +1,81 @@
+"""The handle of a running behaviour."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from hoptick.scheduler import Scheduler, Waker, Watchers, notify
+from hoptick.waits.base import Steps, Wait, parked
+
+
+class Behaviour(Wait[bool]):
+    """A coroutine that an entity runs. Made by `Entity.start`.
+
+    Awaiting it gives True once it has run to its end, or False if it was cut short. What the
+    coroutine returned is then in `result`.
+    """
+
+    __slots__ = (
+        "_after",
+        "_home",
+        "_scope",
+        "_script",
+        "_watchers",
+        "completed",
+        "name",
+        "owner",
+        "result",
+        "running",
+    )
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        script: Awaitable[object],
+        owner: object,
+        name: str,
+        home: list[Behaviour],
+        after: Behaviour | None = None,
+    ) -> None:
+        """Start `script` once `after` has ended, and stay listed in `home` while it runs."""
+        self.owner, self.name = owner, name
+        self.running, self.completed = True, False
+        self.result: Any = None
+        self._script: Awaitable[object] | None = script
+        self._after, self._home = after, home
+        self._watchers: Watchers = {}
+        home.append(self)
+        begin: Callable[[], Awaitable[object]] = self._take if after is None else self._take_later
+        self._scope = scheduler.spawn(begin, self, self._ended)
+
+    def cancel(self) -> None:
+        """Stop it at its current `await`. Its cleanup runs in this tick."""
+        self._scope.cancel()
+
+    def watch(self, waker: Waker) -> Steps[bool]:
+        if self.running:
+            yield from parked((self._watchers,), waker, lambda: not self.running)
+        return self.completed
+
+    def _take(self) -> Awaitable[object]:
+        script, self._script = self._script, None
+        assert script is not None
+        return script
+
+    async def _take_later(self) -> object:
+        # Another restart may have cancelled the one before while it waited for its own turn.
+        while self._after is not None:
+            await self._after
+            self._after = self._after._after
+        return await self._take()
+
+    def _ended(self, completed: bool, result: object) -> None:
+        if close := getattr(self._script, "close", None):
+            close()  # it never had a turn, and Python would warn of that
+        self.running, self.completed, self.result, self._script = False, completed, result, None
+        self._home.remove(self)
+        notify(self._watchers)
+
+    def __str__(self) -> str:
+        return f"{self.name} of {self.owner}"

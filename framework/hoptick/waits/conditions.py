@@ -1,0 +1,152 @@
+"""Waits for a state of affairs. They return at once if it holds, and read as booleans."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import AsyncIterator, Callable, Iterable
+
+from hoptick.scheduler import Scheduler, Waker, Watchers, notify
+from hoptick.waits.base import Edge, Repeat, Steps, Wait, parked
+from hoptick.waits.time import Duration, to_ticks
+
+Sources = tuple[Watchers, ...]
+
+
+class Condition(Wait[None]):
+    """True or false at any moment. Combine with `|`, `&` and `~`.
+
+    When `await condition` returns, the condition holds. `async for` takes a turn if it holds
+    now, and then each time it comes true again.
+    """
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        raise NotImplementedError
+
+    def sources(self, scheduler: Scheduler) -> Sources:
+        """What must be watched to learn of every change."""
+        raise NotImplementedError
+
+    def watch(self, waker: Waker) -> Steps[None]:
+        if not self:
+            yield from parked(self.sources(waker.scheduler), waker, self.__bool__)
+
+    def rises(self) -> Wait[None]:
+        """The next time it turns from false to true."""
+
+        def steps(waker: Waker) -> Steps[None]:
+            yield from (~self).watch(waker)
+            yield from self.watch(waker)
+
+        return Edge(f"{self!s} to come true", steps)
+
+    def falls(self) -> Wait[None]:
+        """The next time it turns from true to false."""
+        return (~self).rises()
+
+    def __aiter__(self) -> AsyncIterator[None]:
+        first: list[Wait[None]] = [self]
+        return Repeat(lambda: first.pop() if first else self.rises())
+
+    def __or__(self, other: Condition) -> Condition:
+        return Derived(lambda: self or other, "{} or {}", self, other)
+
+    def __and__(self, other: Condition) -> Condition:
+        return Derived(lambda: self and other, "{} and {}", self, other)
+
+    def __invert__(self) -> Condition:
+        return Derived(lambda: not self, "not {}", self)
+
+
+class Derived(Condition):
+    """A test of other conditions or properties, named by a format string."""
+
+    __slots__ = ("_parts", "_test", "_words")
+
+    def __init__(self, test: Callable[[], object], words: str, *parts: object) -> None:
+        self._test, self._words, self._parts = test, words, parts
+
+    def __bool__(self) -> bool:
+        return bool(self._test())
+
+    def sources(self, scheduler: Scheduler) -> Sources:
+        return sources_of(self._parts, scheduler)
+
+    def __str__(self) -> str:
+        return self._words.format(*map(self._bracket, self._parts))
+
+    def _bracket(self, part: object) -> str:
+        if not isinstance(part, Condition):
+            return repr(part)
+        mixed = isinstance(part, Derived) and part._words in ("{} or {}", "{} and {}")
+        return f"({part!s})" if mixed and part._words != self._words else str(part)  # type: ignore[attr-defined]
+
+
+class Polled(Derived):
+    """A test of anything, made at the start of each tick and after physics."""
+
+    __slots__ = ()
+
+    def sources(self, scheduler: Scheduler) -> Sources:
+        return (scheduler.polled, *sources_of(self._parts, scheduler))
+
+
+def sources_of(parts: Iterable[object], scheduler: Scheduler) -> Sources:
+    return tuple(
+        [each for part in parts if isinstance(part, Condition) for each in part.sources(scheduler)]
+    )
+
+
+def condition(test: Callable[[], object], name: str | None = None) -> Condition:
+    """Make a condition of any function: `await condition(lambda: body.vy > 0)`.
+
+    While someone waits for it, it is tested at the start of each tick and after physics.
+    """
+    words = name or getattr(test, "__name__", "<lambda>").replace("<lambda>", "a condition")
+    return Polled(test, words.replace("{", "{{").replace("}", "}}"))
+
+
+class State(Condition):
+    """A condition that the framework sets, and that remembers when it last held."""
+
+    __slots__ = ("clock", "fell_at", "name", "value", "watchers")
+
+    def __init__(self, name: str, value: bool = False, clock: Scheduler | None = None) -> None:
+        self.name, self.value, self.clock = name, value, clock
+        self.fell_at = -math.inf
+        self.watchers: Watchers = {}
+
+    def __bool__(self) -> bool:
+        return self.value
+
+    def sources(self, scheduler: Scheduler) -> Sources:
+        return (self.watchers,)
+
+    def put(self, value: bool) -> None:
+        """Change it without waking anyone, so that several states can change as one."""
+        if self.value and not value and self.clock is not None:
+            self.fell_at = self.clock.moment
+        self.value = value
+
+    def set(self, value: bool) -> None:
+        if value != self.value:
+            self.put(value)
+            notify(self.watchers)
+
+    def within(self, duration: Duration) -> Condition:
+        """Holds while this does, and for `duration` more.
+
+        `body.grounded.within(0.1)` holds on the first 6 ticks that begin in the air.
+        """
+
+        def recently() -> bool:
+            if self.value or (clock := self.clock) is None:
+                return self.value
+            return clock.moment < self.fell_at + 2 * to_ticks(duration, clock.rate)
+
+        span = f"{duration:g} s" if isinstance(duration, int | float) else duration
+        return Polled(recently, f"{{}} within {span}", self)
+
+    def __str__(self) -> str:
+        return self.name

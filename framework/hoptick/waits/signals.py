@@ -1,0 +1,89 @@
+"""Moments that carry a value."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Generic, overload
+
+from hoptick.scheduler import Waker, Watchers, notify
+from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
+
+# Emissions form a chain of [value, next link] lists, of which the signal keeps only the empty
+# last one. A listener holds its own place in the chain, so it misses nothing while it is busy,
+# and one that goes away leaves nothing to clean up.
+_Link = list[Any]
+
+
+class Signal(PerInstance, Wait[T]):
+    """`signal.emit(value)` wakes all who wait for it, in the same phase.
+
+    `await signal` gives the next value. `async for` gives every value, even several in a tick.
+    Written in a class body, `hit = Signal[int]()`, it gives each entity its own.
+    """
+
+    __slots__ = ("_end", "name", "watchers")
+
+    def __init__(self, name: str = "a signal") -> None:
+        self.name = name
+        self.watchers: Watchers = {}
+        self._end: _Link = []
+
+    def __copy__(self) -> Signal[T]:
+        return Signal(self.name)
+
+    @overload
+    def emit(self: Signal[None]) -> None: ...
+    @overload
+    def emit(self, value: T) -> None: ...
+    def emit(self, value: Any = None) -> None:
+        link, self._end = self._end, []
+        link += value, self._end
+        notify(self.watchers)
+
+    def where(self, test: Callable[[T], object]) -> Wait[T]:
+        """Only the values that pass `test` at the time they are received."""
+        return _Filtered(self, test)
+
+    def watch(self, waker: Waker) -> Steps[T]:
+        return _Listener(self, None).steps(waker)
+
+    def __aiter__(self) -> AsyncIterator[T]:
+        return _Listener(self, None).repeat()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class _Filtered(Wait[T]):
+    __slots__ = ("_signal", "_test")
+
+    def __init__(self, signal: Signal[T], test: Callable[[T], object]) -> None:
+        self._signal, self._test = signal, test
+
+    def watch(self, waker: Waker) -> Steps[T]:
+        return _Listener(self._signal, self._test).steps(waker)
+
+    def __aiter__(self) -> AsyncIterator[T]:
+        return _Listener(self._signal, self._test).repeat()
+
+    def __str__(self) -> str:
+        return str(self._signal)
+
+
+class _Listener(Generic[T]):
+    __slots__ = ("_link", "_signal", "_test")
+
+    def __init__(self, signal: Signal[T], test: Callable[[T], object] | None) -> None:
+        self._signal, self._test, self._link = signal, test, signal._end
+
+    def steps(self, waker: Waker) -> Steps[T]:
+        while True:
+            if not self._link:
+                yield from parked((self._signal.watchers,), waker, self._link.__len__)
+            value: T
+            value, self._link = self._link
+            if self._test is None or self._test(value):
+                return value
+
+    def repeat(self) -> AsyncIterator[T]:
+        return Repeat(lambda: Edge(self._signal.name, self.steps))
