@@ -143,3 +143,15 @@ def test_a_picture_that_cannot_be_read_is_named(folder):
     folder.write("sheet.png", "not a picture")
     with pytest.raises(GameError, match=r"sheet\.png: cannot read this picture"):
         render_map(folder.read(folder.layer(1)))
+
+
+def test_translucent_layers_mix_truly_on_transparency(folder):
+    level = folder.read(folder.layer(2, 'opacity="0.5"') + folder.layer(3, 'opacity="0.5"'))
+    mixed = render_map(level, tiles_only=True).get_at((0, 0))
+    assert tuple(mixed) == pytest.approx((0, 85, 170, 191), abs=1)
+
+
+def test_a_tile_stretched_past_the_limit_is_refused(folder):
+    thing = '<objectgroup><object gid="1" y="8" width="100000"/></objectgroup>'
+    with pytest.raises(GameError, match=r"map\.tmx: cannot stretch"):
+        render_map(folder.read(thing))

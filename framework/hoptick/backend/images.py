@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 import pygame
+from PIL import Image
 
 from hoptick.errors import GameError
 
 MOST_PIXELS = 2**27
 """In one picture, whether read or made."""
 _MOST_SVG_PIXELS = 2**24
+_MOST_SCALED_PX = 2**15 - 1  # SDL stretches in 16-bit fixed point
 
 
 class Sized(Protocol):
@@ -131,16 +133,23 @@ def resize(
     """`surface` at another size: crisp when it grows, unless `smooth`."""
     if size_px == surface.size:
         return surface
-    result = blank(size_px)
+    if max(size_px) > _MOST_SCALED_PX:
+        raise GameError(f"cannot stretch a picture past {_MOST_SCALED_PX:,} px")
+    check_size(size_px)
     if not smooth and size_px[0] >= surface.width and size_px[1] >= surface.height:
-        return pygame.transform.scale(surface, size_px, result)
+        return pygame.transform.scale(surface, size_px)
     # pygame's smoothscale mixes in the colour of transparent pixels, which darkens outlines.
-    from PIL import Image
+    return from_pillow(to_pillow(surface).resize(size_px, Image.Resampling.HAMMING))
 
-    image = Image.frombytes("RGBA", surface.size, pygame.image.tobytes(surface, "RGBA"))
-    pixels = image.resize(size_px, Image.Resampling.HAMMING).tobytes()
-    result.blit(pygame.image.frombuffer(pixels, size_px, "RGBA"), (0, 0))
-    return result
+
+def to_pillow(surface: pygame.Surface, mode: str = "RGBA") -> Image.Image:
+    """A copy for Pillow. The mode "RGBa" says that its colours are premultiplied by alpha."""
+    return Image.frombytes(mode, surface.size, pygame.image.tobytes(surface, "RGBA"))
+
+
+def from_pillow(image: Image.Image) -> pygame.Surface:
+    pixels = image.convert("RGBA").tobytes("raw", "BGRA")
+    return pygame.image.frombuffer(pixels, image.size, "BGRA").copy()
 
 
 def forget() -> None:

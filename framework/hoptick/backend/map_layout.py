@@ -28,18 +28,24 @@ class Placed(NamedTuple):
     degrees: float = 0.0
 
 
-Layout = Callable[[Box, float], list[Placed]]
-"""Takes a box in world px and a scale. It holds a layer's contents, but not the layer."""
+class Layout(NamedTuple):
+    """Holds a layer's contents, but not the layer, so that the layer can be a weak key."""
+
+    find: Callable[[Box, float], list[Placed]]
+    """Takes a box in world px and a scale. Gives what shows there, in drawing order."""
+    overlapping: bool = False
 
 
 def layout_of(layer: Layer) -> Layout:
+    # Tiled rounds an offset of half a pixel up, where Python would round it to even.
+    offset = Point(*(each + 1e-6 if each % 1 == 0.5 else each for each in layer.offset))
     if isinstance(layer, TileLayer):
-        return _tiles(layer)
+        return _tiles(layer, offset)
     if isinstance(layer, ImageLayer) and layer.art:
-        return _image(Tile(layer.art), layer.offset, layer.repeat_x, layer.repeat_y)
+        return _image(Tile(layer.art), offset, layer.repeat_x, layer.repeat_y)
     if isinstance(layer, ObjectLayer):
         return _objects(layer)
-    return lambda view, scale: []
+    return Layout(lambda view, scale: [])
 
 
 def _place(tile: Tile, x: float, y: float, width: float, height: float, scale: float) -> Placed:
@@ -48,8 +54,8 @@ def _place(tile: Tile, x: float, y: float, width: float, height: float, scale: f
     return Placed(tile, left, top, right - left, bottom - top)
 
 
-def _tiles(layer: TileLayer) -> Layout:
-    grid, (x0, y0) = layer.grid, layer.offset
+def _tiles(layer: TileLayer, offset: Point) -> Layout:
+    grid, (x0, y0) = layer.grid, offset
     width, height = layer.cell_width, layer.cell_height
     boxes = {tile: tile.box(height) for stack in grid.palette.values() for tile in stack}
     cell = Box(0, 0, width, height)
@@ -58,7 +64,7 @@ def _tiles(layer: TileLayer) -> Layout:
     across = -1 if layer.draw_order.startswith("left") else 1
     down = -1 if layer.draw_order.endswith("up") else 1
 
-    def layout(view: Box, scale: float) -> list[Placed]:
+    def find(view: Box, scale: float) -> list[Placed]:
         area = Area(
             math.floor((view.left - x0 - reach.left - reach.width) / width) + 1,
             math.floor((view.top - y0 - reach.top - reach.height) / height) + 1,
@@ -79,7 +85,7 @@ def _tiles(layer: TileLayer) -> Layout:
             found.sort(key=lambda each: each.tile.order)
         return found
 
-    return layout
+    return Layout(find, overlapping or any(stack[1:] for stack in grid.palette.values()))
 
 
 def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout:
@@ -97,7 +103,7 @@ def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout
             pieces[x, y] = Tile(part)
         return pieces[x, y]
 
-    def layout(view: Box, scale: float) -> list[Placed]:
+    def find(view: Box, scale: float) -> list[Placed]:
         columns = _copies(view.left - offset.x, view.width, art.width, repeat_x)
         rows = _copies(view.top - offset.y, view.height, art.height, repeat_y)
         if len(columns) * len(rows) > _MOST_REPEATS:
@@ -115,7 +121,7 @@ def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout
                         found.append(_place(tile, x + u * zoom_x, y + v * zoom_y, *size, scale))
         return found
 
-    return layout
+    return Layout(find)
 
 
 def _copies(start: float, length: float, period: float, repeat: bool) -> range:
@@ -142,7 +148,7 @@ def _objects(layer: ObjectLayer) -> Layout:
             tile = each.tile._replace(alpha=each.tile.alpha * each.opacity)
             pictures.append((bounds, tile, Box(x, y, box.width, box.height), each.rotation % 360))
 
-    def layout(view: Box, scale: float) -> list[Placed]:
+    def find(view: Box, scale: float) -> list[Placed]:
         right, bottom = view.left + view.width, view.top + view.height
         return [
             _place(tile, *box, scale)._replace(degrees=degrees)
@@ -150,4 +156,4 @@ def _objects(layer: ObjectLayer) -> Layout:
             if x < right and y < bottom and x + width > view.left and y + height > view.top
         ]
 
-    return layout
+    return Layout(find, overlapping=True)

@@ -2,36 +2,31 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 
 import pygame
 
 from hoptick.backend import images
 from hoptick.backend.maps import MapPainter
 from hoptick.errors import GameError
-from hoptick.levels import ImageLayer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
+from hoptick.levels import ImageLayer, Layer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
 
 _PAPER = (43, 47, 62)
 _MOST_LABEL = 40
+_PART_PX = 1024
 
 
 def picture_box(level: Map) -> tuple[int, int, int, int]:
     """Left, top, width and height in world px of what `render_map` shows.
 
-    As in Tiled's export, this is the map, grown by its layers' offsets and to hold its image
-    layers. LDtk's export is the level alone.
+    As in Tiled's export, this is the map grown by its layers' offsets. In LDtk it is the level.
     """
-    low, high = [level.left, level.top], [level.left + level.width, level.top + level.height]
     layers = () if level.format == "LDtk" else level.layers
-    for axis in (0, 1):
-        shifts = [0, *(layer.offset[axis] for layer in layers)]
-        low[axis] += math.floor(min(shifts))
-        high[axis] += math.ceil(max(shifts))
-        for layer in (each for each in layers if isinstance(each, ImageLayer)):
-            if layer.art and not (layer.repeat_x, layer.repeat_y)[axis]:
-                start, length = layer.offset[axis], (layer.art.width, layer.art.height)[axis]
-                low[axis] = min(low[axis], math.floor(start))
-                high[axis] = max(high[axis], math.ceil(start + length))
-    return low[0], low[1], max(high[0] - low[0], 1), max(high[1] - low[1], 1)
+    xs, ys = zip((0, 0), *(layer.offset for layer in layers), strict=True)
+    left, top = math.floor(min(xs)), math.floor(min(ys))
+    width = level.width - left + math.ceil(max(xs))
+    height = level.height - top + math.ceil(max(ys))
+    return level.left + left, level.top + top, max(width, 1), max(height, 1)
 
 
 def render_map(level: Map, tiles_only: bool = False) -> pygame.Surface:
@@ -51,9 +46,11 @@ def _render(level: Map, tiles_only: bool) -> pygame.Surface:
     picture = images.blank((width, height))
     painter = MapPainter(parallax=False)
     if tiles_only:
-        for layer in level.layers:
-            if isinstance(layer, TileLayer | ImageLayer):
-                painter.draw(picture, layer, left, top)
+        layers = [each for each in level.layers if isinstance(each, TileLayer | ImageLayer)]
+        for y in range(0, height, _PART_PX):
+            for x in range(0, width, _PART_PX):
+                size = (min(_PART_PX, width - x), min(_PART_PX, height - y))
+                picture.blit(_stacked(painter, layers, left + x, top + y, size), (x, y))
         return picture
 
     pygame.font.init()
@@ -70,6 +67,18 @@ def _render(level: Map, tiles_only: bool) -> pygame.Surface:
             if each.visible:
                 _draw_object(picture, each, left, top, font)
     return picture
+
+
+def _stacked(
+    painter: MapPainter, layers: Sequence[Layer], left: int, top: int, size: tuple[int, int]
+) -> pygame.Surface:
+    """Layers on transparency. Pillow mixes them, as pygame is only right on an opaque picture."""
+    stack = images.to_pillow(images.blank(size))
+    for layer in layers:
+        sheet = images.blank(size)
+        painter.draw(sheet, layer, left, top)
+        stack.alpha_composite(images.to_pillow(sheet))
+    return images.from_pillow(stack)
 
 
 def _color_for(name: str) -> pygame.Color:
@@ -114,7 +123,7 @@ def _draw_object(
     color = _color_for(each.class_name or each.name)
     if len(set(points)) == 1:
         pygame.draw.circle(picture, color, points[0], 3)
-    elif not each.tile:
+    elif not (each.tile and each.tile.art.image):
         pygame.draw.lines(picture, color, each.shape != "polyline", points)
     if name := each.name or each.class_name:
         label = _label(font, name, color)

@@ -75,7 +75,7 @@ class MapPainter:
         else:
             # In mid-zoom a chunk would be baked for one frame only.
             state.last_scale = scale
-            tiles = state.layout(_world_box(x + view.x, y + view.y, *view.size, scale), scale)
+            tiles = state.layout.find(_world_box(x + view.x, y + view.y, *view.size, scale), scale)
             target.fblits(self._blits(tiles, state.shade, x, y, seconds, zooming=True))
 
     def forget(self) -> None:
@@ -114,7 +114,7 @@ class MapPainter:
                     target.set_clip(view)
 
     def _bake(self, state: _LayerState, left: int, top: int, scale: float, packed: bool) -> _Chunk:
-        tiles = state.layout(_world_box(left, top, _CHUNK_PX, _CHUNK_PX, scale), scale)
+        tiles = state.layout.find(_world_box(left, top, _CHUNK_PX, _CHUNK_PX, scale), scale)
         live: list[Placed] = []
         live_rects: list[pygame.Rect] = []
         still = []
@@ -126,12 +126,18 @@ class MapPainter:
             if each.tile.art.animation or rect.collidelist(live_rects) >= 0:
                 live.append(each)
                 live_rects.append(rect)
-            else:
+            elif rect:
                 still.append((picture, corner))
         if not still:
             return _Chunk(None, (left, top), live)
         square = images.blank((_CHUNK_PX, _CHUNK_PX))
-        square.fblits(still)
+        if state.layout.overlapping:
+            # pygame's plain blit gets the colour wrong where both pictures are translucent.
+            mixed = {picture: picture.premul_alpha() for picture in {pair[0] for pair in still}}
+            square.fblits([(mixed[each], at) for each, at in still], pygame.BLEND_PREMULTIPLIED)
+            square = images.from_pillow(images.to_pillow(square, "RGBa"))
+        else:
+            square.fblits(still)
         used = square.get_bounding_rect()
         if not used:
             return _Chunk(None, (left, top), live)
@@ -205,10 +211,20 @@ def _picture(
         picture = pygame.transform.rotate(picture, -90)  # which is the diagonal flip, mirrored
     if flip:
         picture = pygame.transform.flip(picture, (Flip.X in flip) != diagonal, Flip.Y in flip)
-    if shade != _PLAIN:
-        picture = picture.copy()
-        picture.fill(shade, special_flags=pygame.BLEND_RGBA_MULT)
-    return picture
+    return picture if shade == _PLAIN else _shaded(picture, shade)
+
+
+def _shaded(picture: pygame.Surface, shade: Color) -> pygame.Surface:
+    shaded = picture.copy()
+    if shade[:3] != _PLAIN[:3]:
+        # Tiled tints a translucent pixel as it would look on white.
+        on_white = images.blank(picture.size)
+        on_white.fill(_PLAIN)
+        on_white.blit(picture, (0, 0))
+        shaded.fill((255, 255, 255, 0), special_flags=pygame.BLEND_RGBA_MAX)
+        shaded.blit(on_white, (0, 0), special_flags=pygame.BLEND_RGB_MIN)
+    shaded.fill(shade, special_flags=pygame.BLEND_RGBA_MULT)
+    return shaded
 
 
 def _turned(picture: pygame.Surface, degrees: float) -> pygame.Surface:

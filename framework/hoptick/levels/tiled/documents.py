@@ -1,5 +1,6 @@
 """Parsing a map, tileset or template. XML is put in the shape of Tiled's JSON."""
 
+import codecs
 from typing import Any, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -22,7 +23,7 @@ def parse(data: bytes, kind: type[T]) -> T:
     if not data:
         raise Flaw("is empty")
     try:
-        if data.startswith((b"{", b"[")):
+        if not data.startswith((b"<", codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return decode_json(data, kind)
         root = _parse_xml(data)
         if root.tag != name:
