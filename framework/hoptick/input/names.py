@@ -1,0 +1,31 @@
+"""The names of keys and buttons. Keys are named by their place on a US keyboard."""
+
+import string
+
+_WORD_KEYS = (
+    "space, return, escape, backspace, tab, left, right, up, down, insert, delete, home, end, "
+    "page up, page down, caps lock, num lock, scroll lock, print screen, pause, menu"
+)
+_SIDES = ("left", "right")
+_WAYS = (*_SIDES, "up", "down")
+
+KEYS = frozenset(
+    {
+        *string.ascii_lowercase,
+        *string.digits,
+        *"-=[]\\;'`,./",
+        *_WORD_KEYS.split(", "),
+        *(f"f{number}" for number in range(1, 13)),
+        *(f"{side} {key}" for side in _SIDES for key in ("shift", "ctrl", "alt", "meta")),
+        *(f"keypad {key}" for key in (*string.digits, *"+-*/.", "enter")),
+    }
+)
+
+CONTROLS: frozenset[str] = KEYS | {
+    *(f"mouse {button}" for button in (*_SIDES, "middle")),
+    "wheel up",
+    "wheel down",
+    *(f"pad {button}" for button in (*"abxy", "start", "back", *_WAYS)),
+    *(f"pad {side} {part}" for side in _SIDES for part in ("shoulder", "trigger")),
+    *(f"pad {stick} {way}" for stick in ("stick", "right stick") for way in (*_WAYS, "press")),
+}

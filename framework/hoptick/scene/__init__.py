@@ -1,0 +1,34 @@
+"""What is seen and heard, as plain data. Nothing here needs pygame or a display."""
+
+from hoptick.scene.assets import Assets
+from hoptick.scene.camera import Camera
+from hoptick.scene.colors import Color
+from hoptick.scene.particles import Particles
+from hoptick.scene.pictures import Picture, Sheet
+from hoptick.scene.scene import Scene, Sound
+from hoptick.scene.shapes import Circle, Line, Polygon, Rectangle, Shape
+from hoptick.scene.sprite import Sprite
+from hoptick.scene.text import Panel, Text
+from hoptick.scene.visual import Anchor, Canvas, Visual
+
+__all__ = [
+    "Anchor",
+    "Assets",
+    "Camera",
+    "Canvas",
+    "Circle",
+    "Color",
+    "Line",
+    "Panel",
+    "Particles",
+    "Picture",
+    "Polygon",
+    "Rectangle",
+    "Scene",
+    "Shape",
+    "Sheet",
+    "Sound",
+    "Sprite",
+    "Text",
+    "Visual",
+]

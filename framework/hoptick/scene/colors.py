@@ -1,0 +1,50 @@
+"""Colours, however they are written."""
+
+import functools
+from typing import TypeAlias
+
+from hoptick.errors import GameError, unknown
+
+Color: TypeAlias = str | tuple[float, ...]
+"""A CSS name, "#rrggbb", "#rrggbbaa", or three or four channels from 0 to 255."""
+Rgba: TypeAlias = tuple[int, int, int, int]
+
+WHITE: Rgba = (255, 255, 255, 255)
+
+
+def rgba(color: Color) -> Rgba:
+    """Channels are clamped, since a tween may overshoot."""
+    if isinstance(color, str):
+        return _parse(color)
+    try:
+        red, green, blue, alpha = (*color, 255) if len(color) == 3 else color
+        return _channel(red), _channel(green), _channel(blue), _channel(alpha)
+    except (TypeError, ValueError):
+        raise GameError(
+            f"{color!r} is not a colour: give a name, '#rrggbb', or 3 or 4 numbers up to 255"
+        ) from None
+
+
+def stored(color: Color) -> tuple[float, ...]:
+    """What a colour attribute keeps: a tuple, so that it can be tweened.
+
+    An opaque name gives three channels, and a tuple keeps its length.
+    """
+    channels = rgba(color)
+    return channels[: 3 + (channels[3] < 255) if isinstance(color, str) else len(color)]
+
+
+def _channel(value: float) -> int:
+    return round(min(max(value, 0), 255))
+
+
+@functools.lru_cache(1024)
+def _parse(text: str) -> Rgba:
+    from PIL import ImageColor  # slow to import, and many runs name no colour
+
+    try:
+        return rgba(ImageColor.getrgb(text.strip()))
+    except ValueError:
+        if text.startswith("#"):
+            raise GameError(f"{text!r} is not a colour: write '#rrggbb' or '#rrggbbaa'") from None
+        raise unknown("colour", text, ImageColor.colormap) from None

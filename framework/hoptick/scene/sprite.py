@@ -1,0 +1,194 @@
+"""Pictures and their animation."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+import math
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from hoptick.errors import GameError
+from hoptick.scene.colors import Color
+from hoptick.scene.pictures import Clip, Picture, clip, frozen
+from hoptick.scene.visual import Options, Visual
+from hoptick.scheduler import Waker, Watchers, notify
+from hoptick.waits import Steps, Wait
+from hoptick.waits.base import parked
+
+if TYPE_CHECKING:
+    from hoptick.scene.scene import Scene
+
+_NUDGE = 1e-9  # so that rounding never makes a frame a tick late
+
+
+class SpriteOptions(Options, total=False):
+    loop: bool
+    flip_x: bool
+    flip_y: bool
+    scale_x: float
+    scale_y: float
+    angle: float
+    tint: Color | None
+    repeat: bool
+    repeat_x: bool
+    scroll: tuple[float, float]
+
+
+class Sprite(Visual):
+    """A picture, or several shown in turn: `Sprite("walk_*.svg", fps=12)`."""
+
+    picture: Picture = ""
+    size: tuple[float, float] | None = None
+    """What it is stretched to, or with `repeat` the area it covers. None is the picture's own."""
+    fps: float = 10
+    loop: bool = True
+    flip_x: bool = False
+    flip_y: bool = False
+    scale_x: float = 1
+    scale_y: float = 1
+    angle: float = 0
+    """Degrees clockwise. Repeated pictures do not turn."""
+    tint: Color | None = None
+    """Multiplies its colours."""
+    repeat: bool = False
+    """Tile `size`; or without one the anchor's box; or without that, everything."""
+    repeat_x: bool = False
+    """Repeat for ever to the left and right."""
+    scroll: tuple[float, float] = (0, 0)
+    """How fast a repeated picture drifts, in px a second."""
+    clip = Clip(())
+    """Its frames, once it is shown."""
+    _since = 0  # the tick on which the animation stood at `_progress`
+    _progress = 0.0  # in frames, or in seconds for a clip that has its own timing
+    _watchers: Watchers | None = None
+
+    def __init__(
+        self,
+        picture: Picture,
+        size: tuple[float, float] | None = None,
+        fps: float = 10,
+        **options: Unpack[SpriteOptions],
+    ) -> None:
+        super().__init__()
+        self._set(picture=picture, size=size, fps=fps, **options)
+
+    def play(self, picture: Picture, fps: float | None = None, loop: bool = True) -> Wait[None]:
+        """Switch to `picture`, from its first frame unless it is playing already.
+
+        The wait, which need not be awaited, ends with this pass or when the picture is replaced.
+        """
+        if not self.loop and self._position() >= self._length():
+            self.frame = 0
+        self.picture = picture
+        if fps is not None:
+            self.fps = fps
+        self.loop = loop
+        return _Pass(self)
+
+    @property
+    def frame(self) -> int:
+        """Which frame shows now, counted from 0."""
+        cels, seconds = self.clip
+        if len(cels) < 2:
+            return 0
+        position = self._position()
+        if self.loop:
+            position %= self._length()
+        index = (
+            bisect.bisect(list(itertools.accumulate(seconds)), position) if seconds else position
+        )
+        return min(int(index), len(cels) - 1)
+
+    @frame.setter
+    def frame(self, index: int) -> None:
+        self._restart(sum(self.clip.seconds[:index]) if self.clip.seconds else index)
+
+    def next_frame_tick(self) -> float:
+        """A tick before which the frame does not change by itself."""
+        if len(self.clip.cels) < 2:
+            return math.inf
+        return self._now() + 1 if self.clip.seconds else self._tick_at(int(self._position()) + 1)
+
+    def enter(self, scene: Scene) -> None:
+        vars(self).update(clip=clip(self.picture, scene.assets), _since=scene.scheduler.tick)
+
+    def _now(self) -> int:
+        return self._since if self.scene is None else self.scene.scheduler.tick
+
+    def _step(self) -> float:
+        if self.scene is None:
+            return 0
+        return (1 if self.clip.seconds else self.fps) / self.scene.scheduler.rate
+
+    def _length(self) -> float:
+        return sum(self.clip.seconds) or len(self.clip.cels) or 1
+
+    def _position(self) -> float:
+        return self._progress + (self._now() - self._since) * self._step() + _NUDGE
+
+    def _tick_at(self, position: float) -> float:
+        if not (step := self._step()):
+            return math.inf
+        return self._since + math.ceil((position - self._progress - _NUDGE) / step)
+
+    def _restart(self, progress: float) -> None:
+        vars(self).update(_since=self._now(), _progress=progress)
+
+    def _changing(self, name: str, value: Any) -> Any:
+        if name == "picture":
+            if (value := frozen(value)) == self.picture:
+                return value
+            if self.scene is not None:
+                vars(self)["clip"] = clip(value, self.scene.assets)
+            self._restart(0)
+            vars(self)[name] = value
+        elif name == "fps" and value != self.fps:
+            if not 0 <= value < math.inf:
+                raise GameError(f"fps must be 0 or more, not {value!r}")
+            self._restart(self._position() - _NUDGE)
+            vars(self)[name] = value
+        elif name == "loop":
+            self._restart(self._position() % self._length() if self.loop else self._position())
+            return value
+        elif name == "scene":
+            vars(self)[name] = value
+        else:
+            return super()._changing(name, value)
+        if self._watchers:
+            notify(self._watchers)
+        return value
+
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        if self.scene is not None or self._watchers is not None:
+            vars(twin).update(_watchers=None, _progress=0.0)
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<Sprite {self.picture!r}>"
+
+
+class _Pass(Wait[None]):
+    __slots__ = ("_picture", "_sprite")
+
+    def __init__(self, sprite: Sprite) -> None:
+        self._sprite, self._picture = sprite, sprite.picture
+
+    def watch(self, waker: Waker) -> Steps[None]:
+        sprite, scheduler = self._sprite, waker.scheduler
+        length = sprite._length()
+        end = (sprite._position() // length + 1) * length if sprite.loop else length
+        if sprite._watchers is None:
+            vars(sprite)["_watchers"] = {}
+        while sprite.scene is not None and sprite.picture == self._picture:
+            if (due := sprite._tick_at(end)) <= scheduler.tick:
+                return
+            timer = {} if due == math.inf else scheduler.timers.setdefault(int(due), {})
+            try:
+                yield from parked((timer, vars(sprite)["_watchers"]), waker, lambda: True)
+            finally:
+                if not timer and due < math.inf:
+                    scheduler.timers.pop(int(due), None)
+
+    def __str__(self) -> str:
+        return f"the end of {self._picture!r}"
