@@ -4,7 +4,7 @@ import heapq
 import math
 from collections.abc import KeysView
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from hoptick import levels
 from hoptick.errors import GameError
@@ -14,7 +14,7 @@ from hoptick.scene.camera import Camera
 from hoptick.scene.colors import Color
 from hoptick.scene.particles import Burst, Particles
 from hoptick.scene.pictures import clip
-from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Visual
+from hoptick.scene.visual import NOWHERE, UNDRAWN, Anchor, MapLayer, Visual
 from hoptick.scheduler import Scheduler
 
 V = TypeVar("V", bound=Visual)
@@ -51,6 +51,8 @@ class Scene:
         """Where visuals were before this tick, if `remember` was called then."""
         self.revision = 0
         """Changes whenever the order of drawing may have."""
+        self.drawn: Any = None
+        """The renderer's notes."""
         self._earlier: Places = {}
         self._remembered = -2
         self._burst_count = 0
@@ -95,7 +97,7 @@ class Scene:
                 raise GameError(f"{visual!r} is shown already: show a copy.copy() of it")
             visual.scene.hide(visual)
         visual.enter(self)
-        vars(visual).update(scene=self, owner=owner)
+        vars(visual).update(scene=self, owner=owner, drawn=UNDRAWN)
         self.anchors[visual] = NOWHERE if anchor is None else anchor
         self.revision += 1
         return visual

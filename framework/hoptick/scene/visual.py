@@ -39,7 +39,7 @@ class _Nowhere:
 NOWHERE: Anchor = _Nowhere()
 """The anchor of visuals that have none."""
 
-UNDRAWN = (-math.inf, math.inf, -math.inf, math.inf, -1.0, None, 0, 0)
+UNDRAWN = (-1, None, 0.0, 0.0, math.inf, None)
 """The value of `Visual.drawn` that makes a renderer look at the visual afresh."""
 
 _COLORS = frozenset({"color", "outline", "tint", "background", "border"})

@@ -1,0 +1,110 @@
+"""Sound effects and music. With no audio device, all of it is silent."""
+
+import io
+import wave
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import pygame
+
+from hoptick.backend.images import PixelCache
+from hoptick.errors import GameError
+from hoptick.scene import Sound
+
+_RATE = 44_100
+_CHANNELS, _SAMPLE_BYTES = 2, 2
+_BUFFER_SAMPLES = 512
+_VOICES = 32
+_CACHED_SAMPLES = 2**23  # 32 MB, about three minutes
+_PITCH_DIGITS = 2
+
+
+class _Loaded(NamedTuple):
+    sound: pygame.mixer.Sound
+    size: tuple[int, int]
+
+
+class Audio:
+    def __init__(self) -> None:
+        self.sound_volume = 1.0
+        self._music_volume = 1.0
+        self._tune: Path | None = None
+        self._cache = PixelCache[_Loaded](_CACHED_SAMPLES)
+        try:
+            bits = -8 * _SAMPLE_BYTES
+            pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
+            pygame.mixer.set_num_channels(_VOICES)
+            self.audible = True
+        except (pygame.error, NotImplementedError):
+            self.audible = False
+
+    @property
+    def music_volume(self) -> float:
+        """From 0 to 1, as `sound_volume` is."""
+        return self._music_volume
+
+    @music_volume.setter
+    def music_volume(self, volume: float) -> None:
+        self._music_volume = volume
+        if self.audible:
+            pygame.mixer.music.set_volume(_clamped(volume))
+
+    def play(self, sounds: Iterable[Sound]) -> None:
+        """Start the sounds of one tick. Equal ones play once, since they would only be louder."""
+        if self.audible and self.sound_volume > 0:
+            for _, path, pitch, volume in tuple(dict.fromkeys(sounds))[:_VOICES]:
+                channel = pygame.mixer.find_channel(True)
+                channel.play(self._load(path, round(pitch, _PITCH_DIGITS)))
+                channel.set_volume(_clamped(volume * self.sound_volume))
+
+    def music(self, path: Path | None) -> None:
+        """Loop this tune, or with None stop. The one that is playing goes on."""
+        if self.audible and path != self._tune:
+            self._tune = path
+            pygame.mixer.music.stop()
+            if path is not None:
+                try:
+                    pygame.mixer.music.load(path)
+                except (OSError, pygame.error) as error:
+                    raise _unreadable(path, error) from None
+                pygame.mixer.music.set_volume(_clamped(self._music_volume))
+                pygame.mixer.music.play(loops=-1)
+
+    def forget(self) -> None:
+        """Read changed sound files again."""
+        self._cache.clear()
+
+    def close(self) -> None:
+        self.forget()
+        if self.audible:
+            self.audible = False
+            pygame.mixer.quit()
+
+    def _load(self, path: Path, pitch: float) -> pygame.mixer.Sound:
+        if (known := self._cache.get((path, pitch))) is not None:
+            return known.sound
+        try:
+            sound = pygame.mixer.Sound(path if pitch == 1 else _retimed(self._load(path, 1), pitch))
+        except (OSError, pygame.error) as error:
+            raise _unreadable(path, error) from None
+        self._cache.put((path, pitch), _Loaded(sound, (round(sound.get_length() * _RATE), 1)))
+        return sound
+
+
+def _retimed(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
+    """The same samples as a WAV file that claims another rate, which SDL then resamples."""
+    data = io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((_CHANNELS, _SAMPLE_BYTES, round(_RATE * pitch), 0, "NONE", ""))
+        file.writeframes(sound.get_raw())
+    data.seek(0)
+    return data
+
+
+def _clamped(volume: float) -> float:
+    return min(max(volume, 0), 1)
+
+
+def _unreadable(path: Path, error: Exception) -> GameError:
+    return GameError(f"{path}: cannot read this sound ({error}); save it as WAV or OGG")

@@ -1,0 +1,245 @@
+"""Drawing one frame of one scene."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pygame
+
+from hoptick.backend import lettering, vectors
+from hoptick.backend.looks import Look, Looks, cel_size, shade_of
+from hoptick.backend.maps import MapPainter
+from hoptick.backend.view import HALF, Viewport
+from hoptick.scene import Anchor, Canvas, Rectangle, Scene, Shape, Sprite, Text, Visual
+from hoptick.scene.colors import WHITE, Rgba, rgba
+from hoptick.scene.scene import SURE_STEP_PX
+from hoptick.scene.visual import NOWHERE, MapLayer
+
+_LARGEST_WHOLE_PIXELS = 2**18  # a larger shape is drawn in chunks, and only those in view
+_CHUNK_PX = 256
+
+
+class Drawn(NamedTuple):
+    """What `Visual.drawn` holds, as a plain tuple, which unpacks faster."""
+
+    until: float
+    """The first tick on which it may look different."""
+    surface: pygame.Surface | None
+    dx: float
+    dy: float
+    """From its position to the surface's top-left corner, in target px."""
+    reach: float
+    """It lies within this many target px of its position."""
+    box: tuple[float, float] | None
+    """The size of its anchor, if that matters."""
+
+
+_HIDDEN = tuple(Drawn(math.inf, None, math.inf, math.inf, 0.0, None))
+
+
+class Bursts(Visual):
+    """Stands in the order of drawing for all the particles of one layer."""
+
+
+class Run(NamedTuple):
+    """Visuals that follow each other in the order of drawing, and scroll alike."""
+
+    fixed: bool
+    parallax: tuple[float, float]
+    members: Sequence[tuple[Visual, Anchor]]
+
+
+class Frame:
+    def __init__(
+        self,
+        target: pygame.Surface,
+        scene: Scene,
+        view: Viewport,
+        between: float,
+        looks: Looks,
+        maps: MapPainter,
+    ) -> None:
+        self._target, self._surface = target, target.subsurface(view.rect)
+        self._scene, self._view, self._looks, self._maps = scene, view, looks, maps
+        self._back = 1.0 - between
+        self._seconds = max(scene.scheduler.tick - self._back, 0) / scene.scheduler.rate
+        self._blits: list[tuple[pygame.Surface, tuple[float, float]]] = []
+
+    def draw(self, run: Run) -> None:
+        """This loop is most of the cost of a crowd, so it calls nothing for a settled visual."""
+        scene, view, back = self._scene, self._view, self._back
+        if run.fixed:
+            scale = float(view.view_scale)
+            still_x = still_y = moving_x = moving_y = HALF
+        else:
+            scale = float(view.scale)
+            still_x, still_y = moving_x, moving_y = [HALF - px for px in view.corner(run.parallax)]
+            # What stands still snaps to the world's pixels, as tiles do. What moves while the
+            # camera does snaps to the screen's, or a followed hero would wobble by one.
+            if view.panning[0]:
+                moving_x = HALF + view.rect[2] // 2 - view.centre[0] * run.parallax[0] * scale
+            if view.panning[1]:
+                moving_y = HALF + view.rect[3] // 2 - view.centre[1] * run.parallax[1] * scale
+        width, height = map(float, self._surface.size)
+        tick, sure = float(scene.scheduler.tick), SURE_STEP_PX**2
+        where_was = (scene.was if scene.remembers else {}).get
+        add, floor = self._blits.append, math.floor
+
+        for visual, anchor in run.members:
+            x, y = anchor.x + visual.x, anchor.y + visual.y
+            was = where_was(visual)
+            if was is None:
+                x, y = x * scale + still_x, y * scale + still_y
+            else:
+                dx, dy = x - was[0], y - was[1]
+                if dx * dx + dy * dy > sure and scene.teleported(visual, dx, dy):
+                    x, y = x * scale + still_x, y * scale + still_y
+                else:
+                    x = x * scale + still_x if dx == 0.0 else (x - dx * back) * scale + moving_x
+                    y = y * scale + still_y if dy == 0.0 else (y - dy * back) * scale + moving_y
+            until, surface, dx, dy, reach, box = visual.drawn
+            if box is not None and box != (anchor.width, anchor.height):
+                until, reach = -1.0, math.inf
+            if tick >= until:
+                if not (-reach < x < width + reach and -reach < y < height + reach):
+                    continue
+                drawn = self._refresh(visual, anchor, x, y, scale, reach)
+                _, surface, dx, dy, reach, _ = visual.__dict__["drawn"] = tuple(drawn)
+                if surface is None:
+                    continue
+            x += dx
+            y += dy
+            if x >= 0.0 and y >= 0.0:
+                if x < width and y < height:
+                    add((surface, (x, y)))
+            elif -2.0 * reach < x < width and -2.0 * reach < y < height:
+                add((surface, (floor(x), floor(y))))  # a blit would round toward zero
+        self._flush()
+
+    def _flush(self) -> None:
+        self._surface.fblits(self._blits)
+        self._blits.clear()
+
+    def _refresh(
+        self, visual: Visual, anchor: Anchor, x: float, y: float, scale: float, reach: float
+    ) -> tuple[Any, ...]:
+        """Give the visual's new `Drawn`. One that is no single surface is drawn here and now."""
+        if not visual.visible or visual.alpha <= 0:
+            return _HIDDEN
+        room = anchor.width, anchor.height
+        shift_x = (visual.origin[0] - 0.5) * room[0] * scale
+        shift_y = (visual.origin[1] - 0.5) * room[1] * scale
+        shift = abs(shift_x) + abs(shift_y)
+        box = room if visual.origin != (0.5, 0.5) or isinstance(visual, Rectangle) else None
+        until, look = math.inf, None
+        if isinstance(visual, Sprite) and not (visual.repeat or visual.repeat_x):
+            if reach == math.inf:
+                reach = _reach(visual) * scale + shift + 2
+            if -reach < x < self._surface.width + reach and (
+                -reach < y < self._surface.height + reach
+            ):
+                until, look = visual.next_frame_tick(), self._looks.sprite(visual, scale)
+        elif isinstance(visual, Text):
+            look = self._text(visual, scale)
+            if not isinstance(visual.text, str):
+                until = -1.0
+        elif isinstance(visual, Shape):
+            look = self._shape(visual, anchor, x + shift_x, y + shift_y, scale)
+        else:
+            self._flush()
+            self._draw_whole(visual, (x + shift_x, y + shift_y), room, scale)
+        if look is None:
+            return Drawn(-1.0, None, 0.0, 0.0, reach, box)
+        surface, left, top = look
+        if reach == math.inf and until == math.inf:
+            reach = max(surface.size) + abs(left) + abs(top) + shift
+        return Drawn(until, surface, left + shift_x, top + shift_y, float(reach), box)
+
+    def _text(self, text: Text, scale: float) -> Look:
+        scene = self._scene
+        font = scene.font if text.font is None else scene.assets.path(text.font)
+        block = lettering.block(text, font, scale)
+        surface = self._looks.finished(block, block.paint, shade_of(WHITE, text.alpha))
+        (across, down), (width, height) = text.origin, surface.size
+        return surface, -round(across * width), -round(down * height)
+
+    def _shape(self, shape: Shape, anchor: Anchor, x: float, y: float, scale: float) -> Look | None:
+        backdrop = shape.fixed and anchor is NOWHERE
+        room = self._scene.camera.view if backdrop else (anchor.width, anchor.height)
+        figure, shade = vectors.figure(shape, room, scale), shade_of(WHITE, shape.alpha)
+        _, left, top, width, height = figure
+        if backdrop and isinstance(shape, Rectangle):  # an open side runs from edge to edge
+            x -= left if shape.width is None else 0
+            y -= top if shape.height is None else 0
+        elif max(width, 1) * max(height, 1) <= _LARGEST_WHOLE_PIXELS:
+            whole = functools.partial(figure.paint, left, top, width, height)
+            return self._looks.finished(figure, whole, shade), left, top
+
+        x, y = math.floor(x) + left, math.floor(y) + top
+        x0, x1 = max(-x, 0), min(self._surface.width - x, width)
+        y0, y1 = max(-y, 0), min(self._surface.height - y, height)
+        if x1 <= x0 or y1 <= y0:
+            return None
+        if isinstance(shape, Rectangle) and not (shape.radius or shape.outline or shape.angle):
+            if shape.color is not None:
+                self._flush()
+                color = shade_of(rgba(shape.color), shape.alpha, 255)
+                wash(self._surface.subsurface(x + x0, y + y0, x1 - x0, y1 - y0), color)
+            return None
+        side = _CHUNK_PX
+        for down in range(y0 // side * side, y1, side):
+            for across in range(x0 // side * side, x1, side):
+                size = min(side, width - across), min(side, height - down)
+                part = functools.partial(figure.paint, left + across, top + down, *size)
+                chunk = self._looks.finished((figure, across, down), part, shade)
+                self._blits.append((chunk, (x + across, y + down)))
+        return None
+
+    def _draw_whole(
+        self, visual: Visual, pivot: tuple[float, float], room: tuple[float, float], scale: float
+    ) -> None:
+        if isinstance(visual, Sprite):
+            self._looks.repeat(self._surface, visual, pivot, room, scale, self._seconds)
+        elif isinstance(visual, MapLayer):
+            left, top = (-math.floor(px) / scale for px in pivot)
+            self._maps.draw(self._surface, visual.source, left, top, scale, self._seconds)
+        elif isinstance(visual, Bursts):
+            self._draw_bursts(visual.layer, pivot, scale)
+        elif isinstance(visual, Canvas):
+            clip = self._target.get_clip()
+            self._target.set_clip(self._view.rect)
+            try:
+                visual.draw(self._target, self._view)
+            finally:
+                self._target.set_clip(clip)
+
+    def _draw_bursts(self, layer: float, zero: tuple[float, float], scale: float) -> None:
+        width, height = self._surface.size
+        clock = self._scene.scheduler
+        for _, _, burst in sorted(self._scene.bursts, key=lambda entry: entry[1]):
+            if burst.kind.layer == layer:
+                for speck in burst.specks((clock.tick - self._back - burst.tick) / clock.rate):
+                    x, y = speck.x * scale + zero[0], speck.y * scale + zero[1]
+                    reach = 2 * speck.size * scale
+                    if -reach < x < width + reach and -reach < y < height + reach:
+                        dot = self._looks.speck(speck, scale)
+                        self._blits.append((dot, (x - dot.width // 2, y - dot.height // 2)))
+
+
+def wash(surface: pygame.Surface, color: Rgba) -> None:
+    """Cover a whole surface with a colour that may be translucent."""
+    if (alpha := color[3]) == 255:
+        surface.fill(color)
+    elif alpha:
+        surface.fill((255 - alpha,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
+        added = (*(channel * alpha // 255 for channel in color[:3]), alpha)
+        surface.fill(added, special_flags=pygame.BLEND_RGBA_ADD)
+
+
+def _reach(sprite: Sprite) -> float:
+    """How far from its pivot any frame can lie at any angle, in world px."""
+    sizes = [sprite.size] if sprite.size else map(cel_size, sprite.clip.cels)
+    across = (abs(sprite.origin[0] - 0.5) + 0.5) * sprite.scale_x
+    down = (abs(sprite.origin[1] - 0.5) + 0.5) * sprite.scale_y
+    return max(math.hypot(width * across, height * down) for width, height in sizes)

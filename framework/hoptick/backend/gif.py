@@ -1,0 +1,142 @@
+"""Animated GIFs, written a frame at a time."""
+
+import contextlib
+import struct
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self, cast
+
+import pygame
+from PIL import GifImagePlugin, Image, ImageChops
+
+from hoptick.errors import GameError
+
+FRAME_RATE = 25
+_FRAME_MS = 1000 // FRAME_RATE
+_LONGEST_MS = 600_000  # a delay is 16 bits of hundredths
+_LARGEST_PX = 2**16 - 1
+_COLORS = 255  # and one index for the pixels that stay as they are
+_EXACT_COLORS = 48
+_LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+_KEEP_LAST_FRAME = 1
+_SAME = [255] + [0] * 255
+
+Rgb = tuple[int, int, int]
+
+
+class GifWriter:
+    """Holds two frames at most, and stores only the pixels that change, with their own palette.
+
+    The file appears, whole, when the `with` block ends without an error.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.frames = 0
+        self._draft = self.path.parent / f".{uuid.uuid4().hex}.part"
+        self._last: Image.Image | None = None
+        self._patch: tuple[Image.Image, tuple[int, int]] | None = None
+        self._patch_ms = 0
+
+    def __enter__(self) -> Self:
+        with self._writing():
+            if self.path.is_dir():
+                raise GameError(f"{self.path}: cannot write this file: it is a folder")
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self._draft.open("xb")
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        try:
+            with self._writing(), self._file:
+                if kind is not None:
+                    return
+                if not self.frames:
+                    raise GameError(f"{self.path}: a GIF needs at least one frame")
+                self._write_patch()
+                self._file.write(b";")
+                self._file.close()
+                self._draft.replace(self.path)
+        finally:
+            self._draft.unlink(missing_ok=True)
+
+    def add(self, surface: pygame.Surface) -> None:
+        """Show `surface` for the next 25th of a second."""
+        image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+        last, self._last = self._last, image
+        self.frames += 1
+        with self._writing():
+            if last is None:
+                if max(image.size) > _LARGEST_PX:
+                    raise GameError(f"{self.path}: a GIF is at most {_LARGEST_PX:,} px a side")
+                self._file.write(struct.pack("<6sHH3x", b"GIF89a", *image.size) + _LOOP_FOR_EVER)
+                self._patch = _indexed(image), (0, 0)
+            elif last.size != image.size:
+                raise GameError(f"{self.path}: a frame of {image.size} px follows {last.size}")
+            else:
+                change = ImageChops.difference(last, image)
+                box = change.getbbox()
+                if box or self._patch_ms >= _LONGEST_MS:
+                    box = box or (0, 0, 1, 1)
+                    self._write_patch()
+                    self._patch = _patch(image.crop(box), change.crop(box)), box[:2]
+        self._patch_ms += _FRAME_MS
+
+    def _write_patch(self) -> None:
+        assert self._patch is not None
+        parts = GifImagePlugin.getdata(
+            *self._patch,
+            duration=self._patch_ms,
+            disposal=_KEEP_LAST_FRAME,
+            transparency=_COLORS,
+            include_color_table=True,
+        )
+        self._file.writelines(parts)
+        parts.clear()  # some versions of Pillow keep this list alive
+        self._patch_ms = 0
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise GameError(f"{self.path}: cannot write this file: {error.strerror}") from None
+
+
+def _patch(image: Image.Image, change: Image.Image) -> Image.Image:
+    red, green, blue = change.split()
+    same = ImageChops.lighter(ImageChops.lighter(red, green), blue).point(_SAME)
+    patch = _indexed(image)
+    patch.paste(_COLORS, mask=same)
+    return patch
+
+
+def _indexed(image: Image.Image) -> Image.Image:
+    """Flat colours stay exact, or each patch would leave a visible trail on them."""
+    counted = cast("list[tuple[int, Rgb]]", image.getcolors(image.width * image.height))
+    common = [color for _, color in sorted(counted, reverse=True)]
+    chosen = dict.fromkeys(common[:_EXACT_COLORS])
+    # Then the commonest of each region of colour space, in finer regions while there is room.
+    for shift in 6, 5, 4, 3:
+        regions = {(r >> shift, g >> shift, b >> shift): (r, g, b) for r, g, b in reversed(common)}
+        picked = set(regions.values())
+        chosen |= dict.fromkeys(color for color in common if color in picked)
+        if len(chosen) >= _COLORS:
+            break
+    colors = list(chosen)[:_COLORS]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(bytes(channel for color in colors for channel in color))
+
+    def nearest(picture: Image.Image) -> Image.Image:
+        return picture.quantize(palette=palette, dither=Image.Dither.NONE)
+
+    # Pillow matches colours coarsely, so give each index the commonest colour that lands on it.
+    exact = colors[:_EXACT_COLORS][::-1]
+    strip = Image.frombytes("RGB", (len(exact), 1), b"".join(map(bytes, exact)))
+    colors += [colors[0]] * (_COLORS + 1 - len(colors))
+    for index, color in zip(nearest(strip).tobytes(), exact, strict=True):
+        colors[index] = color
+    indexed = nearest(image)
+    indexed.putpalette(b"".join(map(bytes, colors)))
+    return indexed
