@@ -1,1 +1,95 @@
-"""2D games in which each behaviour is a coroutine."""
+"""2D games in which each behaviour of an entity is a coroutine.
+
+Stock behaviours are in `hoptick.moves`, menus in `hoptick.app`, and the test kit in
+`hoptick.testing`. Importing this loads no pygame.
+"""
+
+from hoptick.app import App
+from hoptick.errors import GameError
+from hoptick.launch import play
+from hoptick.physics import Body, Platform, Sensor, Surface
+from hoptick.scene import (
+    Canvas,
+    Circle,
+    Line,
+    Panel,
+    Particles,
+    Polygon,
+    Rectangle,
+    Sheet,
+    Sprite,
+    Text,
+)
+from hoptick.scheduler import BehaviourError, open_stage
+from hoptick.waits import (
+    Condition,
+    Duration,
+    Property,
+    Signal,
+    Wait,
+    after_physics,
+    all_of,
+    before_physics,
+    condition,
+    during,
+    ease,
+    override,
+    paint,
+    race,
+    seconds,
+    tick,
+    ticks,
+    tween,
+    until,
+    whenever,
+)
+from hoptick.world import EdgeSheet, Entity, Game, Level, Player, Tile, World
+
+__all__ = [
+    "App",
+    "BehaviourError",
+    "Body",
+    "Canvas",
+    "Circle",
+    "Condition",
+    "Duration",
+    "EdgeSheet",
+    "Entity",
+    "Game",
+    "GameError",
+    "Level",
+    "Line",
+    "Panel",
+    "Particles",
+    "Platform",
+    "Player",
+    "Polygon",
+    "Property",
+    "Rectangle",
+    "Sensor",
+    "Sheet",
+    "Signal",
+    "Sprite",
+    "Surface",
+    "Text",
+    "Tile",
+    "Wait",
+    "World",
+    "after_physics",
+    "all_of",
+    "before_physics",
+    "condition",
+    "during",
+    "ease",
+    "open_stage",
+    "override",
+    "paint",
+    "play",
+    "race",
+    "seconds",
+    "tick",
+    "ticks",
+    "tween",
+    "until",
+    "whenever",
+]

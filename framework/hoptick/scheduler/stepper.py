@@ -56,7 +56,7 @@ _thread = _Thread()
 def running() -> Fiber | None:
     """The behaviour's task that is running now, if any."""
     stepper = _thread.stepper
-    return stepper and stepper.running
+    return None if stepper is None else stepper.running
 
 
 class Fiber:
@@ -135,7 +135,8 @@ class _Switchboard(trio.abc.Instrument):
         self.fibers: dict[Task, Fiber] = {}
         self.adopting: tuple[Stepper, object] | None = None
         self._due: dict[trio.CancelScope, tuple[Stepper, int]] = {}
-        self._real, self.runner.deadlines = self.runner.deadlines, self
+        self._real = self.runner.deadlines
+        self.runner.deadlines = self  # type: ignore[assignment]
         self.next_deadline, self.expire = self._real.next_deadline, self._real.expire
         trio.lowlevel.add_instrument(self)
 

@@ -1,0 +1,3 @@
+from hoptick.cli import main
+
+main()

@@ -1,0 +1,100 @@
+"""The real-time loop: events in, ticks, then a frame and its sounds out."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+
+import trio
+
+from hoptick.app.app import App
+from hoptick.backend import events, render
+from hoptick.backend.audio import Audio
+from hoptick.backend.window import Window
+
+WINDOW_SIZE = (1280, 720)
+FULL_SCREEN_KEY = "f11"
+_IDLE_FRAME_SECONDS = 0.5
+
+
+class Loop:
+    """Shows an `App` in a window. Frames come at the display's rate, ticks at the game's."""
+
+    def __init__(self, app: App, window: Window, audio: Audio) -> None:
+        self.app, self.window, self.audio = app, window, audio
+        self.renderer = render.Renderer()
+        self._drawn: tuple[int, int] | None = None  # in a pause: the menus' rounds, and since when
+        app.drawn = True
+
+    async def run(self) -> None:
+        """Play until the flow ends or the window is closed."""
+        last = due = time.perf_counter()
+        while not self.app.over:
+            now = time.perf_counter()
+            self.frame(now - last)
+            # Paced by the clock: vsync can say that it is on when it is off.
+            last, due = now, max(due + 1 / self.window.refresh_rate, now)
+            await trio.sleep(max(0.0, due - time.perf_counter()))
+
+    def frame(self, seconds: float) -> None:
+        """One turn of the loop, `seconds` after the last."""
+        for event in self.window.events():
+            self.handle(event)
+        self.app.advance(seconds)
+        self.sound()
+        if self._has_changed() and not self.app.over:
+            self.draw()
+            self.window.flip()
+
+    def handle(self, event: events.Event) -> None:
+        app = self.app
+        self._drawn = None
+        match event:
+            case events.Control(_, name, strength) if name == FULL_SCREEN_KEY:
+                if strength:
+                    self.window.toggle_fullscreen()
+            case events.Control(device, name, strength):
+                app.change(device, name, strength)
+            case events.Pointer(x, y):
+                for world in [app.ui, *([app.run.world] if app.run else [])]:
+                    view = render.viewport(self.window.surface.size, world.scene)
+                    world.input.point(*view.to_view(x, y))
+            case events.Unplugged(device):
+                app.devices.unplug(device)
+            case events.FocusLost():
+                app.devices.release_all()
+            case events.Quit():
+                app.quit()
+
+    def draw(self) -> None:
+        if self.app.run is None:
+            self.window.surface.fill("black")
+        for scene, between in self.app.scenes():
+            self.renderer.draw(self.window.surface, scene, between)
+
+    def sound(self) -> None:
+        app, audio = self.app, self.audio
+        audio.sound_volume, audio.music_volume = app.sound_volume, app.music_volume
+        audio.play(app.sounds)
+        music = next((scene.music for scene, _ in reversed(app.scenes()) if scene.music), None)
+        audio.music(None if music is None else app.game.library.path(music))
+
+    def _has_changed(self) -> bool:
+        """False for most frames of a pause in which the menus only wait."""
+        app = self.app
+        if app.run is None or not app.run.world.paused:
+            self._drawn = None
+            return True
+        # Two ticks after the menus last ran, even interpolation has come to rest.
+        if self._drawn is None or self._drawn[0] != app.ui.scheduler.rounds:
+            self._drawn = app.ui.scheduler.rounds, app.ui.tick
+        still = app.ui.tick - self._drawn[1]
+        return still <= 2 or still % round(_IDLE_FRAME_SECONDS * app.game.rate) == 0
+
+
+async def show(app: App, kind: type[Loop] = Loop) -> None:
+    """Open a window and run an app that has begun in it."""
+    game = app.game
+    icon = None if game.icon is None else game.library.path(game.icon)
+    with Window(game.title, WINDOW_SIZE, icon) as window, contextlib.closing(Audio()) as audio:
+        await kind(app, window, audio).run()

@@ -1,0 +1,170 @@
+"""The commands that run a game, and the entry point."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from hoptick.app import App
+from hoptick.cli.group import FILE, F, game_option, hero_option, hoptick, record_option, the_game
+from hoptick.cli.holds import Hold, edges, parse_hold
+from hoptick.errors import GameError
+from hoptick.launch import exits, on_stage, play_on
+from hoptick.replay import Replay, Run, write_recording
+from hoptick.replay.recording import MOST_TICKS
+from hoptick.scheduler import Stage
+
+
+def main() -> None:
+    try:
+        with exits():
+            try:
+                hoptick(prog_name="hoptick", standalone_mode=False)
+            except click.exceptions.NoArgsIsHelpError as error:
+                click.echo(error.format_message())
+            except click.ClickException as error:
+                raise GameError(error.format_message()) from None
+            except click.Abort:
+                raise KeyboardInterrupt from None
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@hoptick.command()
+@click.argument("level", required=False)
+@hero_option
+@record_option
+@game_option
+def play(level: str | None, hero: str | None, record: Path | None) -> None:
+    """Open the game. With no display, write the level's demo as a GIF."""
+    game = the_game()
+    on_stage(lambda stage: play_on(stage, game, level, hero, record))
+
+
+@hoptick.command()
+@game_option
+def levels() -> None:
+    """List the levels."""
+    named = the_game().named_levels
+    width = max(map(len, named), default=0)
+    for name, level in named.items():
+        click.echo(f"{name:{width}}  {level.title}".rstrip())
+
+
+@hoptick.command()
+@click.argument("level")
+@click.option("--ticks", type=click.IntRange(1, MOST_TICKS), required=True, help="How many.")
+@hero_option
+@click.option(
+    "--hold",
+    "holds",
+    multiple=True,
+    metavar="ACTION:FROM-TO",
+    help="Press at the start of tick FROM and release at the start of tick TO.",
+)
+@click.option("--last", is_flag=True, help="Print only the final line.")
+@click.option("--png", type=FILE, metavar="FILE", help="Draw the last tick here.")
+@record_option
+@game_option
+def simulate(
+    level: str,
+    ticks: int,
+    hero: str | None,
+    holds: tuple[str, ...],
+    last: bool,
+    png: Path | None,
+    record: Path | None,
+) -> None:
+    """Run with no window, and print a JSON line after each tick."""
+    game = the_game()
+    changes: dict[int, list[tuple[bool, Hold]]] = {}
+    for tick, down, hold in edges([parse_hold(text, game) for text in holds]):
+        changes.setdefault(tick, []).append((down, hold))
+
+    async def work(stage: Stage) -> None:
+        run = Run(stage, game, level, hero, hashing=record is not None)
+        try:
+            for tick in range(1, ticks + 1):
+                for down, hold in changes.get(tick, ()):
+                    if down:
+                        run.world.input.press(0, hold.action, hold)
+                    else:
+                        run.world.input.release(hold)
+                run.step()
+                if tick == ticks or not last:
+                    print(json.dumps(run.report()))
+                await run.world.breathe()
+        finally:
+            if record is not None:
+                write_recording(run.recording, record)
+        if png is not None:
+            from hoptick.app.film import save_picture
+
+            save_picture(run.world, png)
+
+    on_stage(work)
+
+
+def _replay_options(command: F) -> F:
+    window = click.option("--window", is_flag=True, help="Watch it.")
+    gif = click.option("--gif", type=FILE, metavar="FILE", help="Film it.")
+    record = click.option(
+        "--record",
+        type=FILE,
+        metavar="FILE",
+        help="Do not compare, but record the same inputs afresh: for after a change to the game.",
+    )
+    return window(gif(record(game_option(command))))
+
+
+@hoptick.command()
+@click.argument("file", type=FILE)
+@_replay_options
+def replay(file: Path, window: bool, gif: Path | None, record: Path | None) -> None:
+    """Re-run a recording. Exit status 1 if the run differs from the recorded one."""
+    game = the_game()
+    _repeat(lambda stage: Replay.open(stage, game, file, check=not record), window, gif, record)
+
+
+@hoptick.command()
+@click.argument("level")
+@_replay_options
+def demo(level: str, window: bool, gif: Path | None, record: Path | None) -> None:
+    """Re-run the finishing run that ships with a level."""
+    game = the_game()
+    _repeat(lambda stage: Replay.demo(stage, game, level, check=not record), window, gif, record)
+
+
+def _repeat(
+    make: Callable[[Stage], Replay], window: bool, gif: Path | None, record: Path | None
+) -> None:
+    async def work(stage: Stage) -> None:
+        if window:
+            await _watch(make(stage))
+        run = make(stage)
+        if gif is not None:
+            from hoptick.app.film import save_gif
+
+            save_gif(run, gif)
+        while not run.done:
+            run.step()
+        if record is not None:
+            write_recording(run.recording, record)
+        print(json.dumps(run.report()))
+
+    on_stage(work)
+
+
+async def _watch(run: Replay) -> None:
+    from hoptick.app.loop import show
+    from hoptick.backend.window import has_display
+
+    if not has_display():
+        raise GameError("there is no display for --window; --gif FILE films it instead")
+    app = App(run.world.stage, run.game)
+    app.begin(run)
+    await show(app)

@@ -1,0 +1,1 @@
+"""Tools for seeing and steering a game while making it."""

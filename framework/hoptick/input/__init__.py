@@ -1,0 +1,18 @@
+"""Input as named actions. Devices, tests and replays all enter through one snapshot a tick."""
+
+from hoptick.input.bindings import Bindings
+from hoptick.input.controls import Button, Controls
+from hoptick.input.devices import Devices
+from hoptick.input.queue import NO_INPUT, Held, InputQueue, Result, Snapshot
+
+__all__ = [
+    "NO_INPUT",
+    "Bindings",
+    "Button",
+    "Controls",
+    "Devices",
+    "Held",
+    "InputQueue",
+    "Result",
+    "Snapshot",
+]

@@ -1,0 +1,60 @@
+"""Which keys and buttons stand for which actions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from hoptick.errors import unknown
+from hoptick.input.names import CONTROLS
+
+Keys = Mapping[str, str | Sequence[str]]
+
+DEFAULT_KEYS: Keys = {
+    "left": ("left", "a", "pad left", "pad stick left"),
+    "right": ("right", "d", "pad right", "pad stick right"),
+    "up": ("up", "w", "pad up", "pad stick up"),
+    "down": ("down", "s", "pad down", "pad stick down"),
+    "jump": ("space", "up", "w", "pad a"),
+    "pause": ("escape", "p", "pad start"),
+    "confirm": ("return", "space", "pad a"),
+    "back": ("escape", "backspace", "pad b"),
+}
+
+
+class Bindings:
+    """The controls of each action, for each player.
+
+    The first player's are laid over `DEFAULT_KEYS`, and their pad buttons serve every pad.
+    """
+
+    def __init__(self, players: Keys | Sequence[Keys] = ()) -> None:
+        first, *others = [players] if isinstance(players, Mapping) else players or [{}]
+        layouts = [{**DEFAULT_KEYS, **first}, *others]
+        self.actions = tuple(dict.fromkeys(action for keys in layouts for action in keys))
+        self._players: list[dict[str, tuple[str, ...]]] = [{} for _ in layouts]
+        for player, keys in enumerate(layouts):
+            for action, controls in keys.items():
+                self.bind(action, controls, player)
+
+    def controls(self, action: str, player: int = 0) -> tuple[str, ...]:
+        return self._players[player].get(self.check(action), ())
+
+    def bind(self, action: str, controls: str | Iterable[str], player: int = 0) -> None:
+        """Replace the controls of an action. One that is held now lets go as usual."""
+        names = [each.lower() for each in ([controls] if isinstance(controls, str) else controls)]
+        for name in names:
+            if name not in CONTROLS:
+                raise unknown(f"key or button for {action!r},", name, sorted(CONTROLS))
+        self._players[player][self.check(action)] = tuple(names)
+
+    def check(self, action: str) -> str:
+        if action not in self.actions:
+            raise unknown("action", action, self.actions)
+        return action
+
+    def meanings(self, control: str) -> list[tuple[int, str]]:
+        """Each player and action that a key or button stands for."""
+        return [
+            (player, action)
+            for player, keys in enumerate(self._players)
+            for action, controls in keys.items()
+            if control in controls
+        ]

@@ -1,0 +1,128 @@
+"""One player's actions, as a behaviour sees them."""
+
+from collections.abc import Iterable, Mapping
+
+from hoptick.errors import unknown
+from hoptick.scheduler import Phase, Scheduler, Waker, notify
+from hoptick.waits import Condition, Duration, Edge, State, Steps, Wait, to_ticks
+from hoptick.waits.base import parked
+
+
+class Button(State):
+    """One action. As a condition it holds while the action is held, like `down`."""
+
+    __slots__ = ("_action", "_pressed_on", "_scheduler", "_spent_on", "strength", "up")
+
+    def __init__(self, action: str, scheduler: Scheduler) -> None:
+        super().__init__(f"{action}: down", False, scheduler)
+        self.up = State(f"{action}: up", True, scheduler)
+        self.strength = 0.0
+        """From 0 to 1. Only a stick or a trigger gives values in between."""
+        self._action, self._scheduler = action, scheduler
+        self._pressed_on = self._spent_on = -1
+
+    @property
+    def down(self) -> State:
+        return self
+
+    @property
+    def pressed(self) -> bool:
+        """Whether it went down on this tick."""
+        return self._pressed_on == self._scheduler.tick
+
+    @property
+    def released(self) -> bool:
+        """Whether it came up on this tick."""
+        return self.fell_at == 2 * self._scheduler.tick
+
+    def press(self, *, buffer: Duration = 0, when: Condition | None = None) -> Wait[None]:
+        """The next press made while `when` holds.
+
+        With a `buffer`, a press stays good for that long, its own tick included, and is taken
+        at the start of the first tick on which `when` holds. It is then spent for every
+        buffered wait, so several kinds of jump can share one button.
+        """
+        scheduler = self._scheduler
+        lasts = to_ticks(buffer, scheduler.rate)
+
+        def fresh() -> bool:
+            age = scheduler.tick - self._pressed_on
+            return age < lasts and self._pressed_on != self._spent_on
+
+        def buffered(waker: Waker) -> Steps[None]:
+            while not (scheduler.phase is Phase.TICK and fresh() and (when is None or when)):
+                source = scheduler.phases[Phase.TICK] if fresh() else self.watchers
+                yield from parked((source,), waker, lambda: True)
+            self.spend()
+
+        def plain(waker: Waker) -> Steps[None]:
+            last = self._pressed_on
+            return parked(
+                (self.watchers,),
+                waker,
+                lambda: self.pressed and self._pressed_on != last and (when is None or when),
+            )
+
+        name = f"{self._action}: press"
+        return Edge(
+            name if when is None else f"{name} while {when!s}", buffered if lasts else plain
+        )
+
+    def release(self) -> Wait[None]:
+        """The next release. To go on at once if it is up already, await `up`."""
+        return Edge(f"{self._action}: release", self._until_release)
+
+    def _until_release(self, waker: Waker) -> Steps[None]:
+        last = self.fell_at
+        return parked((self.watchers,), waker, lambda: self.fell_at != last)
+
+    def spend(self) -> None:
+        """Use up a press that waits in the buffer."""
+        self._spent_on = self._pressed_on
+
+    def feed(self, strength: float) -> bool:
+        """Take this tick's strength, and say whether it went down or up. Wakes nobody."""
+        self.strength, down = strength, strength > 0
+        if down == self.value:
+            return False
+        if down:
+            self._pressed_on = self._scheduler.tick
+        self.put(down)
+        self.up.put(not down)
+        return True
+
+
+class Controls:
+    """`controls["jump"]` is a `Button`. `x` and `y` are the steering, from -1 to 1."""
+
+    __slots__ = ("_buttons", "joined", "x", "y")
+
+    def __init__(self, actions: Iterable[str], scheduler: Scheduler) -> None:
+        self._buttons = {action: Button(action, scheduler) for action in actions}
+        self.joined = State("the player to join")
+        """Holds from this player's first press on."""
+        self.x = self.y = 0.0
+
+    def __getitem__(self, action: str) -> Button:
+        try:
+            return self._buttons[action]
+        except KeyError:
+            raise unknown("action", action, self._buttons) from None
+
+    def axis(self, negative: str, positive: str) -> float:
+        """How far `positive` outweighs `negative`. Both at once give 0."""
+        return self[positive].strength - self[negative].strength
+
+    def feed(self, strengths: Mapping[str, float]) -> list[Button]:
+        """Take this tick's held actions, and give the buttons that changed. Wakes nobody."""
+        buttons = self._buttons.items()
+        changed = [button for action, button in buttons if button.feed(strengths.get(action, 0.0))]
+        self.x, self.y = self.axis("left", "right"), self.axis("up", "down")
+        return changed
+
+    def announce(self, changed: Iterable[Button]) -> None:
+        """Wake those who wait for these buttons."""
+        for button in changed:
+            notify(button.watchers)
+            notify(button.up.watchers)
+            self.joined.set(True)

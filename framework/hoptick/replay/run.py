@@ -1,0 +1,130 @@
+"""A world together with the recording of all that has entered it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from hoptick.errors import GameError, unknown
+from hoptick.input import NO_INPUT, Snapshot
+from hoptick.replay.recording import FORMAT, HASH_BYTES, VERSION, Recording, read_recording
+from hoptick.scheduler import Stage
+from hoptick.world import Game, Level
+from hoptick.world.game import HeroType
+
+
+class DiffersError(Exception):
+    """A replay has left the run that was recorded."""
+
+    def __init__(self, tick: int) -> None:
+        super().__init__(f"the run differs from the recording, first at tick {tick}")
+        self.tick = tick
+
+
+class Run:
+    """Plays a level and records it. With `hashing`, the recording can also check its replays."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        game: Game,
+        level: str | Path | Level | None = None,
+        hero: str | HeroType | None = None,
+        seed: int = 0,
+        *,
+        hashing: bool = False,
+    ) -> None:
+        name, self.level = game.level(level)
+        self.game, self.hero, self.hashing = game, hero, hashing
+        self.world = game.load(stage, self.level, hero, seed)
+        self.world.name = name
+        heroes = game.named_heroes.items()
+        self.recording = Recording(
+            format=FORMAT,
+            version=VERSION,
+            level=name,
+            hero=next((known for known, each in heroes if each is self.world.hero_type), None),
+            seed=seed,
+            ticks=0,
+            inputs=[],
+            hashes=bytearray(),
+        )
+        if self.level is not game.named_levels.get(name):
+            self.recording.text, self.recording.part = self.level.text, self.level.part
+            if self.level.text is None and self.level.source is not None:
+                self.recording.file = str(game.file(self.level.source).absolute())
+        self._last = NO_INPUT
+
+    def step(self) -> None:
+        """Run one tick on live input."""
+        self.advance(None)
+
+    def advance(self, recorded: Snapshot | None) -> None:
+        world, recording = self.world, self.recording
+        try:
+            world.step(recorded)
+        finally:  # a tick that crashed is recorded too, so that a replay crashes the same way
+            if world.tick > recording.ticks:
+                recording.ticks = world.tick
+                if world.snapshot != self._last:
+                    self._last = world.snapshot
+                    recording.inputs.append((world.tick, world.snapshot))
+                if self.hashing:
+                    recording.hashes += world.state()[:HASH_BYTES]
+
+    def report(self) -> dict[str, object]:
+        """The state of the run, as the commands print it."""
+        world, hero = self.world, self.world.hero
+        return {
+            "tick": world.tick,
+            "x": hero and float(hero.x),
+            "y": hero and hero.y + hero.anchor.height / 2,
+            "grounded": bool(hero and getattr(hero.anchor, "grounded", False)),
+            "deaths": world.deaths.value,
+            "finished": bool(world.finished),
+            "state": world.state().hex(),
+        }
+
+
+class Replay(Run):
+    """A run whose input comes from `source` until that ends, and is live from then on."""
+
+    def __init__(self, stage: Stage, game: Game, source: Recording, *, check: bool = True) -> None:
+        level: str | Level = source.level
+        if source.text is not None:
+            level = Level(source.text)
+        elif source.file is not None:
+            level = Level(Path(source.file), part=source.part)
+        for _, snapshot in source.inputs:
+            for held in snapshot.held:
+                if held.action not in game.actions:
+                    raise unknown("action", held.action, game.actions)
+        super().__init__(stage, game, level, source.hero, source.seed, hashing=True)
+        self.source, self.check = source, check and bool(source.hashes)
+        self._snapshots = source.snapshots()
+
+    @classmethod
+    def open(cls, stage: Stage, game: Game, path: Path, *, check: bool = True) -> Replay:
+        source = read_recording(path)
+        try:
+            return cls(stage, game, source, check=check)
+        except GameError as error:
+            raise GameError(f"{path}: {error}") from None
+
+    @classmethod
+    def demo(cls, stage: Stage, game: Game, level: str | None, *, check: bool = True) -> Replay:
+        """The finishing run that ships with a level."""
+        name, found = game.level(level)
+        if found.demo is None:
+            raise GameError(f"the level {name!r} has no demo: record one and give it as its `demo`")
+        return cls.open(stage, game, game.file(found.demo), check=check)
+
+    @property
+    def done(self) -> bool:
+        return self.world.tick >= self.source.ticks
+
+    def step(self) -> None:
+        recorded = next(self._snapshots, None)
+        self.advance(recorded)
+        tick = self.world.tick
+        if self.check and recorded and self.source.hash_of(tick) != self.recording.hash_of(tick):
+            raise DiffersError(tick)

@@ -1,0 +1,20 @@
+"""Games, their levels, and the worlds and entities that levels become."""
+
+from hoptick.world.entity import Entity
+from hoptick.world.game import Game, Level
+from hoptick.world.legend import EdgeSheet, Legend, Tile
+from hoptick.world.outside import OutsideError
+from hoptick.world.player import Player
+from hoptick.world.world import World
+
+__all__ = [
+    "EdgeSheet",
+    "Entity",
+    "Game",
+    "Legend",
+    "Level",
+    "OutsideError",
+    "Player",
+    "Tile",
+    "World",
+]

@@ -1,0 +1,269 @@
+"""A thing in a world, and the owner of behaviours."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+from collections.abc import AsyncIterable, Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
+
+from hoptick.input import Controls
+from hoptick.physics import Body
+from hoptick.scene import Sprite, Visual
+from hoptick.scheduler import MistakeError
+from hoptick.waits import Behaviour, Property, State, override
+from hoptick.world.scripts import Handler, name_of, on_each, on_first
+
+if TYPE_CHECKING:
+    from hoptick.world.world import World
+
+T = TypeVar("T")
+E = TypeVar("E", bound="Entity")
+V = TypeVar("V", bound=Visual)
+
+
+class Spot:
+    """Where an entity with no body is."""
+
+    __slots__ = ("x", "y")
+    width = height = 0.0
+
+    def __init__(self) -> None:
+        self.x = self.y = 0.0
+
+
+class _NoWorldYet:
+    def __get__(self, entity: object, owner: type) -> Self:
+        if entity is None:
+            return self
+        raise MistakeError(
+            f"{owner.__name__} is not in a world yet: spawn it first, and do this in `setup` or "
+            "in a behaviour, not in `__init__`"
+        )
+
+
+class Entity:
+    """Subclass it, and say in the class body what each one has:
+
+        class Slime(Entity):
+            body = Body(24, 16)
+            sprite = Sprite("slime_*.svg")
+            health = Property(3)
+            behaviours = (patrol, flinch)
+
+    Each instance gets its own copy of a body, a visual, a property or a signal written there.
+    `behaviours` are called with the entity when it is spawned, and take their turns in that
+    order. `__init__` is yours, and need not call this class's.
+    """
+
+    behaviours: ClassVar[Sequence[Callable[[Any], Awaitable[object]]]] = ()
+    origin: ClassVar[tuple[float, float]] = (0.5, 1.0)
+    """Which point of its body a level puts on the same point of its cell: by default the feet."""
+    player = 0
+    """Whose `controls` it reads."""
+    id = 0
+    """Its place in the order of spawning, from 1."""
+    world = cast("World", _NoWorldYet())
+    parent: Entity | None = None
+    ended: State
+    """Holds once it has ended: `await hero.ended`."""
+    anchor: Body | Spot
+    running: list[Behaviour]
+    """Its behaviours that have not ended, oldest first."""
+    visuals: list[Visual]
+    _children: dict[int, Entity] | None = None
+    _sprite: Sprite | None = None
+    _parts: ClassVar[dict[str, Body | Visual]] = {}
+    _declared: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._parts = {}
+        for base in reversed(cls.__mro__):
+            for name, value in vars(base).items():
+                if isinstance(value, Body | Visual):
+                    cls._parts[name] = value
+            cls._parts |= vars(base).get("_own_parts", {})
+        own = {name: cls._parts[name] for name in ("body", "sprite") if name in vars(cls)}
+        cls._own_parts = own  # type: ignore[attr-defined]
+        for name in own:  # or they would hide the properties of these names
+            delattr(cls, name)
+        found = inspect.getmembers_static(cls, lambda value: isinstance(value, Property))
+        cls._declared = tuple(name for name, _ in found)
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        self.anchor, self.ended = Spot(), State(f"the end of {cls.__name__}")
+        self.running, self.visuals = [], []
+        for name, part in cls._parts.items():
+            setattr(self, name, copy.copy(part))
+        return self
+
+    def __init__(self) -> None:
+        """Takes no arguments, so that a wrong one is an error."""
+
+    def setup(self) -> None:
+        """Called once it is in its world and in its place, before its `behaviours` start."""
+
+    @property
+    def body(self) -> Body:
+        if isinstance(self.anchor, Spot):
+            raise MistakeError(f"{self} has no body: put `body = Body(width, height)` in its class")
+        return self.anchor
+
+    @body.setter
+    def body(self, body: Body) -> None:
+        if self.id:
+            raise MistakeError(
+                f"{self} is spawned already: give it a body in its class or __init__"
+            )
+        self.anchor = body
+
+    @property
+    def sprite(self) -> Sprite:
+        if self._sprite is None:
+            raise MistakeError(f"{self} has no sprite: put `sprite = Sprite(name)` in its class")
+        return self._sprite
+
+    @sprite.setter
+    def sprite(self, sprite: Sprite) -> None:
+        if self.id:
+            if self._sprite is not None:
+                self.hide(self._sprite)
+            self.show(sprite)
+        self._sprite = sprite
+
+    @property
+    def x(self) -> float:
+        """Of its centre, in px."""
+        return self.anchor.x
+
+    @x.setter
+    def x(self, x: float) -> None:
+        self.anchor.x = x
+
+    @property
+    def y(self) -> float:
+        """Of its centre, in px. Down is positive."""
+        return self.anchor.y
+
+    @y.setter
+    def y(self, y: float) -> None:
+        self.anchor.y = y
+
+    @property
+    def controls(self) -> Controls:
+        return self.world.controls(self.player)
+
+    @property
+    def children(self) -> list[Entity]:
+        return list((self._children or {}).values())
+
+    def properties(self) -> dict[str, Property[Any]]:
+        """Its observable properties, by name."""
+        declared = {name: getattr(self, name) for name in self._declared}
+        return declared | {k: v for k, v in vars(self).items() if isinstance(v, Property)}
+
+    def start(
+        self,
+        script: Callable[[Self], Awaitable[object]] | Awaitable[object],
+        name: str | None = None,
+    ) -> Behaviour:
+        """Run a behaviour until it returns or this entity ends.
+
+        `script` is a function to call with this entity, `start(jump)`, or a coroutine,
+        `start(dash(hero, 300))`. With a `name`, it replaces the last one of that name, whose
+        cleanup ends first.
+        """
+        coroutine = script(self) if callable(script) else script
+        label = name or name_of(script)
+        if not inspect.isawaitable(coroutine):
+            raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
+        before = self.stop(name) if name else None
+        behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self.running, before)
+        if self.ended.value:
+            behaviour.cancel()
+        return behaviour
+
+    def stop(self, name: str) -> Behaviour | None:
+        """Cancel the newest behaviour of this name, if one runs, and give it."""
+        for behaviour in reversed(self.running):
+            if behaviour.name == name:
+                behaviour.cancel()
+                return behaviour
+        return None
+
+    def on(self, event: AsyncIterable[T], handler: Handler[T]) -> Behaviour:
+        """Call `handler` each time `event` comes, with its value if the handler needs one.
+
+        A handler that is a coroutine function finishes before it is called again.
+        """
+        return self.start(on_each(event, handler))
+
+    def once(self, event: Awaitable[T], handler: Handler[T]) -> Behaviour:
+        """Like `on`, for the first time only."""
+        return self.start(on_first(event, handler))
+
+    def spawn(
+        self,
+        child: E | Callable[[], E],
+        at: tuple[float, float] | None = None,
+        *,
+        feet: tuple[float, float] | None = None,
+    ) -> E:
+        """Spawn an entity that ends when this one does. It starts here, unless told otherwise."""
+        return self.world.spawn(child, at or (self.x, self.y), feet=feet, parent=self)
+
+    def show(self, visual: V) -> V:
+        """Draw something at this entity for as long as it lives."""
+        if not self.ended.value:
+            self.world.scene.show(visual, self.anchor, self)
+            self.visuals.append(visual)
+        return visual
+
+    def hide(self, visual: Visual) -> None:
+        if visual in self.visuals:
+            self.visuals.remove(visual)
+            self.world.scene.hide(visual)
+
+    def override(self, **values: object) -> AbstractContextManager[None]:
+        """Set attributes or properties for the length of a `with` block."""
+        return override(self, **values)
+
+    def end(self) -> None:
+        """Leave the world now. Its behaviours and children end too, and clean up in this tick."""
+        if self.ended.value:
+            return
+        self.world.forget(self)
+        if self.parent is not None and self.parent._children:
+            self.parent._children.pop(self.id, None)
+        for behaviour in tuple(self.running):
+            behaviour.cancel()
+        for visual in self.visuals:
+            self.world.scene.hide(visual)
+        self.visuals.clear()
+        self.ended.set(True)
+        for child in self.children:
+            child.end()
+
+    def enter(self, world: World, number: int, parent: Entity | None) -> None:
+        """Come alive. Only `World.spawn` calls this."""
+        self.world, self.id, self.parent = world, number, parent
+        for value in tuple(vars(self).values()):
+            if isinstance(value, Visual) and value not in self.visuals:
+                self.show(value)
+        self.setup()
+        for script in self.behaviours:
+            self.start(script)
+        if parent is not None and not self.ended.value:
+            parent._children = parent._children or {}
+            parent._children[number] = self
+            if parent.ended.value:
+                self.end()
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}#{self.id}"
+
+    def __repr__(self) -> str:
+        return f"<{self!s} at ({self.x:g}, {self.y:g})>"

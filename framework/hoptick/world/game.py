@@ -1,0 +1,171 @@
+"""The description of a game: its levels, heroes, legend and keys."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import textwrap
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hoptick.errors import GameError, unknown
+from hoptick.input import Bindings
+from hoptick.input.bindings import Keys
+from hoptick.levels import SUFFIXES, Map, parse_text, read_map
+from hoptick.scene import Assets
+from hoptick.scheduler import Stage
+from hoptick.world.building import build
+from hoptick.world.entity import Entity
+from hoptick.world.legend import DEFAULT_LEGEND, Legend
+from hoptick.world.world import World
+
+Setup = Callable[[World], object]
+"""A function that prepares a new world. A coroutine function runs on as a behaviour."""
+HeroType = Callable[[], Entity]
+
+
+@dataclass(frozen=True)
+class Level:
+    """How to make one world."""
+
+    source: str | Path | None = None
+    """A text level, the name of a level file among the assets, a path, or None for code alone."""
+    _: KW_ONLY
+    part: str | None = None
+    """Which level of an LDtk project. The default is its first."""
+    hero: str | None = None
+    """The default is the game's first."""
+    setup: Setup | None = None
+    legend: Legend = field(default_factory=dict)
+    """Laid over the game's."""
+    players: int = 1
+    title: str = ""
+    demo: str | Path | None = None
+    """A recording that finishes it: the name of an asset, or a path."""
+
+    @property
+    def text(self) -> str | None:
+        """The source, if it is a text level written in place."""
+        return self.source if isinstance(self.source, str) and not is_file(self.source) else None
+
+
+def is_file(name: str) -> bool:
+    return "\n" not in name and name.lower().endswith(SUFFIXES)
+
+
+def _callers_folder() -> Path:
+    frame = sys._getframe(2)  # past this function and the dataclass's __init__
+    return Path(frame.f_globals.get("__file__", "game.py")).absolute().parent
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """All that the commands, the window and the test kit need to know of a game.
+
+    The least is `Game(LEVEL, Hero)`: a text level and an entity class.
+    """
+
+    levels: Mapping[str, Level | str | Path] | Level | str | Path = field(default_factory=dict)
+    heroes: Mapping[str, HeroType] | HeroType = field(default_factory=dict)
+    legend: Legend = field(default_factory=dict)
+    """Laid over the default: `#` wall, `=` one-way, slopes, `H` ladder, `A` spikes, `P` start."""
+    _: KW_ONLY
+    title: str = "hoptick"
+    keys: Keys | Sequence[Keys] = ()
+    """Each action's keys and pad buttons, laid over the defaults; or a list, one for each player."""
+    assets: Path | Sequence[Path] = field(default_factory=_callers_folder)
+    """Where pictures, sounds and levels are looked up. The default is the calling file's folder."""
+    font: str | None = None
+    icon: str | None = None
+    setup: Setup | None = None
+    """Runs for every level, before the level's own."""
+    flow: Callable[[Any], Awaitable[object]] | None = None
+    """A coroutine function, given the `App`, that runs the menus and chooses the levels."""
+    rate: int = 60
+    """Ticks a second."""
+
+    @cached_property
+    def library(self) -> Assets:
+        return Assets(*([self.assets] if isinstance(self.assets, str | Path) else self.assets))
+
+    @cached_property
+    def actions(self) -> tuple[str, ...]:
+        return Bindings(self.keys).actions
+
+    @cached_property
+    def named_levels(self) -> dict[str, Level]:
+        given = self.levels if isinstance(self.levels, Mapping) else {"main": self.levels}
+        return {k: each if isinstance(each, Level) else Level(each) for k, each in given.items()}
+
+    @cached_property
+    def named_heroes(self) -> dict[str, HeroType]:
+        return dict(self.heroes) if isinstance(self.heroes, Mapping) else {"hero": self.heroes}
+
+    def level(self, name: str | Path | Level | None = None) -> tuple[str, Level]:
+        """Find a level by its name, its file (`world.ldtk#Cave`) or its text. None is the first."""
+        if name is None:
+            if not self.named_levels:
+                raise GameError(f"the game {self.title!r} has no levels")
+            return next(iter(self.named_levels.items()))
+        if isinstance(name, Level):
+            return next((k for k, v in self.named_levels.items() if v is name), "level"), name
+        if isinstance(name, str) and "\n" in name:
+            return "level", Level(name)
+        for known, level in self.named_levels.items():
+            if known.casefold() == str(name).casefold():
+                return known, level
+        file, _, part = str(name).rpartition("#")
+        if is_file(str(name)) or not is_file(file):
+            file, part = str(name), ""
+        if is_file(file) or Path(file).is_file():
+            return Path(file).stem, Level(Path(file), part=part or None)
+        raise unknown("level", name, self.named_levels)
+
+    def hero(self, name: str | None) -> tuple[str, HeroType] | None:
+        """Find a hero by name. None is the first, if there is one."""
+        for known, hero in self.named_heroes.items():
+            if name is None or known.casefold() == name.casefold():
+                return known, hero
+        if name is not None:
+            raise unknown("hero", name, self.named_heroes)
+        return None
+
+    def file(self, name: str | Path) -> Path:
+        return name if isinstance(name, Path) else self.library.path(name)
+
+    def load(
+        self,
+        stage: Stage,
+        level: str | Path | Level | None = None,
+        hero: str | HeroType | None = None,
+        seed: int = 0,
+    ) -> World:
+        """Make a level's world, ready for its first tick."""
+        name, level = self.level(level)
+        if not callable(hero):
+            found = self.hero(hero or level.hero)
+            hero = found[1] if found else None
+        data = self._read(name, level)
+        world = World(stage, self, seed)
+        try:
+            world.name, world.hero_type, world.players = name, hero, level.players
+            if data is not None:
+                build(world, data, {**DEFAULT_LEGEND, **self.legend, **level.legend})
+            for setup in self.setup, level.setup:
+                if setup and inspect.iscoroutine(script := setup(world)):
+                    world.start(script)
+            world.settle()
+        except BaseException:
+            world.close()
+            raise
+        world.aim()
+        world.camera.cut()
+        return world
+
+    def _read(self, name: str, level: Level) -> Map | None:
+        if level.text is not None:
+            return parse_text(textwrap.dedent(level.text), name)
+        return None if level.source is None else read_map(self.file(level.source), level.part)

@@ -1,0 +1,49 @@
+"""The hash by which two runs are compared."""
+
+import enum
+import hashlib
+from array import array
+from typing import Any
+
+from hoptick.physics import Space
+from hoptick.waits import Property
+from hoptick.world.entity import Entity, Spot
+
+_PLAIN = frozenset({bool, int, float, str, type(None)})
+
+
+def plain(value: object) -> object:
+    """What of a value is the same in every process: no address, and no order of a set."""
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, tuple | list):
+        return [plain(each) for each in value]
+    return str(value) if isinstance(value, Entity | enum.Enum) else type(value).__name__
+
+
+class Hasher:
+    """Keeps lists of what must be hashed, so that a tick's hash need not search for it."""
+
+    def __init__(self, space: Space, *own: Property[Any]) -> None:
+        self._space = space
+        self._properties: dict[int, tuple[Property[Any], ...]] = {0: own}
+        self._spots: dict[int, Spot] = {}
+
+    def add(self, entity: Entity) -> None:
+        if properties := entity.properties():
+            self._properties[entity.id] = tuple(properties.values())
+        if isinstance(entity.anchor, Spot):
+            self._spots[entity.id] = entity.anchor
+
+    def remove(self, entity: Entity) -> None:
+        self._properties.pop(entity.id, None)
+        self._spots.pop(entity.id, None)
+
+    def digest(self, *counts: int) -> bytes:
+        values = [each.value for group in self._properties.values() for each in group]
+        if not _PLAIN.issuperset(map(type, values)):
+            values = [plain(value) for value in values]
+        spots = self._spots.values()
+        places = array("d", [*counts, *[spot.x for spot in spots], *[spot.y for spot in spots]])
+        data = self._space.digest() + places.tobytes() + ascii(values).encode()
+        return hashlib.blake2b(data, digest_size=8).digest()

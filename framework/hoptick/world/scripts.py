@@ -1,0 +1,64 @@
+"""Naming behaviours, and making them out of plain handlers."""
+
+import inspect
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+from hoptick.waits import Edge
+
+T = TypeVar("T")
+Handler = Callable[[T], object] | Callable[[], object]
+
+
+def name_of(script: object) -> str:
+    """What to call a function, a coroutine, a partial or a callable object in messages."""
+    name: str = getattr(getattr(script, "func", script), "__name__", type(script).__name__)
+    if name == "__call__":
+        return str(getattr(script, "__qualname__", name)).split(".")[-2]
+    return name
+
+
+def on_each(event: AsyncIterable[T], handler: Handler[T]) -> Coroutine[Any, Any, None]:
+    # Listening starts now, not at the behaviour's first turn, so nothing in between is lost.
+    return _named(_each(aiter(event), _caller(event, handler)), f"on {name_of(handler)}")
+
+
+def on_first(event: Awaitable[T], handler: Handler[T]) -> Coroutine[Any, Any, None]:
+    if isinstance(event, AsyncIterable):
+        source: Awaitable[T] | AsyncIterator[T] = aiter(event)
+    else:
+        source = event
+    return _named(_first(source, _caller(event, handler)), f"once {name_of(handler)}")
+
+
+def _named(coroutine: Coroutine[Any, Any, None], name: str) -> Coroutine[Any, Any, None]:
+    coroutine.__name__ = name  # type: ignore[attr-defined]
+    return coroutine
+
+
+def _caller(event: object, handler: Callable[..., object]) -> Callable[[Any], Awaitable[None]]:
+    if isinstance(event, Edge):
+        event.used = True
+    try:
+        inspect.signature(handler).bind()
+        takes_value = False
+    except (TypeError, ValueError):
+        takes_value = True
+
+    async def call(value: object) -> None:
+        result = handler(value) if takes_value else handler()
+        if inspect.iscoroutine(result):
+            await result
+
+    return call
+
+
+async def _each(source: AsyncIterator[T], call: Callable[[T], Awaitable[None]]) -> None:
+    async for value in source:
+        await call(value)
+
+
+async def _first(
+    source: Awaitable[T] | AsyncIterator[T], call: Callable[[T], Awaitable[None]]
+) -> None:
+    await call(await (anext(source) if isinstance(source, AsyncIterator) else source))

@@ -1,0 +1,256 @@
+"""One level in play: its entities, its time and the order of a tick."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import trio
+
+from hoptick.errors import GameError
+from hoptick.input import NO_INPUT, Controls, InputQueue, Snapshot
+from hoptick.levels import Grid, Map
+from hoptick.physics import Body, Space
+from hoptick.scene import Scene, Visual
+from hoptick.scheduler import MistakeError, Phase, Scheduler, Stage
+from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
+from hoptick.world.building import lay
+from hoptick.world.entity import E, Entity, Spot
+from hoptick.world.hashing import Hasher
+from hoptick.world.legend import Tile
+from hoptick.world.outside import Jobs
+
+if TYPE_CHECKING:
+    from hoptick.world.game import Game
+
+T = TypeVar("T")
+V = TypeVar("V", bound=Visual)
+
+_TICKS_A_BREATH = 64
+
+
+class Root(Entity):
+    """Owns the behaviours of the level itself."""
+
+    def __str__(self) -> str:
+        return "the world"
+
+
+class World:
+    """Everything in one level. `Game.load` makes one from a level; `World(stage, game)` is empty.
+
+    The same level, `seed` and inputs give the same run, as long as behaviours take chance from
+    `world.random` and time from ticks.
+    """
+
+    def __init__(self, stage: Stage, game: Game, seed: int = 0) -> None:
+        self.stage, self.game = stage, game
+        self.scheduler = Scheduler(stage, game.rate)
+        self.dt = 1 / game.rate
+        """The length of a tick, in seconds."""
+        self.random = random.Random(seed)
+        self.space = Space(self.scheduler)
+        self.scene = Scene(self.scheduler, game.library, game.font)
+        self.camera = self.scene.camera
+        self.input = InputQueue()
+        self.snapshot = NO_INPUT
+        self.entities: dict[int, Entity] = {}
+        """The living ones by id, oldest first."""
+
+        self.name = ""
+        self.map: Map | None = None
+        self.players = 1
+        self.hero_type: Callable[[], Entity] | None = None
+        self.hero: Entity | None = None
+        """The first player's latest hero."""
+        self.death_line = math.inf
+        """A hero whose centre gets this low dies."""
+        self.died = Signal[Entity]("a death")
+        self.deaths = Property(0, "deaths")
+        self.finished = Property(False, "finished")
+
+        self.paused = Property(False, "paused")
+        """While true the world has no ticks. Menus go on."""
+        self.time_scale = 1.0
+        """How often ticks come in a window: 0.5 is slow motion. Their length never changes."""
+        self.frozen_seconds = 0.0
+        self.live = True
+        """False while recorded input is re-run, when nothing should reach the outside."""
+
+        self._jobs = Jobs(stage.nursery, self.input)
+        self._controls: dict[int, Controls] = {}
+        self._hasher = Hasher(self.space, self.deaths, self.finished)
+        self._spawned = 0
+        self.root = Root()
+        self.root.enter(self, 0, None)
+
+    @property
+    def tick(self) -> int:
+        """The number of the tick under way or last run. The first is 1."""
+        return self.scheduler.tick
+
+    @property
+    def time(self) -> float:
+        """Game time, in seconds."""
+        return self.scheduler.tick / self.scheduler.rate
+
+    @property
+    def pointer(self) -> tuple[float, float]:
+        """Where the mouse points in the world."""
+        return self.camera.to_world(*self.snapshot.pointer)
+
+    def controls(self, player: int = 0) -> Controls:
+        if player not in self._controls:
+            self._controls[player] = Controls(self.game.actions, self.scheduler)
+        return self._controls[player]
+
+    def spawn(
+        self,
+        entity: E | Callable[[], E],
+        at: tuple[float, float] | None = None,
+        *,
+        feet: tuple[float, float] | None = None,
+        parent: Entity | None = None,
+    ) -> E:
+        """Bring an entity to life with its centre `at` a point, or its `feet` on one."""
+        made: E = entity if isinstance(entity, Entity) else entity()  # type: ignore[assignment]
+        if not isinstance(made, Entity) or made.id:
+            raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity")
+        anchor = made.anchor
+        if feet is not None:
+            at = feet[0], feet[1] - anchor.height / 2
+        if at is not None:
+            anchor.x, anchor.y = at
+        self._spawned = number = self._spawned + 1
+        self.entities[number] = made
+        if isinstance(anchor, Body):
+            self.space.add(anchor, made)
+        if type(made) is self.hero_type and made.player == 0:
+            self.hero = made
+        made.enter(self, number, parent)
+        if not made.ended.value:
+            self._hasher.add(made)
+        return made
+
+    def forget(self, entity: Entity) -> None:
+        """Take an entity off the books. Only `Entity.end` calls this."""
+        if self.entities.pop(entity.id, None) is not None:
+            self._hasher.remove(entity)
+            if not isinstance(entity.anchor, Spot):
+                self.space.remove(entity.anchor)
+
+    def find(self, kind: type[E]) -> E:
+        """The oldest living entity of a class."""
+        for entity in self.entities.values():
+            if isinstance(entity, kind):
+                return entity
+        kinds = dict.fromkeys(type(each).__name__ for each in self.entities.values())
+        raise GameError(f"the world has no {kind.__name__}; it has {', '.join(kinds) or 'nothing'}")
+
+    def find_all(self, kind: type[E]) -> list[E]:
+        return [entity for entity in self.entities.values() if isinstance(entity, kind)]
+
+    def start(
+        self,
+        script: Callable[[World], Awaitable[object]] | Awaitable[object],
+        name: str | None = None,
+    ) -> Behaviour:
+        """Run a behaviour that belongs to the level: like `Entity.start`, with the world."""
+        return self.root.start(script(self) if callable(script) else script, name)
+
+    def fill(
+        self, tile: Tile, left: float, top: float, columns: int, rows: int, size: int = 32
+    ) -> None:
+        """Lay a rectangle of tiles, each `size` px wide, anywhere: for levels built in code."""
+        cells = {(column, row): tile for column in range(columns) for row in range(rows)}
+        lay(self, Grid.of(cells), (size, size), (left, top))
+
+    def show(self, visual: V) -> V:
+        """Draw scenery, or with `fixed=True` something on the screen, that is no entity."""
+        self.scene.show(visual)
+        return visual
+
+    def hide(self, visual: Visual) -> None:
+        self.scene.hide(visual)
+
+    def play_sound(self, name: str, *, pitch: float = 1.0, volume: float = 1.0) -> None:
+        self.scene.play_sound(name, pitch=pitch, volume=volume)
+
+    def freeze(self, duration: Duration) -> None:
+        """Hit pause: hold the next tick back for this long in a window. The run is unchanged."""
+        self.frozen_seconds = max(self.frozen_seconds, to_ticks(duration, self.game.rate) * self.dt)
+
+    @overload
+    async def outside(self, work: Callable[..., object], *args: object, returns: type[T]) -> T: ...
+    @overload
+    async def outside(self, work: Callable[..., object], *args: object) -> Any: ...
+    async def outside(self, work: Callable[..., object], *args: object, returns: Any = Any) -> Any:
+        """Run `work(*args)` in real time, without stalling frames, and wait for its result.
+
+        An async function runs on Trio, so `outside(trio.sleep, 2)` waits two real seconds; a
+        plain one runs in a thread. The result enters on a tick and is recorded, so it must fit
+        JSON; `returns` names the type to read it back as. A replay does not run `work` again.
+        """
+        return await self._jobs.run(work, args, returns)
+
+    def settle(self) -> None:
+        """Give new and newly woken behaviours their turn, without moving time on."""
+        self.scheduler.settle()
+
+    def step(self, recorded: Snapshot | None = None) -> None:
+        """Run one tick, on `recorded` input or else on what has gathered in `input`."""
+        scheduler = self.scheduler
+        if scheduler.closed:
+            raise MistakeError("this world is closed")
+        self.live = recorded is None
+        if scheduler.ready:  # spawned or woken between ticks
+            scheduler.settle()
+        self.scene.begin_tick()
+        scheduler.begin_tick()
+        snapshot = self.input.take() if recorded is None else recorded
+        if snapshot is not self.snapshot:
+            self._feed(snapshot)
+        scheduler.enter(Phase.TICK)
+        scheduler.enter(Phase.BEFORE_PHYSICS)
+        scheduler.moment += 1
+        self.space.step(self.dt)
+        scheduler.enter(Phase.AFTER_PHYSICS)
+        scheduler.enter(Phase.PAINT)
+        self.aim()
+        if self.live and self._jobs.unlaunched:
+            self._jobs.launch()
+
+    async def breathe(self) -> None:
+        """Give Trio's own loop a turn, if outside work needs one or it has long had none.
+
+        Whoever steps a world as fast as it goes calls this between ticks.
+        """
+        if self._jobs.pending or not self.scheduler.tick % _TICKS_A_BREATH:
+            await trio.lowlevel.checkpoint()
+
+    def aim(self) -> None:
+        """Point the camera at the hero, if it follows."""
+        if self.camera.follows and self.hero is not None:
+            self.camera.look_at(self.hero.x, self.hero.y)
+
+    def state(self) -> bytes:
+        """An 8-byte hash of every entity's place, speed, contacts and properties."""
+        return self._hasher.digest(self.tick, self._spawned, len(self.entities))
+
+    def close(self) -> None:
+        """End every behaviour and run its cleanup."""
+        self.scheduler.close()
+
+    def _feed(self, snapshot: Snapshot) -> None:
+        before, self.snapshot = self.snapshot, snapshot
+        if snapshot.held != before.held:
+            strengths: dict[int, dict[str, float]] = {held.player: {} for held in before.held}
+            for player, action, strength in snapshot.held:
+                strengths.setdefault(player, {})[action] = strength
+            changes = [(n, self.controls(n).feed(strengths[n])) for n in sorted(strengths)]
+            for player, buttons in changes:
+                self._controls[player].announce(buttons)
+        for result in snapshot.results:
+            self._jobs.finish(result)

@@ -1,0 +1,44 @@
+"""The least that jumps. Speeds are px a second."""
+
+from __future__ import annotations
+
+from hoptick import Body, Sprite, tick, whenever
+from hoptick_game.heroes.hero import Hero, face
+
+RUN_SPEED = 240
+JUMP_SPEED = 540
+GRAVITY = 1440
+FASTEST_FALL = 720
+
+
+async def walk(hero: Basic) -> None:
+    while True:
+        await tick()
+        hero.body.vx = RUN_SPEED * hero.controls.x
+
+
+async def jump(hero: Basic) -> None:
+    while True:
+        await hero.controls["jump"].press(when=hero.body.grounded)
+        hero.body.vy = -JUMP_SPEED
+
+
+async def fall(hero: Basic) -> None:
+    """Gravity acts only on ticks that begin in the air."""
+    while True:
+        await ~hero.body.grounded
+        with hero.body.override(gravity=GRAVITY):
+            await hero.body.grounded
+
+
+async def look(hero: Basic) -> None:
+    async for _ in whenever(hero.facing, hero.walking, hero.body.grounded):
+        pose = "jump" if not hero.body.grounded else "walk_*" if hero.walking else "stand"
+        hero.sprite.play(f"heroes/basic/{pose}.svg")
+        hero.sprite.flip_x = hero.facing.value < 0
+
+
+class Basic(Hero):
+    body = Body(24, 32, gravity=0, max_fall=FASTEST_FALL)
+    sprite = Sprite("heroes/basic/stand.svg")
+    behaviours = (walk, jump, fall, face, look)

@@ -1,0 +1,10 @@
+"""The keys beyond the framework's usual ones, and those of a second player."""
+
+KEYS = [
+    {
+        "sprint": ("left shift", "right shift", "z", "pad x"),
+        "next": ("z", "pad right shoulder"),
+        "previous": ("x", "pad left shoulder"),
+    },
+    {"left": ("j",), "right": ("l",), "up": ("i",), "down": ("k",), "jump": ("i",)},
+]

@@ -1,0 +1,30 @@
+"""A flat floor, and a flag that takes a jump to reach."""
+
+from hoptick import Level, World
+from hoptick_game.levels.scenery import caption, horizon
+
+LAYOUT = """
+    #..................#
+    #..................#
+    #..................#
+    #..................#
+    #..................#
+    #..................#
+    #..................#
+    #...............G..#
+    #..P..........######
+    ####################
+    ####################
+"""
+
+
+def setup(world: World) -> None:
+    world.camera.view = (640, 352)
+    world.scene.music = "music/meadow.wav"
+    horizon(world, "hills", 400)
+    caption(world, "The least that jumps. ← → to walk, Space to jump.")
+
+
+BASIC = Level(
+    LAYOUT, hero="basic", setup=setup, title="The least that jumps", demo="demos/basic.json"
+)

@@ -1,0 +1,103 @@
+"""The showpiece, built in code. Places are in units of 16 px, and sizes in tiles of 2 units."""
+
+from hoptick import Level, Player, Sensor, Sprite, Text, World, paint
+from hoptick_game.heroes.meadow import UNIT, Meadow
+from hoptick_game.legend import GRASS
+from hoptick_game.levels.scenery import caption, horizon
+from hoptick_game.palette import CORAL, CREAM
+from hoptick_game.things.goal import Goal
+
+TILE = 2 * UNIT
+SCREEN = (50 * UNIT, 30 * UNIT)
+CAMERA_CLOSES = 0.1
+"""The part of the way to its aim that the camera goes each tick."""
+START = (-20, 0)
+DEATH_LINE = 15
+
+# Centre x and y, then columns and rows. The last is the goal.
+PLATFORMS = [
+    (-20, 10, 5, 5),
+    (-5, 10, 5, 10),
+    (12, 10, 2, 10),
+    (18, 10, 2, 10),
+    (30, 8, 6, 10),
+    (50, 16, 2, 10),
+    (60, 2, 2, 1),
+    (55, -4, 1, 1),
+    (60, -10, 1, 1),
+    (55, -16, 1, 1),
+    (63, -22, 5, 1),
+]
+CLOUDS = [
+    *[(-14, -8), (0, -9), (17, -10), (38, -15), (50, -9), (62, -10)],
+    *[(37, -34), (49, -40), (62, -30)],
+]
+# Each stands on a platform's top.
+PLANTS = [
+    ("bush_1", -22.5, 5),
+    ("flower_1", -16.5, 5),
+    ("tree", -6.5, 0),
+    ("tuft", -2.5, 0),
+    ("flower_2", -1.2, 0),
+    ("mushroom", 12.8, 0),
+    ("tuft", 17, 0),
+    ("flower_1", 19, 0),
+    ("bush_2", 27, -2),
+    ("tree", 32, -2),
+    ("flower_2", 35, -2),
+    ("rock", 50.6, 6),
+    ("tuft", 61, 1),
+    ("flower_1", 60, -23),
+    ("flower_2", 61.4, -23),
+]
+
+
+def build(world: World) -> None:
+    world.camera.view, world.camera.follows = SCREEN, False
+    world.death_line = DEATH_LINE * UNIT
+    for x, y, columns, rows in PLATFORMS:
+        world.fill(GRASS, (x - columns) * UNIT, (y - rows) * UNIT, columns, rows)
+    x, y, columns, rows = PLATFORMS[-1]
+    world.spawn(Summit(columns * TILE), feet=(x * UNIT, (y - rows) * UNIT))
+    world.spawn(Player, (START[0] * UNIT, START[1] * UNIT + Meadow().body.height / 2))
+    decorate(world)
+    world.start(turn_pages)
+    world.root.on(world.died, lambda: world.play_sound("sounds/splash.wav"))
+
+
+class Summit(Goal):
+    """Standing anywhere on the top platform counts."""
+
+    def __init__(self, width: float) -> None:
+        self.body = Sensor(width, 1)
+        self.sprite.x = width / 3
+
+
+def decorate(world: World) -> None:
+    world.scene.music = "music/meadow.wav"
+    horizon(world, "hills", 20 * UNIT)
+    for number, (x, y) in enumerate(CLOUDS):
+        world.show(Sprite(f"scenery/cloud_{number % 3 + 1}.svg", x=x * UNIT, y=y * UNIT, layer=-5))
+    for name, x, y in PLANTS:
+        world.show(Sprite(f"scenery/{name}.svg", x=x * UNIT, y=y * UNIT, origin=(0.5, 1), layer=-2))
+    for picture, top, rows in ("water_top", 10, 1), ("water", 12, 9):
+        water = Sprite(f"scenery/{picture}.svg", size=(1000 * TILE, rows * TILE), repeat=True)
+        water.y, water.origin, water.layer, water.scroll = top * UNIT, (0.5, 0), 1, (TILE, 0)
+        world.show(water)
+    world.show(Text("You made it!", size=36, color=CORAL, outline=CREAM, x=63 * UNIT, y=-28 * UNIT))
+    caption(world, "← → run · hold Space to jump higher · a friend joins with J, L and I")
+
+
+async def turn_pages(world: World) -> None:
+    """Glide to whichever whole screen the hero is on."""
+    camera, (width, height) = world.camera, SCREEN
+    while True:
+        await paint()
+        if hero := world.hero:
+            camera.x += (round(hero.x / width) * width - camera.x) * CAMERA_CLOSES
+            camera.y += (round(hero.y / height) * height - camera.y) * CAMERA_CLOSES
+
+
+MEADOW = Level(
+    setup=build, hero="meadow", players=4, title="Over the water", demo="demos/meadow.json"
+)

@@ -1,0 +1,29 @@
+"""Backdrops and captions that levels share."""
+
+from hoptick import Panel, Sprite, World
+from hoptick_game.palette import CREAM, INK, SKY
+
+
+def set_the_scene(world: World) -> None:
+    """What every level starts from, before its own setup."""
+    world.scene.background = SKY
+
+
+def caption(world: World, text: str) -> None:
+    """A hint at the top of the screen."""
+    x = world.camera.view[0] / 2
+    size = round(world.camera.view[1] / 30)
+    world.show(
+        Panel(text, size=size, color=INK, background=CREAM, x=x, y=12, origin=(0.5, 0), fixed=True)
+    )
+
+
+def horizon(world: World, name: str, bottom: float) -> None:
+    """Two strips of distant land, such as "hills", that scroll slower than the level."""
+    for strip, parallax, layer in ("far", 0.2, -9), ("near", 0.45, -8):
+        picture = f"scenery/{name}_{strip}.svg"
+        world.show(
+            Sprite(
+                picture, y=bottom, origin=(0.5, 1), repeat_x=True, parallax=parallax, layer=layer
+            )
+        )

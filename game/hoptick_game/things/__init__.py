@@ -1,0 +1,1 @@
+"""What heroes meet in levels."""
