@@ -75,7 +75,7 @@ class Game:
     _: KW_ONLY
     title: str = "hoptick"
     keys: Keys | Sequence[Keys] = ()
-    """Each action's keys and pad buttons, laid over the defaults; or a list, one for each player."""
+    """Each action's keys and pad buttons, over the defaults; or a list, one for each player."""
     assets: Path | Sequence[Path] = field(default_factory=_callers_folder)
     """Where pictures, sounds and levels are looked up. The default is the calling file's folder."""
     font: str | None = None

@@ -28,7 +28,7 @@ class _Job:
 
 
 class Jobs:
-    """The outside work of one world. In a replay none is launched: the recording has the results."""
+    """The outside work of one world. A replay launches none: its recording has the results."""
 
     def __init__(self, nursery: trio.Nursery, queue: InputQueue) -> None:
         self._nursery, self._queue = nursery, queue

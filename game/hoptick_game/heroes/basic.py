@@ -26,7 +26,7 @@ async def jump(hero: Basic) -> None:
 async def fall(hero: Basic) -> None:
     """Gravity acts only on ticks that begin in the air."""
     while True:
-        await ~hero.body.grounded
+        await (~hero.body.grounded)
         with hero.body.override(gravity=GRAVITY):
             await hero.body.grounded
 

@@ -65,7 +65,7 @@ async def sound(hero: Meadow) -> None:
     while True:
         await hero.jumping
         hero.world.play_sound("sounds/jump.wav")
-        await ~hero.jumping
+        await (~hero.jumping)
         hero.world.play_sound("sounds/land.wav")
 
 
