@@ -47,7 +47,8 @@ class Run(NamedTuple):
 
     fixed: bool
     parallax: tuple[float, float]
-    members: Sequence[tuple[Visual, Anchor]]
+    visuals: Sequence[Visual]
+    anchors: Sequence[Anchor]
 
 
 class Frame:
@@ -60,7 +61,8 @@ class Frame:
         looks: Looks,
         maps: MapPainter,
     ) -> None:
-        self._target, self._surface = target, target.subsurface(view.rect)
+        whole = view.rect[2:] == target.size  # then each blit is spared the subsurface's overhead
+        self._target, self._surface = target, target if whole else target.subsurface(view.rect)
         self._scene, self._view, self._looks, self._maps = scene, view, looks, maps
         self._back = 1.0 - between
         self._seconds = max(scene.scheduler.tick - self._back, 0) / scene.scheduler.rate
@@ -84,15 +86,15 @@ class Frame:
         width, height = map(float, self._surface.size)
         tick, sure = float(scene.scheduler.tick), SURE_STEP_PX**2
         where_was = (scene.was if scene.remembers else {}).get
-        add, floor = self._blits.append, math.floor
+        add, floor, visuals, anchors = self._blits.append, math.floor, run.visuals, run.anchors
 
-        for visual, anchor in run.members:
+        for visual, anchor, was in zip(visuals, anchors, map(where_was, visuals), strict=True):
             x, y = anchor.x + visual.x, anchor.y + visual.y
-            was = where_was(visual)
             if was is None:
                 x, y = x * scale + still_x, y * scale + still_y
             else:
-                dx, dy = x - was[0], y - was[1]
+                dx, dy = was
+                dx, dy = x - dx, y - dy
                 if dx * dx + dy * dy > sure and scene.teleported(visual, dx, dy):
                     x, y = x * scale + still_x, y * scale + still_y
                 else:

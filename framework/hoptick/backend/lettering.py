@@ -92,6 +92,7 @@ def block(text: Text, font: Path | None, scale: float) -> Block:
         padding = text.padding if isinstance(text.padding, tuple) else (text.padding,) * 2
         backing = Backing(text.background, text.border, padding, text.radius, text.min_size)
     words = text.words[:MOST_CHARACTERS].replace("\0", "").expandtabs(4)
+    words = words.encode(errors="replace").decode()  # a file's name may hold lone surrogates
     return Block(
         words, font, text.size, text.color, text.outline, text.align, text.width, backing, scale
     )

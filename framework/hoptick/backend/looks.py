@@ -145,7 +145,7 @@ class Looks:
         widths, heights = ({length for _, length in each} for each in spans)
         blocks = {(width, height): block((width, height)) for width in widths for height in heights}
         (left, right), (top, bottom) = ends
-        target.set_clip(left, top, right - left, bottom - top)
+        target.set_clip((left, top, right - left, bottom - top))
         target.fblits([(blocks[w, h], (x, y)) for y, h in spans[1] for x, w in spans[0]])
         target.set_clip(None)
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pygame
 
-from hoptick.backend import images, lettering
+from hoptick.backend import cover, images, lettering
 from hoptick.backend.frame import Bursts, Frame, Run, wash
 from hoptick.backend.looks import Looks
 from hoptick.backend.maps import MapPainter
 from hoptick.backend.view import Viewport, viewport
 from hoptick.files import replace_file
 from hoptick.scene import Scene
-from hoptick.scene.colors import rgba
+from hoptick.scene.colors import Rgba, rgba
 from hoptick.scene.visual import NOWHERE, UNDRAWN
 
 __all__ = ["Renderer", "Viewport", "picture", "save_png", "viewport"]
@@ -51,8 +51,6 @@ class Renderer:
         view = viewport(target.size, scene, between)
         if not (view.rect[2] and view.rect[3]):
             return
-        if scene.background is not None:
-            _clear(target, view, scene)
         if scene.drawn is None:
             scene.drawn = _Notes()
         notes: _Notes = scene.drawn
@@ -69,6 +67,9 @@ class Renderer:
         if notes.order_key != (scene.revision, layers):
             notes.order_key, notes.runs = (scene.revision, layers), _runs(scene, layers)
 
+        if scene.background is not None:
+            hidden = bool(notes.runs) and cover.covers(notes.runs[0].visuals[0], view)
+            _clear(target, view, rgba(scene.background), hidden)
         frame = Frame(target, scene, view, between, looks, self._maps)
         for run in notes.runs:
             looks.zooming = zooming and not run.fixed
@@ -79,6 +80,7 @@ class Renderer:
         self._edition = object()
         self._looks.forget()
         self._maps.forget()
+        cover.forget()
         lettering.forget()
         images.forget()
 
@@ -102,9 +104,10 @@ def save_png(surface: pygame.Surface, path: str | Path) -> None:
     replace_file(Path(path), data.getvalue())
 
 
-def _clear(target: pygame.Surface, view: Viewport, scene: Scene) -> None:
-    color, inner = rgba(scene.background or _BARS), pygame.Rect(view.rect)
-    wash(target.subsurface(inner), color)
+def _clear(target: pygame.Surface, view: Viewport, color: Rgba, hidden: bool) -> None:
+    inner = pygame.Rect(view.rect)
+    if not hidden:
+        wash(target.subsurface(inner), color)
     if color[3] == 255:
         width, height = target.size
         target.fill(_BARS, (0, 0, width, inner.top))
@@ -121,6 +124,8 @@ def _runs(scene: Scene, burst_layers: set[float]) -> list[Run]:
     for (fixed, speed), alike in itertools.groupby(
         visuals, operator.attrgetter("fixed", "parallax")
     ):
-        members = [(visual, anchor_of(visual, NOWHERE)) for visual in alike]
-        runs.append(Run(fixed, speed if isinstance(speed, tuple) else (speed, speed), members))
+        members = list(alike)
+        anchors = list(map(anchor_of, members, itertools.repeat(NOWHERE)))
+        parallax = speed if isinstance(speed, tuple) else (speed, speed)
+        runs.append(Run(fixed, parallax, members, anchors))
     return runs

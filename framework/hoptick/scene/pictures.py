@@ -53,7 +53,7 @@ class Clip(NamedTuple):
 
 def frozen(picture: Picture) -> Picture:
     """`picture` in a form that compares and hashes."""
-    if isinstance(picture, (str, Path, Tile, Sheet)):
+    if isinstance(picture, (str, Path, Sheet, tuple)):  # a Tile is a tuple too
         return picture
     if isinstance(picture, Sequence):
         return tuple(picture)
