@@ -1,0 +1,88 @@
+"""What terrain is made of."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hoptick.errors import GameError
+
+Point = tuple[float, float]
+Polygon = Sequence[Point]
+Rect = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+Trapezoid = tuple[float, float, float, float, float, float]
+"""Left and right; the top at each of them; the bottom at each of them."""
+
+MOST_CORNERS = 2000
+_SLIVER = 1e-9
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What a floor or wall is like. Physics only reports it: behaviours give it meaning."""
+
+    name: str = ""
+    jump: float = 1.0
+    """Multiplies the speed of a jump from it."""
+    bounce: float = 0.0
+    """Launches whoever stands on it at this multiple of their jump speed."""
+
+
+PLAIN = Surface()
+
+
+@dataclass(frozen=True)
+class Block:
+    """The collision shape of a tile, or a free piece of terrain."""
+
+    polygons: Sequence[Polygon] | None = None
+    """In px from the cell's top-left corner; None is the whole cell. They may be concave."""
+    solid: bool = True
+    one_way: bool = False
+    """Solid from above only."""
+    zone: str | None = None
+    """The name under which `Body.in_zone` reports it."""
+    surface: Surface | None = None
+    category: str = "terrain"
+
+    def __post_init__(self) -> None:
+        if self.polygons is None:
+            return
+        polygons = tuple(tuple((float(x), float(y)) for x, y in each) for each in self.polygons)
+        for polygon in polygons:
+            if len(polygon) > MOST_CORNERS:
+                raise GameError(f"a polygon has {len(polygon)} corners: at most {MOST_CORNERS} fit")
+            if not all(math.isfinite(x + y) for x, y in polygon):
+                raise GameError("the corners of a polygon must be finite numbers")
+        object.__setattr__(self, "polygons", polygons)
+
+    @functools.cached_property
+    def trapezoids(self) -> list[Trapezoid]:
+        """Its polygons, cut at every corner into upright slabs."""
+        return [slab for polygon in self.polygons or () for slab in _cut(polygon)]
+
+
+def _cut(polygon: Polygon) -> list[Trapezoid]:
+    edges = [sorted(pair) for pair in itertools.pairwise([*polygon, *polygon[:1]])]
+    slabs: list[Trapezoid] = []
+    for left, right in itertools.pairwise(sorted({x for x, _ in polygon})):
+        crossing = [
+            (_height(a, b, left), _height(a, b, right))
+            for a, b in edges
+            if a[0] <= left and right <= b[0]
+        ]
+        crossing.sort(key=sum)
+        slabs += [
+            (left, right, *top, *bottom)
+            for top, bottom in zip(crossing[::2], crossing[1::2], strict=True)
+            if right - left > _SLIVER and sum(bottom) - sum(top) > _SLIVER
+        ]
+    return slabs
+
+
+def _height(a: Point, b: Point, x: float) -> float:
+    return b[1] if x == b[0] else a[1] + (b[1] - a[1]) * (x - a[0]) / (b[0] - a[0])

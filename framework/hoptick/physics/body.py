@@ -1,0 +1,228 @@
+"""Bodies, as behaviours see them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar, Self, TypeVar, overload
+
+from hoptick.physics.blocks import PLAIN, Rect, Surface
+from hoptick.physics.kernel import probes
+from hoptick.physics.kernel.boxes import BODY, FLOOR, PLATFORM, SENSOR
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.terrain import bounds
+from hoptick.physics.placed import Placed
+from hoptick.physics.touches import Feeler, Kind
+from hoptick.scheduler import MistakeError, notify
+from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
+
+T = TypeVar("T")
+
+_SETTINGS = (
+    *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
+    *("gravity", "gravity_scale", "max_fall", "step", "corner", "ejects"),
+    *("_solid", "_one_way", "stops", "label", "passes", "material"),
+)
+
+
+class Body(Placed):
+    """A box that falls, and stops flush against terrain and solid bodies.
+
+    Lengths are in px, speeds in px a second and gravity in px a second squared. `step` lifts it
+    onto an edge at most that far above its feet; `corner` nudges it at most that far sideways,
+    round the corner of a ceiling.
+    """
+
+    __slots__ = (
+        "_crushed",
+        "at_wall",
+        "ceiling",
+        "feelers",
+        "grounded",
+        "left_wall",
+        "right_wall",
+        "zones",
+    )
+    _ROLE: ClassVar[int] = BODY
+
+    def __init__(
+        self,
+        width: float = 0,
+        height: float = 0,
+        *,
+        gravity: float = 1200,
+        gravity_scale: float = 1,
+        max_fall: float = 6000,
+        vx: float = 0,
+        vy: float = 0,
+        solid: bool = False,
+        one_way: bool = False,
+        step: float = 0,
+        corner: float = 0,
+        category: str = "body",
+        ignores: Iterable[str] = (),
+        surface: Surface | None = None,
+        pushed_out: bool = True,
+    ) -> None:
+        self._blank()
+        self.gravity, self.gravity_scale = float(gravity), float(gravity_scale)
+        self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
+        self.step, self.corner = float(step), float(corner)
+        self._solid, self._one_way, self.ejects = bool(solid), bool(one_way), bool(pushed_out)
+        self.label, self.material, self.ignores = category, surface or PLAIN, ignores
+        self._resize(width, height)
+
+    def _blank(self) -> None:
+        super().__init__()
+        self.role = self._ROLE
+        self.grounded = State("grounded")
+        self.ceiling = State("against a ceiling")
+        self.left_wall = State("against a wall on the left")
+        self.right_wall = State("against a wall on the right")
+        self.at_wall = State("against a wall")
+        self.feelers: dict[Kind, Feeler] = {}
+        self.zones: dict[str, State] = {}
+        self._crushed: Signal[None] | None = None
+
+    def __copy__(self) -> Self:
+        """A body with the same settings that is in no world."""
+        twin = type(self).__new__(type(self))
+        twin._blank()
+        for name in (*_SETTINGS, *getattr(self, "__dict__", ())):
+            setattr(twin, name, getattr(self, name))
+        return twin
+
+    def override(self, **values: object) -> AbstractContextManager[None]:
+        """Change fields for the length of a `with` block: `body.override(gravity_scale=2)`."""
+        return override(self, **values)
+
+    def launch(self, vy: float) -> None:
+        """Set `vy` and leave the ground at once, so that `grounded.within` stops holding too."""
+        self.vy = vy
+        self.contacts &= ~FLOOR
+        self.grounded.value, self.grounded.fell_at = False, -math.inf
+        notify(self.grounded.watchers)
+
+    def drop(self) -> bool:
+        """Fall through the one-way floor underfoot. False if any of the floor is solid."""
+        dropped = probes.drop(self._index(), self)
+        if dropped:
+            self.y = self.cy
+            self.launch(max(self.vy, 0.0))
+        return dropped
+
+    def wall(self, side: float) -> State:
+        """`left_wall` for a negative side, else `right_wall`."""
+        return self.left_wall if side < 0 else self.right_wall
+
+    def leaves_ground(self) -> Wait[None]:
+        """Resume after the next physics step, even if a ceiling has kept the body down."""
+        return after_physics()
+
+    def lands(self) -> Wait[None]:
+        """The next time that it comes to the ground from the air."""
+        return self.grounded.rises()
+
+    @property
+    def crushed(self) -> Signal[None]:
+        """Emitted when a solid platform pushes it and it has nowhere to go."""
+        if self._crushed is None:
+            self._crushed = Signal("a crush")
+        return self._crushed
+
+    @overload
+    def touches(self, kind: type[T]) -> Wait[T]: ...
+    @overload
+    def touches(self, kind: str) -> Wait[Any]: ...
+    def touches(self, kind: Kind) -> Wait[Any]:
+        """The owner of the next body of that class of owner, or category, that it comes to touch.
+
+        `async for` gives each of them, except those that have left the world meanwhile.
+        """
+        return self._feeler(kind)
+
+    def touching(self, kind: Kind) -> Condition:
+        """Holds while it touches any body of that kind, as of the last step."""
+        return self._feeler(kind).state
+
+    def _feeler(self, kind: Kind) -> Feeler:
+        if kind not in self.feelers:
+            self.feelers[kind] = Feeler(kind)
+            if self.space is not None:
+                self.space.listen(self, kind)
+        return self.feelers[kind]
+
+    def in_zone(self, name: str) -> Condition:
+        """Holds while it overlaps terrain of that zone, such as "ladder" or "water"."""
+        if name not in self.zones:
+            self.zones[name] = State(f"in {name}")
+            if self.space is not None:
+                self.space.watch_zones(self)
+        return self.zones[name]
+
+    def zone_box(self, name: str) -> Rect | None:
+        """Left, top, right and bottom of the nearest piece of that zone that it overlaps."""
+        pieces = [each for each in probes.zones(self._index(), self) if each.zone == name]
+        pieces.sort(key=lambda each: (abs(each.cx - self.cx), abs(each.cy - self.cy)))
+        return bounds(pieces[0]) if pieces else None
+
+    @property
+    def floor_velocity(self) -> tuple[float, float]:
+        """The velocity of the platform that it stands on or has last left, else zeros."""
+        return self.floor_vx, self.floor_vy
+
+    def surfaces(self) -> list[Surface]:
+        """The surfaces under any part of its feet, from left to right, each once."""
+        floors = sorted(probes.floors(self._index(), self), key=lambda each: each.cx - each.hw)
+        return _once(each.material for each in floors)
+
+    def wall_within(self, distance: float) -> list[tuple[int, Surface]]:
+        """The side (-1 or 1) and surface of each wall at most `distance` px away, nearest first."""
+        walls = sorted(probes.walls(self._index(), self, distance), key=lambda wall: wall[0])
+        return _once((side, shape.material) for _, side, shape in walls)
+
+    def free(self, dx: float, dy: float) -> bool:
+        """Whether it could move that far, along x and then y. Ending flush is allowed."""
+        return probes.free(self._index(), self, dx, dy)
+
+    def ground_ahead(self, side: float, depth: float = 8) -> bool:
+        """Whether there is ground at most `depth` px below its leading edge on that side."""
+        return probes.ground_ahead(self._index(), self, -1.0 if side < 0 else 1.0, depth)
+
+    def _index(self) -> Index:
+        if self.space is None:
+            raise MistakeError(f"{self} is in no world, so it has no surroundings to ask about")
+        return self.space.index
+
+
+class Sensor(Body):
+    """A box that moves through everything, and reports touches. It has no gravity unless given."""
+
+    __slots__ = ()
+    _ROLE = SENSOR
+
+    def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
+        super().__init__(width, height, **{"gravity": 0, "category": "sensor", **settings})
+
+
+class Platform(Body):
+    """A solid box that moves before the bodies, carrying and pushing them. Only terrain stops it.
+
+    Move it by its velocity or by setting its position. It never falls.
+    """
+
+    __slots__ = ()
+    _ROLE = PLATFORM
+
+    def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
+        usual = {"gravity": 0, "solid": True, "category": "platform"}
+        super().__init__(width, height, **{**usual, **settings})
+
+
+def _once(items: Iterable[T]) -> list[T]:
+    kept: list[T] = []
+    for item in items:
+        if item not in kept:
+            kept.append(item)
+    return kept

@@ -1,0 +1,218 @@
+"""The data that a step works on."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Final
+
+from mypy_extensions import mypyc_attr
+
+EPS: Final = 1e-6
+"""Things this close touch, in px."""
+INF: Final = math.inf
+STEEPEST: Final = 1.7321
+"""The rise per px of the steepest slope that can be walked: 60 degrees."""
+
+# How a shape stops others.
+OPEN: Final = 0
+SOLID: Final = 1
+ONE_WAY: Final = 2
+
+# How a shape moves.
+TERRAIN: Final = 0
+BODY: Final = 1
+SENSOR: Final = 2
+PLATFORM: Final = 3
+
+# Contacts, as bits.
+FLOOR: Final = 1
+CEILING: Final = 2
+LEFT: Final = 4
+RIGHT: Final = 8
+WALLS: Final = 12
+
+
+class Slant:
+    """The outline of a piece of terrain with upright sides whose top or bottom slopes."""
+
+    __slots__ = ("bottom", "bottom_slope", "left", "right", "top", "top_slope")
+
+    def __init__(
+        self, left: float, right: float, top: tuple[float, float], bottom: tuple[float, float]
+    ) -> None:
+        self.left = left
+        self.right = right
+        self.top = top[0]
+        self.bottom = bottom[0]
+        self.top_slope = (top[1] - top[0]) / (right - left)
+        self.bottom_slope = (bottom[1] - bottom[0]) / (right - left)
+
+    def top_at(self, x: float) -> float:
+        return self.top + self.top_slope * (min(max(x, self.left), self.right) - self.left)
+
+    def bottom_at(self, x: float) -> float:
+        return self.bottom + self.bottom_slope * (min(max(x, self.left), self.right) - self.left)
+
+    def highest(self, x: float, half: float) -> float:
+        """The y of its highest point within `half` of `x`."""
+        return self.top_at(x + half if self.top_slope < 0.0 else x - half)
+
+    def lowest(self, x: float, half: float) -> float:
+        return self.bottom_at(x + half if self.bottom_slope > 0.0 else x - half)
+
+    def span(self, top: float, bottom: float) -> tuple[float, float]:
+        """From which x to which it reaches between two heights. Reversed if it does not."""
+        low, high = _below_zero(self.top - bottom, self.top_slope)
+        start, end = _below_zero(top - self.bottom, -self.bottom_slope)
+        return self.left + max(0.0, max(low, start)), min(self.right, self.left + min(high, end))
+
+
+def _below_zero(value: float, slope: float) -> tuple[float, float]:
+    if slope == 0.0:
+        return (-INF, INF) if value < 0.0 else (INF, -INF)
+    return (-INF, -value / slope) if slope > 0.0 else (-value / slope, INF)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Shape:
+    """A piece of terrain, or the part of a body that others meet: a centre and half sizes."""
+
+    __slots__ = ("cx", "cy", "hh", "hw", "label", "material", "role", "slant", "stops", "zone")
+
+    def __init__(self, left: float, top: float, right: float, bottom: float) -> None:
+        self.cx = (left + right) / 2.0
+        self.cy = (top + bottom) / 2.0
+        self.hw = (right - left) / 2.0
+        self.hh = (bottom - top) / 2.0
+        self.slant: Slant | None = None
+        self.role: int = TERRAIN
+        self.stops: int = OPEN
+        self.label = ""
+        self.zone = ""
+        self.material: Any = None
+
+
+class Patch:
+    """The terrain of one part of the world."""
+
+    __slots__ = ("solids", "zones")
+
+    def __init__(self, solids: list[Shape], zones: list[Shape]) -> None:
+        self.solids = solids
+        self.zones = zones
+
+
+class Cell:
+    """The bodies that have claimed one square of the index."""
+
+    __slots__ = ("boxes", "key", "solids")
+
+    def __init__(self, key: tuple[int, int]) -> None:
+        self.key = key
+        self.boxes: dict[Box, None] = {}
+        self.solids: dict[Box, None] = {}
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Box(Shape):
+    """A shape that moves.
+
+    `claim_*` bounds where its centre may go before it must claim other cells. `room_*` bounds
+    where its centre may go and touch nothing, except a flat floor when it is at `room_floor`.
+    """
+
+    __slots__ = (
+        "buried",
+        "cells",
+        "claim_bottom",
+        "claim_left",
+        "claim_right",
+        "claim_top",
+        "contacts",
+        "corner",
+        "dropped",
+        "ejects",
+        "floor_slope",
+        "floor_vx",
+        "floor_vy",
+        "gravity",
+        "gravity_scale",
+        "max_fall",
+        "moving",
+        "near",
+        "order",
+        "passes",
+        "px",
+        "py",
+        "room_bottom",
+        "room_floor",
+        "room_left",
+        "room_right",
+        "room_top",
+        "shift_x",
+        "shift_y",
+        "stale",
+        "step",
+        "vx",
+        "vy",
+    )
+
+    def __init__(self) -> None:
+        super().__init__(0.0, 0.0, 0.0, 0.0)
+        self.vx = 0.0
+        self.vy = 0.0
+        self.gravity = 0.0
+        self.gravity_scale = 1.0
+        self.max_fall = INF
+        self.step = 0.0
+        self.corner = 0.0
+        self.ejects = True
+        self.passes: tuple[str, ...] = ()
+        self.order = 0
+        # Where it was before the last step.
+        self.px = 0.0
+        self.py = 0.0
+        # How far a script has moved a platform since the last step.
+        self.shift_x = 0.0
+        self.shift_y = 0.0
+        self.moving = False
+        self.contacts = 0
+        self.stale = False
+        self.buried = False
+        self.floor_slope = 0.0
+        self.floor_vx = 0.0
+        self.floor_vy = 0.0
+        self.dropped: list[Box] | None = None
+        self.cells: list[Cell] = []
+        self.near: list[Shape] | None = None
+        self.claim_left = INF
+        self.claim_top = INF
+        self.claim_right = -INF
+        self.claim_bottom = -INF
+        self.room_left = INF
+        self.room_top = INF
+        self.room_right = -INF
+        self.room_bottom = -INF
+        self.room_floor = INF
+
+
+def by_order(box: Box) -> int:
+    return box.order
+
+
+def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
+    """Whether a box with that centre and those half sizes is in `shape`, not just against it."""
+    if abs(shape.cx - x) >= shape.hw + hw - EPS or abs(shape.cy - y) >= shape.hh + hh - EPS:
+        return False
+    slant = shape.slant
+    return slant is None or (
+        slant.highest(x, hw - EPS) < y + hh - EPS and slant.lowest(x, hw - EPS) > y - hh + EPS
+    )
+
+
+def collides(box: Box, other: Box) -> bool:
+    """Whether `other`, which is solid, can stop `box`."""
+    if other is box or other.label in box.passes or box.label in other.passes:
+        return False
+    dropped = box.dropped
+    return dropped is None or other not in dropped

@@ -1,0 +1,147 @@
+"""What a box touches, and how far it may go before that has to be asked again."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    CEILING,
+    EPS,
+    FLOOR,
+    INF,
+    LEFT,
+    RIGHT,
+    SOLID,
+    STEEPEST,
+    TERRAIN,
+    WALLS,
+    Box,
+    Shape,
+)
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.sweeps import buries, incline, stop_x, stop_y
+
+_CLEAR: Final = 3e-6
+"""The room ends this far short of anything, where no rounding can make a contact."""
+
+
+def rests_on(box: Box, shape: Shape) -> bool:
+    return stop_y(box, shape, 1.0) <= box.cy + EPS
+
+
+def wall_gap(box: Box, shape: Shape, side: float) -> float:
+    """How far to `side` the shape is a wall. A slope that can be walked is none."""
+    stop = stop_x(box, shape, side)
+    slant = shape.slant
+    if slant is not None and abs(stop) < INF and -STEEPEST <= slant.top_slope * side < 0.0:
+        top = slant.top_at(stop + side * box.hw)
+        if top >= box.cy + box.hh - EPS - EPS * STEEPEST:
+            return INF
+    return (stop - box.cx) * side
+
+
+def sense(index: Index, box: Box, dt: float) -> int:
+    """Find the contacts of `box`, and its room."""
+    x, y = box.cx, box.cy
+    shapes = index.obstacles(box, x, y)
+    wide, high = box.hw + _CLEAR, box.hh + _CLEAR
+    contacts = 0
+    floor: Shape | None = None
+    steep = False
+    box.buried, box.floor_slope = False, 0.0
+    for shape in shapes:
+        if abs(shape.cx - x) > shape.hw + wide or abs(shape.cy - y) > shape.hh + high:
+            continue
+        if rests_on(box, shape):
+            slope = abs(incline(box, shape))
+            if slope <= STEEPEST:
+                box.floor_slope = max(box.floor_slope, slope)
+                if floor is None or _carries(shape):
+                    floor = shape
+                if shape.slant is None:
+                    continue
+            else:
+                steep = True
+        if box.role == BODY and buries(shape, box, x, y):
+            box.buried = True
+        if stop_y(box, shape, -1.0) >= y - EPS:
+            contacts |= CEILING
+        if wall_gap(box, shape, -1.0) <= EPS:
+            contacts |= LEFT
+        if wall_gap(box, shape, 1.0) <= EPS:
+            contacts |= RIGHT
+    if box.buried:
+        contacts = 0
+    wedged = steep and contacts & WALLS == WALLS
+    if (floor is not None or wedged or box.buried) and box.vy >= 0.0:
+        contacts |= FLOOR
+        box.floor_vx = box.floor_vy = 0.0
+        if isinstance(floor, Box) and floor.moving:
+            box.floor_vx, box.floor_vy = (floor.cx - floor.px) / dt, (floor.cy - floor.py) / dt
+    box.room_left = INF
+    if box.dropped is not None:
+        _forget_drop(box, box.dropped, contacts)
+    elif box.role == BODY and not box.buried:
+        _measure_room(box, shapes)
+    return contacts
+
+
+def _carries(shape: Shape) -> bool:
+    return isinstance(shape, Box) and shape.moving
+
+
+def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
+    if contacts & FLOOR or box.vy < 0.0:
+        box.dropped = None
+    else:
+        box.dropped = [
+            each
+            for each in dropped
+            if abs(each.cx - box.cx) < each.hw + box.hw and box.cy - box.hh < each.cy - each.hh
+        ] or None
+
+
+def _measure_room(box: Box, shapes: list[Shape]) -> None:
+    """Find a rectangle with nothing in it: as tall as can be, then as wide."""
+    x, y, hw, hh = box.cx, box.cy, box.hw, box.hh
+    left, top, right, bottom = box.claim_left, box.claim_top, box.claim_right, box.claim_bottom
+    floor: Shape | None = None
+    beside: list[Shape] = []
+    for shape in shapes:
+        if shape.role != TERRAIN and (shape.role == BODY or _carries(shape)):
+            return
+        if abs(shape.cx - x) >= shape.hw + hw - EPS:
+            beside.append(shape)
+            continue
+        above = shape.cy - shape.hh - hh
+        if above - y >= -EPS:
+            if above <= bottom:
+                bottom, floor = above, shape
+        else:
+            under = _under(shape, hh)
+            if under > y + EPS:
+                return
+            if under > top:
+                top = under
+    for shape in beside:
+        if shape.cy - shape.hh - hh < bottom and _under(shape, hh) > top:
+            if shape.cx > x:
+                right = min(right, shape.cx - shape.hw - hw)
+            else:
+                left = max(left, shape.cx + shape.hw + hw)
+    box.room_floor = INF
+    if floor is not None and floor.slant is None:
+        box.room_floor = bottom
+        left, right = max(left, floor.cx - floor.hw - hw), min(right, floor.cx + floor.hw + hw)
+    elif bottom <= y + _CLEAR:
+        return
+    box.room_left, box.room_right = left + _CLEAR, right - _CLEAR
+    box.room_top, box.room_bottom = top + _CLEAR, bottom - _CLEAR
+
+
+def _under(shape: Shape, hh: float) -> float:
+    """The y below which a box of half height `hh` has nothing to do with `shape`."""
+    if shape.stops == SOLID or shape.slant is not None:
+        return shape.cy + shape.hh + hh
+    return shape.cy - shape.hh - hh

@@ -1,0 +1,169 @@
+"""Who is near whom.
+
+Each box claims the cells around it, with a margin, and claims anew only when it leaves them.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hoptick.errors import GameError
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    INF,
+    OPEN,
+    PLATFORM,
+    SOLID,
+    Box,
+    Cell,
+    Shape,
+    collides,
+)
+from hoptick.physics.kernel.terrain import CELL, Terrain, cells_of, count, keys, meet
+
+FARTHEST: Final = 1e9
+"""Beyond this many px from the origin, a float is too coarse to tell contact from overlap."""
+_MARGIN: Final = 48.0
+_SKIN: Final = 2.0
+
+
+class Index:
+    def __init__(self) -> None:
+        self.terrain = Terrain()
+        self.cells: dict[tuple[int, int], Cell] = {}
+        # Boxes whose contacts must be found anew.
+        self.stale: list[Box] = []
+        # Boxes that have come from outside their present cells in this step.
+        self.leapers: dict[Box, None] = {}
+        # While riders are carried, the platforms that move are not in their way.
+        self.carrying = False
+
+    def disturb(self, box: Box) -> None:
+        box.room_left = INF
+        if not box.stale:
+            box.stale = True
+            self.stale.append(box)
+
+    def disturb_around(self, box: Box) -> None:
+        for cell in box.cells:
+            self._disturb_cell(cell)
+
+    def _disturb_cell(self, cell: Cell) -> None:
+        for other in cell.boxes:
+            if other.role == BODY and not other.stale:
+                self.disturb(other)
+
+    def follow(self, box: Box) -> None:
+        """Keep the index true after `box` has moved."""
+        if not claims(box, box.cx, box.cy):
+            self.claim(box)
+            if not claims(box, box.px, box.py):
+                self.leapers[box] = None
+
+    def claim(self, box: Box) -> None:
+        check(box, box.cx, box.cy)
+        wide, high = box.hw + _MARGIN, box.hh + _MARGIN
+        span = cells_of(box.cx - wide, box.cy - high, box.cx + wide, box.cy + high, CELL)
+        self.release(box)
+        for key in keys(span):
+            cell = self.cells.get(key)
+            if cell is None:
+                cell = self.cells[key] = Cell(key)
+            if box.stops != OPEN:
+                cell.solids[box] = None
+                self._disturb_cell(cell)
+            cell.boxes[box] = None
+            box.cells.append(cell)
+        box.claim_left = span[0] * CELL + box.hw + _SKIN
+        box.claim_top = span[1] * CELL + box.hh + _SKIN
+        box.claim_right = (span[2] + 1) * CELL - box.hw - _SKIN
+        box.claim_bottom = (span[3] + 1) * CELL - box.hh - _SKIN
+
+    def release(self, box: Box) -> None:
+        for cell in box.cells:
+            del cell.boxes[box]
+            if not cell.boxes:
+                del self.cells[cell.key]
+            elif box in cell.solids:
+                del cell.solids[box]
+                self._disturb_cell(cell)
+        box.cells = []
+        box.near = None
+        box.claim_left = box.room_left = INF
+
+    def cells_in(self, left: float, top: float, right: float, bottom: float) -> list[Cell]:
+        span = cells_of(left, top, right, bottom, CELL)
+        if count(span) > len(self.cells):
+            return [cell for (x, y), cell in self.cells.items() if meet((x, y, x, y), span)]
+        return [self.cells[key] for key in keys(span) if key in self.cells]
+
+    def boxes_in(self, left: float, top: float, right: float, bottom: float) -> dict[Box, None]:
+        """At least the boxes that reach into a rectangle."""
+        found: dict[Box, None] = {}
+        for cell in self.cells_in(left, top, right, bottom):
+            found.update(cell.boxes)
+        return found
+
+    def along(self, box: Box) -> dict[Box, None]:
+        """At least the boxes that are now where `box` has passed in this step."""
+        wide, high = box.hw + 1.0, box.hh + 1.0
+        return self.boxes_in(
+            min(box.px, box.cx) - wide,
+            min(box.py, box.cy) - high,
+            max(box.px, box.cx) + wide,
+            max(box.py, box.cy) + high,
+        )
+
+    def obstacles(self, box: Box, x: float, y: float) -> list[Shape]:
+        """At least what could stop `box` on its way to (x, y). The list is not to be changed."""
+        if claims(box, x, y) and claims(box, box.cx, box.cy):
+            cells, near = box.cells, box.near
+            if near is None:
+                wide, high = box.hw, box.hh
+                near = box.near = self._terrain(
+                    box,
+                    box.claim_left - wide,
+                    box.claim_top - high,
+                    box.claim_right + wide,
+                    box.claim_bottom + high,
+                )
+        else:
+            check(box, x, y)
+            left, right = min(x, box.cx) - box.hw - 1.0, max(x, box.cx) + box.hw + 1.0
+            top, bottom = min(y, box.cy) - box.hh - 1.0, max(y, box.cy) + box.hh + 1.0
+            cells = self.cells_in(left, top, right, bottom)
+            near = self._terrain(box, left, top, right, bottom)
+        for cell in cells:
+            if cell.solids and box.role != PLATFORM:
+                return near + self._solids(box, cells)
+        return near
+
+    def _terrain(self, box: Box, left: float, top: float, right: float, end: float) -> list[Shape]:
+        found = self.terrain.within(left, top, right, end).solids
+        if box.role == PLATFORM:
+            found = [shape for shape in found if shape.stops == SOLID]
+        if box.passes:
+            found = [shape for shape in found if shape.label not in box.passes]
+        return found
+
+    def _solids(self, box: Box, cells: list[Cell]) -> list[Shape]:
+        solids: dict[Box, None] = {}
+        for cell in cells:
+            solids.update(cell.solids)
+        return [
+            other
+            for other in solids
+            if collides(box, other) and not (self.carrying and other.moving)
+        ]
+
+
+def claims(box: Box, x: float, y: float) -> bool:
+    return box.claim_left < x < box.claim_right and box.claim_top < y < box.claim_bottom
+
+
+def check(box: Box, x: float, y: float) -> None:
+    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
+        raise GameError(
+            f"{box} cannot go to ({x:g}, {y:g}) at speed ({box.vx:g}, {box.vy:g}): positions and "
+            f"speeds must be finite, and stay within {FARTHEST:g} px of the origin"
+        )

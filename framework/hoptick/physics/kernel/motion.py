@@ -1,0 +1,149 @@
+"""The move of one body among obstacles: along x, then along y."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, STEEPEST, Box, Shape
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.sweeps import buries, incline, reach_y, slide_x, slide_y
+
+_MOST_STALLS: Final = 3
+_MOST_CLIMBS: Final = 10_000
+
+
+def move(index: Index, box: Box, dt: float) -> None:
+    if box.buried and box.ejects:
+        _eject(index, box)
+    dx = box.vx * dt
+    if dx != 0.0 and not walk(index, box, box.cx + dx):
+        box.vx = 0.0
+    goal = box.cy + box.vy * dt
+    if box.vy < 0.0:
+        _rise(index, box, goal)
+    elif box.buried and _is_buried(index, box) and goal < INF:
+        box.vy = 0.0
+    else:
+        _fall(index, box, goal, abs(dx))
+    index.follow(box)
+
+
+def walk(index: Index, box: Box, goal: float) -> bool:
+    """Go sideways to `goal`, up slopes and steps. False if a wall is in the way."""
+    side = 1.0 if goal >= box.cx else -1.0
+    hit = slide_x(index, box, goal)
+    base = box.cy
+    stalls = climbs = 0
+    while hit is not None and stalls < _MOST_STALLS and climbs < _MOST_CLIMBS:
+        x, y = box.cx, box.cy
+        slant, slope = hit.slant, incline(box, hit) * side
+        aim = goal
+        if slant is not None and slope < 0.0:
+            if slope < -STEEPEST:
+                break
+            aim = min(goal, slant.right - box.hw) if side > 0.0 else max(goal, slant.left + box.hw)
+            height = slant.top_at(aim + side * box.hw) - box.hh
+        else:
+            top = hit.cy - hit.hh if slant is None else slant.top_at(x + side * box.hw)
+            height = top - box.hh
+            if base - height > box.step + EPS:
+                break
+        slide_y(index, box, height)
+        hit = slide_x(index, box, aim)
+        if slope < 0.0 and hit is not None:
+            slide_y(index, box, y)
+        elif hit is None:
+            hit = slide_x(index, box, goal)
+        if abs(box.cx - x) > EPS:
+            base, stalls = box.cy, 0
+        else:
+            stalls += 1
+        climbs += 1
+    if hit is None:
+        return True
+    if box.cy < base:
+        slide_y(index, box, base)
+    # Arriving just at the foot of a slope is not meeting a wall.
+    return abs(goal - box.cx) <= EPS and -STEEPEST <= incline(box, hit) * side < 0.0
+
+
+def _rise(index: Index, box: Box, goal: float) -> None:
+    box.cy, hit = reach_y(index, box, goal, -1.0)
+    if hit is not None and not (box.corner > 0.0 and _round_corner(index, box, hit, goal)):
+        box.vy = 0.0
+
+
+def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
+    x, y = box.cx, box.cy
+    side = 1.0 if x >= ceiling.cx else -1.0
+    clear = ceiling.cx + side * (ceiling.hw + box.hw)
+    if abs(clear - x) > box.corner + EPS or box.vx * side < 0.0:
+        return False
+    slide_x(index, box, clear)
+    box.cy, hit = reach_y(index, box, goal, -1.0)
+    if hit is None:
+        return True
+    box.cx, box.cy = x, y
+    return False
+
+
+def _fall(index: Index, box: Box, goal: float, run: float) -> None:
+    hit = slide_y(index, box, goal)
+    if hit is None:
+        if box.contacts & FLOOR and run > 0.0:
+            _hug_slope(index, box, run)
+        return
+    slope = incline(box, hit)
+    if abs(slope) > STEEPEST:  # too steep to stand on: slip down it
+        y = box.cy
+        slide_x(index, box, box.cx + (goal - y) / slope)
+        hit = slide_y(index, box, goal)
+        if hit is None or (box.cy > y + EPS and abs(incline(box, hit)) > STEEPEST):
+            return
+    box.vy = 0.0
+
+
+def _hug_slope(index: Index, box: Box, run: float) -> None:
+    """Keep to the ground, but only onto or off a slope, so that an edge is still an edge."""
+    y, hit = reach_y(index, box, box.cy + run * STEEPEST, 1.0)
+    if hit is not None:
+        slant = hit.slant
+        slope = 0.0 if slant is None else abs(slant.top_slope)
+        if slope <= STEEPEST and y - box.cy <= run * max(slope, box.floor_slope) + EPS:
+            box.cy, box.vy = y, 0.0
+
+
+def _is_buried(index: Index, box: Box) -> bool:
+    return any(buries(each, box, box.cx, box.cy) for each in index.obstacles(box, box.cx, box.cy))
+
+
+def _eject(index: Index, box: Box) -> None:
+    """Take the shortest way out of the terrain, if one is no longer than half the box."""
+    best, best_x, best_y = INF, box.cx, box.cy
+    for dx, dy in ((0.0, -1.0), (-1.0, 0.0), (1.0, 0.0), (0.0, 1.0)):
+        limit = (box.hh if dx == 0.0 else box.hw) + EPS
+        shapes = index.obstacles(box, box.cx + dx * limit, box.cy + dy * limit)
+        x, y = box.cx, box.cy
+        for _ in range(len(shapes) + 1):
+            way = abs(x - box.cx) + abs(y - box.cy)
+            if way > limit or way >= best - EPS:
+                break
+            inside = [shape for shape in shapes if buries(shape, box, x, y)]
+            if not inside:
+                best, best_x, best_y = way, x, y
+                break
+            x, y = _past(box, inside[0], x, y, dx, dy)
+    if best < INF:
+        box.cx, box.cy, box.buried = best_x, best_y, False
+
+
+def _past(box: Box, shape: Shape, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
+    slant = shape.slant
+    if slant is None:
+        if dx == 0.0:
+            return x, shape.cy + dy * (shape.hh + box.hh)
+        return shape.cx + dx * (shape.hw + box.hw), y
+    if dx == 0.0:
+        return x, (slant.lowest(x, box.hw) if dy > 0.0 else slant.highest(x, box.hw)) + dy * box.hh
+    low, high = slant.span(y - box.hh, y + box.hh)
+    return (high if dx > 0.0 else low) + dx * box.hw, y

@@ -1,0 +1,86 @@
+"""One step for all boxes."""
+
+from __future__ import annotations
+
+import struct
+
+from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, Box
+from hoptick.physics.kernel.contacts import sense
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.motion import move
+
+Changes = list[tuple[Box, int]]
+"""Boxes whose contacts have changed, each with the bits that did."""
+
+
+def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) -> None:
+    for box in bodies:
+        vy = box.vy
+        if vy < box.max_fall:
+            vy += box.gravity * box.gravity_scale * dt
+            if vy > box.max_fall:
+                vy = box.max_fall
+        box.px = x = box.cx
+        box.py = y = box.cy
+        x += box.vx * dt
+        y += vy * dt
+        # Inside its room, a move needs no search, and gives the same bits as one that made it.
+        if box.room_left < x and x < box.room_right:
+            if y + EPS >= box.room_floor:
+                if vy >= 0.0 and y < INF:
+                    box.cx = x
+                    box.cy = box.room_floor
+                    box.vy = 0.0
+                    if box.contacts != FLOOR:
+                        box.floor_vx = box.floor_vy = 0.0
+                        _note(box, FLOOR, changes)
+                    continue
+            elif box.room_top < y and y < box.room_bottom:
+                box.cx = x
+                box.cy = y
+                box.vy = vy
+                if box.contacts:
+                    _note(box, 0, changes)
+                continue
+        box.vy = vy
+        index.disturb(box)
+        move(index, box, dt)
+
+
+def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
+    for box in sensors:
+        if box.vx or box.vy or box.gravity or box.moving:
+            if box.vy < box.max_fall:
+                box.vy = min(box.vy + box.gravity * box.gravity_scale * dt, box.max_fall)
+            box.px, box.py = box.cx, box.cy
+            box.cx += box.vx * dt
+            box.cy += box.vy * dt
+            box.moving = box.vx != 0.0 or box.vy != 0.0
+            index.follow(box)
+
+
+def sense_stale(index: Index, dt: float, changes: Changes) -> None:
+    stale, index.stale = index.stale, []
+    for box in stale:
+        box.stale = False
+    for box in stale:
+        if box.cells:
+            update(index, box, dt, changes)
+
+
+def update(index: Index, box: Box, dt: float, changes: Changes) -> None:
+    contacts = sense(index, box, dt)
+    if contacts != box.contacts:
+        _note(box, contacts, changes)
+
+
+def _note(box: Box, contacts: int, changes: Changes) -> None:
+    changes.append((box, contacts ^ box.contacts))
+    box.contacts = contacts
+
+
+def digest(boxes: list[Box]) -> bytes:
+    numbers: list[float] = []
+    for box in boxes:  # adding 0.0 turns -0.0 into 0.0
+        numbers += (box.cx + 0.0, box.cy + 0.0, box.vx + 0.0, box.vy + 0.0, float(box.contacts))
+    return struct.pack(f"<{len(numbers)}d", *numbers)

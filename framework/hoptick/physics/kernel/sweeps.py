@@ -1,0 +1,133 @@
+"""How far a box can go along one axis. What it is already inside does not stop it."""
+
+from __future__ import annotations
+
+from hoptick.physics.kernel.boxes import (
+    EPS,
+    INF,
+    ONE_WAY,
+    SOLID,
+    TERRAIN,
+    Box,
+    Shape,
+    Slant,
+    overlap,
+)
+from hoptick.physics.kernel.index import Index
+
+
+def stop_x(box: Box, shape: Shape, side: float) -> float:
+    """The x at which `shape` stops `box` going to `side` (1 or -1), or infinitely far."""
+    if abs(shape.cy - box.cy) >= shape.hh + box.hh - EPS:
+        return side * INF
+    slant = shape.slant
+    if slant is not None:
+        return _stop_at_slant(box, slant, shape.stops, side)
+    stop = shape.cx - side * shape.hw - side * box.hw
+    return stop if shape.stops == SOLID and (stop - box.cx) * side >= -EPS else side * INF
+
+
+def _stop_at_slant(box: Box, slant: Slant, stops: int, side: float) -> float:
+    top, bottom, front = box.cy - box.hh, box.cy + box.hh, box.cx + side * box.hw
+    low, high = slant.span(top + EPS, bottom - EPS)
+    if low >= high or ((low if side > 0.0 else high) - front) * side < -EPS:
+        return side * INF
+    low, high = slant.span(top, bottom)
+    edge = low if side > 0.0 else high
+    if stops == ONE_WAY and (slant.top_slope * side >= 0.0 or slant.top_at(edge) < bottom - EPS):
+        return side * INF
+    return box.cx + side * max(0.0, (edge - front) * side)
+
+
+def stop_y(box: Box, shape: Shape, side: float) -> float:
+    """The y at which `shape` stops `box` going down (1) or up (-1), or infinitely far."""
+    if abs(shape.cx - box.cx) >= shape.hw + box.hw - EPS or (side < 0.0 and shape.stops != SOLID):
+        return side * INF
+    slant = shape.slant
+    if slant is None:
+        stop = shape.cy - side * shape.hh - side * box.hh
+        slack = EPS
+    elif side > 0.0:
+        stop = slant.highest(box.cx, box.hw) - box.hh
+        slack = EPS + EPS * abs(slant.top_slope)
+    else:
+        stop = slant.lowest(box.cx, box.hw) + box.hh
+        slack = EPS + EPS * abs(slant.bottom_slope)
+    return stop if (stop - box.cy) * side >= -slack else side * INF
+
+
+def reach_x(index: Index, box: Box, goal: float) -> tuple[float, Shape | None]:
+    """The x that `box` gets to on its way to `goal`, and what stops it there."""
+    side = 1.0 if goal >= box.cx else -1.0
+    shapes = index.obstacles(box, goal, box.cy)
+    best = goal + side * EPS
+    hit: Shape | None = None
+    for shape in _outside(box, shapes, True) if box.buried else shapes:
+        if abs(shape.cy - box.cy) < shape.hh + box.hh:
+            stop = stop_x(box, shape, side)
+            if stop * side <= best * side:
+                best, hit = stop, shape
+    return (goal if hit is None else best), hit
+
+
+def reach_y(index: Index, box: Box, goal: float, side: float) -> tuple[float, Shape | None]:
+    """The y that `box` gets to on its way down (1) or up (-1) to `goal`, and what stops it."""
+    shapes = index.obstacles(box, box.cx, goal)
+    best = goal + side * EPS
+    hit: Shape | None = None
+    for shape in _outside(box, shapes, False) if box.buried else shapes:
+        if abs(shape.cx - box.cx) < shape.hw + box.hw:
+            stop = stop_y(box, shape, side)
+            if stop * side <= best * side:
+                best, hit = stop, shape
+    return (goal if hit is None else best), hit
+
+
+def slide_x(index: Index, box: Box, goal: float) -> Shape | None:
+    if goal == box.cx:
+        return None
+    box.cx, hit = reach_x(index, box, goal)
+    return hit
+
+
+def slide_y(index: Index, box: Box, goal: float) -> Shape | None:
+    box.cy, hit = reach_y(index, box, goal, 1.0 if goal >= box.cy else -1.0)
+    return hit
+
+
+def buries(shape: Shape, box: Box, x: float, y: float) -> bool:
+    return shape.role == TERRAIN and shape.stops == SOLID and overlap(shape, x, y, box.hw, box.hh)
+
+
+def _outside(box: Box, shapes: list[Shape], sideways: bool) -> list[Shape]:
+    """Leave out the terrain that continues what `box` is buried in, so that seams don't count."""
+    low, high = INF, -INF
+    for shape in shapes:
+        if buries(shape, box, box.cx, box.cy):
+            start, end = _across(box, shape, sideways)
+            low, high = min(low, start), max(high, end)
+    kept: list[Shape] = []
+    for shape in shapes:
+        start, end = _across(box, shape, sideways)
+        if shape.role != TERRAIN or start < low - EPS or end > high + EPS:
+            kept.append(shape)
+    return kept
+
+
+def _across(box: Box, shape: Shape, sideways: bool) -> tuple[float, float]:
+    if sideways:
+        return max(shape.cy - shape.hh, box.cy - box.hh), min(shape.cy + shape.hh, box.cy + box.hh)
+    return max(shape.cx - shape.hw, box.cx - box.hw), min(shape.cx + shape.hw, box.cx + box.hw)
+
+
+def incline(box: Box, shape: Shape) -> float:
+    """The slope under the corner with which `box` rests on `shape`; 0 on a flat or a peak."""
+    slant = shape.slant
+    if slant is None:
+        return 0.0
+    slope = slant.top_slope
+    corner = box.cx + box.hw if slope < 0.0 else box.cx - box.hw
+    on_peak = corner > slant.right + EPS if slope < 0.0 else corner < slant.left - EPS
+    if on_peak or slant.top_at(corner) < box.cy + box.hh - EPS - EPS * abs(slope):
+        return 0.0
+    return slope

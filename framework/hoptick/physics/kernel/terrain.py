@@ -1,0 +1,209 @@
+"""Grids and free shapes, turned into pieces only where something comes near."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from hoptick.physics.blocks import PLAIN, Block, Rect, Trapezoid
+from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Patch, Shape, Slant
+
+CELL: Final = 128.0
+"""The side of a square of the index, in px."""
+_MOST_PATCHES: Final = 20_000
+_MOST_CELLS_KEPT: Final = 36
+_BUCKET: Final = 512.0
+_MOST_BUCKETS: Final = 1024
+
+Cells = tuple[int, int, int, int]
+"""The first column and row, and the last."""
+
+
+def cells_of(left: float, top: float, right: float, bottom: float, side: float) -> Cells:
+    return (
+        math.floor(left / side),
+        math.floor(top / side),
+        math.floor(right / side),
+        math.floor(bottom / side),
+    )
+
+
+def count(cells: Cells) -> int:
+    return (cells[2] - cells[0] + 1) * (cells[3] - cells[1] + 1)
+
+
+def meet(a: Cells, b: Cells) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
+
+
+def keys(cells: Cells) -> list[tuple[int, int]]:
+    return [(x, y) for y in range(cells[1], cells[3] + 1) for x in range(cells[0], cells[2] + 1)]
+
+
+def bounds(shape: Shape) -> Rect:
+    return shape.cx - shape.hw, shape.cy - shape.hh, shape.cx + shape.hw, shape.cy + shape.hh
+
+
+class Grid:
+    def __init__(
+        self,
+        cell: Callable[[int, int], Sequence[Block] | None],
+        area: tuple[int, int, int, int],
+        size: tuple[float, float],
+        origin: tuple[float, float],
+        overhang: float,
+    ) -> None:
+        self.cell = cell
+        self.area = area
+        self.size = size
+        self.origin = origin
+        self.overhang = overhang
+
+    def collect(self, rect: Rect, found: list[Shape]) -> None:
+        width, height = self.size
+        x, y = self.origin
+        column, row, columns, rows = self.area
+        whole = [(0.0, width, 0.0, 0.0, height, height)]
+        first = max(column, math.floor((rect[0] - self.overhang - x) / width))
+        last = min(column + columns, math.ceil((rect[2] + self.overhang - x) / width))
+        top = max(row, math.floor((rect[1] - self.overhang - y) / height))
+        bottom = min(row + rows, math.ceil((rect[3] + self.overhang - y) / height))
+        for j in range(top, bottom):
+            for i in range(first, last):
+                blocks = self.cell(i, j)
+                if blocks:
+                    for block in blocks:
+                        for slab in whole if block.polygons is None else block.trapezoids:
+                            found.append(piece(block, slab, x + i * width, y + j * height))
+
+
+def piece(block: Block, slab: Trapezoid, x: float, y: float) -> Shape:
+    left, right = x + slab[0], x + slab[1]
+    top, bottom = (y + slab[2], y + slab[3]), (y + slab[4], y + slab[5])
+    shape = Shape(left, min(top[0], top[1]), right, max(bottom[0], bottom[1]))
+    if right > left and (abs(top[0] - top[1]) > EPS or abs(bottom[0] - bottom[1]) > EPS):
+        shape.slant = Slant(left, right, top, bottom)
+    shape.stops = ONE_WAY if block.one_way else SOLID if block.solid else OPEN
+    shape.label = block.category
+    shape.zone = block.zone or ""
+    shape.material = block.surface or PLAIN
+    return shape
+
+
+class Terrain:
+    def __init__(self) -> None:
+        self.grids: list[Grid] = []
+        self.shapes: dict[Block, list[Shape]] = {}
+        self._buckets: dict[tuple[int, int], list[Shape]] = {}
+        self._vast: list[Shape] = []
+        self._patches: dict[Cells, Patch] = {}
+
+    def add(self, block: Block) -> list[Shape]:
+        if block not in self.shapes:
+            self.shapes[block] = [piece(block, slab, 0.0, 0.0) for slab in block.trapezoids]
+            for shape in self.shapes[block]:
+                for home in self._homes(shape):
+                    home.append(shape)
+        return self.shapes[block]
+
+    def remove(self, block: Block) -> list[Shape]:
+        shapes = self.shapes.pop(block, [])
+        for shape in shapes:
+            for home in self._homes(shape):
+                home.remove(shape)
+        return shapes
+
+    def _homes(self, shape: Shape) -> list[list[Shape]]:
+        left, top, right, bottom = bounds(shape)
+        cells = cells_of(left, top, right, bottom, _BUCKET)
+        if count(cells) > _MOST_BUCKETS:
+            return [self._vast]
+        return [self._buckets.setdefault(key, []) for key in keys(cells)]
+
+    def forget(self, cells: Cells) -> None:
+        """Drop what was worked out for any of these cells."""
+        for key in list(self._patches):
+            if meet(key, cells):
+                del self._patches[key]
+
+    def within(self, left: float, top: float, right: float, bottom: float) -> Patch:
+        """At least the pieces that reach into a rectangle."""
+        cells = cells_of(left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, CELL)
+        if count(cells) > _MOST_CELLS_KEPT:
+            return self._bake((left - 1.0, top - 1.0, right + 1.0, bottom + 1.0))
+        return self._patch(cells)
+
+    def _patch(self, cells: Cells) -> Patch:
+        patch = self._patches.get(cells)
+        if patch is None:
+            if count(cells) == 1:
+                left, top = cells[0] * CELL, cells[1] * CELL
+                patch = self._bake((left, top, left + CELL, top + CELL))
+            else:
+                parts = [self._patch((x, y, x, y)) for x, y in keys(cells)]
+                solids = {shape: None for part in parts for shape in part.solids}
+                zones = [shape for part in parts for shape in part.zones]
+                patch = Patch(_merged(list(solids)), zones)
+            if len(self._patches) >= _MOST_PATCHES:
+                self._patches.clear()
+            self._patches[cells] = patch
+        return patch
+
+    def _bake(self, rect: Rect) -> Patch:
+        left, top, right, bottom = rect
+        cells = cells_of(left, top, right, bottom, _BUCKET)
+        if count(cells) > len(self._buckets):
+            homes = list(self._buckets.values())
+        else:
+            homes = [self._buckets.get(key, []) for key in keys(cells)]
+        found: list[Shape] = []
+        for shape in {each: None for home in [*homes, self._vast] for each in home}:
+            edges = bounds(shape)
+            if edges[0] <= right and left <= edges[2] and edges[1] <= bottom and top <= edges[3]:
+                found.append(shape)
+        for grid in self.grids:
+            grid.collect(rect, found)
+        solids = _merged([shape for shape in found if shape.stops != OPEN])
+        return Patch(solids, [shape for shape in found if shape.zone])
+
+
+def _merged(shapes: list[Shape]) -> list[Shape]:
+    """The same terrain in fewer pieces: like boxes joined into rows, then rows into stacks."""
+    flat = [shape for shape in shapes if shape.slant is None]
+    slanted = [shape for shape in shapes if shape.slant is not None]
+    return _joined(_joined(flat, True), False) + slanted
+
+
+def _row_order(shape: Shape) -> tuple[float, float, float]:
+    return shape.cy, shape.hh, shape.cx - shape.hw
+
+
+def _stack_order(shape: Shape) -> tuple[float, float, float]:
+    return shape.cx, shape.hw, shape.cy - shape.hh
+
+
+def _joined(shapes: list[Shape], rows: bool) -> list[Shape]:
+    joined: list[Shape] = []
+    for shape in sorted(shapes, key=_row_order if rows else _stack_order):
+        if joined and _continues(joined[-1], shape, rows):
+            a, b = bounds(joined[-1]), bounds(shape)
+            both = Shape(a[0], a[1], max(a[2], b[2]), max(a[3], b[3]))
+            if rows:  # rounding must not move the edges that both share
+                both.cy, both.hh = shape.cy, shape.hh
+            else:
+                both.cx, both.hw = shape.cx, shape.hw
+            both.stops, both.label, both.material = shape.stops, shape.label, shape.material
+            joined[-1] = both
+        else:
+            joined.append(shape)
+    return joined
+
+
+def _continues(a: Shape, b: Shape, rows: bool) -> bool:
+    if rows:
+        lined_up = a.cy == b.cy and a.hh == b.hh and b.cx - a.cx <= a.hw + b.hw + EPS
+    else:  # each one-way top in a stack is a floor of its own
+        lined_up = a.cx == b.cx and a.hw == b.hw and b.cy - a.cy <= a.hh + b.hh + EPS
+        lined_up = lined_up and a.stops == SOLID
+    return lined_up and a.stops == b.stops and a.label == b.label and a.material is b.material

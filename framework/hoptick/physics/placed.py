@@ -1,0 +1,222 @@
+"""The place, size and make of a body: fields whose every change reaches the index."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, cast
+
+from hoptick.errors import GameError
+from hoptick.physics.blocks import PLAIN, Surface
+from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Box
+from hoptick.physics.kernel.index import check
+
+if TYPE_CHECKING:
+    from hoptick.physics.body import Body
+    from hoptick.physics.space import Space
+
+LONGEST_SIDE = 1e6
+LARGEST_AREA = 1e9
+_LEAST_HALF = 1e-5
+"""Even a point is wider than a contact, so that it cannot slip through a seam."""
+
+
+class Placed(Box):
+    """The settable fields of a `Body`."""
+
+    __slots__ = ("_height", "_one_way", "_solid", "_width", "owner", "space")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.owner: Any = None
+        self.space: Space | None = None
+        self._width = self._height = 0.0
+        self._solid = self._one_way = False
+
+    def teleport(self, x: float, y: float) -> None:
+        """Put its centre there, with nothing carried along and nothing drawn in between."""
+        self._place(x, y, True)
+
+    def _place(self, x: float, y: float, jump: bool = False) -> None:
+        check(self, x, y)
+        dx, dy = x - self.cx, y - self.cy
+        self.cx, self.cy = float(x), float(y)
+        if jump or self.space is None:
+            self.px, self.py, self.shift_x, self.shift_y = self.cx, self.cy, 0.0, 0.0
+        if self.space is not None:
+            self.space.placed(cast("Body", self), dx, dy, jump)
+
+    def _remake(self) -> None:
+        self.stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
+        if self.space is not None:
+            self.space.remade(cast("Body", self))
+
+    def _resize(self, width: float, height: float) -> None:
+        sides_fit = 0 <= width <= LONGEST_SIDE and 0 <= height <= LONGEST_SIDE
+        if not sides_fit or width * height > LARGEST_AREA:
+            raise GameError(
+                f"a body cannot be {width:g} x {height:g} px: each side must be from 0 to "
+                f"{LONGEST_SIDE:g}, and the area at most {LARGEST_AREA:g}"
+            )
+        if self.space is not None:
+            self.cy -= (height - self._height) / 2
+        self._width, self._height = width, height
+        self.hw, self.hh = max(width / 2, _LEAST_HALF), max(height / 2, _LEAST_HALF)
+        self._remake()
+
+    @property
+    def x(self) -> float:
+        """Its centre, like `y`. Setting it is a jump: nothing on the way stops it."""
+        return self.cx
+
+    @x.setter
+    def x(self, value: float) -> None:
+        self._place(value, self.cy)
+
+    @property
+    def y(self) -> float:
+        return self.cy
+
+    @y.setter
+    def y(self, value: float) -> None:
+        self._place(self.cx, value)
+
+    @property
+    def left(self) -> float:
+        return self.cx - self._width / 2
+
+    @left.setter
+    def left(self, value: float) -> None:
+        self.x = value + self._width / 2
+
+    @property
+    def right(self) -> float:
+        return self.cx + self._width / 2
+
+    @right.setter
+    def right(self, value: float) -> None:
+        self.x = value - self._width / 2
+
+    @property
+    def top(self) -> float:
+        return self.cy - self._height / 2
+
+    @top.setter
+    def top(self, value: float) -> None:
+        self.y = value + self._height / 2
+
+    @property
+    def bottom(self) -> float:
+        return self.cy + self._height / 2
+
+    @bottom.setter
+    def bottom(self, value: float) -> None:
+        self.y = value - self._height / 2
+
+    @property
+    def feet(self) -> tuple[float, float]:
+        """The middle of its bottom edge."""
+        return self.cx, self.bottom
+
+    @feet.setter
+    def feet(self, value: tuple[float, float]) -> None:
+        self._place(value[0], value[1] - self._height / 2)
+
+    @property
+    def width(self) -> float:
+        return self._width
+
+    @width.setter
+    def width(self, value: float) -> None:
+        self._resize(value, self._height)
+
+    @property
+    def height(self) -> float:
+        """Changing it in a world leaves the feet where they are, as a crouch does."""
+        return self._height
+
+    @height.setter
+    def height(self, value: float) -> None:
+        self._resize(self._width, value)
+
+    @property
+    def solid(self) -> bool:
+        """Whether it stops other bodies."""
+        return self._solid
+
+    @solid.setter
+    def solid(self, value: bool) -> None:
+        self._solid = bool(value)
+        self._remake()
+
+    @property
+    def one_way(self) -> bool:
+        """Whether it stops other bodies, but only from above."""
+        return self._one_way
+
+    @one_way.setter
+    def one_way(self, value: bool) -> None:
+        self._one_way = bool(value)
+        self._remake()
+
+    @property
+    def category(self) -> str:
+        return self.label
+
+    @category.setter
+    def category(self, value: str) -> None:
+        self.label = value
+        self._remake()
+
+    @property
+    def ignores(self) -> tuple[str, ...]:
+        """The categories that it neither stops nor is stopped by."""
+        return self.passes
+
+    @ignores.setter
+    def ignores(self, value: Iterable[str]) -> None:
+        self.passes = (value,) if isinstance(value, str) else tuple(value)
+        self._remake()
+
+    @property
+    def surface(self) -> Surface:
+        return cast(Surface, self.material)
+
+    @surface.setter
+    def surface(self, value: Surface | None) -> None:
+        self.material = value or PLAIN
+
+    @property
+    def pushed_out(self) -> bool:
+        """Whether a step frees it from terrain that it was put into."""
+        return self.ejects
+
+    @pushed_out.setter
+    def pushed_out(self, value: bool) -> None:
+        self.ejects = bool(value)
+
+    @property
+    def previous(self) -> tuple[float, float]:
+        """Its centre before the last step."""
+        return self.px, self.py
+
+    def distance_to(self, other: Any) -> float:
+        """The gap between its box and that of another body, or of an entity that has one."""
+        x, y = self._gaps(other)
+        x, y = max(x, 0.0), max(y, 0.0)
+        return math.sqrt(x * x + y * y)
+
+    def overlaps(self, other: Any) -> bool:
+        """Whether the boxes overlap. Lying side against side is not enough."""
+        return max(self._gaps(other)) < -EPS
+
+    def _gaps(self, other: Any) -> tuple[float, float]:
+        box: Box = other if isinstance(other, Box) else other.body
+        return abs(box.cx - self.cx) - box.hw - self.hw, abs(box.cy - self.cy) - box.hh - self.hh
+
+    def __str__(self) -> str:
+        kind = type(self).__name__.lower()
+        return f"a {kind}" if self.owner is None else f"the {kind} of {self.owner}"
+
+    def __repr__(self) -> str:
+        return f"<{self}: {self._width:g} x {self._height:g} at ({self.cx:g}, {self.cy:g})>"

@@ -1,0 +1,248 @@
+"""The terrain and the bodies of one world."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from hoptick.errors import GameError
+from hoptick.physics.blocks import Block
+from hoptick.physics.body import Body
+from hoptick.physics.kernel import probes, stepping
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    CEILING,
+    FLOOR,
+    LEFT,
+    OPEN,
+    PLATFORM,
+    RIGHT,
+    SENSOR,
+    WALLS,
+    Box,
+    Shape,
+    overlap,
+)
+from hoptick.physics.kernel.platforms import move_platforms
+from hoptick.physics.kernel.stepping import Changes
+from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
+from hoptick.physics.queries import Queries, clamped
+from hoptick.physics.touches import Kind, is_kind
+from hoptick.scheduler import MistakeError, Scheduler, notify
+from hoptick.waits import State
+
+
+class Space(Queries):
+    """Moves bodies among terrain, and tells them what they touch."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__()
+        self._scheduler = scheduler
+        self._dt = 1 / scheduler.rate
+        self._added = 0
+        self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}}
+        self._lists: dict[int, list[Box]] = {}
+        self._zoned: dict[Body, None] = {}
+
+    @property
+    def bodies(self) -> list[Body]:
+        """All of them, in the order they were added."""
+        return list(self._bodies)
+
+    def add(self, body: Body, owner: object = None) -> None:
+        if body.space is not None:
+            raise MistakeError(f"{body} is in a world already: give each entity its own body")
+        body.owner, body.space, body.order = owner, self, self._added
+        body.px, body.py, body.shift_x, body.shift_y = body.cx, body.cy, 0.0, 0.0
+        self._added += 1
+        self._bodies[body] = self._roles[body.role][body] = None
+        self._lists.pop(body.role, None)
+        for state in (body.grounded, body.ceiling, body.left_wall, body.right_wall, body.at_wall):
+            state.clock = self._scheduler
+        self.remade(body)
+        for kind in body.feelers:
+            self.listen(body, kind)
+        if body.zones:
+            self.watch_zones(body)
+
+    def remove(self, body: Body) -> None:
+        """Take a body out, if it is here."""
+        if body.space is self:
+            body.space = body.dropped = None
+            del self._bodies[body], self._roles[body.role][body]
+            self._lists.pop(body.role, None)
+            self._zoned.pop(body, None)
+            self.index.release(body)
+            for group in self._groups.values():
+                group.forget(body)
+            for feeler in body.feelers.values():
+                feeler.against = ()
+                feeler.state.put(False)
+
+    def add_grid(
+        self,
+        cell: Callable[[int, int], Sequence[Block] | None],
+        area: tuple[int, int, int, int],
+        cell_size: tuple[float, float],
+        origin: tuple[float, float] = (0, 0),
+        overhang: float = 0.0,
+    ) -> None:
+        """Add tiles. `cell(column, row)` is asked only when something comes near.
+
+        `area` is the first column, the first row, and how many there are of each. `overhang` is
+        the farthest that any block reaches out of its cell, in px.
+        """
+        (width, height), (x, y) = cell_size, origin
+        if not (width > 0 and height > 0 and math.isfinite(width + height + x + y + overhang)):
+            raise GameError(f"a grid cannot have cells of {width:g} x {height:g} px at {origin}")
+        size, corner = (float(width), float(height)), (float(x), float(y))
+        self.index.terrain.grids.append(Grid(cell, area, size, corner, float(overhang)))
+        self.changed(-math.inf, -math.inf, math.inf, math.inf)
+
+    def add_shape(self, block: Block) -> None:
+        """Add a piece of terrain whose polygons are in world px."""
+        if block.polygons is None:
+            raise GameError("a block outside a grid has no cell to fill: give it polygons")
+        self._reshaped(self.index.terrain.add(block))
+
+    def remove_shape(self, block: Block) -> None:
+        self._reshaped(self.index.terrain.remove(block))
+
+    def _reshaped(self, shapes: list[Shape]) -> None:
+        if shapes:
+            lefts, tops, rights, bottoms = zip(*map(bounds, shapes), strict=True)
+            self.changed(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def changed(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Say that the cells of a grid have changed within this rectangle, in px."""
+        rim = max((grid.overhang for grid in self.index.terrain.grids), default=0.0) + 1
+        left, top, right, bottom = clamped(left - rim, top - rim, right + rim, bottom + rim)
+        self.index.terrain.forget(cells_of(left, top, right, bottom, CELL))
+        boxes = list(self.index.boxes_in(left, top, right, bottom))
+        for box in boxes:
+            box.near = None
+        self._refresh(boxes)
+
+    def step(self, dt: float) -> None:
+        """Move platforms, then bodies and sensors; then publish contacts and touches."""
+        index, self._dt = self.index, dt
+        changes: Changes = []
+        crushed: list[Box] = []
+        index.leapers.clear()
+        starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
+        stepping.move_bodies(index, self._list(BODY), dt, changes)
+        stepping.move_sensors(index, self._list(SENSOR), dt)
+        for box, start in starts.items():
+            box.px, box.py = start
+        stepping.sense_stale(index, dt, changes)
+
+        states = _put_contacts(changes)
+        news: list[tuple[Body, Body, Kind]] = []
+        for body in self._zoned:
+            self._put_zones(body, states)
+        for group in self._groups.values():
+            if group.listeners:
+                group.feel(index, states, news)
+        _notify(states)
+        news.sort(key=lambda touch: (touch[0].order, touch[1].order))
+        for body, other, kind in news:
+            body.feelers[kind].signal.emit(other)
+        for box in crushed:
+            cast(Body, box).crushed.emit()
+
+    def digest(self) -> bytes:
+        """The position, velocity and contacts of every body, as bytes to hash."""
+        return b"".join([stepping.digest(self._list(role)) for role in self._roles])
+
+    def _list(self, role: int) -> list[Box]:
+        if role not in self._lists:
+            self._lists[role] = list(self._roles[role])
+        return self._lists[role]
+
+    # The rest is called by bodies.
+
+    def placed(self, body: Body, dx: float, dy: float, jump: bool) -> None:
+        """A script has moved `body` by (dx, dy)."""
+        if body.stops != OPEN:
+            self.index.disturb_around(body)
+        self.index.follow(body)
+        if body.role == SENSOR:
+            body.moving = True
+        elif body.role == PLATFORM and not jump:
+            body.shift_x += dx
+            body.shift_y += dy
+        self._refresh(self._with_neighbours(body) if jump else [body])
+
+    def remade(self, body: Body) -> None:
+        """The size of `body`, or what it collides with, has changed."""
+        self.index.claim(body)
+        for kind, group in self._groups.items():
+            if is_kind(body, kind):
+                group.members[body] = None
+            else:
+                group.members.pop(body, None)
+        self._refresh(self._with_neighbours(body))
+
+    def listen(self, body: Body, kind: Kind) -> None:
+        body.feelers[kind].state.clock = self._scheduler
+        self._group(kind).listen(self.index, body)
+
+    def watch_zones(self, body: Body) -> None:
+        self._zoned[body] = None
+        for state in body.zones.values():
+            state.clock = self._scheduler
+        self._refresh([body])
+
+    def _with_neighbours(self, body: Body) -> list[Box]:
+        if body.stops == OPEN:
+            return [body]
+        x, y, wide, high = body.cx, body.cy, body.hw + 1, body.hh + 1
+        return [box for box in self.index.along(body) if overlap(box, x, y, wide, high)]
+
+    def _refresh(self, boxes: list[Box]) -> None:
+        """Bring contacts and zones up to date between two steps."""
+        changes: Changes = []
+        for box in boxes:
+            if box.role != SENSOR:
+                stepping.update(self.index, box, self._dt, changes)
+        states = _put_contacts(changes)
+        for box in boxes:
+            if box in self._zoned:
+                self._put_zones(box, states)
+        _notify(states)
+
+    def _put_zones(self, body: Body, states: list[State]) -> None:
+        inside = [shape.zone for shape in probes.zones(self.index, body)]
+        for name, state in body.zones.items():
+            if state.value != (name in inside):
+                state.put(not state.value)
+                states.append(state)
+
+
+def _put_contacts(changes: Changes) -> list[State]:
+    """Set the states of these bodies, and list those that someone watches."""
+    states: list[State] = []
+    for body, bits in cast(list[tuple[Body, int]], changes):
+        contacts = body.contacts
+        if bits & FLOOR:
+            _put(body.grounded, contacts & FLOOR, states)
+        if bits & CEILING:
+            _put(body.ceiling, contacts & CEILING, states)
+        if bits & WALLS:
+            _put(body.left_wall, contacts & LEFT, states)
+            _put(body.right_wall, contacts & RIGHT, states)
+            _put(body.at_wall, contacts & WALLS, states)
+    return states
+
+
+def _put(state: State, bits: int, states: list[State]) -> None:
+    if state.value != (bits != 0):
+        state.put(bits != 0)
+        if state.watchers:
+            states.append(state)
+
+
+def _notify(states: list[State]) -> None:
+    for state in states:
+        notify(state.watchers)

@@ -1,0 +1,106 @@
+"""Who touches whom, kept only for the kinds that someone has asked about."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Iterable
+from typing import TYPE_CHECKING, Any, cast
+
+from hoptick.physics.kernel.boxes import Box
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.meetings import meetings, touching
+from hoptick.scheduler import MistakeError, Waker
+from hoptick.waits import Signal, State, Steps, Wait
+from hoptick.waits.base import Repeat
+
+if TYPE_CHECKING:
+    from hoptick.physics.body import Body
+
+Kind = type | str
+"""A class of owner, or a category."""
+
+
+def kind_name(kind: Kind) -> str:
+    if not isinstance(kind, type | str):
+        raise MistakeError(f"a kind is a class or the name of a category, not {kind!r}")
+    return kind if isinstance(kind, str) else kind.__name__
+
+
+def is_kind(body: Body, kind: Kind) -> bool:
+    return body.label == kind if isinstance(kind, str) else isinstance(body.owner, kind)
+
+
+class Feeler(Wait[Any]):
+    """The touches of one body with one kind. As a wait, it gives the other's owner."""
+
+    __slots__ = ("against", "signal", "state")
+
+    def __init__(self, kind: Kind) -> None:
+        self.signal: Signal[Body] = Signal(f"a touch of {kind_name(kind)}")
+        self.state = State(f"touching {kind_name(kind)}")
+        self.against: tuple[Box, ...] = ()
+
+    def watch(self, waker: Waker) -> Steps[Any]:
+        return (yield from self.signal.where(_is_present).watch(waker)).owner
+
+    def __aiter__(self) -> AsyncIterator[Any]:
+        bodies = aiter(self.signal.where(_is_present))
+
+        async def next_owner() -> Any:
+            return (await anext(bodies)).owner
+
+        return Repeat(next_owner)
+
+    def __str__(self) -> str:
+        return self.signal.name
+
+
+def _is_present(body: Body) -> bool:
+    return body.space is not None
+
+
+class Group:
+    """The bodies of one kind, and those that listen for it."""
+
+    def __init__(self, kind: Kind, bodies: Iterable[Body]) -> None:
+        kind_name(kind)
+        self.kind = kind
+        self.members: dict[Box, None] = {body: None for body in bodies if is_kind(body, kind)}
+        self.listeners: dict[Box, None] = {}
+        self._engaged: dict[Box, None] = {}
+
+    def listen(self, index: Index, body: Body) -> None:
+        self.listeners[body] = None
+        others = index.along(body) if self.members else ()
+        if any(
+            each in self.members and each is not body and touching(body, each) for each in others
+        ):
+            body.feelers[self.kind].state.set(True)
+            self._engaged[body] = None
+
+    def forget(self, body: Body) -> None:
+        for home in (self.members, self.listeners, self._engaged):
+            home.pop(body, None)
+
+    def feel(self, index: Index, states: list[State], news: list[tuple[Body, Body, Kind]]) -> None:
+        """Bring the feelers up to date, and list the states that changed and the new touches."""
+        if len(self.listeners) <= len(self.members):
+            pairs = meetings(index, self.listeners, self.members)
+        else:
+            pairs = [(b, a) for a, b in meetings(index, self.members, self.listeners)]
+        if not pairs and not self._engaged:
+            return
+        met: dict[Box, list[Box]] = {box: [] for box in self._engaged}
+        for box, other in pairs:
+            met.setdefault(box, []).append(other)
+        self._engaged = {}
+        for box, others in met.items():
+            body = cast("Body", box)
+            feeler = body.feelers[self.kind]
+            before = set(feeler.against)
+            news += [(body, cast("Body", each), self.kind) for each in others if each not in before]
+            feeler.against = tuple(each for each in others if touching(box, each))
+            if feeler.against:
+                self._engaged[box] = None
+            if feeler.state.value != bool(feeler.against):
+                feeler.state.put(bool(feeler.against))
+                states.append(feeler.state)
