@@ -2,11 +2,13 @@
 
 from hoptick import Panel, Sprite, World
 from hoptick_game.palette import CREAM, INK, SKY
+from hoptick_game.things.tally import tally
 
 
 def set_the_scene(world: World) -> None:
     """What every level starts from, before its own setup."""
     world.scene.background = SKY
+    tally(world)  # now, or a menu that first asked for it would change the run
 
 
 def caption(world: World, text: str) -> None:

@@ -1,0 +1,18 @@
+"""What has been collected in a level."""
+
+from hoptick import Entity, Property, World
+
+
+class Tally(Entity):
+    """Outlives every hero, so a death loses nothing."""
+
+    coins = Property(0)
+    emblems = Property(0)
+    all_coins = 0
+    all_emblems = 0
+
+
+def tally(world: World) -> Tally:
+    """The one tally of a world."""
+    found = world.find_all(Tally)
+    return found[0] if found else world.spawn(Tally)
