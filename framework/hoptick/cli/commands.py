@@ -10,8 +10,8 @@ import click
 
 from hoptick.app import App
 from hoptick.cli.group import FILE, F, game_option, hero_option, hoptick, record_option, the_game
-from hoptick.cli.holds import Hold, edges, parse_hold
 from hoptick.errors import GameError
+from hoptick.input.holds import feed, parse_hold
 from hoptick.launch import exits, on_stage, play_on
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.replay.recording import MOST_TICKS
@@ -81,19 +81,12 @@ def simulate(
 ) -> None:
     """Run with no window, and print a JSON line after each tick."""
     game = the_game()
-    changes: dict[int, list[tuple[bool, Hold]]] = {}
-    for tick, down, hold in edges([parse_hold(text, game) for text in holds]):
-        changes.setdefault(tick, []).append((down, hold))
+    parsed = [parse_hold(text, game.actions) for text in holds]
 
     async def work(stage: Stage) -> None:
         run = Run(stage, game, level, hero, hashing=record is not None)
         try:
-            for tick in range(1, ticks + 1):
-                for down, hold in changes.get(tick, ()):
-                    if down:
-                        run.world.input.press(0, hold.action, hold)
-                    else:
-                        run.world.input.release(hold)
+            for tick in feed(run.world.input, parsed, ticks):
                 run.step()
                 if tick == ticks or not last:
                     print(json.dumps(run.report()))
@@ -146,6 +139,7 @@ def _repeat(
         if window:
             await _watch(make(stage))
         run = make(stage)
+        run.leaves_clues = record is not None
         if gif is not None:
             from hoptick.app.film import save_gif
 

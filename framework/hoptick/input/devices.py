@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Hashable
 
 from hoptick.input.bindings import Bindings
+from hoptick.input.holds import MENU_ACTIONS
 from hoptick.input.queue import InputQueue
 
 KEYBOARD = "keyboard"
@@ -78,7 +79,7 @@ class Devices:
         for player, action in meanings:
             if device != KEYBOARD:
                 player = self._seat(device)
-            elif action not in ("pause", "back", "confirm"):
+            elif action not in MENU_ACTIONS:
                 self._typed.add(player)
             if player < self._players:
                 self._level.press(player, action, (device, control), strength)

@@ -10,6 +10,7 @@ import msgspec
 from hoptick.errors import GameError
 from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
+from hoptick.replay.clues import CLUE_BYTES
 
 FORMAT = "hoptick recording"
 VERSION = 1
@@ -41,6 +42,8 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     inputs: list[Change]
     hashes: bytearray
     """The first 4 bytes of each tick's hash; empty if none were taken."""
+    clues: bytearray = msgspec.field(default_factory=bytearray)
+    """8 bytes a tick that tell which entity differs: see `clues.py`. May stop early."""
 
     def snapshots(self) -> Iterator[Snapshot]:
         """The input of each tick, in order."""
@@ -51,6 +54,9 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
 
     def hash_of(self, tick: int) -> bytes:
         return bytes(self.hashes[(tick - 1) * HASH_BYTES : tick * HASH_BYTES])
+
+    def clue_of(self, tick: int) -> bytes:
+        return bytes(self.clues[(tick - 1) * CLUE_BYTES : tick * CLUE_BYTES])
 
 
 def write_recording(recording: Recording, path: Path) -> None:
@@ -90,6 +96,8 @@ def read_recording(path: Path) -> Recording:
 def _flaw(recording: Recording) -> str | None:
     if len(recording.hashes) not in (0, recording.ticks * HASH_BYTES):
         return f"it has {len(recording.hashes) // HASH_BYTES} hashes for {recording.ticks} ticks"
+    if len(recording.clues) % CLUE_BYTES:
+        return "its clues are cut off"
     last = 0
     for tick, snapshot in recording.inputs:
         if not last < tick <= recording.ticks:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hoptick.errors import GameError, unknown
 from hoptick.input import NO_INPUT, Snapshot
+from hoptick.replay.clues import clue, culprit
 from hoptick.replay.recording import FORMAT, HASH_BYTES, VERSION, Recording, read_recording
 from hoptick.scheduler import Stage
 from hoptick.world import Game, Level
@@ -15,9 +16,10 @@ from hoptick.world.game import HeroType
 class DiffersError(Exception):
     """A replay has left the run that was recorded."""
 
-    def __init__(self, tick: int) -> None:
-        super().__init__(f"the run differs from the recording, first at tick {tick}")
-        self.tick = tick
+    def __init__(self, tick: int, entity: str | None = None) -> None:
+        where = "" if entity is None else f", in {entity}"
+        super().__init__(f"the run differs from the recording, first at tick {tick}{where}")
+        self.tick, self.entity = tick, entity
 
 
 class Run:
@@ -35,6 +37,7 @@ class Run:
     ) -> None:
         name, self.level = game.level(level)
         self.game, self.hero, self.hashing = game, hero, hashing
+        self.leaves_clues = hashing
         self.world = game.load(stage, self.level, hero, seed)
         self.world.name = name
         heroes = game.named_heroes.items()
@@ -70,6 +73,8 @@ class Run:
                     recording.inputs.append((world.tick, world.snapshot))
                 if self.hashing:
                     recording.hashes += world.state()[:HASH_BYTES]
+                if self.leaves_clues:
+                    recording.clues += clue(world)
 
     def report(self) -> dict[str, object]:
         """The state of the run, as the commands print it."""
@@ -100,6 +105,7 @@ class Replay(Run):
                     raise unknown("action", held.action, game.actions)
         super().__init__(stage, game, level, source.hero, source.seed, hashing=True)
         self.source, self.check = source, check and bool(source.hashes)
+        self.leaves_clues = False  # they cost more than the hashes, and only a new file needs them
         self._snapshots = source.snapshots()
 
     @classmethod
@@ -127,4 +133,5 @@ class Replay(Run):
         self.advance(recorded)
         tick = self.world.tick
         if self.check and recorded and self.source.hash_of(tick) != self.recording.hash_of(tick):
-            raise DiffersError(tick)
+            expected = self.source.clue_of(tick)
+            raise DiffersError(tick, culprit(self.world, expected) if expected else None)

@@ -66,7 +66,7 @@ class Standing:
 def standing(fiber: Fiber) -> Standing:
     """Look at a suspended task."""
     frames = [frame for frame, _ in fiber.task.iter_await_frames()]
-    own = next((f for f in reversed(frames) if _is_users(f)), frames[min(1, len(frames) - 1)])
+    own = next((f for f in reversed(frames) if is_users(f)), frames[min(1, len(frames) - 1)])
     scheduler, since = fiber.scheduler, fiber.since
     if fiber in scheduler.parked:
         awaits, since = "the next tick", scheduler.tick
@@ -91,7 +91,7 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
     if not isinstance(error, Exception | Stalled):
         return error  # Ctrl-C, an exit or a test's own outcome
     steps = list(traceback.walk_tb(error.__traceback__))
-    if own := [step for step in steps if _is_users(step[0])]:
+    if own := [step for step in steps if is_users(step[0])]:
         frame, line = own[-1]
         place = f"{frame.f_code.co_filename}:{line}"
         error.__traceback__ = _traceback(own)
@@ -113,7 +113,7 @@ def endless(fibers: Sequence[Fiber], tick: int) -> BehaviourError:
     return BehaviourError(f"on tick {tick}, {listed} kept waking without end: {LOOP_HINT}")
 
 
-def _is_users(frame: FrameType) -> bool:
+def is_users(frame: FrameType) -> bool:
     module: str = frame.f_globals.get("__name__", "")
     return module.partition(".")[0] not in _MACHINERY or module.startswith("hoptick.moves")
 

@@ -1,5 +1,6 @@
 """The test kit. Installing hoptick gives every pytest run the `sim` fixture."""
 
-from hoptick.testing.sim import Sim
+from hoptick.input.holds import Hold
+from hoptick.testing.sim import Sim, open_sim
 
-__all__ = ["Sim"]
+__all__ = ["Hold", "Sim", "open_sim"]

@@ -1,10 +1,18 @@
 """The pytest plugin."""
 
-from collections.abc import AsyncIterator
+import re
+import tempfile
+import zlib
+from collections.abc import AsyncIterator, Generator
+from pathlib import Path
 
 import pytest
 
+from hoptick.errors import GameError
+from hoptick.testing.evidence import leave_evidence
 from hoptick.testing.sim import Sim, open_sim
+
+_SIM = pytest.StashKey[Sim]()
 
 try:
     from pytest_trio import trio_fixture
@@ -21,6 +29,8 @@ else:
     async def sim(request: pytest.FixtureRequest) -> AsyncIterator[Sim]:
         """A game that runs on simulated ticks: see `hoptick.testing.Sim`."""
         async with open_sim(folder=request.config.rootpath) as simulation:
+            simulation.updates_pictures = request.config.getoption("update_pictures")
+            request.node.stash[_SIM] = simulation
             yield simulation
 
 
@@ -32,3 +42,33 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
             definitions = item._fixtureinfo.name2fixturedefs.get("sim")  # type: ignore[attr-defined]
             if definitions and definitions[-1].func.__module__ == __name__:
                 item.add_marker(pytest.mark.trio)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("hoptick").addoption(
+        "--update-pictures",
+        action="store_true",
+        help="write the files that sim.assert_picture compares with",
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Give a failed `sim` test a picture and a recording."""
+    report = yield
+    if call.when == "call" and _SIM in item.stash:
+        simulation = item.stash[_SIM]
+        del item.stash[_SIM]  # or every test's world would live as long as the run
+        if report.failed:
+            cache = getattr(item.config, "cache", None)
+            folder = cache.mkdir("hoptick") if cache else Path(tempfile.mkdtemp(prefix="hoptick-"))
+            name = re.sub(r"\W+", "_", item.name)[:80] + f"-{zlib.crc32(item.nodeid.encode()):x}"
+            try:
+                lines = leave_evidence(simulation, folder / name, item.config.rootpath)
+            except GameError as error:
+                lines = [f"no picture or recording: {error}"]
+            if lines:
+                report.sections.append(("hoptick", "\n".join(lines)))
+    return report

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
+import itertools
 import math
+import shutil
+import tempfile
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,21 +22,28 @@ from hoptick.devtools.tree import describe_world
 from hoptick.errors import unknown
 from hoptick.input import Bindings, Snapshot
 from hoptick.input.devices import KEYBOARD
+from hoptick.input.holds import MENU_ACTIONS, Hold, feed
 from hoptick.input.names import CONTROLS
 from hoptick.project import find_game
 from hoptick.replay import Run
-from hoptick.scheduler import MistakeError, Stage, open_stage
+from hoptick.replay.twice import check_twice
+from hoptick.scheduler import BehaviourError, MistakeError, Stage, open_stage
 from hoptick.waits import Condition, Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, Legend, Level, World
 from hoptick.world.game import HeroType
 
 T = TypeVar("T")
+Rule = Callable[[World], object]
 
 PATIENCE_SECONDS = 10.0
 """How much game time `until` waits by default."""
 _TICKS_SHOWN = 8
+_TICKS_KEPT = 600
 _DEADLOCK_SECONDS = 0.5
+
+
+_Glimpse = tuple[int, Snapshot, Entity | None, tuple[Any, ...]]
 
 
 class Sim:
@@ -43,7 +54,11 @@ class Sim:
         self._game, self._folder = game, folder
         self._run: Run | None = None
         self._app: App | None = None
-        self._recent: deque[tuple[int, Snapshot, tuple[Any, ...]]] = deque(maxlen=_TICKS_SHOWN)
+        self._recent: deque[_Glimpse] = deque(maxlen=_TICKS_KEPT)
+        self._reload: Callable[[], Run] | None = None
+        self.last_state = b""
+        """The hash of the world just before the test's end closed it."""
+        self.updates_pictures = False
         self.sounds: list[str] = []
         """The name of each sound played since loading."""
 
@@ -56,6 +71,10 @@ class Sim:
     @game.setter
     def game(self, game: Game) -> None:
         self._game = game
+
+    @property
+    def last_run(self) -> Run | None:
+        return (self._app.run or self._app.last_played) if self._app else self._run
 
     @property
     def run(self) -> Run:
@@ -102,7 +121,8 @@ class Sim:
         if legend:
             level = self.game.level(level)[1]
             level = dataclasses.replace(level, legend={**level.legend, **legend})
-        self._run = Run(self.stage, self.game, level, hero, seed)
+        self._reload = functools.partial(Run, self.stage, self.game, level, hero, seed)
+        self._run = self._reload()
         return self.world
 
     def launch(
@@ -188,6 +208,9 @@ class Sim:
                 if callable(event) and (value := event()):
                     return value
                 if done < limit:
+                    run = self.last_run
+                    if clock.waits_for_outside or (run and run.world.waits_for_outside):
+                        await trio.sleep(clock.dt)  # or patience would run out in no real time
                     await self.step()
         finally:
             if guard is not None:
@@ -205,7 +228,7 @@ class Sim:
     def story(self) -> str:
         """The last few ticks, then the tree."""
         lines = []
-        for number, snapshot, hero in self._recent:
+        for number, snapshot, _, hero in list(self._recent)[-_TICKS_SHOWN:]:
             held = ", ".join(each.action for each in snapshot.held) or "nothing"
             place = "feet ({:.2f}, {:.2f}), speed ({:.1f}, {:.1f}), {}; " * bool(hero)
             lines.append(f"tick {number}: {place.format(*hero)}holding {held}")
@@ -215,8 +238,91 @@ class Sim:
         """Save what a player would see now as a PNG."""
         from hoptick.backend import render
 
-        scenes = [scene for scene, _ in self._app.scenes()] if self._app else [self.world.scene]
+        worlds = [self.last_run and self.last_run.world, self._app and self._app.ui]
+        if self._app and not self._app.run and not self._app.ui.scheduler.closed:
+            del worlds[0]  # that level is over, and only menus are on screen
+        scenes = [world.scene for world in worlds if world] or [self.world.scene]
         render.save_png(render.picture(scenes), Path(path))
+
+    def assert_picture(self, path: str | Path, tolerance: float = 0.001) -> None:
+        """Fail if over `tolerance` of the pixels on screen differ from the PNG at `path`.
+
+        `pytest --update-pictures` writes the file instead.
+        """
+        __tracebackhide__ = True
+        from hoptick.testing.pictures import compare
+
+        if self.updates_pictures:
+            return self.picture(path)
+        if not Path(path).is_file():
+            raise AssertionError(f"there is no picture {path}: run pytest --update-pictures")
+        folder = Path(tempfile.mkdtemp(prefix="hoptick-"))
+        self.picture(actual := folder / Path(path).name)
+        if fault := compare(actual, Path(path), tolerance):
+            raise AssertionError(f"{actual} does not match {path}: {fault}")
+        shutil.rmtree(folder)
+
+    def trail(self) -> list[list[tuple[float, float]]]:
+        """Where the hero's feet have been lately: a list of points for each life."""
+        lives = itertools.groupby(self._recent, lambda glimpse: id(glimpse[2]))
+        return [points for _, life in lives if (points := [g[3][:2] for g in life if g[3]])]
+
+    def perform(self, holds: Iterable[Hold], ticks: int, rule: Rule | None = None) -> None:
+        """Run `ticks` ticks of holds, counted from now. Fail at once if `rule(world)` is false."""
+        __tracebackhide__ = True
+        holds = list(holds)
+        for hold in holds:
+            self.world.controls()[hold.action]
+        for _ in feed(self.world.input, holds, ticks):
+            self._step()
+            if rule is not None and not rule(self.world):
+                name = getattr(rule, "__name__", "<lambda>").replace("<lambda>", "the rule")
+                given = " ".join(map(str, holds)) or "no input"
+                raise AssertionError(f"{name} broke on tick {self.tick}, given: {given}")
+
+    def search(
+        self, rule: Rule, actions: Sequence[str] = (), *, ticks: int = 300, tries: int = 200
+    ) -> None:
+        """Play the loaded level afresh `tries` times at random, with Hypothesis.
+
+        If `rule(world)` is ever false or a behaviour crashes, fail with the shortest input
+        that does it. `actions` are those to press: by default all but the menus'.
+        """
+        __tracebackhide__ = True
+        from hoptick.testing.search import shortest
+
+        def attempt(holds: list[Hold]) -> None:
+            __tracebackhide__ = True
+            self._restart()
+            self.perform(holds, ticks, rule)
+
+        def breaks(holds: list[Hold]) -> bool:
+            try:
+                attempt(holds)
+            except (AssertionError, BehaviourError):
+                return True
+            return False
+
+        actions = actions or [each for each in self.game.actions if each not in MENU_ACTIONS]
+        if (holds := shortest(breaks, actions, ticks, tries)) is not None:
+            attempt(holds)
+            raise AssertionError(f"{' '.join(map(str, holds))} broke it once, but not again")
+
+    def assert_repeats(self) -> None:
+        """Play the input so far twice more, and fail on anything that would break a replay."""
+        __tracebackhide__ = True
+        if faults := check_twice(self._loader(), self.run.recording):
+            raise AssertionError("\n".join(faults))
+
+    def _loader(self) -> Callable[[], Run]:
+        if self._reload is None:
+            raise MistakeError("this needs a level: call `sim.load(...)` first")
+        return self._reload
+
+    def _restart(self) -> None:
+        reload = self._loader()
+        self._reset(None)
+        self._reload, self._run = reload, reload()
 
     def _clock(self) -> World:
         return self._app.ui if self._app else self.world
@@ -235,7 +341,8 @@ class Sim:
         if sounds:
             self.sounds += [sound.name for sound in sounds]
         if run is not None:
-            self._recent.append((run.world.tick, run.world.snapshot, _motion(run.world.hero)))
+            world = run.world
+            self._recent.append((world.tick, world.snapshot, world.hero, _motion(world.hero)))
 
     def _is_coming_up(self, actions: tuple[str, ...], player: int) -> bool:
         world = self._clock()
@@ -254,7 +361,7 @@ class Sim:
     def _reset(self, game: Game | None) -> None:
         if self._app or self._run:
             self._clock().close()
-        self._game, self._run, self._app = game or self._game, None, None
+        self._game, self._run, self._app, self._reload = game or self._game, None, None, None
         self._recent.clear()
         self.sounds.clear()
 
@@ -288,7 +395,11 @@ async def open_sim(game: Game | None = None, folder: Path | None = None) -> Asyn
     with trio.CancelScope() as scope:
         async with open_stage() as stage:
             stage.nursery.start_soon(notice_deadlock)
-            yield Sim(stage, game, folder)
+            sim = Sim(stage, game, folder)
+            try:
+                yield sim
+            finally:
+                sim.last_state = sim.last_run.world.state() if sim.last_run else b""
     if stuck:
         raise MistakeError(
             "the test waits for something that needs ticks, but nothing steps the world: "

@@ -82,7 +82,7 @@ class World:
         self._jobs = Jobs(stage.nursery, self.input)
         self._controls: dict[int, Controls] = {}
         self._hasher = Hasher(self.space, self.deaths, self.finished)
-        self._spawned = 0
+        self.spawned = 0
         self.root = Root()
         self.root.enter(self, 0, None)
 
@@ -123,7 +123,7 @@ class World:
             at = feet[0], feet[1] - anchor.height / 2
         if at is not None:
             anchor.x, anchor.y = at
-        self._spawned = number = self._spawned + 1
+        self.spawned = number = self.spawned + 1
         self.entities[number] = made
         if isinstance(anchor, Body):
             self.space.add(anchor, made)
@@ -190,10 +190,16 @@ class World:
         """Run `work(*args)` in real time, without stalling frames, and wait for its result.
 
         An async function runs on Trio, so `outside(trio.sleep, 2)` waits two real seconds; a
-        plain one runs in a thread. The result enters on a tick and is recorded, so it must fit
-        JSON; `returns` names the type to read it back as. A replay does not run `work` again.
+        plain one runs in a thread; one marked `hosting.on_asyncio` runs on asyncio. The result
+        enters on a tick and is recorded, so it must fit JSON; `returns` names the type to read it
+        back as. A failure raises `OutsideError`. A replay does not run `work` again.
         """
         return await self._jobs.run(work, args, returns)
+
+    @property
+    def waits_for_outside(self) -> bool:
+        """Whether work that was given to `outside` is under way."""
+        return self.live and bool(self._jobs.pending)
 
     def settle(self) -> None:
         """Give new and newly woken behaviours their turn, without moving time on."""
@@ -237,7 +243,7 @@ class World:
 
     def state(self) -> bytes:
         """An 8-byte hash of every entity's place, speed, contacts and properties."""
-        return self._hasher.digest(self.tick, self._spawned, len(self.entities))
+        return self._hasher.digest(self.tick, self.spawned, len(self.entities))
 
     def close(self) -> None:
         """End every behaviour and run its cleanup."""

@@ -1,0 +1,39 @@
+"""The `check` command."""
+
+import sys
+
+import click
+
+from hoptick.cli.group import game_option, hero_option, hoptick, the_game
+from hoptick.input.holds import feed, random_holds
+from hoptick.launch import FAILED, on_stage
+from hoptick.replay import Run, read_recording
+from hoptick.replay.recording import MOST_TICKS
+from hoptick.replay.twice import check_twice
+from hoptick.scheduler import Stage
+
+
+@hoptick.command()
+@click.argument("level", required=False)
+@click.option("--ticks", type=click.IntRange(1, MOST_TICKS), help="Play this long at random.")
+@hero_option
+@game_option
+def check(level: str | None, ticks: int | None, hero: str | None) -> None:
+    """Run a level twice, on its demo or at random, and say what would break replays."""
+    game = the_game()
+    name, chosen = game.level(level)
+
+    async def work(stage: Stage) -> list[str]:
+        if chosen.demo is not None and ticks is None:
+            inputs = read_recording(game.file(chosen.demo))
+        else:
+            run, count = Run(stage, game, chosen, hero), ticks or 20 * game.rate
+            for _ in feed(run.world.input, random_holds(game.actions, count), count):
+                run.advance(run.world.input.take())
+            inputs = run.recording
+        return check_twice(lambda: Run(stage, game, chosen, hero, inputs.seed), inputs)
+
+    faults = on_stage(work)
+    click.echo("\n".join(faults) or f"{name} repeats exactly")
+    if faults:
+        sys.exit(FAILED)

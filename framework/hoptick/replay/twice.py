@@ -1,0 +1,68 @@
+"""Checks that a run repeats, and finds the lines that draw on real time or shared chance."""
+
+import contextlib
+import random
+import sys
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+from hoptick.replay.clues import clue, culprit
+from hoptick.replay.recording import Recording
+from hoptick.replay.run import Run
+from hoptick.scheduler.reports import is_users
+
+_CLOCKS = {"time", "monotonic", "perf_counter", "process_time", "now", "utcnow", "today"}
+_CLOCK_OWNERS = {"time", "datetime", "date", "pygame.time"}
+_SHARED_CHANCE = getattr(random.random, "__self__", None)
+
+
+def check_twice(make: Callable[[], Run], inputs: Recording) -> list[str]:
+    """Play the same inputs on two runs from `make`. Each line given back is a fault."""
+    found: dict[str, None] = {}
+    first = make()
+    states = []
+    with contextlib.closing(first.world):
+        for snapshot in inputs.snapshots():
+            first.advance(snapshot)
+            states.append((first.world.state(), clue(first.world)))
+    with _spying(found), contextlib.closing((second := make()).world) as world:
+        for snapshot, (state, expected) in zip(inputs.snapshots(), states, strict=True):
+            second.advance(snapshot)
+            if world.state() != state:
+                where = f", in {name}" if (name := culprit(world, expected)) else ""
+                return [f"two runs of the same input differ from tick {world.tick}{where}", *found]
+    return list(found)
+
+
+@contextlib.contextmanager
+def _spying(found: dict[str, None]) -> Iterator[None]:
+    def spy(frame: FrameType, event: str, called: Any) -> None:
+        if event != "c_call" or not (fault := _fault(called)):
+            return
+        caller: FrameType | None = frame
+        while caller and caller.f_globals.get("__name__") in ("random", "secrets", "uuid"):
+            caller = caller.f_back
+        if caller and is_users(caller) and _is_game_code(caller):
+            found[f"{caller.f_code.co_filename}:{caller.f_lineno}: {fault}"] = None
+
+    before = sys.getprofile()
+    sys.setprofile(spy)
+    try:
+        yield
+    finally:
+        sys.setprofile(before)
+
+
+def _is_game_code(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").partition(".")[0] not in sys.stdlib_module_names
+
+
+def _fault(called: Any) -> str | None:
+    owner, name = getattr(called, "__self__", None), getattr(called, "__name__", "")
+    if owner is _SHARED_CHANCE or name == "urandom":
+        return "draws on the global `random`; use `world.random`"
+    is_clock = name.removesuffix("_ns") in _CLOCKS or name == "get_ticks"
+    if is_clock and getattr(owner, "__name__", None) in _CLOCK_OWNERS:
+        return "reads the wall clock; use `world.time`, or `world.outside` for a real date"
+    return None

@@ -1,0 +1,43 @@
+"""Random player input for Hypothesis, and a search for the shortest that breaks a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import hypothesis
+from hypothesis import strategies as st
+
+from hoptick.input.holds import Hold
+
+_MOST_HOLDS = 40
+
+
+def player_input(actions: Sequence[str], ticks: int = 300) -> st.SearchStrategy[list[Hold]]:
+    """Lists of holds for `sim.perform`. They shrink to fewer, earlier and shorter presses."""
+    lengths = st.integers(1, 20) | st.integers(1, ticks)
+    holds = st.builds(
+        lambda action, down, length: Hold(action, down, down + length),
+        st.sampled_from(list(actions)),
+        st.integers(1, ticks),
+        lengths,
+    )
+    # The second kind is there because short lists, the usual ones, seldom get far in a level.
+    lists = st.lists(holds, max_size=_MOST_HOLDS)
+    busy = st.lists(st.lists(holds, min_size=1, max_size=8), max_size=6).map(_joined)
+    return (lists | busy).map(lambda each: sorted(each, key=lambda hold: hold.down))
+
+
+def _joined(lists: list[list[Hold]]) -> list[Hold]:
+    return [hold for each in lists for hold in each]
+
+
+def shortest(
+    breaks: Callable[[list[Hold]], bool], actions: Sequence[str], ticks: int, tries: int
+) -> list[Hold] | None:
+    """The least input for which `breaks` is true, or None. The same on every run."""
+    settings = hypothesis.settings(max_examples=tries, derandomize=True, database=None)
+    try:
+        holds = hypothesis.find(player_input(actions, ticks), breaks, settings=settings)
+    except hypothesis.errors.NoSuchExample:
+        return None
+    return holds
