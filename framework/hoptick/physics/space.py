@@ -55,6 +55,7 @@ class Space(Queries):
             raise MistakeError(f"{body} is in a world already: give each entity its own body")
         body.owner, body.space, body.order = owner, self, self._added
         body.px, body.py, body.shift_x, body.shift_y = body.cx, body.cy, 0.0, 0.0
+        body.stale = body.moving = False
         self._added += 1
         self._bodies[body] = self._roles[body.role][body] = None
         self._lists.pop(body.role, None)

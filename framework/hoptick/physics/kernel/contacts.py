@@ -82,7 +82,7 @@ def sense(index: Index, box: Box, dt: float) -> int:
     box.room_left = INF
     if box.dropped is not None:
         _forget_drop(box, box.dropped, contacts)
-    elif box.role == BODY and not box.buried:
+    elif box.role == BODY and not box.buried and not box.stale:
         _measure_room(box, shapes)
     return contacts
 

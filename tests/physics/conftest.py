@@ -1,0 +1,40 @@
+import pytest
+
+from hoptick.physics import Block, Space, Surface
+from hoptick.scheduler import Scheduler, Stage
+
+TILES = {
+    "#": [Block()],
+    "=": [Block(one_way=True)],
+    "m": [Block(surface=Surface("mud"))],
+    "H": [Block(solid=False, zone="ladder")],
+    "/": [Block([[(0, 32), (32, 0), (32, 32)]])],
+    "L": [Block([[(0, 0), (32, 32), (0, 32)]])],
+}
+
+
+class Room(Space):
+    """A space of 32 px tiles. With no behaviours in it, it needs no nursery."""
+
+    def __init__(self, *rows, scheduler=None):
+        super().__init__(scheduler or Scheduler(Stage(None)))
+        self.rows = list(rows)
+        area = 0, 0, len(rows[0]) if rows else 0, len(rows)
+        self.add_grid(lambda x, y: TILES.get(self.rows[y][x]), area, (32, 32))
+
+    def put(self, body, x, bottom, owner=None):
+        body.feet = x, bottom
+        self.add(body, owner or body)
+        return body
+
+    def box(self, left, top, right, bottom):
+        self.add_shape(Block([[(left, top), (right, top), (right, bottom), (left, bottom)]]))
+
+    def run(self, count=1):
+        for _ in range(count):
+            self.step(1 / 60)
+
+
+@pytest.fixture
+def room():
+    return Room
