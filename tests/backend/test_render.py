@@ -140,8 +140,8 @@ def test_the_viewport_agrees_with_the_picture(scene, shot):
     view, seen = render.viewport((300, 120), scene), []
     scene.show(Canvas(lambda surface, view: seen.append(view)))
     assert where(shot(size=(300, 120)))[:2] == view.world_to_target(50, 30) == (150, 60)
-    assert view.target_to_world(190, 100) == (60, 40)
-    assert view.target_to_view(*view.view_to_target(7, 9)) == (7, 9)
+    assert view.to_world(190, 100) == (60, 40)
+    assert view.to_view(*view.view_to_target(7, 9)) == (7, 9)
     assert seen == [view]
 
 

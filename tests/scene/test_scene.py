@@ -1,10 +1,12 @@
 import copy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import trio
 
+from hoptick import Game, World
 from hoptick.errors import GameError
 from hoptick.levels import Frame, Tile, TileArt
 from hoptick.scene import Circle, Particles, Scene, Sprite, Text
@@ -206,3 +208,20 @@ def test_a_particle_follows_its_arc(scene):
     burst = scene.bursts[0][2]
     assert [speck[:2] for speck in burst.specks(0.5)] == [(60, 30)]
     assert not list(burst.specks(1))
+
+
+async def play_the_example(source, folder):
+    names = {}
+    exec(source, names)
+    async with open_stage() as stage:
+        world = World(stage, Game(assets=folder))
+        world.spawn(names["Slime"], (40, 0))
+        return list(world.scene.visuals), world.scene.bursts
+
+
+def test_the_example_in_the_manual_runs(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/drawing.md").read_text(encoding="utf-8")
+    (tmp_path / "slime_1.svg").touch()
+    source = page.split("```python\n")[1].split("```")[0]
+    (sprite, label), bursts = trio.run(play_the_example, source, tmp_path)
+    assert (sprite.picture, label.words, len(bursts)) == ("slime_*.svg", "40", 1)

@@ -26,16 +26,20 @@ class _Loaded(NamedTuple):
 
 
 class Audio:
-    def __init__(self) -> None:
+    def __init__(self, *, silent: bool = False) -> None:
+        """A mixer that the program has opened already is shared, and left open."""
         self.sound_volume = 1.0
         self._music_volume = 1.0
         self._tune: Path | None = None
         self._cache = PixelCache[_Loaded](_CACHED_SAMPLES)
+        self._borrowed = False
         try:
-            bits = -8 * _SAMPLE_BYTES
-            pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
-            pygame.mixer.set_num_channels(_VOICES)
-            self.audible = True
+            self._borrowed = pygame.mixer.get_init() is not None
+            if not (silent or self._borrowed):
+                bits = -8 * _SAMPLE_BYTES
+                pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
+                pygame.mixer.set_num_channels(_VOICES)
+            self.audible = not silent
         except (pygame.error, NotImplementedError):
             self.audible = False
 
@@ -47,7 +51,7 @@ class Audio:
     @music_volume.setter
     def music_volume(self, volume: float) -> None:
         self._music_volume = volume
-        if self.audible:
+        if self.audible and self._tune is not None:
             pygame.mixer.music.set_volume(_clamped(volume))
 
     def play(self, sounds: Iterable[Sound]) -> None:
@@ -77,9 +81,11 @@ class Audio:
 
     def close(self) -> None:
         self.forget()
-        if self.audible:
-            self.audible = False
-            pygame.mixer.quit()
+        if self.audible and pygame.mixer.get_init():
+            self.music(None)
+            if not self._borrowed:
+                pygame.mixer.quit()
+        self.audible = False
 
     def _load(self, path: Path, pitch: float) -> pygame.mixer.Sound:
         if (known := self._cache.get((path, pitch))) is not None:
@@ -94,9 +100,12 @@ class Audio:
 
 def _retimed(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
     """The same samples as a WAV file that claims another rate, which SDL then resamples."""
+    rate, bits, channels = pygame.mixer.get_init()
+    if bits != -8 * _SAMPLE_BYTES:
+        raise pygame.error("a change of pitch needs the mixer opened with size=-16")
     data = io.BytesIO()
     with wave.open(data, "wb") as file:
-        file.setparams((_CHANNELS, _SAMPLE_BYTES, round(_RATE * pitch), 0, "NONE", ""))
+        file.setparams((channels, _SAMPLE_BYTES, round(rate * pitch), 0, "NONE", ""))
         file.writeframes(sound.get_raw())
     data.seek(0)
     return data

@@ -66,7 +66,8 @@ class Frame:
         self._scene, self._view, self._looks, self._maps = scene, view, looks, maps
         self._back = 1.0 - between
         self._seconds = max(scene.scheduler.tick - self._back, 0) / scene.scheduler.rate
-        self._blits: list[tuple[pygame.Surface, tuple[float, float]]] = []
+        # Surface, x, y, and so on. A tuple for each would keep the garbage collector busy.
+        self._blits: list[Any] = []
 
     def draw(self, run: Run) -> None:
         """This loop is most of the cost of a crowd, so it calls nothing for a settled visual."""
@@ -86,7 +87,7 @@ class Frame:
         width, height = map(float, self._surface.size)
         tick, sure = float(scene.scheduler.tick), SURE_STEP_PX**2
         where_was = (scene.was if scene.remembers else {}).get
-        add, floor, visuals, anchors = self._blits.append, math.floor, run.visuals, run.anchors
+        add, floor, visuals, anchors = self._blits.extend, math.floor, run.visuals, run.anchors
 
         for visual, anchor, was in zip(visuals, anchors, map(where_was, visuals), strict=True):
             x, y = anchor.x + visual.x, anchor.y + visual.y
@@ -114,13 +115,14 @@ class Frame:
             y += dy
             if x >= 0.0 and y >= 0.0:
                 if x < width and y < height:
-                    add((surface, (x, y)))
+                    add((surface, x, y))
             elif -2.0 * reach < x < width and -2.0 * reach < y < height:
-                add((surface, (floor(x), floor(y))))  # a blit would round toward zero
+                add((surface, floor(x), floor(y)))  # a blit would round toward zero
         self._flush()
 
     def _flush(self) -> None:
-        self._surface.fblits(self._blits)
+        flat = iter(self._blits)
+        self._surface.fblits(zip(flat, zip(flat, flat, strict=False), strict=False))
         self._blits.clear()
 
     def _refresh(
@@ -195,7 +197,7 @@ class Frame:
                 size = min(side, width - across), min(side, height - down)
                 part = functools.partial(figure.paint, left + across, top + down, *size)
                 chunk = self._looks.finished((figure, across, down), part, shade)
-                self._blits.append((chunk, (x + across, y + down)))
+                self._blits += chunk, x + across, y + down
         return None
 
     def _draw_whole(
@@ -226,7 +228,7 @@ class Frame:
                     reach = 2 * speck.size * scale
                     if -reach < x < width + reach and -reach < y < height + reach:
                         dot = self._looks.speck(speck, scale)
-                        self._blits.append((dot, (x - dot.width // 2, y - dot.height // 2)))
+                        self._blits += dot, x - dot.width // 2, y - dot.height // 2
 
 
 def wash(surface: pygame.Surface, color: Rgba) -> None:
@@ -244,4 +246,4 @@ def _reach(sprite: Sprite) -> float:
     sizes = [sprite.size] if sprite.size else map(cel_size, sprite.clip.cels)
     across = (abs(sprite.origin[0] - 0.5) + 0.5) * sprite.scale_x
     down = (abs(sprite.origin[1] - 0.5) + 0.5) * sprite.scale_y
-    return max(math.hypot(width * across, height * down) for width, height in sizes)
+    return max([math.hypot(width * across, height * down) for width, height in sizes])

@@ -1,5 +1,6 @@
 """The surface that stands for a visual at one scale, from a bounded cache."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Hashable
@@ -31,6 +32,7 @@ def shade_of(tint: Rgba, alpha: float, steps: int = _ALPHA_STEPS) -> Rgba:
     return *tint[:3], round(max(alpha, 0) * steps) * tint[3] // steps
 
 
+@functools.lru_cache(4096)
 def cel_size(cel: Cel) -> tuple[float, float]:
     """In world px."""
     width, height = cel.size or (images.size(cel.path) if cel.path else (0, 0))
@@ -49,6 +51,7 @@ class Looks:
 
     def forget(self) -> None:
         self._cache.clear()
+        cel_size.cache_clear()
 
     def finished(
         self, key: Hashable, make: Callable[[], pygame.Surface], shade: Rgba = WHITE

@@ -36,14 +36,14 @@ class Viewport:
         left, top = self.corner()
         return x * self.scale - left + self.rect[0], y * self.scale - top + self.rect[1]
 
-    def target_to_world(self, x: float, y: float) -> tuple[float, float]:
+    def to_world(self, x: float, y: float) -> tuple[float, float]:
         left, top = self.corner()
         return (x - self.rect[0] + left) / self.scale, (y - self.rect[1] + top) / self.scale
 
     def view_to_target(self, x: float, y: float) -> tuple[float, float]:
         return x * self.view_scale + self.rect[0], y * self.view_scale + self.rect[1]
 
-    def target_to_view(self, x: float, y: float) -> tuple[float, float]:
+    def to_view(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.rect[0]) / self.view_scale, (y - self.rect[1]) / self.view_scale
 
 

@@ -1,10 +1,11 @@
 """From the ways of naming a picture to a list of frames."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 from xml.etree import ElementTree
 
 from hoptick.errors import GameError
@@ -34,8 +35,9 @@ class Sheet:
 Picture: TypeAlias = str | Path | Tile | Sheet | Sequence[str | Path | Sheet]
 
 
-class Cel(NamedTuple):
-    """One frame."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Cel:
+    """One frame. It hashes by identity, which makes it a cheap key for caches."""
 
     path: Path | None
     source: tuple[int, int, int, int] | None = None
@@ -56,7 +58,7 @@ def frozen(picture: Picture) -> Picture:
     if isinstance(picture, (str, Path, Sheet, tuple)):  # a Tile is a tuple too
         return picture
     if isinstance(picture, Sequence):
-        return tuple(picture)
+        return tuple(cast("Sequence[str | Path | Sheet]", picture))
     raise GameError(f"{picture!r} is not a picture: give a name, a list of names or a Sheet")
 
 
@@ -81,6 +83,7 @@ def clip(picture: Picture, assets: Assets) -> Clip:
     return found
 
 
+@functools.lru_cache(4096)
 def _tile_cel(tile: Tile, art: TileArt) -> Cel:
     return Cel(
         art.image, art.source, tile.size or (art.width, art.height), art.color_key, tile.flip
