@@ -100,7 +100,7 @@ class Audio:
 
 def _retimed(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
     """The same samples as a WAV file that claims another rate, which SDL then resamples."""
-    rate, bits, channels = pygame.mixer.get_init()
+    rate, bits, channels = pygame.mixer.get_init() or (0, 0, 0)
     if bits != -8 * _SAMPLE_BYTES:
         raise pygame.error("a change of pitch needs the mixer opened with size=-16")
     data = io.BytesIO()
