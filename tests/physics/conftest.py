@@ -1,7 +1,9 @@
-import pytest
+import functools
+
+import pytest_trio
 
 from hoptick.physics import Block, Space, Surface
-from hoptick.scheduler import Scheduler, Stage
+from hoptick.scheduler import Scheduler, open_stage
 
 TILES = {
     "#": [Block()],
@@ -14,10 +16,11 @@ TILES = {
 
 
 class Room(Space):
-    """A space of 32 px tiles. With no behaviours in it, it needs no nursery."""
+    """A space of 32 px tiles."""
 
-    def __init__(self, *rows, scheduler=None):
-        super().__init__(scheduler or Scheduler(Stage(None)))
+    def __init__(self, stage, *rows):
+        self.scheduler = Scheduler(stage)
+        super().__init__(self.scheduler)
         self.rows = list(rows)
         area = 0, 0, len(rows[0]) if rows else 0, len(rows)
         self.add_grid(lambda x, y: TILES.get(self.rows[y][x]), area, (32, 32))
@@ -35,6 +38,7 @@ class Room(Space):
             self.step(1 / 60)
 
 
-@pytest.fixture
-def room():
-    return Room
+@pytest_trio.trio_fixture
+async def room():
+    async with open_stage() as stage:
+        yield functools.partial(Room, stage)

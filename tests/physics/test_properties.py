@@ -5,6 +5,8 @@ import pytest
 
 from hoptick.physics import Body, Platform, Sensor
 
+pytestmark = pytest.mark.trio
+
 
 def crowd(room, seed):
     rng = random.Random(seed)
@@ -30,7 +32,7 @@ def stir(space, rng):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_no_body_enters_terrain_and_the_short_cut_changes_no_bit(room, seed):
+async def test_no_body_enters_terrain_and_the_short_cut_changes_no_bit(room, seed):
     (space, rng), (slow, same) = crowd(room, seed), crowd(room, seed)
     for _ in range(300):
         stir(space, rng), stir(slow, same)
@@ -42,7 +44,7 @@ def test_no_body_enters_terrain_and_the_short_cut_changes_no_bit(room, seed):
             assert not body.buried and 32 < body.x < 480 and 32 < body.y < 320
 
 
-def test_queries_agree_with_a_search_of_every_body(room):
+async def test_queries_agree_with_a_search_of_every_body(room):
     space, rng = room(), random.Random(1)
     bodies = [space.put(Sensor(rng.uniform(1, 200), 20), 0, 0) for _ in range(200)]
     for body in bodies:
@@ -59,7 +61,7 @@ def test_queries_agree_with_a_search_of_every_body(room):
         assert (hit and hit.distance) == pytest.approx(min(below, default=None))
 
 
-def test_rays_and_points_follow_a_slope(room):
+async def test_rays_and_points_follow_a_slope(room):
     space = room("/")
     hit = space.ray((8, -500), (8, 500))
     assert (*hit.point, *hit.normal) == pytest.approx((8, 24, -(0.5**0.5), -(0.5**0.5)))

@@ -216,7 +216,8 @@ class Placed(Box):
 
     def __str__(self) -> str:
         kind = type(self).__name__.lower()
-        return f"a {kind}" if self.owner is None else f"the {kind} of {self.owner}"
+        nameless = self.owner is None or self.owner is self
+        return f"a {kind}" if nameless else f"the {kind} of {self.owner}"
 
     def __repr__(self) -> str:
         return f"<{self}: {self._width:g} x {self._height:g} at ({self.cx:g}, {self.cy:g})>"
