@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from hoptick.physics import Body, Platform, Sensor
+from hoptick.physics import Block, Body, Platform, Sensor
 
 pytestmark = pytest.mark.trio
 
@@ -66,3 +66,21 @@ async def test_rays_and_points_follow_a_slope(room):
     hit = space.ray((8, -500), (8, 500))
     assert (*hit.point, *hit.normal) == pytest.approx((8, 24, -(0.5**0.5), -(0.5**0.5)))
     assert space.solid_at(8, 24.1) and not space.solid_at(8, 23.9)
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_no_polygon_or_pushing_platform_gets_a_body_into_terrain(room, seed):
+    rng = random.Random(seed)
+    space = room("#" * 16, *["#" + "." * 14 + "#"] * 9, "#" * 16)
+    for _ in range(4):
+        corners = [(rng.uniform(32, 480), rng.uniform(200, 330)) for _ in range(rng.randint(3, 5))]
+        space.add_shape(Block([corners]))
+    bodies = [space.put(Body(20, 30, step=6, solid=n < 3), 60 + n * 50, 80) for n in range(8)]
+    movers = [space.put(Platform(48, 24), x, 150) for x in (100, 250, 400)]
+    for tick in range(300):
+        stir(space, rng)
+        if tick % 40 == 0:
+            for mover in movers:
+                mover.vx, mover.vy = rng.uniform(-200, 200), rng.uniform(-200, 200)
+        space.run()
+        assert not any(body.buried or not 32 < body.y < 320 for body in bodies)
