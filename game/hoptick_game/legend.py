@@ -1,20 +1,24 @@
 """What each mark of a text level stands for."""
 
-from hoptick import EdgeSheet, Tile
+from hoptick.world import Legend
+from hoptick_game.things import tiles
+from hoptick_game.things.checkpoint import Checkpoint
 from hoptick_game.things.goal import Goal
+from hoptick_game.things.pad import Pad
+from hoptick_game.things.pickups import Coin, Emblem
 
-GRASS = Tile(EdgeSheet("terrain/grass.svg"))
+GRASS = tiles.wall("grass")
 
-LEGEND = {
-    "#": GRASS,
-    "=": Tile("things/one_way.svg", one_way=True),
-    "/": Tile(
-        "terrain/grass_slope_up.svg", outline=Tile.SLOPE_UP, under="terrain/grass_under_up.svg"
-    ),
-    "\\": Tile(
-        "terrain/grass_slope_down.svg",
-        outline=Tile.SLOPE_DOWN,
-        under="terrain/grass_under_down.svg",
-    ),
+LEGEND: Legend = {
+    **tiles.terrain("grass"),
+    "=": tiles.ONE_WAY,
+    "m": tiles.MUD,
+    "H": tiles.LADDER,
+    "A": tiles.STANDING_SPIKES,
+    "v": tiles.HANGING_SPIKES,
+    "^": Pad,
+    "o": Coin,
+    "*": Emblem,
+    "C": Checkpoint,
     "G": Goal,
 }

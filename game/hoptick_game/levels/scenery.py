@@ -1,7 +1,9 @@
 """Backdrops and captions that levels share."""
 
 from hoptick import Panel, Sprite, World
+from hoptick.levels import Grid, ValueLayer
 from hoptick_game.palette import CREAM, INK, SKY
+from hoptick_game.things.death import mourn
 from hoptick_game.things.tally import tally
 
 
@@ -9,6 +11,15 @@ def set_the_scene(world: World) -> None:
     """What every level starts from, before its own setup."""
     world.scene.background = SKY
     tally(world)  # now, or a menu that first asked for it would change the run
+    world.start(mourn)
+    if any("H" in grid.palette.values() for grid in marks(world)):
+        world.input.exclusive = ("up",)
+
+
+def marks(world: World) -> list[Grid[str]]:
+    """The level's grids of marks: one for a text level, and none for a level built in code."""
+    layers = world.map.layers if world.map else ()
+    return [layer.grid for layer in layers if isinstance(layer, ValueLayer)]
 
 
 def caption(world: World, text: str) -> None:
