@@ -1,5 +1,6 @@
 """Games, their levels, and the worlds and entities that levels become."""
 
+from hoptick.world.building import build
 from hoptick.world.entity import Entity
 from hoptick.world.game import Game, Level
 from hoptick.world.legend import EdgeSheet, Legend, Tile
@@ -17,4 +18,5 @@ __all__ = [
     "Player",
     "Tile",
     "World",
+    "build",
 ]

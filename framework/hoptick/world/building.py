@@ -84,7 +84,9 @@ def _dress(
 
     def is_open(x: int, y: int) -> bool:
         if tile := tiles.get((x, y)):
-            return not tile.is_ground
+            if isinstance(tile.picture, EdgeSheet):  # joins up even if it is only a picture
+                return False
+            return not (tile.is_ground and tile.picture)  # grass grows under an unseen wall
         return enclosed is None or (
             enclosed.left <= x < enclosed.right and enclosed.top <= y < enclosed.bottom
         )
