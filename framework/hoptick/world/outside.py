@@ -11,7 +11,10 @@ import msgspec
 import trio
 
 from hoptick.input import InputQueue, Result
+from hoptick.scheduler import MistakeError, running
 from hoptick.waits import State
+
+_ASYNCIO_HINT = "mark a function that uses asyncio with `@hoptick.hosting.on_asyncio`"
 
 
 class OutsideError(Exception):
@@ -37,6 +40,13 @@ class Jobs:
         self.unlaunched: dict[int, _Job] = {}
 
     async def run(self, work: Callable[..., object], args: tuple[object, ...], returns: Any) -> Any:
+        if inspect.iscoroutine(work):
+            work.close()
+            raise MistakeError(
+                f"give the function and its arguments apart: `outside({work.__name__}, ...)`"
+            )
+        if running() is None:
+            raise MistakeError("only a behaviour can await `outside`: start one to do it")
         self._count = number = self._count + 1
         name = getattr(work, "__name__", "work")
         job = _Job(work, args, State(f"{name}, outside the world"))
@@ -50,7 +60,10 @@ class Jobs:
         assert job.result is not None
         if job.result.error is not None:
             raise OutsideError(job.result.error)
-        return msgspec.json.decode(msgspec.json.encode(job.result.value), type=returns)
+        try:
+            return msgspec.json.decode(msgspec.json.encode(job.result.value), type=returns)
+        except msgspec.ValidationError as error:
+            raise OutsideError(f"the result of {name} is not what was asked for: {error}") from None
 
     def launch(self) -> None:
         for number, job in self.unlaunched.items():
@@ -70,8 +83,17 @@ class Jobs:
                     value = await value
                 result = Result(number, msgspec.json.decode(msgspec.json.encode(value)))
             except Exception as error:
-                result = Result(number, error=f"{type(error).__name__}: {error}")
+                result = Result(number, error=_describe(error))
             self._queue.deliver(result)
+
+
+def _describe(error: Exception) -> str:
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    text = f"{type(error).__name__}: {error}"
+    if "event loop" in text or "asyncio" in text.partition("unrecognized yield")[2]:
+        text = f"{text.splitlines()[0]}; {_ASYNCIO_HINT}"
+    return text
 
 
 def _is_async(work: Callable[..., object]) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import trio
@@ -78,6 +79,8 @@ class World:
         self.frozen_seconds = 0.0
         self.live = True
         """False while recorded input is re-run, when nothing should reach the outside."""
+        self.offline = False
+        """If true, `outside` starts no work: a test gives its results to `input.deliver`."""
 
         self._jobs = Jobs(stage.nursery, self.input)
         self._controls: dict[int, Controls] = {}
@@ -172,6 +175,17 @@ class World:
         self.scene.show(visual)
         return visual
 
+    @contextlib.contextmanager
+    def showing(self, *visuals: Visual) -> Iterator[None]:
+        """Show these for the length of a `with` block, however the block ends."""
+        try:
+            for visual in visuals:
+                self.show(visual)
+            yield
+        finally:
+            for visual in visuals:
+                self.hide(visual)
+
     def hide(self, visual: Visual) -> None:
         self.scene.hide(visual)
 
@@ -225,7 +239,7 @@ class World:
         scheduler.enter(Phase.AFTER_PHYSICS)
         scheduler.enter(Phase.PAINT)
         self.aim()
-        if self.live and self._jobs.unlaunched:
+        if self.live and self._jobs.unlaunched and not self.offline:
             self._jobs.launch()
 
     async def breathe(self) -> None:

@@ -1,0 +1,46 @@
+"""A stand-in for the window, where the real one belongs to another program."""
+
+import contextlib
+from collections.abc import Iterator
+
+import pygame
+from pygame._sdl2 import controller
+
+from hoptick.backend.devices import Translator
+from hoptick.backend.events import Event, Pointer
+from hoptick.backend.window import Window
+
+PygameEvent = pygame.Event
+PygameSurface = pygame.Surface
+
+
+class BorrowedWindow(Window):
+    """It opens nothing, and leaves the display and the event queue to their owner."""
+
+    def __init__(self) -> None:
+        self.fullscreen = False
+        self._translator = Translator()
+        self._surface = pygame.Surface((1, 1))
+        with contextlib.suppress(pygame.error, RuntimeError):  # the keyboard works without pads
+            controller.init()
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._surface
+
+    def borrow(self, surface: pygame.Surface) -> None:
+        self._surface = surface
+
+    def translate(self, event: pygame.Event) -> Iterator[Event]:
+        for ours in self._translator.translate(event):
+            if isinstance(ours, Pointer):
+                left, top = self._surface.get_abs_offset()
+                ours = Pointer(ours.x - left, ours.y - top)
+            yield ours
+
+    def toggle_fullscreen(self) -> None:
+        """That is for the owner to decide."""
+
+    def close(self) -> None:
+        if pygame.joystick.get_init():  # or the owner has quit pygame, and the pads with it
+            self._translator.close()

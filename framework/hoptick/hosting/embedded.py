@@ -1,0 +1,126 @@
+"""A game in someone else's window and loop."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from hoptick.app import App
+from hoptick.hosting.pump import open_pump
+from hoptick.scheduler import MistakeError, Stage, open_stage
+from hoptick.world import Game, World
+
+if TYPE_CHECKING:
+    from hoptick.backend.borrowed import PygameEvent, PygameSurface
+
+
+class Embedded:
+    """A whole game, menus included, that your loop feeds with events and time.
+
+        with Embedded(game) as guest:
+            while not guest.over:
+                for event in pygame.event.get():
+                    guest.handle(event)
+                guest.update(clock.tick(60) / 1000)
+                guest.draw(screen)
+                pygame.display.flip()
+
+    In a Trio program, enter it with `async with`.
+    """
+
+    app: App
+    """The running game, from the start of the block."""
+
+    def __init__(
+        self,
+        game: Game,
+        level: str | Path | None = None,
+        hero: str | None = None,
+        *,
+        seed: int = 0,
+        sound: bool = True,
+    ) -> None:
+        if level is not None:
+            game.level(level)  # a wrong name is refused here, and not inside the game's flow
+        game.hero(hero)
+        self._make_app = functools.partial(App, game=game, level=level, hero=hero, seed=seed)
+        self._sound = sound
+        self._working: Callable[[], contextlib.AbstractContextManager[None]] = _not_open
+
+    @property
+    def over(self) -> bool:
+        """Whether the game's flow has ended, or it was handed a request to quit."""
+        return self.app.over
+
+    @property
+    def world(self) -> World:
+        """The level on screen."""
+        if self.app.run is None:
+            raise MistakeError("no level is on screen: `app.run` is None while only menus are")
+        return self.app.run.world
+
+    def handle(self, event: PygameEvent) -> None:
+        """Pass on a pygame event. Those that mean nothing to a game are ignored."""
+        with self._working():
+            for translated in self._window.translate(event):
+                self._loop.handle(translated)
+
+    def update(self, seconds: float) -> None:
+        """Let this much real time pass: run the ticks that are due, and play their sounds."""
+        with self._working():
+            self.app.advance(seconds)
+            if self._sound:
+                self._loop.sound()
+
+    def draw(self, surface: PygameSurface) -> None:
+        """Fit the picture into a surface. The mouse is mapped to it, even in a subsurface."""
+        with self._working():
+            self._window.borrow(surface)
+            self._loop.draw()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as stack:
+            pump = stack.enter_context(open_pump())
+            self._working = pump.working
+            with self._working():
+                self._begin(pump.stage, stack)
+            self._exit = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._exit.close()
+
+    async def __aenter__(self) -> Self:
+        async with contextlib.AsyncExitStack() as stack:
+            stage = await stack.enter_async_context(open_stage())
+            self._working = contextlib.nullcontext
+            self._begin(stage, stack.enter_context(contextlib.ExitStack()))
+            self._async_exit = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._async_exit.aclose()
+
+    def _begin(self, stage: Stage, stack: contextlib.ExitStack) -> None:
+        from hoptick.app.loop import Loop
+        from hoptick.backend.audio import Audio
+        from hoptick.backend.borrowed import BorrowedWindow
+
+        stack.callback(setattr, self, "_working", _not_open)
+        self._window = stack.enter_context(BorrowedWindow())
+        audio = stack.enter_context(contextlib.closing(Audio(silent=not self._sound)))
+        self.app = self._make_app(stage)
+        stack.callback(self._close_worlds)
+        self._loop = Loop(self.app, self._window, audio)
+        self.app.begin()
+
+    def _close_worlds(self) -> None:
+        with self._working():
+            self.app.ui.close()
+
+
+def _not_open() -> contextlib.AbstractContextManager[None]:
+    raise MistakeError("this game is not open: use it inside `with Embedded(game) as guest:`")

@@ -1,0 +1,98 @@
+"""A stage for programs that have no event loop: a Trio run that moves only when it is pumped."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import signal
+import threading
+from collections.abc import Callable, Iterator
+
+import outcome
+import trio
+
+from hoptick.scheduler import MistakeError, Stage, open_stage
+
+_MOST_TURNS = 100  # in one pump, so that busy outside work cannot hold up a frame for long
+
+_pumps: dict[threading.Thread, Pump] = {}
+
+
+class Pump:
+    """Trio allows one run to a thread, so all who embed a game in that thread share this."""
+
+    stage: Stage
+
+    def __init__(self) -> None:
+        if trio.lowlevel.in_trio_run():
+            raise MistakeError("in a Trio program, write `async with Embedded(...)`")
+        self.users = 0
+        self._turns = queue.SimpleQueue[Callable[[], object]]()
+        self._stop = trio.Event()
+        self._result: outcome.Outcome[None] | None = None
+        self._hosts_handler = signal.getsignal(signal.SIGINT)
+        trio.lowlevel.start_guest_run(
+            self._main,
+            run_sync_soon_threadsafe=self._turns.put,
+            done_callback=self._finish,
+            host_uses_signal_set_wakeup_fd=True,
+        )
+        self._trios_handler = signal.getsignal(signal.SIGINT)
+        with self.working():
+            while not hasattr(self, "stage") and self._result is None:
+                self._turns.get()()
+
+    @contextlib.contextmanager
+    def working(self) -> Iterator[None]:
+        """Step worlds in this block. Trio then has its turn.
+
+        Trio must choose the moment for a Ctrl-C that comes in here, but not for one that comes
+        in the host's own code, which may never pump again.
+        """
+        current = signal.getsignal(signal.SIGINT)
+        swap = self._trios_handler is not self._hosts_handler and (
+            current in (self._hosts_handler, self._trios_handler)
+        )
+        if swap:
+            signal.signal(signal.SIGINT, self._trios_handler)
+        try:
+            yield
+            for _ in range(_MOST_TURNS):
+                if self._turns.empty():
+                    break
+                self._turns.get()()
+        finally:
+            if swap:
+                signal.signal(signal.SIGINT, self._hosts_handler)
+        if isinstance(self._result, outcome.Error):
+            error, self._result = self._result.error, outcome.Value(None)
+            if isinstance(error, BaseExceptionGroup) and error.subgroup(KeyboardInterrupt):
+                raise KeyboardInterrupt
+            raise error
+
+    def close(self) -> None:
+        with self.working():
+            if self._result is None:
+                self._stop.set()
+            while self._result is None:
+                self._turns.get()()
+
+    async def _main(self) -> None:
+        async with open_stage() as self.stage:
+            await self._stop.wait()
+
+    def _finish(self, result: outcome.Outcome[None]) -> None:
+        self._result = result
+
+
+@contextlib.contextmanager
+def open_pump() -> Iterator[Pump]:
+    thread = threading.current_thread()
+    pump = _pumps[thread] = _pumps.get(thread) or Pump()
+    pump.users += 1
+    try:
+        yield pump
+    finally:
+        pump.users -= 1
+        if not pump.users:
+            _pumps.pop(thread).close()
