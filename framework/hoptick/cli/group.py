@@ -32,7 +32,8 @@ record_option = click.option("--record", type=FILE, metavar="FILE", help="Record
 
 def the_game() -> Game:
     """The game that the running command acts on."""
-    return find_game(click.get_current_context().meta.get("game"))
+    context = click.get_current_context()
+    return context.find_object(Game) or find_game(context.meta.get("game"))
 
 
 def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> None:

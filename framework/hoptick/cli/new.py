@@ -1,0 +1,139 @@
+"""`hoptick new`: a small game to start from."""
+
+import contextlib
+import importlib.resources
+import importlib.util
+import json
+import keyword
+import re
+import shlex
+import shutil
+import string
+import sys
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from hoptick.cli.group import FILE, hoptick
+from hoptick.errors import GameError
+
+_TEMPLATES = Path(__file__).parent / "starter"
+_FILES = {
+    "pyproject.toml": "pyproject.toml",
+    "README.md": "README.md",
+    "gitignore": ".gitignore",
+    "game.py": "{module}/__init__.py",
+    "hero.py": "{module}/hero.py",
+    "things.py": "{module}/things.py",
+    "level.txt": "{module}/assets/meadow.txt",
+    "demo.json": "{module}/assets/meadow_demo.json",
+    "test_game.py": "tests/test_game.py",
+}
+_ART = (
+    "fonts/round.ttf",
+    "heroes/foundation/*.svg",
+    "scenery/bush_1.svg",
+    "scenery/cloud_[12].svg",
+    "scenery/flower_1.svg",
+    "scenery/hills_*.svg",
+    "scenery/tree.svg",
+    "sounds/coin.wav",
+    "sounds/goal.wav",
+    "sounds/jump.wav",
+    "terrain/grass.svg",
+    "things/coin_*.svg",
+    "things/goal_*.svg",
+    "things/one_way.svg",
+)
+_TAKEN = frozenset({"build", "dist", "pytest", "tests", "venv", *sys.stdlib_module_names})
+_LONGEST_NAME = 40
+
+
+@hoptick.command()
+@click.argument("folder", type=FILE, metavar="DIR")
+def new(folder: Path) -> None:
+    """Start a game in DIR, which must be new or empty."""
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            what = "holds files already" if folder.is_dir() else "is a file"
+            raise GameError(f"{folder}: {what}; give a new or empty folder")
+        title = "".join(filter(str.isprintable, folder.resolve().name))
+        _write(folder, dict(_starter(title)))
+    except OSError as error:
+        raise GameError(f"{folder}: cannot make a game here: {error.strerror}") from None
+    place = str(folder.absolute() if str(folder).startswith("-") else folder)
+    place = f'"{place}"' if sys.platform == "win32" else shlex.quote(place)
+    click.echo(f"Made a game. Next:\n\n  cd {click.format_filename(place)}\n  hoptick play")
+    ready = importlib.util.find_spec("pytest_trio")
+    click.echo("  pytest" if ready else "  pip install pytest pytest-trio\n  pytest")
+
+
+def module_name(title: str) -> str:
+    """A name that can be imported and packaged, and that hides no other module."""
+    letters = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
+    name = "_".join(re.findall("[a-z0-9]+", letters.replace("'", "")))[:_LONGEST_NAME].rstrip("_")
+    name = f"game_{name}" if name[:1].isdigit() else name or "my_game"
+    while keyword.iskeyword(name) or name in _TAKEN or _is_installed(name):
+        name += "_game"
+    return name
+
+
+def own_requirement(direct_url: str | None) -> str | None:
+    """How to ask for this very hoptick, from the note that pip left of where it came from.
+
+    The bare name would fetch whatever an index has under it.
+    """
+    if direct_url is None:
+        return None
+    origin = json.loads(direct_url)
+    url = origin["url"]
+    if vcs := origin.get("vcs_info"):
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    if "subdirectory" in origin:
+        url += f"#subdirectory={origin['subdirectory']}"
+    return f"hoptick @ {url.replace(' ', '%20')}"
+
+
+def _is_installed(name: str) -> bool:
+    spec = importlib.util.find_spec(name)
+    return spec is not None and spec.origin is not None  # a bare folder hides nothing
+
+
+def _starter(title: str) -> Iterator[tuple[str, bytes]]:
+    from importlib.metadata import distribution
+
+    module = module_name(title)
+    requirement = own_requirement(distribution("hoptick").read_text("direct_url.json"))
+    words = {
+        "module": module,
+        "title": title,
+        "quoted_title": _quoted(title),
+        "requirement": f"{_quoted(requirement)}," if requirement else '# "hoptick @ URL",',
+    }
+    for template, name in _FILES.items():
+        text = string.Template((_TEMPLATES / f"{template}.in").read_text(encoding="utf-8"))
+        yield name.format(module=module), text.substitute(words).encode()
+    art = Path(str(importlib.resources.files("hoptick_assets")))
+    for pattern in _ART:
+        for path in art.glob(pattern):
+            prefix = "hero_" if pattern.startswith("heroes/") else ""
+            yield f"{module}/assets/{prefix}{path.name}", path.read_bytes()
+
+
+def _quoted(text: str) -> str:
+    """Printable text as a string of both Python and TOML."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    try:
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+    except BaseException:  # half a game would make the next try refuse the folder
+        for top in {folder / Path(name).parts[0] for name in files}:
+            with contextlib.suppress(OSError):
+                shutil.rmtree(top) if top.is_dir() else top.unlink()
+        raise

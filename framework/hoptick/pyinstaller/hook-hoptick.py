@@ -1,0 +1,10 @@
+"""What PyInstaller cannot learn from hoptick's imports."""
+
+from PyInstaller.utils.hooks import (  # type: ignore[import-untyped, import-not-found, unused-ignore]
+    collect_data_files,
+    collect_submodules,
+)
+
+datas = collect_data_files("hoptick", excludes=["cli/starter"])
+# Trio needs attrs, which loads some of its modules by name: a bundle without them fails at launch.
+hiddenimports = [*collect_submodules("attr"), *collect_submodules("attrs")]

@@ -1,0 +1,104 @@
+"""A newcomer's whole road, in fresh environments outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="uses POSIX paths")]
+
+ROOT = Path(__file__).parents[2]
+HIDDEN = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "PYTHONPATH", "VIRTUAL_ENV")
+ENV = {name: value for name, value in os.environ.items() if name not in HIDDEN}
+PLAYERS_ENV = {"PATH": "", "SDL_AUDIODRIVER": "dummy"}
+
+
+def run(*command, cwd, env=ENV):
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    assert "Traceback" not in done.stderr
+    return done.stdout
+
+
+def assert_opens_and_closes(*command, cwd, env):
+    """SDL turns the signal into the event of a closed window. Before that, it would kill."""
+    with subprocess.Popen(command, cwd=cwd, env=env | {"SDL_VIDEODRIVER": "dummy"}) as process:
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(6)
+        process.terminate()
+        assert process.wait(30) == 0
+
+
+@pytest.fixture
+def home(tmp_path):
+    (tmp_path / "mes jeux d'été").mkdir()
+    return tmp_path / "mes jeux d'été"
+
+
+def from_a_wheel(source, python):
+    run(python, "-m", "pip", "wheel", "--no-deps", source, cwd=source.parent)
+    return next(source.parent.glob("hoptick-*.whl")).as_uri()
+
+
+def from_git(source, python):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]:
+        run(*git, *step, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("origin", [from_a_wheel, from_git])
+def test_new_test_play_and_bundle_work_in_a_row(home, origin):
+    source, tools, project = home / "source", home / "venv" / "bin", home / '1 Renard\'s "café"'
+    files = run("git", "ls-files", "-coz", "--exclude-standard", cwd=ROOT).split("\0")
+    for name in filter(lambda name: (ROOT / name).is_file(), files):
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, source / name)
+    run(sys.executable, "-m", "venv", tools.parent, cwd=home)
+    python, hoptick = tools / "python", tools / "hoptick"
+    run(python, "-m", "pip", "install", f"hoptick @ {origin(source, python)}", cwd=home)
+
+    run(hoptick, "new", project, cwd=home)
+    refused = subprocess.run([hoptick, "bundle"], cwd=project, env=ENV, capture_output=True)
+    assert (refused.returncode, b"pip install pyinstaller" in refused.stderr) == (2, True)
+    run(python, "-m", "pip", "install", "-e", ".[dev]", cwd=project)
+    assert "4 passed" in run(tools / "pytest", cwd=project)
+    assert "meadow.gif" in run(hoptick, "play", cwd=project)
+    assert_opens_and_closes(hoptick, "play", cwd=project, env=ENV)
+    from_source = json.loads(run(hoptick, "demo", "meadow", cwd=project))
+    program = project / run(hoptick, "bundle", cwd=project).splitlines()[-1]
+
+    program = shutil.move(program.parent, home / "chez un ami") / program.name
+    for gone in source, tools.parent, project:
+        shutil.rmtree(gone)
+    assert from_source["finished"]
+    assert json.loads(run(program, "demo", "meadow", cwd=home, env=PLAYERS_ENV)) == from_source
+    assert_opens_and_closes(program, cwd=home, env=PLAYERS_ENV)
+
+
+def test_a_lone_script_is_bundled_and_a_second_build_keeps_added_files(home):
+    examples = shutil.copytree(ROOT / "game" / "examples", home / "examples")
+    (examples / "shooter.py").rename(examples / "2 tireurs é.py")
+    bundle = [sys.executable, "-m", "hoptick", "bundle", "--game", "2 tireurs é.py"]
+    program = examples / run(*bundle, cwd=examples).splitlines()[-1]
+    (program.parent / "credits.txt").write_text("mine")
+    run(*bundle, cwd=examples)
+    assert (program.parent / "credits.txt").read_text() == "mine"
+    assert [path.name for path in (examples / "dist").iterdir()] == ["saucer"]
+    fight = ["simulate", "arena", "--ticks=200", "--hold=fire:1-200", "--last", "--png=a.png"]
+    assert json.loads(run(program, *fight, cwd=home, env=PLAYERS_ENV))["x"] == 480
+
+
+def test_the_sample_game_is_bundled_with_its_levels(home):
+    hoptick = [sys.executable, "-m", "hoptick"]
+    program = home / run(*hoptick, "bundle", cwd=home).splitlines()[-1]
+    for line in run(*hoptick, "levels", cwd=home).splitlines():
+        simulate = ["simulate", line.split()[0], "--ticks=5", "--last", "--png=a.png"]
+        assert run(program, *simulate, cwd=home, env=PLAYERS_ENV) == run(
+            *hoptick, *simulate, cwd=home
+        )
+    assert_opens_and_closes(program, cwd=home, env=PLAYERS_ENV | {"HOME": str(home)})
