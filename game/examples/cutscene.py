@@ -1,0 +1,160 @@
+"""A cutscene with dialogue, a choice and skip. The script reads from top to bottom, like a play.
+
+Run it with `python cutscene.py`.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import hoptick_assets
+from hoptick import (
+    EdgeSheet,
+    Entity,
+    Game,
+    Level,
+    Panel,
+    Particles,
+    Property,
+    Sprite,
+    Text,
+    Tile,
+    World,
+    all_of,
+    ease,
+    play,
+    race,
+    ticks,
+    tween,
+    until,
+)
+
+WIDTH, HEIGHT, GROUND = 480, 270, 176
+WALK_SPEED = 70
+INK, CREAM, GOLD, DUSK = "#40305a", "#fffaf0", "#ffd24a", "#f6d3e0"
+GLITTER = Particles(count=40, colors=(GOLD, CREAM), size=(2, 5), life=(0.6, 1.4), drag=2)
+
+
+async def story(world: World) -> None:
+    fox, robot, lamp = set_the_stage(world)
+
+    with until(world.controls()["skip"].press()):
+        await fox.walk_to(200)
+        await say(fox, "It is nearly dark. Why is the lamp out?")
+        await all_of(robot.hop(), say(robot, "A visitor! Its gem fell out, and I cannot find it."))
+        await say(fox, "A pink one, like the one that I picked up by the tree?")
+    fox.x = 200  # skipped or not, the scene goes on from the same mark
+
+    gives = await ask(world, "Give it back", "Keep it") == "Give it back"
+
+    with until(world.controls()["skip"].press()):
+        if gives:
+            await throw_gem(fox, lamp)
+            lamp.light()
+            await all_of(robot.hop(), say(robot, "Light! Now everyone will find the way home."))
+        else:
+            await say(robot, "Oh. Then I shall stand here and blink until morning.")
+        await fox.walk_to(WIDTH + 30)
+    fox.x = WIDTH + 30
+    if gives:
+        lamp.light()
+
+    world.finished.value = True
+    ending = world.show(Text("The End", 40, INK, outline=CREAM, x=WIDTH / 2, y=60, alpha=0))
+    await tween(ending, 1, alpha=1)
+
+
+async def say(actor: Actor, line: str) -> None:
+    """Type a line out. A press shows the rest of it at once, and another goes on."""
+    world, button = actor.world, actor.controls["confirm"]
+    box = Panel("", 14, INK, width=400, min_size=(436, 54), align="left", background=CREAM)
+    box.x, box.y, box.origin, box.border = WIDTH / 2, GROUND + 30, (0.5, 0), INK
+    tag = Panel(actor.name, 12, background=actor.color, padding=(10, 3), x=62, y=box.y - 4)
+    with world.showing(box, tag):
+        with until(button.press()):
+            for length in range(1, len(line)):
+                box.text = line[:length]
+                if length % 4 == 1:
+                    world.play_sound("sounds/menu_move.wav", pitch=actor.pitch, volume=0.4)
+                await ticks(12 if line[length - 1] in ".!?" else 2)
+        box.text = line
+        await button.press()
+
+
+async def ask(world: World, *answers: str) -> str:
+    """Let the player pick an answer. It is outside the skipped parts: a skip decides nothing."""
+    controls, chosen = world.controls(), 0
+    rows = [
+        Panel(answer, 14, INK, min_size=(180, 0), padding=4, x=WIDTH / 2, y=GROUND + 38 + 32 * n)
+        for n, answer in enumerate(answers)
+    ]
+    with world.showing(*rows):
+        while True:
+            for row in rows:
+                row.background, row.border = (GOLD, INK) if row is rows[chosen] else (CREAM, None)
+            pressed = await race(*(controls[each].press() for each in ("up", "down", "confirm")))
+            if pressed.place == 2:
+                world.play_sound("sounds/menu_pick.wav")
+                return answers[chosen]
+            chosen = (chosen + (1 if pressed.place else -1)) % len(answers)
+
+
+async def throw_gem(actor: Actor, lamp: Lamp) -> None:
+    gem = Sprite("things/emblem.svg", size=(14, 14), x=actor.x, y=actor.y - 20)
+    with actor.world.showing(gem):
+        across = tween(gem, 0.8, x=lamp.x, angle=360)
+        await all_of(across, tween(gem, 0.8, lambda t: t * (5 - 4 * t), y=lamp.y - 48))
+
+
+class Actor(Entity):
+    def __init__(self, name: str, color: str, pitch: float, stand: str, walk: str) -> None:
+        self.name, self.color, self.pitch, self.walk = name, color, pitch, walk
+        self.sprite = Sprite(stand, origin=(0.5, 1))
+
+    async def walk_to(self, x: float) -> None:
+        with self.sprite.override(picture=self.walk):
+            await tween(self, abs(x - self.x) / WALK_SPEED, x=x)
+
+    async def hop(self) -> None:
+        with self.sprite.override(y=0):  # puts it back down if the scene is skipped in mid-air
+            await tween(self.sprite, 0.2, ease.decelerate, y=-16)
+            await tween(self.sprite, 0.2, ease.accelerate, y=0)
+
+
+class Lamp(Entity):
+    sprite = Sprite("things/checkpoint_off.svg", origin=(0.5, 1))
+    lit = Property(False)
+
+    def light(self) -> None:
+        if not self.lit:
+            self.lit, self.sprite.picture = True, "things/checkpoint_on.svg"
+            self.world.play_sound("sounds/checkpoint.wav")
+            self.world.scene.burst(GLITTER, self.x, self.y - 48)
+
+
+def set_the_stage(world: World) -> tuple[Actor, Actor, Lamp]:
+    world.camera.view, world.scene.background = (WIDTH, HEIGHT), DUSK
+    world.camera.look_at(WIDTH / 2, HEIGHT / 2)
+    world.fill(Tile(EdgeSheet("terrain/grass.svg")), -32, GROUND, columns=17, rows=4)
+    world.show(Sprite("scenery/peaks_far.svg", size=(480, 200), x=240, y=110, layer=-9))
+    for name, x in ("tree", 70), ("flower_2", 140), ("bush_2", 395), ("mushroom", 440):
+        world.show(Sprite(f"scenery/{name}.svg", x=x, y=GROUND, origin=(0.5, 1), layer=-2))
+    world.show(Text("Space: go on · Tab: skip", 10, INK, x=WIDTH - 8, y=6, origin=(1, 0)))
+    fox = Actor("Fox", "#e8742a", 1, "heroes/foundation/stand.svg", "heroes/foundation/walk_*.svg")
+    robot = Actor("Robot", "#6f55c0", 0.6, "heroes/lab/walk_1.svg", "heroes/lab/walk_*.svg")
+    robot.sprite.flip_x = True
+    lamp = world.spawn(Lamp, (310, GROUND))
+    robot = world.spawn(robot, (270, GROUND))
+    return world.spawn(fox, (-20, GROUND)), robot, lamp
+
+
+game = Game(
+    {"lamp": Level(setup=story)},
+    title="The lamp",
+    keys={"skip": ("tab", "pad y")},
+    assets=Path(hoptick_assets.__file__).parent,
+    font="fonts/round.ttf",
+)
+
+if __name__ == "__main__":
+    play(game)

@@ -1,0 +1,225 @@
+"""A top-down boss fight. Each bullet pattern is a coroutine, and so is the boss's whole plan.
+
+Run it with `python shooter.py`. Speeds are px a second, and angles are degrees: 90 is down.
+"""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+import hoptick_assets
+from hoptick import (
+    Entity,
+    Game,
+    Level,
+    Panel,
+    Particles,
+    Property,
+    Rectangle,
+    Sensor,
+    Sprite,
+    Text,
+    World,
+    all_of,
+    during,
+    ease,
+    play,
+    race,
+    seconds,
+    tick,
+    ticks,
+    tween,
+    whenever,
+)
+
+WIDTH, HEIGHT = 960, 540
+SHIP_SPEED, SHOT_SPEED = 280, 720
+BOSS_HEALTH = 120
+PINK, GOLD, TEAL, NIGHT = "#ff6b9d", "#ffd24a", "#5ff0dc", "#221a45"
+SPARKS = Particles(count=4, colors=(TEAL, "white"), direction=90, spread=140, shrink=True)
+BLAST = Particles(count=90, colors=(PINK, GOLD, "white"), size=(6, 18), speed=(60, 480), life=1)
+
+
+async def spiral(boss: Boss, arms: int) -> None:
+    for step in range(24):
+        for arm in range(arms):
+            boss.fire(step * 13 + arm * 360 / arms, 150, PINK)
+        await ticks(7)
+
+
+async def rings(boss: Boss) -> None:
+    for _ in range(4):
+        turn = boss.world.random.uniform(0, 360)
+        for step in range(24):
+            boss.fire(turn + step * 15, 130, GOLD)
+        await seconds(0.7)
+
+
+async def snipe(boss: Boss) -> None:
+    """Three fans at where the ship was when the boss blushed, so that moving dodges them."""
+    ship = boss.world.find(Ship)
+    aim = math.degrees(math.atan2(ship.y - boss.y, ship.x - boss.x))
+    with boss.sprite.override(tint="#ffb8b8"):
+        await seconds(0.4)
+    for _ in range(3):
+        for spread in -14, 0, 14:
+            boss.fire(aim + spread, 260, "#ff9d4a")
+        await seconds(0.15)
+
+
+async def glide(boss: Boss) -> None:
+    await tween(boss, 1.2, ease.smooth, x=boss.world.random.uniform(240, WIDTH - 240), y=130)
+
+
+async def attack(boss: Boss) -> None:
+    with during(boss.health > BOSS_HEALTH / 2):
+        while True:
+            await glide(boss)
+            await spiral(boss, arms=3)
+            await snipe(boss)
+            await rings(boss)
+    boss.enraged = True
+    boss.world.camera.shake(10, 0.6)
+    for bullet in boss.children:
+        bullet.end()
+    while True:
+        await glide(boss)
+        await all_of(spiral(boss, arms=4), snipe(boss))
+        await all_of(rings(boss), glide(boss))
+
+
+async def take_shots(boss: Boss) -> None:
+    async for shot in boss.body.touches(Shot):
+        shot.end()
+        boss.world.scene.burst(SPARKS, shot.x, shot.y)
+        boss.health.value -= 1
+        if not boss.health:
+            explode(boss)
+
+
+async def show_health(boss: Boss) -> None:
+    bar = boss.show(Rectangle(0, 6, radius=3, y=-72))
+    async for _ in whenever(boss.health, boss.enraged):
+        bar.width = 120 * boss.health.value / BOSS_HEALTH
+        bar.color = PINK if boss.enraged else GOLD
+
+
+class Boss(Entity):
+    body = Sensor(140, 70)
+    sprite = Sprite("boss.svg", layer=2)
+    health = Property(BOSS_HEALTH)
+    enraged = Property(False)
+    behaviours = (attack, take_shots, show_health)
+
+    def fire(self, angle: float, speed: float, color: str) -> None:
+        """Bullets are the boss's children, so they go when it does."""
+        bullet = self.spawn(Bullet)
+        bullet.body.vx = speed * math.cos(math.radians(angle))
+        bullet.body.vy = speed * math.sin(math.radians(angle))
+        bullet.sprite.tint = color
+
+
+async def leave(missile: Entity) -> None:
+    while -20 < missile.x < WIDTH + 20 and -20 < missile.y < HEIGHT + 20:
+        await seconds(0.25)
+    missile.end()
+
+
+class Bullet(Entity):
+    body = Sensor(10, 10)
+    sprite = Sprite("orb.svg", layer=1)
+    behaviours = (leave,)
+
+
+class Shot(Entity):
+    body = Sensor(6, 20, vy=-SHOT_SPEED)
+    beam = Rectangle(color=TEAL, radius=3, layer=-1)
+    behaviours = (leave,)
+
+
+async def fly(ship: Ship) -> None:
+    while True:
+        await tick()
+        x, y = ship.controls.x, ship.controls.y
+        step = SHIP_SPEED * ship.world.dt / max(1, math.hypot(x, y))
+        ship.x = min(max(ship.x + x * step, 24), WIDTH - 24)
+        ship.y = min(max(ship.y + y * step, 28), HEIGHT - 28)
+        ship.sprite.angle += (12 * x - ship.sprite.angle) / 5
+
+
+async def shoot(ship: Ship) -> None:
+    while True:
+        await ship.controls["fire"].down
+        ship.spawn(Shot, (ship.x, ship.y - 24))
+        ship.world.play_sound("sounds/menu_move.wav", pitch=1.5, volume=0.4)
+        await ticks(8)
+
+
+async def take_hits(ship: Ship) -> None:
+    while True:
+        await (ship.body.touching(Bullet) | ship.body.touching(Boss))
+        ship.lives.value -= 1
+        if not ship.lives:
+            return explode(ship)
+        ship.world.play_sound("sounds/stomp.wav")
+        ship.world.camera.shake(6)
+        for _ in range(6):  # nothing can hurt it here, as this is not where it waits for a hit
+            with ship.sprite.override(alpha=0.3):
+                await ticks(10)
+            await ticks(5)
+
+
+class Ship(Entity):
+    body = Sensor(10, 10)
+    """Only the porthole can be hit."""
+    sprite = Sprite("ship.svg")
+    lives = Property(3)
+    behaviours = (fly, shoot, take_hits)
+
+
+def explode(entity: Entity) -> None:
+    entity.world.scene.burst(BLAST, entity.x, entity.y)
+    entity.world.camera.shake(14, 0.5)
+    entity.world.play_sound("sounds/die.wav")
+    entity.end()
+
+
+async def duel(world: World) -> bool:
+    """One fight. True if the ship wins it."""
+    ship = world.spawn(Ship, (WIDTH / 2, HEIGHT - 70))
+    boss = world.spawn(Boss, (WIDTH / 2, -70))
+    with world.showing(Text(lambda: f"Lives {ship.lives}", 24, TEAL, x=70, y=30, fixed=True)):
+        await race(boss.ended, ship.ended)
+    won = bool(boss.ended)
+    await tween(ship if won else boss, 0.8, ease.accelerate, y=-120)
+    ship.end()
+    boss.end()
+    return won
+
+
+async def arena(world: World) -> None:
+    world.camera.follows = False
+    world.scene.background, world.scene.music = NIGHT, "music/cave.wav"
+    for alpha, speed in (0.5, 25), (1, 70):
+        world.show(Sprite("stars.svg", repeat=True, scroll=(0, speed), alpha=alpha, layer=-5))
+    words = "Arrows fly, Space fires. Press Space."
+    while True:
+        with world.showing(Panel(words, 30, border=TEAL, x=WIDTH / 2, y=HEIGHT / 2, fixed=True)):
+            await world.controls()["fire"].press()
+        world.finished.value = await duel(world)
+        words = f"{'You won' if world.finished else 'Shot down'}! Press Space for another go."
+
+
+game = Game(
+    {"arena": Level(setup=arena)},
+    Ship,
+    title="Saucer",
+    keys={"fire": ("space", "z", "pad a")},
+    assets=[Path(__file__).parent / "art", Path(hoptick_assets.__file__).parent],
+    font="fonts/round.ttf",
+    icon="boss.svg",
+)
+
+if __name__ == "__main__":
+    play(game)

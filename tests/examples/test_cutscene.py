@@ -1,0 +1,75 @@
+import cutscene
+import pytest
+from cutscene import Actor, Lamp
+
+from hoptick import Panel
+
+FIRST_LINE = "It is nearly dark. Why is the lamp out?"
+QUESTION = ["Give it back", "Keep it"]
+
+
+def words(world):
+    return [each.words for each in world.scene.visuals if isinstance(each, Panel)]
+
+
+def outcome(world):
+    actors = [(a.name, a.x, a.sprite.y, a.sprite.picture) for a in world.find_all(Actor)]
+    return actors, world.find(Lamp).lit.value, words(world), len(world.scene.visuals)
+
+
+async def read_until(sim, done):
+    for _ in range(100):
+        await sim.step(15)
+        if done():
+            return
+        await sim.tap("confirm")
+    raise AssertionError(sim.story())
+
+
+async def test_a_line_is_typed_out_and_then_waits(sim):
+    world = sim.load(game=cutscene.game)
+    assert await sim.until(lambda: words(world)) == ["I", "Fox"]
+    await sim.step(600)
+    assert words(world) == [FIRST_LINE, "Fox"]
+
+
+async def test_one_press_finishes_a_line_and_only_a_second_goes_on(sim):
+    world = sim.load(game=cutscene.game)
+    await sim.until(lambda: words(world))
+    await sim.tap("confirm", ticks=30)
+    assert words(world) == [FIRST_LINE, "Fox"]
+    await sim.tap("confirm", ticks=2)
+    assert words(world)[1] == "Robot"
+
+
+async def test_a_skip_stops_at_the_question_and_cannot_answer_it(sim):
+    world = sim.load(game=cutscene.game)
+    for _ in range(3):
+        await sim.tap("skip")
+        assert words(world) == QUESTION
+
+
+@pytest.mark.parametrize(
+    ("moves", "lit"), [([], True), (["down"], False), (["up"], False), (["down", "down"], True)]
+)
+async def test_the_answer_decides_whether_the_lamp_is_lit(sim, moves, lit):
+    world = sim.load(game=cutscene.game)
+    for action in "skip", *moves, "confirm":
+        await sim.tap(action)
+    await read_until(sim, lambda: world.finished)
+    assert world.find(Lamp).lit.value is lit
+
+
+async def test_skipping_at_any_moment_ends_as_watching_does(sim):
+    world = sim.load(game=cutscene.game)
+    await read_until(sim, lambda: world.finished)
+    watched = outcome(world)
+    for delay in range(1, 330, 13):
+        world = sim.load(game=cutscene.game)
+        for _ in range(2):
+            await sim.step(delay)
+            await sim.tap("skip")
+            await sim.tap("confirm")
+        assert world.finished
+        assert outcome(world) == watched
+        assert sim.sounds.count("sounds/checkpoint.wav") == 1
