@@ -1,12 +1,21 @@
 import os
 import subprocess
 import sys
+import uuid
 
 import pytest
 
 from hoptick import Entity, Level
 
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """Where even a real window keeps its saves. It is only made if something is written."""
+    folder = tmp_path_factory.getbasetemp() / f"data-{uuid.uuid4().hex}"
+    monkeypatch.setenv("HOPTICK_DATA_DIR", str(folder))
+    return folder
 
 
 @pytest.fixture

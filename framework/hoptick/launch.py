@@ -12,8 +12,11 @@ import trio
 
 from hoptick.app import App
 from hoptick.errors import GameError
-from hoptick.replay import DiffersError, Replay, write_recording
+from hoptick.files import unused
+from hoptick.project import is_only_wanted
+from hoptick.replay import DiffersError, Replay
 from hoptick.scheduler import BehaviourError, Stage, open_stage
+from hoptick.storage import user_folder
 from hoptick.world import Game
 
 T = TypeVar("T")
@@ -21,10 +24,16 @@ T = TypeVar("T")
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
-def play(game: Game, level: str | Path | None = None, hero: str | None = None) -> None:
-    """Open a game in a window and return when it is over: the last line of a script."""
-    with exits():
-        on_stage(lambda stage: play_on(stage, game, level, hero))
+def play(
+    game: Game, level: str | Path | None = None, hero: str | None = None, *, watch: bool = False
+) -> None:
+    """Open a game in a window and return when it is over: the last line of a script.
+
+    With `watch`, saving the game's code, a level or a picture reloads it.
+    """
+    if not is_only_wanted(game):
+        with exits():
+            on_stage(lambda stage: play_on(stage, game, level, hero, watch=watch))
 
 
 async def play_on(
@@ -33,27 +42,27 @@ async def play_on(
     level: str | Path | None = None,
     hero: str | None = None,
     record: Path | None = None,
+    *,
+    watch: bool = False,
 ) -> None:
     """Play in a window. With no display, write the level's demo as a GIF instead."""
-    from hoptick.app import film, loop
+    from hoptick.app import film
     from hoptick.backend.window import has_display
+    from hoptick.devtools.window import show
 
     name, chosen = game.level(level)
     game.hero(hero)
     if not has_display():
         if chosen.demo is None:
             raise GameError(f"there is no display, and the level {name!r} has no demo to film")
-        path = _unused(Path(f"{name}.gif"))
+        path = unused(Path(f"{name}.gif"))
         film.save_gif(Replay.demo(stage, game, name), path)
         print(f"There is no display, so the demo of {name} was written to {path} instead.")
         return
-    app = App(stage, game, level, hero, seed=random.getrandbits(32), hashing=record is not None)
-    try:
-        app.begin()
-        await loop.show(app)
-    finally:
-        if record is not None and app.last_played is not None:
-            write_recording(app.last_played.recording, record)
+    seed, folder = random.getrandbits(32), user_folder(game.save_folder or game.title)
+    app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
+    app.begin()
+    await show(app, watch=watch, record=record)
 
 
 def on_stage(work: Callable[[Stage], Awaitable[T]]) -> T:
@@ -94,11 +103,3 @@ def _exit(error: Exception, status: int) -> None:
     for line in [str(error), *getattr(error, "__notes__", ())]:
         print(f"hoptick: {' '.join(line.splitlines())}", file=sys.stderr)
     sys.exit(status)
-
-
-def _unused(path: Path) -> Path:
-    number, stem = 1, path.stem
-    while path.exists():
-        number += 1
-        path = path.with_stem(f"{stem}-{number}")
-    return path

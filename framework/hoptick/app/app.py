@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 
+from hoptick.app.flows import play_levels
+from hoptick.app.menus import Menu
+from hoptick.app.overlays import show_notice
 from hoptick.app.pacer import Pacer
+from hoptick.app.style import MenuStyle
 from hoptick.input import Bindings, Devices
 from hoptick.replay import Replay, Run
-from hoptick.scene import Panel, Scene
+from hoptick.scene import Scene
 from hoptick.scene.scene import Sound
-from hoptick.scheduler import Stage
+from hoptick.scheduler import Stage, running
+from hoptick.storage import Storage
 from hoptick.waits import Behaviour, Signal, seconds, until
 from hoptick.world import Game, Level, World
 
@@ -31,6 +37,7 @@ class App:
         *,
         seed: int = 0,
         hashing: bool = False,
+        folder: Path | None = None,
     ) -> None:
         self.stage, self.game, self.seed, self.hashing = stage, game, seed, hashing
         self.level, self.hero = level, hero
@@ -40,7 +47,19 @@ class App:
         self.devices = Devices(Bindings(game.keys), self.ui.input)
         self.control_pressed = Signal[str]("a key or button")
         """Gives the name of each key or button as it goes down, for rebinding."""
-        self.sound_volume = self.music_volume = 1.0
+        self.pointer_moved = Signal[None]("the mouse to move")
+        self.storage = Storage(folder, self._warn, self._may_save)
+        """Saves and settings: in `folder`, or without one in memory."""
+        self.style = MenuStyle()
+        self.menu: Menu | None = None
+        """The foremost menu that is open."""
+        self.menu_area = self.ui.camera.view
+        """The px of `ui` that are always seen. Its view grows from this to the level's shape."""
+        self.notices: list[str] = []
+        """All that the player has been told."""
+        self._notice: Behaviour | None = None
+        self.sound_volume, self.music_volume = 1.0, 0.5
+        self.full_screen = False
         self.drawn = False
         """Whether someone draws the scenes, and so needs them to remember the last tick."""
         self.sounds: list[Sound] = []
@@ -48,6 +67,10 @@ class App:
         self.run: Run | None = None
         """The level on screen."""
         self.last_played: Run | None = None
+        self.prepared: Run | None = None
+        """A run under way, which the next `play` takes over: how a rewound game goes on."""
+        self.replay: Replay | None = None
+        """What it shows in place of the game's flow, if anything."""
         self._listening = False
         self._ui_pacer = Pacer(self.ui, self._step_ui)
         self._pacer: Pacer | None = None
@@ -59,7 +82,8 @@ class App:
 
     def begin(self, replay: Replay | None = None) -> None:
         """Start the game's flow, or instead show a replay to its end."""
-        flow = _watch(self, replay) if replay else (self.game.flow or play_one_level)(self)
+        self.replay = replay
+        flow = _watch(self, replay) if replay else (self.game.flow or play_levels)(self)
         self._flow = self.ui.start(flow)
         self.ui.settle()
 
@@ -73,8 +97,10 @@ class App:
         self, level: str | Path | Level | None = None, hero: str | None = None
     ) -> Iterator[World]:
         """Put a level on screen and under the player's control, for a `with` block."""
-        run = Run(self.stage, self.game, level, hero or self.hero, self.seed, hashing=self.hashing)
-        self.last_played = run
+        run = self.prepared or Run(
+            self.stage, self.game, level, hero or self.hero, self.seed, hashing=self.hashing
+        )
+        self.last_played, self.prepared = run, None
         self.devices.new_level(run.level.players)
         with self._showing(run, listening=True):
             yield run.world
@@ -85,6 +111,13 @@ class App:
         run = Replay.demo(self.stage, self.game, level, check=False)
         with self._showing(run, listening=False):
             yield run.world
+
+    def notify(self, text: str) -> None:
+        """Tell the player something, above all else and without stopping the game."""
+        showing = self._notice if self._notice and self._notice.running else None
+        if not (showing and text == self.notices[-1]):
+            self.notices.append(text)
+            self._notice = self.ui.start(show_notice(self, text, showing))
 
     def change(self, device: Hashable, control: str, strength: float) -> None:
         """A key or button moved. A strength of 0 is a release."""
@@ -100,13 +133,39 @@ class App:
         if self._pacer is not None:
             self._pacer.advance(seconds)
 
+    def step(self) -> None:
+        """Run exactly one tick of the menus and, unless they have paused it, one of the level."""
+        self.sounds.clear()
+        self._step_ui()
+        self._connect()
+        if self.run is not None and not self.run.world.paused:
+            self._step_level()
+
     def scenes(self) -> list[tuple[Scene, float]]:
         """What to draw, back to front, each with how far it is between its last two ticks."""
         pacers = [self._ui_pacer] if self._pacer is None else [self._pacer, self._ui_pacer]
         return [(pacer.world.scene, pacer.between) for pacer in pacers]
 
+    def _warn(self, text: str) -> None:
+        logging.getLogger("hoptick").warning(text)  # the window may be about to close
+        self.notify(text)
+
+    def _may_save(self) -> bool:
+        """False for whatever comes of recorded input. Menus over a demo or in a pause may."""
+        played = self.run.world if self.run and self._listening else None
+        if (fiber := running()) and fiber.scheduler is not self.ui.scheduler:
+            return played is not None and fiber.scheduler is played.scheduler and played.live
+        return self.replay is None and (played is None or played.live or bool(played.paused))
+
+    def _fit_ui(self) -> None:
+        """Give the menus' picture the same shape as the level's, so that they cover it exactly."""
+        width, height = self.run.world.camera.view if self.run else self.menu_area
+        scale = max(self.menu_area[0] / width, self.menu_area[1] / height)
+        self.ui.camera.view = width * scale, height * scale
+
     def _connect(self) -> None:
         live = self.run is not None and self._listening and not self.run.world.paused
+        live = live and self.menu is None
         self.devices.connect(self.run.world.input if self.run and live else None)
 
     @contextlib.contextmanager
@@ -114,6 +173,7 @@ class App:
         before = self.run, self._pacer, self._listening
         self.run, self._pacer, self._listening = run, Pacer(run.world, self._step_level), listening
         try:
+            self._fit_ui()
             self._connect()
             yield
         finally:
@@ -123,7 +183,11 @@ class App:
     def _step_ui(self) -> None:
         if self.drawn:
             self.ui.scene.remember()
+        pointer = self.ui.snapshot.pointer
+        self._fit_ui()
         self.ui.step()
+        if self.ui.snapshot.pointer != pointer:
+            self.pointer_moved.emit()
         self.sounds += self.ui.scene.sounds
 
     def _step_level(self) -> None:
@@ -136,25 +200,8 @@ class App:
             self.sounds += scene.sounds
 
 
-async def play_one_level(app: App) -> None:
-    """The flow of a game that has none: its level, and a pause."""
-    with app.play(app.level) as world:
-        await _allow_pause(app, world)
-
-
 async def _watch(app: App, replay: Replay) -> None:
     with app._showing(replay, listening=True), until(app.ui.controls()["back"].press()):
         while not replay.done:
             await seconds(0.1)
         await seconds(1)
-
-
-async def _allow_pause(app: App, world: World) -> None:
-    button = app.ui.controls()["pause"]
-    width, height = app.ui.camera.view
-    sign = app.ui.show(Panel("Paused", size=40, x=width / 2, y=height / 2, fixed=True))
-    sign.visible = False
-    while True:
-        await button.press()
-        with world.paused.override(True), sign.override(visible=True):
-            await button.press()

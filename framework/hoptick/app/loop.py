@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import time
+from collections.abc import Callable
 
 import trio
 
 from hoptick.app.app import App
 from hoptick.backend import events, render
 from hoptick.backend.audio import Audio
+from hoptick.backend.pen import Surface
 from hoptick.backend.window import Window
+from hoptick.scene import Scene
 
 WINDOW_SIZE = (1280, 720)
 FULL_SCREEN_KEY = "f11"
@@ -26,10 +29,19 @@ class Loop:
         self._drawn: tuple[int, int] | None = None  # in a pause: the menus' rounds, and since when
         app.drawn = True
 
+    @property
+    def over(self) -> bool:
+        return self.app.over
+
+    @property
+    def surface(self) -> Surface:
+        """Where the game is drawn: the window, or a part of it from the top-left corner."""
+        return self.window.surface
+
     async def run(self) -> None:
         """Play until the flow ends or the window is closed."""
         last = due = time.perf_counter()
-        while not self.app.over:
+        while not self.over:
             now = time.perf_counter()
             self.frame(now - last)
             # Paced by the clock: vsync can say that it is on when it is off.
@@ -40,11 +52,19 @@ class Loop:
         """One turn of the loop, `seconds` after the last."""
         for event in self.window.events():
             self.handle(event)
-        self.app.advance(seconds)
+        self.advance(seconds)
+        if self.app.full_screen != self.window.fullscreen:
+            self.window.toggle_fullscreen()
         self.sound()
-        if self._has_changed() and not self.app.over:
+        if self._has_changed() and not self.over:
             self.draw()
             self.window.flip()
+
+    def advance(self, seconds: float) -> None:
+        self.app.advance(seconds)
+
+    def scenes(self) -> list[tuple[Scene, float]]:
+        return self.app.scenes()
 
     def handle(self, event: events.Event) -> None:
         app = self.app
@@ -52,12 +72,12 @@ class Loop:
         match event:
             case events.Control(_, name, strength) if name == FULL_SCREEN_KEY:
                 if strength:
-                    self.window.toggle_fullscreen()
+                    app.full_screen = not app.full_screen
             case events.Control(device, name, strength):
                 app.change(device, name, strength)
             case events.Pointer(x, y):
                 for world in [app.ui, *([app.run.world] if app.run else [])]:
-                    view = render.viewport(self.window.surface.size, world.scene)
+                    view = render.viewport(self.surface.size, world.scene)
                     world.input.point(*view.to_view(x, y))
             case events.Unplugged(device):
                 app.devices.unplug(device)
@@ -67,10 +87,11 @@ class Loop:
                 app.quit()
 
     def draw(self) -> None:
-        if self.app.run is None:
-            self.window.surface.fill("black")
-        for scene, between in self.app.scenes():
-            self.renderer.draw(self.window.surface, scene, between)
+        surface, scenes = self.surface, self.scenes()
+        if scenes[0][0] is self.app.ui.scene:
+            surface.fill("black")
+        for scene, between in scenes:
+            self.renderer.draw(surface, scene, between)
 
     def sound(self) -> None:
         app, audio = self.app, self.audio
@@ -92,7 +113,7 @@ class Loop:
         return still <= 2 or still % round(_IDLE_FRAME_SECONDS * app.game.rate) == 0
 
 
-async def show(app: App, kind: type[Loop] = Loop) -> None:
+async def show(app: App, kind: Callable[[App, Window, Audio], Loop] = Loop) -> None:
     """Open a window and run an app that has begun in it."""
     game = app.game
     icon = None if game.icon is None else game.library.path(game.icon)

@@ -34,6 +34,11 @@ class Bindings:
             for action, controls in keys.items():
                 self.bind(action, controls, player)
 
+    @property
+    def players(self) -> int:
+        """How many sets of keys there are."""
+        return len(self._players)
+
     def controls(self, action: str, player: int = 0) -> tuple[str, ...]:
         return self._players[player].get(self.check(action), ())
 

@@ -62,6 +62,10 @@ class Devices:
     def holds(self, device: Hashable, control: str) -> bool:
         return (device, control) in self._down
 
+    def is_down(self, control: str) -> bool:
+        """Whether any device holds it."""
+        return any(each == control for _, each in self._down)
+
     def unplug(self, device: Hashable) -> None:
         self.release_all(device)
         self._seats.pop(device, None)

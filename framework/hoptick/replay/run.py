@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from hoptick.errors import GameError, unknown
@@ -9,7 +10,7 @@ from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.clues import clue, culprit
 from hoptick.replay.recording import FORMAT, HASH_BYTES, VERSION, Recording, read_recording
 from hoptick.scheduler import Stage
-from hoptick.world import Game, Level
+from hoptick.world import Game, Level, World
 from hoptick.world.game import HeroType
 
 
@@ -51,11 +52,26 @@ class Run:
             inputs=[],
             hashes=bytearray(),
         )
-        if self.level is not game.named_levels.get(name):
+        if not self.is_named:
             self.recording.text, self.recording.part = self.level.text, self.level.part
             if self.level.text is None and self.level.source is not None:
                 self.recording.file = str(game.file(self.level.source).absolute())
+        self.observers: list[Callable[[World], None]] = []
+        """Called after each tick. They only look."""
+        self.crashed = False
+        """Whether its last tick was cut short by an error."""
         self._last = NO_INPUT
+        self._finished_at: float | None = None
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its level is one of the game's own, and not a file or a text."""
+        return self.level is self.game.named_levels.get(self.world.name)
+
+    @property
+    def time(self) -> float:
+        """Game time, in seconds, that stops on the tick on which the level is finished."""
+        return self.world.time if self._finished_at is None else self._finished_at
 
     def step(self) -> None:
         """Run one tick on live input."""
@@ -65,9 +81,14 @@ class Run:
         world, recording = self.world, self.recording
         try:
             world.step(recorded)
+        except Exception:
+            self.crashed = True
+            raise
         finally:  # a tick that crashed is recorded too, so that a replay crashes the same way
             if world.tick > recording.ticks:
                 recording.ticks = world.tick
+                if self._finished_at is None and world.finished:
+                    self._finished_at = world.time
                 if world.snapshot != self._last:
                     self._last = world.snapshot
                     recording.inputs.append((world.tick, world.snapshot))
@@ -75,6 +96,8 @@ class Run:
                     recording.hashes += world.state()[:HASH_BYTES]
                 if self.leaves_clues:
                     recording.clues += clue(world)
+        for observe in self.observers:
+            observe(world)
 
     def report(self) -> dict[str, object]:
         """The state of the run, as the commands print it."""

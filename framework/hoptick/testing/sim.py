@@ -18,6 +18,7 @@ import trio
 import trio.testing
 
 from hoptick.app import App
+from hoptick.devtools.lanes import Lanes
 from hoptick.devtools.tree import describe_world
 from hoptick.errors import unknown
 from hoptick.input import Bindings, Snapshot
@@ -126,14 +127,20 @@ class Sim:
         return self.world
 
     def launch(
-        self, level: str | Path | None = None, hero: str | None = None, *, game: Game | None = None
+        self,
+        level: str | Path | None = None,
+        hero: str | None = None,
+        *,
+        game: Game | None = None,
+        folder: Path | None = None,
     ) -> App:
         """Start the whole game with its flow and menus, as `hoptick play` does, with no window.
 
-        A step is then a tick's worth of real time, so pause and slow motion apply.
+        A step is then a tick's worth of real time, so pause and slow motion apply. Saves are
+        kept in memory, or in `folder`.
         """
         self._reset(game)
-        self._app = App(self.stage, self.game, level, hero)
+        self._app = App(self.stage, self.game, level, hero, folder=folder)
         self._app.begin()
         return self._app
 
@@ -224,6 +231,14 @@ class Sim:
         worlds = [self._app.ui] if self._app else []
         worlds += [self.world] if self._run or (self._app and self._app.run) else []
         return "\n".join(map(describe_world, worlds))
+
+    def lanes(self, entity: Entity | None = None) -> Lanes:
+        """Start a chart of the line that each behaviour of an entity, or the hero, is on.
+
+        It grows with each step: `print` it afterwards.
+        """
+        self.run.observers.append(chart := Lanes(entity))
+        return chart
 
     def story(self) -> str:
         """The last few ticks, then the tree."""

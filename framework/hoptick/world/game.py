@@ -80,6 +80,8 @@ class Game:
     """Where pictures, sounds and levels are looked up. The default is the calling file's folder."""
     font: str | None = None
     icon: str | None = None
+    save_folder: str | None = None
+    """The name of its folder among the user's data. The default is the title."""
     setup: Setup | None = None
     """Runs for every level, before the level's own."""
     flow: Callable[[Any], Awaitable[object]] | None = None

@@ -1,0 +1,79 @@
+"""The screen on which a player chooses keys and pad buttons."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from hoptick.app.card import LAYER, veil
+from hoptick.app.items import Item
+from hoptick.app.keymap import Keymap, is_pad, spoken
+from hoptick.app.menus import menu
+from hoptick.app.overlays import showing
+from hoptick.input import Bindings
+from hoptick.scene import Panel
+from hoptick.waits import race, seconds, tick
+
+if TYPE_CHECKING:
+    from hoptick.app.app import App
+
+PATIENCE_SECONDS = 5
+_WIDTH = 520
+_CANCELS = ("escape", "pad start")
+
+
+def keymap(app: App) -> Keymap:
+    return Keymap(app.devices.bindings, Bindings(app.game.keys))
+
+
+async def rebind(
+    app: App, actions: Mapping[str, str] | None = None, *, pad: bool = False, player: int = 0
+) -> None:
+    """Let the player change a set of keys, or with `pad` the buttons of every pad.
+
+    `actions` gives the label of each one to list. By default it is all but the menus' own.
+    """
+    keys = keymap(app)
+    if actions is None:
+        listed = [each for each in app.game.actions if each not in ("confirm", "back")]
+        actions = {each: each.replace("_", " ").capitalize() for each in listed}
+    items = [
+        Item(
+            label,
+            detail=functools.partial(_describe, keys, action, player, pad),
+            action=functools.partial(_ask, app, keys, action, label, player, pad),
+        )
+        for action, label in actions.items()
+        if player == 0 or keys.defaults.controls(action, player)
+    ]
+    title = "Gamepad" if pad else "Keyboard" if player == 0 else f"Player {player + 1}"
+    style = dataclasses.replace(app.style, width=_WIDTH, height=30, text_size=20, most_rows=11)
+    reset = Item("Reset all", action=lambda: keys.reset(pad))
+    await menu(app, title, [*items, reset, "Back"], style=style)
+
+
+def _describe(keys: Keymap, action: str, player: int, pad: bool) -> str:
+    return spoken(keys.of(action, player, pad))
+
+
+async def _ask(app: App, keys: Keymap, action: str, label: str, player: int, pad: bool) -> None:
+    style, camera = app.style, app.ui.camera
+    words = (
+        f"Press a {'button' if pad else 'key'} for {label}\n{spoken(_CANCELS[pad:][:1])} cancels"
+    )
+    panel = Panel(words, 26, style.ink, background=style.card, border=style.ink, radius=24)
+    panel.x, panel.y, panel.layer, panel.padding = camera.x, camera.y, LAYER, (48, 32)
+    with showing(app, veil(style.veil or (0, 0, 0, 0), LAYER), panel):
+        _, control = await race(app.control_pressed, seconds(PATIENCE_SECONDS))
+        await tick()
+    if control is None or control in _CANCELS or is_pad(control) != pad:
+        return
+    # A stray click must not take the place of a key, in a game that has no use for the mouse.
+    if control.startswith(("mouse", "wheel")) and not keys.defaults.meanings("mouse left"):
+        return
+    if not keys.assign(action, control, player):
+        app.notify(f"{spoken([control])} cannot be spared: something else needs it.")
+    elif style.pick_sound is not None:
+        app.ui.play_sound(style.pick_sound)
