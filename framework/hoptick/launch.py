@@ -17,7 +17,7 @@ from hoptick.project import is_only_wanted
 from hoptick.replay import DiffersError, Replay
 from hoptick.scheduler import BehaviourError, Stage, open_stage
 from hoptick.storage import user_folder
-from hoptick.world import Game
+from hoptick.world import Game, Level, World
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ def play(
 async def play_on(
     stage: Stage,
     game: Game,
-    level: str | Path | None = None,
+    level: str | Path | Level | None = None,
     hero: str | None = None,
     record: Path | None = None,
     *,
@@ -52,6 +52,10 @@ async def play_on(
 
     name, chosen = game.level(level)
     game.hero(hero)
+    if chosen.drop_in is not None:  # before any window, so that a bad map is one plain line
+        with contextlib.closing(game.load(stage, chosen, hero)) as world:
+            if has_display():
+                say_guesses(world)
     if not has_display():
         if chosen.demo is None:
             raise GameError(f"there is no display, and the level {name!r} has no demo to film")
@@ -63,6 +67,11 @@ async def play_on(
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
     app.begin()
     await show(app, watch=watch, record=record)
+
+
+def say_guesses(world: World) -> None:
+    for note in world.notes:
+        print(f"hoptick: {note}", file=sys.stderr)
 
 
 def on_stage(work: Callable[[Stage], Awaitable[T]]) -> T:

@@ -10,9 +10,10 @@ import click
 
 from hoptick.app import App
 from hoptick.cli.group import FILE, F, game_option, hero_option, hoptick, record_option, the_game
+from hoptick.cli.terrain import terrain_options, with_terrain
 from hoptick.errors import GameError
 from hoptick.input.holds import feed, parse_hold
-from hoptick.launch import exits, on_stage, play_on
+from hoptick.launch import exits, on_stage, play_on, say_guesses
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.replay.recording import MOST_TICKS
 from hoptick.scheduler import Stage
@@ -38,11 +39,20 @@ def main() -> None:
 @click.argument("level", required=False)
 @hero_option
 @record_option
+@click.option("--watch", is_flag=True, help="Reload when code, a level or a picture is saved.")
+@terrain_options
 @game_option
-def play(level: str | None, hero: str | None, record: Path | None) -> None:
+def play(
+    level: str | None,
+    hero: str | None,
+    record: Path | None,
+    watch: bool,
+    **terrain: tuple[str, ...],
+) -> None:
     """Open the game. With no display, write the level's demo as a GIF."""
     game = the_game()
-    on_stage(lambda stage: play_on(stage, game, level, hero, record))
+    chosen = with_terrain(game, level, terrain)
+    on_stage(lambda stage: play_on(stage, game, chosen, hero, record, watch=watch))
 
 
 @hoptick.command()
@@ -69,6 +79,7 @@ def levels() -> None:
 @click.option("--last", is_flag=True, help="Print only the final line.")
 @click.option("--png", type=FILE, metavar="FILE", help="Draw the last tick here.")
 @record_option
+@terrain_options
 @game_option
 def simulate(
     level: str,
@@ -78,13 +89,15 @@ def simulate(
     last: bool,
     png: Path | None,
     record: Path | None,
+    **terrain: tuple[str, ...],
 ) -> None:
     """Run with no window, and print a JSON line after each tick."""
     game = the_game()
     parsed = [parse_hold(text, game.actions) for text in holds]
 
     async def work(stage: Stage) -> None:
-        run = Run(stage, game, level, hero, hashing=record is not None)
+        run = Run(stage, game, with_terrain(game, level, terrain), hero, hashing=record is not None)
+        say_guesses(run.world)
         try:
             for tick in feed(run.world.input, parsed, ticks):
                 run.step()
@@ -154,8 +167,8 @@ def _repeat(
 
 
 async def _watch(run: Replay) -> None:
-    from hoptick.app.loop import show
     from hoptick.backend.window import has_display
+    from hoptick.devtools.window import show
 
     if not has_display():
         raise GameError("there is no display for --window; --gif FILE films it instead")

@@ -37,7 +37,7 @@ def blame(where: object) -> Iterator[None]:
 
 
 @contextmanager
-def reporting(path: Path) -> Iterator[None]:
+def reporting(path: Path | str) -> Iterator[None]:
     """Turn any flaw found inside into the one line that the user reads."""
     try:
         with blame(path):

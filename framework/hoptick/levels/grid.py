@@ -1,11 +1,13 @@
 """A sparse grid of cells, stored as dense blocks of numbers and a palette."""
 
+import copy
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 T = TypeVar("T", bound=Hashable)
+U = TypeVar("U", bound=Hashable)
 
 _BUCKET = 64  # cells along the side of a square of the spatial index
 _FEW_BLOCKS = 8  # up to here, looking at every block beats an index
@@ -68,15 +70,29 @@ class Grid(Generic[T]):
 
     def get(self, column: int, row: int) -> T | None:
         """The value of one cell, or None if it is empty."""
-        for _, _, value in self.cells(Area(column, row, column + 1, row + 1)):
-            return value
+        blocks: Iterable[Block] = self.blocks
+        if self._buckets:
+            numbers = self._buckets.get((column // _BUCKET, row // _BUCKET), ())
+            blocks = map(self.blocks.__getitem__, numbers)
+        for (left, top, right, bottom), codes in blocks:
+            if left <= column < right and top <= row < bottom:
+                code = codes[(row - top) * (right - left) + column - left]
+                return self.palette.get(code) if code else None
         return None
+
+    def meaning(self, palette: Mapping[int, U]) -> "Grid[U]":
+        """The same cells under another palette. It shares their memory, so it costs nothing."""
+        twin = cast("Grid[U]", copy.copy(self))
+        twin.palette = palette
+        return twin
 
     def cells(self, area: Area | None = None) -> Iterator[tuple[int, int, T]]:
         """Yield `(column, row, value)` for the filled cells of `area`, or of the whole grid.
 
         Within a block the order is reading order. A text level or a finite Tiled map is one block.
         """
+        if not self.palette:
+            return
         lookup = self.palette.get
         wanted = area or self.area
         for (left, top, right, bottom), codes in self._near(area):

@@ -4,7 +4,7 @@ Everything here is immutable, so one `Map` can serve many runs. Maps, layers and
 and hash by identity, which makes them cheap keys for caches.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntFlag
 from pathlib import Path
@@ -124,6 +124,10 @@ class Tile(NamedTuple):
 
     def polygons(self, cell_height: float) -> tuple[Polygon, ...]:
         """The outline of each of `art.shapes` as flipped, from the cell's top-left corner."""
+        return tuple(self.placed(shape.points, cell_height) for shape in self.art.shapes)
+
+    def placed(self, points: Iterable[Point], cell_height: float) -> Polygon:
+        """Where points of the unflipped art lie, from the cell's top-left corner."""
         left, top, width, height = self.box(cell_height)
 
         def place(point: Point) -> Point:
@@ -134,7 +138,7 @@ class Tile(NamedTuple):
             y = 1 - y if self.flip & Flip.Y else y
             return Point(round(left + x * width, 9), round(top + y * height, 9))
 
-        return tuple(tuple(map(place, shape.points)) for shape in self.art.shapes)
+        return tuple(map(place, points))
 
 
 class Text(NamedTuple):

@@ -11,6 +11,7 @@ from hoptick.errors import GameError
 from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.clues import CLUE_BYTES
+from hoptick.world.drop_in import DropIn
 
 FORMAT = "hoptick recording"
 VERSION = 1
@@ -36,6 +37,7 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     file: str | None = None
     """In the file, relative to the recording. In memory, absolute."""
     part: str | None = None
+    drop_in: DropIn | None = None
     hero: str | None = None
     seed: int
     ticks: Annotated[int, msgspec.Meta(ge=0, le=MOST_TICKS)]

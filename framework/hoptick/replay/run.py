@@ -54,6 +54,7 @@ class Run:
         )
         if not self.is_named:
             self.recording.text, self.recording.part = self.level.text, self.level.part
+            self.recording.drop_in = self.level.drop_in
             if self.level.text is None and self.level.source is not None:
                 self.recording.file = str(game.file(self.level.source).absolute())
         self.observers: list[Callable[[World], None]] = []
@@ -121,7 +122,7 @@ class Replay(Run):
         if source.text is not None:
             level = Level(source.text)
         elif source.file is not None:
-            level = Level(Path(source.file), part=source.part)
+            level = Level(Path(source.file), part=source.part, drop_in=source.drop_in)
         for _, snapshot in source.inputs:
             for held in snapshot.held:
                 if held.action not in game.actions:

@@ -2,109 +2,149 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hoptick import levels
-from hoptick.errors import GameError, unknown
-from hoptick.levels import Area, Box, Grid, Map, Point, TileArt, TileLayer, ValueLayer
-from hoptick.world.entity import Entity
-from hoptick.world.legend import EdgeSheet, Legend, Tile
+from hoptick.levels import Grid, Layer, Map, ObjectLayer, Point, TileLayer, ValueLayer
+from hoptick.physics import Block
+from hoptick.scene import Assets, Polygon
+from hoptick.world import names
+from hoptick.world.casting import Casting
+from hoptick.world.dressing import dress
+from hoptick.world.legend import Legend, Tile
+from hoptick.world.outlines import overhang
+from hoptick.world.survey import Part, Survey
 
 if TYPE_CHECKING:
     from hoptick.world.world import World
 
 TILE_LAYER = -1.0
 """The drawing layer of tiles: behind entities, whose visuals are on layer 0 by default."""
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+FRONT_LAYER = 1.0
+TILE_ON_SCREEN_PX = 32
+"""The camera zooms until a tile is about this large in its view."""
+_BARE_TERRAIN_COLOR = "#7083b5"
 
 
 def build(world: World, level: Map, legend: Legend) -> None:
     """Add all that a map holds to the world, and bound the camera and the heroes by it."""
+    erect(world, Survey(level, legend))
+
+
+def erect(world: World, survey: Survey) -> None:
+    """`build`, for a map that is surveyed already."""
+    level = survey.level
     right, bottom = level.left + level.width, level.top + level.height
     world.map, world.death_line = level, bottom + level.tile_height
     world.camera.bounds = (level.left, level.top, right, bottom)
-    for layer in level.layers:
-        if isinstance(layer, ValueLayer):
-            _build_values(world, level, layer, legend)
+    if level.format != "text":
+        zoom_to(world, level.tile_height)
+        world.scene.pixel_art = level.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(level)
+    color_the_sky(world, level)
+
+    for part in survey.parts:
+        if part.cells is not None and isinstance(layer := part.layer, TileLayer | ValueLayer):
+            _add_cells(world, part.cells, (layer.cell_width, layer.cell_height), layer.offset)
+        for block in part.shapes:
+            world.space.add_shape(block)
+    _show(world, survey)
+    Casting(world, level, survey.spawns).spawn_all()
 
 
-def place(world: World, make: Callable[[], Entity], box: Box) -> Entity:
-    """Spawn an entity with its `origin` on the same point of `box`."""
-    entity = make()
-    (across, down), anchor = entity.origin, entity.anchor
-    x = box.left + box.width * across + anchor.width * (0.5 - across)
-    y = box.top + box.height * down + anchor.height * (0.5 - down)
-    return world.spawn(entity, (x, y))
+def color_the_sky(world: World, level: Map) -> None:
+    if level.background is not None and level.background.alpha:
+        world.scene.background = level.background[:3]
+
+
+def zoom_to(world: World, tile_px: float) -> None:
+    """Small tiles grow by a whole number, so that their pixels stay square."""
+    zoom = TILE_ON_SCREEN_PX / tile_px
+    world.camera.zoom = round(zoom) if zoom > 1 else zoom
 
 
 def lay(
-    world: World,
-    tiles: Grid[Tile],
-    cell: tuple[int, int],
-    origin: tuple[float, float] = (0, 0),
-    enclosed: Area | None = None,
+    world: World, tiles: Grid[Tile], cell: tuple[int, int], origin: tuple[float, float] = (0, 0)
 ) -> None:
-    """Make a grid of tiles solid and visible. Ground goes on unseen beyond `enclosed`."""
-    kinds = {id(tile): tile for tile in tiles.palette.values()}
-    blocks = {key: (block,) for key, tile in kinds.items() if (block := tile.block(*cell))}
-    left, top, right, bottom = tiles.area
-    area = left, top, right - left, bottom - top
-    world.space.add_grid(lambda x, y: blocks.get(id(tiles.get(x, y))), area, cell, origin)
-    if pictures := _dress(world, tiles, cell, enclosed):
-        layer = TileLayer(
-            grid=Grid.of(pictures), cell_width=cell[0], cell_height=cell[1], offset=Point(*origin)
-        )
+    """Make a grid of tiles solid and visible."""
+    blocks = {code: (it,) for code, tile in tiles.palette.items() if (it := tile.block(*cell))}
+    _add_cells(world, tiles.meaning(blocks), cell, origin)
+    if (grid := dress(tiles, cell, world.game.library)).palette:
+        layer = TileLayer(grid=grid, cell_width=cell[0], cell_height=cell[1], offset=Point(*origin))
         world.scene.show_layer(layer, TILE_LAYER)
 
 
-def _build_values(world: World, level: Map, layer: ValueLayer, legend: Legend) -> None:
-    grid, cell = layer.grid, (layer.cell_width, layer.cell_height)
-    for column, row, mark in grid.cells() if set(grid.palette.values()) - set(legend) else ():
-        if mark not in legend:
-            where = f"{level.source or level.name}: row {row + 1}, column {column + 1}"
-            raise GameError(f"{where}: {unknown('mark', mark, legend)}")
-    meanings = {code: legend[name] for code, name in grid.palette.items() if name in legend}
-    tiles = {code: each for code, each in meanings.items() if isinstance(each, Tile)}
-    lay(world, Grid(grid.blocks, tiles), cell, layer.offset, grid.area)
-    makers = {code: each for code, each in meanings.items() if callable(each)}
-    for column, row, make in Grid(grid.blocks, makers).cells():
-        left, top = layer.offset.x + column * cell[0], layer.offset.y + row * cell[1]
-        place(world, make, Box(left, top, *cell))
+def pictures(survey: Survey, library: Assets) -> Iterator[tuple[Part, Layer]]:
+    """The layers that have something to show. Values that no tiles show get the legend's art."""
+    layers = survey.level.layers
+    painted = {each.name for each in layers if isinstance(each, TileLayer) and each.grid.palette}
+    for part in survey.parts:
+        layer = part.picture
+        if not layer.visible:
+            continue
+        if isinstance(layer, ValueLayer) and part.tiles is not None and layer.name not in painted:
+            kinds = part.tiles.palette.items()
+            # The framework's stand-in art would only cover a map that has art of its own.
+            own = {code: kind for code, kind in kinds if kind not in names.USUAL.values()}
+            tiles = part.tiles.meaning(own) if painted else part.tiles
+            cell = layer.cell_width, layer.cell_height
+            if (grid := dress(tiles, cell, library, layer.grid.area)).palette:
+                yield (
+                    part,
+                    TileLayer(
+                        name=layer.name,
+                        offset=layer.offset,
+                        grid=grid,
+                        cell_width=cell[0],
+                        cell_height=cell[1],
+                    ),
+                )
+        elif isinstance(layer, ObjectLayer):
+            if shown := tuple(each for each in layer.objects if each.tile):
+                yield part, replace(layer, objects=shown)
+        elif not isinstance(layer, ValueLayer):
+            yield part, layer
 
 
-def _dress(
-    world: World, grid: Grid[Tile], cell: tuple[int, int], enclosed: Area | None
-) -> dict[tuple[int, int], tuple[levels.Tile, ...]]:
-    if not any(tile.picture for tile in grid.palette.values()):
-        return {}
-    tiles = {(column, row): tile for column, row, tile in grid.cells()}
-    made: dict[tuple[str | Path | EdgeSheet, int], tuple[levels.Tile, ...]] = {}
+def _show(world: World, survey: Survey) -> None:
+    shown = list(pictures(survey, world.game.library))
+    front = set(map(id, survey.parts[_first_in_front(survey) :]))
+    for part, layer in shown:
+        world.scene.show_layer(layer, FRONT_LAYER if id(part) in front else TILE_LAYER)
+    if not shown:  # a sketch made of shapes alone
+        for block in (block for part in survey.parts for block in part.shapes):
+            for points in block.polygons or ():
+                alpha = 1 if block.solid else 0.4
+                world.show(Polygon(points, _BARE_TERRAIN_COLOR, layer=TILE_LAYER, alpha=alpha))
 
-    def is_open(x: int, y: int) -> bool:
-        if tile := tiles.get((x, y)):
-            if isinstance(tile.picture, EdgeSheet):  # joins up even if it is only a picture
-                return False
-            return not (tile.is_ground and tile.picture)  # grass grows under an unseen wall
-        return enclosed is None or (
-            enclosed.left <= x < enclosed.right and enclosed.top <= y < enclosed.bottom
+
+def _first_in_front(survey: Survey) -> int:
+    """Layers hide entities from one named for it on, or once past the start and all terrain."""
+    parts = survey.parts
+    named = next((n for n, part in enumerate(parts) if names.is_in_front(part.layer)), len(parts))
+    if survey.start is None or not isinstance(survey.start.layer, ObjectLayer):
+        return named
+    floors = {part.layer.name for part in parts if part.roles and part.layer.visible}
+    behind = [
+        number
+        for number, layer in enumerate(part.layer for part in parts)
+        if layer is survey.start.layer or layer.name in floors or names.is_behind(layer)
+    ]
+    return min(named, behind[-1] + 1)
+
+
+def _add_cells(
+    world: World, cells: Grid[tuple[Block, ...]], size: tuple[int, int], origin: tuple[float, float]
+) -> None:
+    if cells.palette:
+        left, top, right, bottom = cells.area
+        reach = max(overhang(blocks, *size) for blocks in cells.palette.values())
+        world.space.add_grid(
+            cells.get, (left, top, right - left, bottom - top), size, origin, reach
         )
 
-    def art(picture: str | Path | EdgeSheet, x: int, y: int) -> tuple[levels.Tile, ...]:
-        name, index, source = picture, 0, None
-        if isinstance(name, EdgeSheet):
-            index = sum(is_open(x + dx, y + dy) << n for n, (dx, dy) in enumerate(_SIDES))
-            name, px = name.name, name.tile_px
-            source = (index % 4 * px, index // 4 * px, px, px)
-        if (picture, index) not in made:
-            path = name if isinstance(name, Path) else world.game.library.path(name)
-            made[picture, index] = (levels.Tile(TileArt(path, source, *cell)),)
-        return made[picture, index]
 
-    pictures = {}
-    for (x, y), tile in tiles.items():
-        above = tiles.get((x, y - 1))
-        if picture := (tile.is_ground and above and above.under) or tile.picture:
-            pictures[x, y] = art(picture, x, y)
-    return pictures
+def _has_bitmap_tiles(level: Map) -> bool:
+    grids = (layer.grid for layer in level.layers if isinstance(layer, TileLayer))
+    images = (tile.art.image for grid in grids for stack in grid.palette.values() for tile in stack)
+    return any(image and image.suffix.lower() != ".svg" for image in images)

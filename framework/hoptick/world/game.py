@@ -17,9 +17,11 @@ from hoptick.input.bindings import Keys
 from hoptick.levels import SUFFIXES, Map, parse_text, read_map
 from hoptick.scene import Assets
 from hoptick.scheduler import Stage
-from hoptick.world.building import build
+from hoptick.world.building import color_the_sky, erect
+from hoptick.world.drop_in import DropIn, drop_in, scale_of
 from hoptick.world.entity import Entity
 from hoptick.world.legend import DEFAULT_LEGEND, Legend
+from hoptick.world.survey import Survey
 from hoptick.world.world import World
 
 Setup = Callable[[World], object]
@@ -45,6 +47,8 @@ class Level:
     title: str = ""
     demo: str | Path | None = None
     """A recording that finishes it: the name of an asset, or a path."""
+    drop_in: DropIn | None = None
+    """Set for a map that was not made for this game, so that what it leaves unsaid is guessed."""
 
     @property
     def text(self) -> str | None:
@@ -54,6 +58,11 @@ class Level:
 
 def is_file(name: str) -> bool:
     return "\n" not in name and name.lower().endswith(SUFFIXES)
+
+
+def _prepare(world: World, setup: Setup | None) -> None:
+    if setup and inspect.iscoroutine(script := setup(world)):
+        world.start(script)
 
 
 def _callers_folder() -> Path:
@@ -82,6 +91,8 @@ class Game:
     icon: str | None = None
     save_folder: str | None = None
     """The name of its folder among the user's data. The default is the title."""
+    guest: Callable[[float], HeroType] | None = None
+    """Given a tile's size in px, the hero for a map that is not one of its levels."""
     setup: Setup | None = None
     """Runs for every level, before the level's own."""
     flow: Callable[[Any], Awaitable[object]] | None = None
@@ -113,7 +124,8 @@ class Game:
                 raise GameError(f"the game {self.title!r} has no levels")
             return next(iter(self.named_levels.items()))
         if isinstance(name, Level):
-            return next((k for k, v in self.named_levels.items() if v is name), "level"), name
+            other = name.source.stem if isinstance(name.source, Path) else "level"
+            return next((k for k, v in self.named_levels.items() if v is name), other), name
         if isinstance(name, str) and "\n" in name:
             return "level", Level(name)
         for known, level in self.named_levels.items():
@@ -123,7 +135,8 @@ class Game:
         if is_file(str(name)) or not is_file(file):
             file, part = str(name), ""
         if is_file(file) or Path(file).is_file():
-            return Path(file).stem, Level(Path(file), part=part or None)
+            guesses = None if file.lower().endswith(".txt") else DropIn()
+            return Path(file).stem, Level(Path(file), part=part or None, drop_in=guesses)
         raise unknown("level", name, self.named_levels)
 
     def hero(self, name: str | None) -> tuple[str, HeroType] | None:
@@ -147,18 +160,26 @@ class Game:
     ) -> World:
         """Make a level's world, ready for its first tick."""
         name, level = self.level(level)
+        guest = self.guest if level.drop_in and not (hero or level.hero) else None
         if not callable(hero):
             found = self.hero(hero or level.hero)
             hero = found[1] if found else None
-        data = self._read(name, level)
+        survey = None
+        if (data := self.read(name, level)) is not None:
+            read = level.drop_in.survey if level.drop_in else Survey
+            survey = read(data, self.legend_of(level, marks=data.format == "text"))
+            hero = guest(scale_of(survey)) if guest else hero
         world = World(stage, self, seed)
         try:
             world.name, world.hero_type, world.players = name, hero, level.players
+            if survey is not None:
+                erect(world, survey)
+                if level.drop_in:
+                    world.notes = drop_in(world, survey)
+            _prepare(world, self.setup)
             if data is not None:
-                build(world, data, {**DEFAULT_LEGEND, **self.legend, **level.legend})
-            for setup in self.setup, level.setup:
-                if setup and inspect.iscoroutine(script := setup(world)):
-                    world.start(script)
+                color_the_sky(world, data)  # a level's own colour beats the game's usual one
+            _prepare(world, level.setup)
             world.settle()
         except BaseException:
             world.close()
@@ -167,7 +188,12 @@ class Game:
         world.camera.cut()
         return world
 
-    def _read(self, name: str, level: Level) -> Map | None:
+    def legend_of(self, level: Level, *, marks: bool = True) -> Legend:
+        """The level's legend over the game's, over the default `marks`."""
+        return {**(DEFAULT_LEGEND if marks else {}), **self.legend, **level.legend}
+
+    def read(self, name: str, level: Level) -> Map | None:
+        """What a level's text or file holds. None if it is built in code."""
         if level.text is not None:
             return parse_text(textwrap.dedent(level.text), name)
         return None if level.source is None else read_map(self.file(level.source), level.part)

@@ -48,13 +48,22 @@ class Tile:
     def is_ground(self) -> bool:
         return self.solid and not self.one_way and self.zone is None
 
+    @property
+    def role(self) -> str:
+        """In a word: its zone, "one-way", "solid", or "" if nothing meets it."""
+        return self.zone or ("" if not self.solid else "one-way" if self.one_way else "solid")
+
     def block(self, width: float, height: float) -> Block | None:
         """What physics sees in a cell of this size."""
-        if not self.solid and self.zone is None:
+        outline = [(x * width, y * height) for x, y in self.outline or ()]
+        return self.shaped([outline] if outline else None)
+
+    def shaped(self, polygons: Sequence[Outline] | None) -> Block | None:
+        """What physics sees of this kind of terrain, in a shape given in px."""
+        if not self.role:
             return None
-        outline = self.outline and (tuple((x * width, y * height) for x, y in self.outline),)
         return Block(
-            outline or None,
+            polygons,
             solid=self.zone is None,
             one_way=self.one_way,
             zone=self.zone,
@@ -63,17 +72,29 @@ class Tile:
         )
 
 
-Legend = Mapping[str, Tile | Callable[..., Entity] | None]
+Maker = Callable[..., Entity | None]
+"""An entity class, or a function that makes one. An editor's properties are its arguments."""
+Meaning = Tile | Maker | None
+Legend = Mapping[str, Meaning]
 """From a mark or a name to a tile, to what makes an entity, or to None for nothing."""
 
 _ART = Path(__file__).parent / "art"
 
+SOLID = Tile(_ART / "wall.svg")
+ONE_WAY = Tile(_ART / "one_way.svg", one_way=True)
+LADDER = Tile(_ART / "ladder.svg", zone="ladder")
+DEADLY = Tile(
+    _ART / "spikes.svg", zone="deadly", outline=((0.2, 0.3), (0.8, 0.3), (0.8, 0.8), (0.2, 0.8))
+)
+"""Which way an editor's spikes point is unknown, so it is the middle of the cell that kills."""
+
 DEFAULT_LEGEND: Legend = {
-    "#": Tile(_ART / "wall.svg"),
-    "=": Tile(_ART / "one_way.svg", one_way=True),
+    "#": SOLID,
+    "=": ONE_WAY,
     "/": Tile(_ART / "slope_up.svg", outline=Tile.SLOPE_UP),
     "\\": Tile(_ART / "slope_down.svg", outline=Tile.SLOPE_DOWN),
-    "H": Tile(_ART / "ladder.svg", zone="ladder"),
+    "H": LADDER,
     "A": Tile(_ART / "spikes.svg", zone="deadly", outline=((0.15, 1), (0.5, 0.5), (0.85, 1))),
     "P": Player,
 }
+"""The marks that every text level may use."""

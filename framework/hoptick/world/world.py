@@ -62,6 +62,8 @@ class World:
 
         self.name = ""
         self.map: Map | None = None
+        self.notes: list[str] = []
+        """What was guessed about a map that was not made for this game."""
         self.players = 1
         self.hero_type: Callable[[], Entity] | None = None
         self.hero: Entity | None = None

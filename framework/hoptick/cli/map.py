@@ -1,0 +1,58 @@
+"""`hoptick map`: what a level holds, in words and as one picture."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from hoptick.cli.group import FILE, game_option, hoptick, the_game
+from hoptick.errors import GameError
+from hoptick.levels import Map, ValueLayer, describe, level_names, read_map
+from hoptick.world import Game, Level, Tile
+from hoptick.world.building import pictures
+from hoptick.world.game import is_file
+from hoptick.world.survey import Survey
+
+
+@hoptick.command("map")
+@click.argument("file")
+@click.option("--level", "part", metavar="NAME", help="Which level of an LDtk project.")
+@click.option("--png", type=FILE, metavar="OUT", help="Draw the whole level here.")
+@click.option(
+    "--tiles-only", is_flag=True, help="Draw only tile and image layers, on transparency."
+)
+@game_option
+def show_map(file: str, part: str | None, png: Path | None, tiles_only: bool) -> None:
+    """Say what a level file holds, and draw it whole. FILE may be a level's name."""
+    if is_file(file):  # needs no game, so it works in a project whose code is broken
+        level, data = Level(), read_map(file, part)
+    else:
+        name, level = the_game().level(file)
+        found = the_game().read(name, replace(level, part=part or level.part))
+        if found is None:
+            raise GameError(f"the level {name!r} is built in code; `simulate --png` can draw it")
+        data = found
+    lines = [describe(data)]
+    if data.format == "LDtk" and data.source and len(names := level_names(data.source)) > 1:
+        lines.append(f"levels in this file, for --level: {', '.join(names)}")
+    if png is not None:
+        from hoptick.backend.map_picture import render_map
+        from hoptick.backend.render import save_png
+
+        if png.exists() and any(each.exists() and png.samefile(each) for each in data.files):
+            raise GameError(f"{png}: is part of the level, so it is not overwritten")
+        drawn = _dressed(data, the_game(), level) if data.format == "text" else data
+        save_png(render_map(drawn, tiles_only), png)
+    click.echo("\n".join(lines))
+
+
+def _dressed(data: Map, game: Game, level: Level) -> Map:
+    """A text level in the art of the game's tiles. Its other marks stay letters."""
+    (marks,) = data.layers
+    assert isinstance(marks, ValueLayer)
+    legend, palette = game.legend_of(level), marks.grid.palette
+    tiles = {m: it for m, it in legend.items() if isinstance(it, Tile) and it.picture}
+    survey = Survey(data, dict.fromkeys(palette.values()) | tiles)
+    letters = marks.grid.meaning({code: m for code, m in palette.items() if m not in tiles})
+    layers = [layer for _, layer in pictures(survey, game.library)]
+    return replace(data, layers=(*layers, replace(marks, name="letters", grid=letters)))

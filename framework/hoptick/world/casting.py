@@ -1,0 +1,93 @@
+"""Making the entities that a map calls for, and putting each in its place."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from hoptick.levels import Box, Map, MapObject, Point
+from hoptick.levels.files import Flaw, blame, reporting
+from hoptick.levels.shapes import around, corners, placed
+from hoptick.physics import Body
+from hoptick.scene import Sprite
+from hoptick.world.arguments import EMPTY, arguments, title
+from hoptick.world.entity import Entity
+from hoptick.world.player import Player
+from hoptick.world.survey import Spawn
+from hoptick.world.values import Converter, label
+
+if TYPE_CHECKING:
+    from hoptick.world.world import World
+
+
+class Casting:
+    """Makes each entity once, when its turn comes or when another one's property refers to it."""
+
+    def __init__(self, world: World, level: Map, spawns: Sequence[Spawn]) -> None:
+        self._world, self._level, self._spawns = world, level, spawns
+        self._by_object = {id(each.thing): each for each in spawns}
+        self._made: dict[int, Entity | None] = {}
+        self._under_way: set[int] = set()
+        self._convert = Converter(level, self._entity_of)
+
+    def spawn_all(self) -> None:
+        """In the file's order."""
+        for spawn in self._spawns:
+            with reporting(self._level.source or self._level.name):
+                entity = self._entity_of(spawn.thing)
+            if entity is not None and not entity.id:
+                self._place(entity, spawn)
+
+    def _entity_of(self, thing: MapObject) -> Entity | None:
+        number = id(thing)
+        if number in self._under_way:
+            raise Flaw("its references go in a circle: give one of them the type MapObject")
+        if number not in self._made and (spawn := self._by_object.get(number)):
+            self._under_way.add(number)
+            self._made[number] = self._make(spawn)
+            self._under_way.remove(number)
+        return self._made.get(number)
+
+    def _make(self, spawn: Spawn) -> Entity | None:
+        if spawn.found.usual:  # someone else's properties are not meant for our classes
+            return spawn.make()
+        thing = spawn.thing
+
+        def supply(hint: Any) -> object:
+            if hint is Sprite and thing.tile:
+                return Sprite(thing.tile, angle=thing.rotation)
+            if hint in (type(self._world), "World"):
+                return self._world
+            return thing if hint in (MapObject, "MapObject") else EMPTY
+
+        with blame(label(thing)):
+            made = spawn.make(**arguments(spawn.make, thing.properties, self._convert, supply))
+            if made is not None and not isinstance(made, Entity):
+                raise Flaw(f"{title(spawn.make)} must give an Entity or None, not {made!r}")
+        return made
+
+    def _place(self, entity: Entity, spawn: Spawn) -> None:
+        """Spawn it with its `origin` on the same point of its object's box."""
+        thing, anchor, (across, down) = spawn.thing, entity.anchor, entity.origin
+        box = thing.bounds
+        if isinstance(anchor, Body):
+            anchor.width = anchor.width or box.width or self._level.tile_width
+            anchor.height = anchor.height or box.height or self._level.tile_height
+        x = box.left + box.width * across + anchor.width * (0.5 - across)
+        y = box.top + box.height * down + anchor.height * (0.5 - down)
+        self._world.spawn(entity, (x, y))
+        is_bare = not (entity.visuals or spawn.found.usual or isinstance(entity, Player))
+        if is_bare and thing.tile and thing.visible:
+            centre = _centre_of_picture(thing, thing.tile.box(thing.size.y))
+            entity.sprite = Sprite(
+                thing.tile,
+                x=centre.x - x,
+                y=centre.y - y,
+                angle=thing.rotation,
+                alpha=thing.opacity,
+            )
+
+
+def _centre_of_picture(thing: MapObject, box: Box) -> Point:
+    left, top, width, height = around(placed(corners(box), thing.points[0], thing.rotation))
+    return Point(left + width / 2, top + height / 2)
