@@ -7,6 +7,15 @@ from pathlib import Path
 from hoptick.errors import GameError
 
 
+def unused(path: Path, joint: str = "-") -> Path:
+    """`path`, or if that is taken, the first that is free with a number after its stem."""
+    number, stem = 1, path.stem
+    while os.path.lexists(path):
+        number += 1
+        path = path.with_stem(f"{stem}{joint}{number}")
+    return path
+
+
 def replace_file(path: Path, data: bytes) -> None:
     """Put `data` in `path` as one step. A kill or a full disk leaves the old file whole."""
     draft = path.parent / f".{uuid.uuid4().hex}.part"

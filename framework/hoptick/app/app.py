@@ -48,6 +48,7 @@ class App:
         self.control_pressed = Signal[str]("a key or button")
         """Gives the name of each key or button as it goes down, for rebinding."""
         self.pointer_moved = Signal[None]("the mouse to move")
+        self.folder = folder
         self.storage = Storage(folder, self._warn, self._may_save)
         """Saves and settings: in `folder`, or without one in memory."""
         self.style = MenuStyle()
@@ -86,6 +87,12 @@ class App:
         flow = _watch(self, replay) if replay else (self.game.flow or play_levels)(self)
         self._flow = self.ui.start(flow)
         self.ui.settle()
+
+    def successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
+        """An app that is set up like this one, to take its place after a rewind or a reload."""
+        app = App(self.stage, game, level, hero, seed=self.seed, hashing=self.hashing)
+        app.drawn = self.drawn
+        return app
 
     def quit(self) -> None:
         """End the flow, and so the game."""

@@ -160,8 +160,11 @@ def forget() -> None:
 
 def _sheet(path: Path, svg_size: tuple[int, int] | None) -> pygame.Surface:
     key = (path, svg_size)
-    if (known := _sheets.get(key)) is not None:
-        return known
+    return _sheets.get(key) or _sheets.put(key, read(path, svg_size))
+
+
+def read(path: Path, svg_size: tuple[int, int] | None = None) -> pygame.Surface:
+    """A picture as it is on disk now, whatever is cached."""
     try:
         data = io.BytesIO(path.read_bytes())
         if svg_size:
@@ -177,4 +180,4 @@ def _sheet(path: Path, svg_size: tuple[int, int] | None) -> pygame.Surface:
         raise GameError(f"{path}: {error}") from None
     # Surface.convert_alpha needs a window. A blit onto transparency is an exact copy without one.
     surface.blit(loaded, (0, 0))
-    return _sheets.put(key, surface)
+    return surface

@@ -1,44 +1,76 @@
-"""The entities of a world and what their behaviours await, as text."""
+"""The entities of a world and what their behaviours await."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from hoptick.scheduler import Fiber
-from hoptick.scheduler.reports import standing
+from hoptick.scheduler.reports import Standing, standing
+from hoptick.waits import Behaviour
 from hoptick.world import Entity, World
 
 MOST_ENTITIES_SHOWN = 40
 
+Fibers = dict[object, list[Fiber]]
 
-def fibers_by_behaviour(world: World) -> dict[object, list[Fiber]]:
+
+class Node(NamedTuple):
+    entity: Entity
+    depth: int
+
+
+def fibers_by_behaviour(world: World) -> Fibers:
     """The tasks of each behaviour: its own first, then those of its nurseries."""
-    found: dict[object, list[Fiber]] = {}
+    found: Fibers = {}
     for fiber in world.scheduler.fibers:
         found.setdefault(fiber.label, []).append(fiber)
     return found
 
 
-def describe_world(world: World) -> str:
-    fibers = fibers_by_behaviour(world)
+def tasks_of(entity: Entity, fibers: Fibers) -> Iterator[tuple[Behaviour, Standing]]:
+    for behaviour in entity.running:
+        for fiber in fibers.get(behaviour, ()):
+            yield behaviour, standing(fiber)
+
+
+def families(world: World, first: Entity | None) -> list[Entity]:
+    """The entities that no other owns, oldest first, but the one with `first` in it before all."""
+    while first is not None and first.parent not in (None, world.root):
+        first = first.parent
     tops = [each for each in world.entities.values() if each.parent in (None, world.root)]
-    tops.sort(key=lambda each: world.hero is None or each is not (world.hero.parent or world.hero))
-    shown = [world.root, *tops[:MOST_ENTITIES_SHOWN]]
-    lines = [line for entity in shown for line in _entity(entity, fibers, "")]
+    return sorted(tops, key=lambda each: each is not first)
+
+
+def descend(entity: Entity, most_children: int | None = None, depth: int = 0) -> Iterator[Node]:
+    """An entity and then all that it owns. The world's own stands alone."""
+    yield Node(entity, depth)
+    if entity is not entity.world.root:
+        for child in entity.children[:most_children]:
+            yield from descend(child, most_children, depth + 1)
+
+
+def place_of(at: Standing) -> str:
+    return f"{Path(at.file).name}:{at.line} {at.source}"
+
+
+def values_of(entity: Entity) -> list[str]:
+    return [f"{name}={each.value!r}" for name, each in entity.properties().items()]
+
+
+def describe_world(world: World) -> str:
+    fibers, tops, lines = fibers_by_behaviour(world), families(world, world.hero), []
+    for top in world.root, *tops[:MOST_ENTITIES_SHOWN]:
+        for entity, depth in descend(top, MOST_ENTITIES_SHOWN):
+            indent = "  " * depth
+            facts = [f"at ({entity.x:g}, {entity.y:g})", *values_of(entity)]
+            lines.append(
+                " ".join([f"{indent}{entity!s}", *(() if entity is world.root else facts)])
+            )
+            lines += [
+                f"{indent}  {behaviour.name} awaits {at.awaits}, since tick {at.since}"
+                f"  [{place_of(at)}]"
+                for behaviour, at in tasks_of(entity, fibers)
+            ]
     if len(tops) > MOST_ENTITIES_SHOWN:
         lines.append(f"and {len(tops) - MOST_ENTITIES_SHOWN} more entities")
     return "\n".join(lines)
-
-
-def _entity(entity: Entity, fibers: dict[object, list[Fiber]], indent: str) -> Iterator[str]:
-    is_root = entity is entity.world.root
-    values = "".join(f" {name}={each.value!r}" for name, each in entity.properties().items())
-    yield f"{indent}{entity!s}" + ("" if is_root else f" at ({entity.x:g}, {entity.y:g}){values}")
-    for behaviour in entity.running:
-        for fiber in fibers.get(behaviour, ()):
-            at = standing(fiber)
-            yield (
-                f"{indent}  {behaviour.name} awaits {at.awaits}, since tick {at.since}"
-                f"  [{Path(at.file).name}:{at.line} {at.source}]"
-            )
-    for child in () if is_root else entity.children[:MOST_ENTITIES_SHOWN]:
-        yield from _entity(child, fibers, indent + "  ")

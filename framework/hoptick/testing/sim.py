@@ -399,9 +399,9 @@ async def open_sim(game: Game | None = None, folder: Path | None = None) -> Asyn
         while not stuck:
             await trio.testing.wait_all_tasks_blocked(_DEADLOCK_SECONDS)
             now = trio.lowlevel.current_statistics()
-            waits_for_io = any(
-                count for name, count in _fields(now.io_statistics) if name.startswith("tasks_")
-            )
+            io = now.io_statistics
+            waiting = sum(getattr(io, name) for name in dir(io) if name.startswith("tasks_"))
+            waits_for_io = waiting > 1  # one is Trio's own wake-up socket
             stuck = now.seconds_to_next_deadline == math.inf and not (
                 waits_for_io or trio.testing.active_thread_count()
             )
@@ -420,7 +420,3 @@ async def open_sim(game: Game | None = None, folder: Path | None = None) -> Asyn
             "the test waits for something that needs ticks, but nothing steps the world: "
             "use `await sim.until(event.is_set)` or `await sim.step()`"
         )
-
-
-def _fields(statistics: object) -> list[tuple[str, object]]:
-    return [(name, getattr(statistics, name)) for name in dir(statistics)]

@@ -1,0 +1,63 @@
+"""Live reload: which saves matter, and what to do about one."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from hoptick import levels
+from hoptick.backend import images
+from hoptick.devtools.reloading import Code
+from hoptick.devtools.rerun import Chore
+from hoptick.devtools.timeline import Timeline
+from hoptick.devtools.watching import Watcher
+
+_PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+_MEDIA = (*_PICTURES, ".ttf", ".otf", ".wav", ".ogg", ".mp3", ".flac")
+# Recordings and saves are JSON too, so such a file counts only if the level was read from it.
+_LEVELS = tuple(suffix for suffix in levels.SUFFIXES if suffix != ".json")
+
+
+class LiveReload:
+    """Keeps a timeline's game the same as its files."""
+
+    def __init__(self, timeline: Timeline, forget_media: Callable[[], None]) -> None:
+        self._timeline, self._forget_media = timeline, forget_media
+        self._code, self._watcher = Code(timeline.game), Watcher()
+        self._level_files: set[Path] = set()
+        self._map: object = None
+        self.unloaded: set[Path] = set()
+        """The files that were saved since the last good load."""
+        self._watcher.cover([self._code.folder, *timeline.game.library.folders])
+        self._follow_level()
+
+    def is_due(self) -> bool:
+        """Whether a file of the game has been saved since this was last asked."""
+        self._follow_level()
+        if saved := self._watcher.saved():
+            known = self._code.files() | self._level_files
+            # After a bad edit, the mend may lie in a module that has never been loaded.
+            suffixes = (*_MEDIA, *_LEVELS, *[".py"] * bool(self.unloaded))
+            saved = {path for path in saved if path in known or path.suffix.lower() in suffixes}
+            self.unloaded |= saved
+        return bool(saved)
+
+    def load(self, *, live: bool) -> Chore:
+        changed = set(self.unloaded)
+        for path in changed:
+            if path.suffix.lower() in _PICTURES and path.is_file():
+                images.read(path)
+        with self._code.reloaded(changed) as game:
+            yield from self._timeline.switch(game, live=live)
+        if any(path.suffix.lower() in _MEDIA for path in changed):
+            self._forget_media()
+        self.unloaded -= changed
+        self._watcher.cover(game.library.folders)
+
+    def close(self) -> None:
+        self._watcher.close()
+
+    def _follow_level(self) -> None:
+        run = self._timeline.run
+        if run is not None and (level := run.world.map) is not None and level is not self._map:
+            files = [*level.files, *([level.source] if level.source else [])]
+            self._map, self._level_files = level, {file.resolve() for file in files}
+            self._watcher.cover(file.parent for file in self._level_files)

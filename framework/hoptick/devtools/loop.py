@@ -1,0 +1,213 @@
+"""The window's loop with the tools in it: their keys, the mouse, and what they draw."""
+
+from hoptick.app.loop import Loop
+from hoptick.backend import events
+from hoptick.backend.audio import Audio
+from hoptick.backend.pen import Pen, Point, Surface
+from hoptick.backend.view import Viewport, viewport
+from hoptick.backend.window import Window
+from hoptick.devtools import bar, colors, marks
+from hoptick.devtools.probes import Trail, attached
+from hoptick.devtools.workbench import Workbench
+from hoptick.replay import Run
+from hoptick.scene import Scene
+
+_SCRUB_KEYS = {"f6": -1, "f7": 1}
+_WHEEL = {"wheel up": -1, "wheel down": 1}
+_REPEAT_SECONDS = 0.3
+"""A step key that is held this long starts to scrub, faster and faster."""
+_SCRUB_TICKS_A_SECOND = 60
+_GAME_WIDTH, _GAME_HEIGHT = 5 / 8, 2 / 3  # its share of the window beside the inspector
+
+
+class ToolLoop(Loop):
+    """A key that the game binds stays the game's."""
+
+    def __init__(self, bench: Workbench, window: Window, audio: Audio) -> None:
+        super().__init__(bench.app, window, audio)
+        self.bench, bench.forget_media = bench, self._forget_media
+        self._commands = {
+            "f1": self._toggle_inspector,
+            "f2": bench.write_test,
+            "f5": bench.toggle_hold,
+            "f8": bench.slow_down,
+        }
+        self._down: dict[tuple[str | int, str], events.Control] = {}
+        self._pointer = events.Pointer(0, 0)
+        self._scrub_way, self._scrub_seconds, self._scrub_owed = 0, 0.0, 0.0
+        self._dragging = self._closed = False
+        self._on_screen: object = None
+
+    @property
+    def over(self) -> bool:
+        return self._closed or (self.app.over and not self.bench.timeline.broken)
+
+    @property
+    def surface(self) -> Surface:
+        whole = self.window.surface
+        if not self.bench.inspector.open:
+            return whole
+        width, height = whole.width * _GAME_WIDTH, (whole.height - bar.HEIGHT_PX) * _GAME_HEIGHT
+        return whole.subsurface(0, 0, width, max(height, 1))
+
+    def frame(self, seconds: float) -> None:
+        try:
+            super().frame(seconds)
+        except Exception as error:  # in drawing or sound, which an edit can break too
+            if self.bench.live is None:
+                raise
+            self.bench.fail(error)
+            self._draw_messages()
+            self.window.flip()
+
+    def advance(self, seconds: float) -> None:
+        if self._scrub_way:
+            self._scrub(seconds)
+        self.bench.advance(seconds)
+        if self.app is not self.bench.app:
+            self.app = self.bench.app
+            for control in self._down.values():
+                self.app.devices.change(control.device, control.name, control.strength)
+            super().handle(self._pointer)
+
+    def handle(self, event: events.Event) -> None:
+        self._on_screen = None
+        match event:
+            case events.Control(device, name, strength):
+                if self._take(name, bool(strength)):
+                    return
+                if strength:
+                    self._down[device, name] = event
+                    if not self.bench.held:
+                        self.bench.old_trail = None
+                else:
+                    self._down.pop((device, name), None)
+            case events.Pointer():
+                self._pointer = event
+                if self._dragging:
+                    self._drag()
+            case events.Quit():
+                self._closed = self.bench.held or self.bench.busy
+        super().handle(event)
+
+    def scenes(self) -> list[tuple[Scene, float]]:
+        run = self.bench.timeline.run
+        if run is not None and run is not self.app.run:
+            return [(run.world.scene, 1.0)]  # the menus still tell of another tick
+        scenes = self.app.scenes()
+        return [(scene, 1.0) for scene, _ in scenes] if self.bench.held else scenes
+
+    def draw(self) -> None:
+        super().draw()
+        bench, run = self.bench, self.bench.timeline.run
+        if run is not None and (bench.inspector.open or bench.held or bench.old_trail):
+            self._draw_marks(run)
+        if bench.inspector.open:
+            pen, (width, height) = Pen(self.window.surface), self.window.surface.size
+            (left, top), bottom = self.surface.size, height - bar.HEIGHT_PX
+            menus = self.app.ui if run is self.app.run else None
+            bench.inspector.draw_tree(pen, (left, 0, width - left, height), run, menus)
+            bench.inspector.draw_lanes(pen, (0, top, left, height - top), run)
+            pen.fill((0, bottom, width, bar.HEIGHT_PX), colors.PANEL)
+        if self._has_bar():
+            self._draw_bar()
+        self._draw_messages()
+
+    def _has_changed(self) -> bool:
+        bench = self.bench
+        before = self._on_screen
+        self._on_screen = bench.timeline.target, bench.notice, bench.error, bench.busy, id(self.app)
+        if bench.busy or self._on_screen != before:
+            return True
+        return not bench.held and super()._has_changed()
+
+    def _has_bar(self) -> bool:
+        bench = self.bench
+        return bench.inspector.open or bench.held or bench.busy or bench.speed != 1
+
+    def _take(self, name: str, down: bool) -> bool:
+        """Act on a key or a click, if it is meant for the tools."""
+        if name == "mouse left":
+            self._dragging = False
+            return down and self._click((self._pointer.x, self._pointer.y))
+        if name in _WHEEL and self.bench.inspector.open:
+            self.bench.inspector.scroll(_WHEEL[name] * down)
+            return True
+        if (name not in self._commands and name not in _SCRUB_KEYS) or (
+            self.app.devices.bindings.meanings(name)
+        ):
+            return False
+        if name in _SCRUB_KEYS:
+            self._scrub_way, self._scrub_seconds = _SCRUB_KEYS[name] * down, 0.0
+            if down:
+                self.bench.step(_SCRUB_KEYS[name])
+        elif down:
+            self._commands[name]()
+        return True
+
+    def _click(self, at: Point) -> bool:
+        inspector, run = self.bench.inspector, self.bench.timeline.run
+        if self._has_bar() and at[1] >= self.window.surface.height - bar.HEIGHT_PX:
+            self._dragging = True
+            self._drag()
+            return True
+        if not inspector.open or run is None:
+            return False
+        if at[0] >= self.surface.width:
+            if (entity := inspector.entity_at(at)) is not None and entity.world is run.world:
+                inspector.pick(entity)
+        elif at[1] < self.surface.height:
+            inspector.pick(marks.entity_at(self._view(), run.world, at))
+        return True
+
+    def _drag(self) -> None:
+        if (tape := self.bench.timeline.tape) is not None:
+            fraction = bar.fraction_at(self._pointer.x, self.window.surface.width)
+            self.bench.go_to(round(fraction * tape.ticks))
+
+    def _scrub(self, seconds: float) -> None:
+        self._scrub_seconds += seconds
+        if (past := self._scrub_seconds - _REPEAT_SECONDS) > 0:
+            self._scrub_owed += min(seconds, past) * _SCRUB_TICKS_A_SECOND * max(past, 0.5)
+            ticks, self._scrub_owed = divmod(self._scrub_owed, 1)
+            if ticks and not (self._scrub_way > 0 and self.bench.busy):
+                self.bench.step(self._scrub_way * int(ticks))
+
+    def _toggle_inspector(self) -> None:
+        self.bench.inspector.open = not self.bench.inspector.open
+
+    def _forget_media(self) -> None:
+        self.renderer.forget()
+        self.audio.forget()
+
+    def _view(self) -> Viewport:
+        return viewport(self.surface.size, *self.scenes()[0])
+
+    def _draw_marks(self, run: Run) -> None:
+        bench, surface, view = self.bench, self.surface, self._view()
+        pen = Pen(surface)
+        surface.set_clip(view.rect)
+        if bench.inspector.open:
+            marks.draw_boxes(pen, view, run.world, bench.inspector.picked(run.world))
+        trails = (bench.old_trail, colors.OLD_TRAIL), (attached(run, Trail), colors.TRAIL)
+        for trail, color in trails:
+            if trail is not None:
+                marks.draw_trail(pen, view, trail, color)
+        surface.set_clip(None)
+
+    def _draw_bar(self) -> None:
+        bench, tape = self.bench, self.bench.timeline.tape
+        tick = bench.timeline.target
+        end = max(tick, 0 if tape is None else tape.ticks)
+        knob = tick / end if end else 0.0
+        state = "paused" if bench.held else "playing" if bench.speed == 1 else f"{bench.speed:g}x"
+        if bench.busy:
+            state = f"re-running, {bench.progress:.0%}"
+        shown = knob * bench.progress if bench.busy else knob
+        bar.draw_bar(Pen(self.window.surface), f"tick {tick} of {end}  {state}", shown, knob)
+
+    def _draw_messages(self) -> None:
+        if self.bench.error:
+            bar.draw_message(Pen(self.surface), self.bench.error, colors.ERROR)
+        elif self.bench.notice:
+            bar.draw_message(Pen(self.surface), [self.bench.notice], colors.VEIL)
