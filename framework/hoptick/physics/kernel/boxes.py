@@ -122,6 +122,7 @@ class Box(Shape):
     """
 
     __slots__ = (
+        "arrival_vy",
         "buried",
         "cells",
         "claim_bottom",
@@ -182,6 +183,8 @@ class Box(Shape):
         self.floor_slope = 0.0
         self.floor_vx = 0.0
         self.floor_vy = 0.0
+        self.arrival_vy = 0.0
+        """The vy of its last step, even if a floor or a ceiling then stopped it."""
         self.dropped: list[Box] | None = None
         self.cells: list[Cell] = []
         self.near: list[Shape] | None = None

@@ -20,6 +20,7 @@ def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) ->
             vy += box.gravity * box.gravity_scale * dt
             if vy > box.max_fall:
                 vy = box.max_fall
+        box.arrival_vy = vy
         box.px = x = box.cx
         box.py = y = box.cy
         x += box.vx * dt
