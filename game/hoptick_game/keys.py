@@ -3,6 +3,7 @@
 KEYS = [
     {
         "sprint": ("left shift", "right shift", "z", "pad x"),
+        "dash": ("left shift", "right shift", "x", "c", "pad x"),
         "next": ("z", "pad right shoulder"),
         "previous": ("x", "pad left shoulder"),
     },

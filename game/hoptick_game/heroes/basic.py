@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from hoptick import Body, Sprite, tick, whenever
-from hoptick_game.heroes.hero import Hero, face
+from hoptick import Body, Sprite, tick
+from hoptick.moves import DropThrough
+from hoptick_game.heroes.hero import Hero, Look, face
 
 RUN_SPEED = 240
 JUMP_SPEED = 540
@@ -31,14 +32,7 @@ async def fall(hero: Basic) -> None:
             await hero.body.grounded
 
 
-async def look(hero: Basic) -> None:
-    async for _ in whenever(hero.facing, hero.walking, hero.body.grounded):
-        pose = "jump" if not hero.body.grounded else "walk_*" if hero.walking else "stand"
-        hero.sprite.play(f"heroes/basic/{pose}.svg")
-        hero.sprite.flip_x = hero.facing.value < 0
-
-
 class Basic(Hero):
     body = Body(24, 32, gravity=0, max_fall=FASTEST_FALL)
     sprite = Sprite("heroes/basic/stand.svg")
-    behaviours = (walk, jump, fall, face, look)
+    behaviours = (walk, jump, fall, DropThrough(), face, Look("basic"))

@@ -1,6 +1,9 @@
 """What all heroes have in common."""
 
-from hoptick import Entity, Property, tick
+from dataclasses import dataclass
+
+from hoptick import Entity, Property, tick, whenever
+from hoptick.moves import motion
 
 
 class Hero(Entity):
@@ -9,12 +12,32 @@ class Hero(Entity):
     facing = Property(1)
     walking = Property(False)
 
+    def pose(self, folder: str, name: str) -> None:
+        """Show one of its pictures, or a glob of them, the way it faces."""
+        self.sprite.play(f"heroes/{folder}/{name}.svg")
+        self.sprite.flip_x = self.facing.value < 0
+
 
 async def face(hero: Hero) -> None:
     """Turn the way the player steers."""
+    state = motion(hero)
     while True:
         await tick()
-        steering = hero.controls.x
+        steering = state.steering
         hero.walking = steering != 0
         if steering:
             hero.facing = 1 if steering > 0 else -1
+
+
+@dataclass(frozen=True)
+class Look:
+    """Standing, walking and in-air poses, from one folder of pictures."""
+
+    folder: str
+    stand: str = "stand"
+    air: str = "jump"
+
+    async def __call__(self, hero: Hero) -> None:
+        async for _ in whenever(hero.facing, hero.walking, hero.body.grounded):
+            on_foot = "walk_*" if hero.walking else self.stand
+            hero.pose(self.folder, on_foot if hero.body.grounded else self.air)

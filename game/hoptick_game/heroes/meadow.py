@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hoptick import Body, Duration, Property, Sprite, tick, ticks, whenever
+from hoptick.moves import DropThrough
 from hoptick_game.heroes.hero import Hero, face
 
 UNIT = 16
@@ -54,11 +55,9 @@ async def jump(hero: Meadow) -> None:
 
 
 async def look(hero: Meadow) -> None:
-    folder = "heroes/meadow2" if hero.player else "heroes/meadow"
+    folder = "meadow2" if hero.player else "meadow"
     async for _ in whenever(hero.facing, hero.walking, hero.jumping):
-        pose = "jump" if hero.jumping else "walk_*" if hero.walking else "stand"
-        hero.sprite.play(f"{folder}/{pose}.svg")
-        hero.sprite.flip_x = hero.facing.value < 0
+        hero.pose(folder, "jump" if hero.jumping else "walk_*" if hero.walking else "stand")
 
 
 async def sound(hero: Meadow) -> None:
@@ -73,4 +72,4 @@ class Meadow(Hero):
     body = Body(32, 48, gravity=FEEL.gravity, step=FEEL.ledge_help_px, solid=True)
     sprite = Sprite("heroes/meadow/stand.svg", fps=12)
     jumping = Property(False)
-    behaviours = (run, jump, face, look, sound)
+    behaviours = (run, jump, DropThrough(), face, look, sound)

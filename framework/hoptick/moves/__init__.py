@@ -1,0 +1,65 @@
+"""Stock behaviours, to list in any entity that has a body, or to read and rewrite.
+
+Lengths are in px, speeds in px a second, and times in seconds or `ticks(n)`.
+"""
+
+from hoptick.moves.climbing import Climb, WallJump, WallKick, WallSlide
+from hoptick.moves.dashing import Dash
+from hoptick.moves.enemies import CarefulPatrol, Chase, Patrol, Stomp
+from hoptick.moves.falling import DropThrough, Fall, FastFall, Hang
+from hoptick.moves.jumping import (
+    AirJumps,
+    Bounce,
+    Buffer,
+    Coyote,
+    Footing,
+    Jump,
+    KeepMomentum,
+    RoundCorners,
+    ShortHop,
+    Sustain,
+)
+from hoptick.moves.looks import Lean, Squash
+from hoptick.moves.platforms import FollowPath, Shuttle
+from hoptick.moves.presets import Move, modern
+from hoptick.moves.running import EasedRun, Run, left_wins
+from hoptick.moves.state import Motion, Takeoff, motion, override_while
+
+__all__ = [
+    "AirJumps",
+    "Bounce",
+    "Buffer",
+    "CarefulPatrol",
+    "Chase",
+    "Climb",
+    "Coyote",
+    "Dash",
+    "DropThrough",
+    "EasedRun",
+    "Fall",
+    "FastFall",
+    "FollowPath",
+    "Footing",
+    "Hang",
+    "Jump",
+    "KeepMomentum",
+    "Lean",
+    "Motion",
+    "Move",
+    "Patrol",
+    "RoundCorners",
+    "Run",
+    "ShortHop",
+    "Shuttle",
+    "Squash",
+    "Stomp",
+    "Sustain",
+    "Takeoff",
+    "WallJump",
+    "WallKick",
+    "WallSlide",
+    "left_wins",
+    "modern",
+    "motion",
+    "override_while",
+]

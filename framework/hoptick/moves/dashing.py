@@ -1,0 +1,52 @@
+"""A burst of speed in any of eight directions."""
+
+import math
+from dataclasses import KW_ONLY, dataclass
+
+from hoptick.errors import GameError
+from hoptick.moves.state import motion, sign, span
+from hoptick.waits import Duration, all_of, race, ticks, until
+from hoptick.world import Entity
+
+
+@dataclass(frozen=True)
+class Dash:
+    """Fly straight the way the player aims, or else faces. A jump cuts it short.
+
+    Ground, a ladder or a stomp gives the next dash.
+    """
+
+    speed: float
+    duration: Duration = 0.15
+    _: KW_ONLY
+    keeps: float = 0.5
+    """The part of its speed that is left at the end."""
+    rest: Duration = 0.15
+    """The least time between two dashes."""
+    action: str = "dash"
+
+    async def __call__(self, entity: Entity) -> None:
+        if self.action not in entity.world.game.actions:
+            raise GameError(f'Dash needs a key: give the Game `keys={{"{self.action}": "x"}}`')
+        body, state = entity.body, motion(entity)
+        pushed_off = state.jumped.where(lambda jump: jump.kind in ("ground", "bounce"))
+        while True:
+            await entity.controls[self.action].press(buffer=ticks(4))
+            with until(pushed_off), state.override(dash_spent=True):
+                await self.fly(entity)
+                footing = race(body.grounded, state.mode == "climb", state.stomped)
+                await all_of(span(self.rest), footing)
+
+    async def fly(self, entity: Entity) -> None:
+        body, state = entity.body, motion(entity)
+        x, y = sign(entity.controls.x), sign(entity.controls.y)
+        x = x if x or y else state.facing.value
+        state.face(x)
+        speed = self.speed / math.hypot(x, y)
+        with until(state.jumped), state.override(mode="dash"), body.override(gravity_scale=0):
+            body.vx, body.vy = x * speed, y * speed
+            if y < 0:
+                body.launch(body.vy)
+            await race(span(self.duration), state.stomped)
+            body.vx *= self.keeps
+            body.vy *= self.keeps

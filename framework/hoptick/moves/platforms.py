@@ -1,0 +1,59 @@
+"""Moving platforms. Physics does the carrying."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from hoptick.errors import GameError
+from hoptick.moves.state import sign, span
+from hoptick.waits import Duration, before_physics, ease, tween
+from hoptick.world import Entity
+
+_FLUSH_PX = 1e-3
+
+
+@dataclass(frozen=True)
+class Shuttle:
+    """Move a `Platform` to and fro, turning round at walls, floors and ceilings."""
+
+    vx: float = 0
+    vy: float = 0
+
+    async def __call__(self, entity: Entity) -> None:
+        body, vx, vy = entity.body, self.vx, self.vy
+        while True:
+            await before_physics()
+            if vx and not body.free(sign(vx) * _FLUSH_PX, 0):
+                vx = -vx
+            if vy and not body.free(0, sign(vy) * _FLUSH_PX):
+                vy = -vy
+            body.vx, body.vy = vx, vy
+
+
+@dataclass(frozen=True)
+class FollowPath:
+    """Go from its start through `points` and back, for ever. Nothing stops it."""
+
+    points: Sequence[tuple[float, float]]
+    """In px from where it starts."""
+    speed: float
+    _: KW_ONLY
+    loop: bool = False
+    """Whether the last point leads straight to the start."""
+    pause: Duration = 0
+    """At each point."""
+    curve: Callable[[float], float] = ease.linear
+
+    def __post_init__(self) -> None:
+        if not self.points or not self.speed > 0:
+            raise GameError("a path needs at least one point and a speed above 0")
+
+    async def __call__(self, entity: Entity) -> None:
+        start = entity.x, entity.y
+        out = [(start[0] + dx, start[1] + dy) for dx, dy in self.points]
+        back = [] if self.loop else out[-2::-1]
+        for x, y in itertools.cycle([*out, *back, start]):
+            time = math.dist((entity.x, entity.y), (x, y)) / self.speed
+            await tween(entity, max(time, entity.world.dt), self.curve, x=x, y=y)
+            await span(self.pause)
