@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from hoptick import Entity, Level
+from hoptick import Entity, Game, Level
 
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
@@ -36,7 +36,7 @@ def hoptick_command(tmp_path):
 @pytest.fixture
 def world(sim):
     """An empty world."""
-    return sim.load(Level())
+    return sim.load(Level(), game=Game(keys=sim.game.keys, assets=sim.game.assets))
 
 
 @pytest.fixture

@@ -92,7 +92,7 @@ async def test_an_edge_waits_for_the_next_change_even_if_the_state_holds(sim, wo
         assert behaviour.running is running
 
 
-@pytest.mark.parametrize(("a", "b"), itertools.product([False, True], repeat=2))
+@pytest.mark.parametrize(("a", "b"), list(itertools.product([False, True], repeat=2)))
 def test_conditions_combine_and_read_as_booleans(a, b):
     x, y = Property(a), Property(b)
     assert [bool(each) for each in (x | y, x & y, ~x, x == y)] == [a or b, a and b, not a, a == b]

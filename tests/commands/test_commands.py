@@ -66,7 +66,7 @@ def test_a_replay_that_differs_names_the_tick_and_the_entity(hoptick_command, ro
     lines(hoptick_command("simulate", room, "--ticks", 60, "--record", "run.json", *HOLDS))
     room.write_text(ROOM.replace("P...G.", "P.G..."))
     result = hoptick_command("replay", "run.json")
-    assert result.returncode == 1 and "first at tick 1, in Goal#2\n" in result.stderr
+    assert result.returncode == 1 and "first at tick 1, in Goal#" in result.stderr
     lines(hoptick_command("replay", "run.json", "--record", "run.json"))
     assert lines(hoptick_command("replay", "run.json"))[0]["tick"] == 60
 

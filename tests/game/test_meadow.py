@@ -54,8 +54,8 @@ async def test_a_full_jump_rises_just_over_six_units(sim):
     floor = body.bottom
     sim.hold("jump")
     await sim.step()
-    await sim.until(lambda: body.vy >= 0)
-    assert (floor - body.bottom) / 16 == pytest.approx(6.04, abs=0.005)
+    await sim.until(body.grounded)
+    assert (floor - min(y for _, y in sim.trail()[0])) / 16 == pytest.approx(6.04, abs=0.005)
 
 
 @pytest.mark.parametrize(("height", "climbs"), [(6, True), (6.5, False)])

@@ -108,7 +108,7 @@ async def test_within_holds_on_the_first_six_ticks_that_begin_in_the_air(sim):
     assert log.count((False, True)) == 6 and log[-1] == (False, False)
 
 
-@pytest.mark.parametrize(("left", "right"), itertools.product([0, 0.5, 1], repeat=2))
+@pytest.mark.parametrize(("left", "right"), list(itertools.product([0, 0.5, 1], repeat=2)))
 async def test_steering_is_right_less_left_for_each_player_alone(sim, world, left, right):
     sim.hold("left", player=1, strength=left)
     sim.hold("right", player=1, strength=right)

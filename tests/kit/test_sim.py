@@ -38,7 +38,7 @@ async def test_a_test_that_waits_in_vain_shows_the_last_ticks_and_who_awaits_wha
     with pytest.raises(AssertionError) as caught:
         await sim.until(sim.hero.start(one), within=ticks(30))
     message = str(caught.value)
-    assert message.startswith("waited 30 ticks in vain for: one of Meadow#2")
+    assert message.startswith(f"waited 30 ticks in vain for: one of {sim.hero}")
     assert re.search(r"tick 30: feet \(.*, 96.00\), .* grounded; holding right", message)
     assert re.search(r"one awaits the bell, since tick 4  \[test_sim.py:\d+ await bell", message)
     assert "jump awaits jump: press while grounded within 4 ticks, since tick 0" in message
@@ -63,8 +63,8 @@ async def test_a_level_takes_a_hero_class_and_marks_of_the_tests_own(sim):
 
 
 async def test_an_unknown_mark_is_placed_and_named(sim):
-    with pytest.raises(GameError, match="row 2, column 3: unknown mark '%'"):
-        sim.load("P..\n##%")
+    with pytest.raises(GameError, match="row 2, column 3: unknown mark '§'"):
+        sim.load("P..\n##§")
 
 
 @pytest.mark.trio

@@ -123,6 +123,15 @@ def _error_of(raiser: Callable[[], object]) -> BaseException:
     raise AssertionError("nothing was raised")
 
 
+class _Deadline(float):
+    """A time in one world. A cancel from elsewhere makes Trio compare it with another clock's."""
+
+    stepper: Stepper
+
+    def __le__(self, now: float) -> bool:
+        return float(self) <= (now if _thread.stepper is self.stepper else -math.inf)
+
+
 class _Switchboard(trio.abc.Instrument):
     """One for each Trio run: routes wake-ups and deadlines to the stepper they belong to.
 
@@ -145,6 +154,8 @@ class _Switchboard(trio.abc.Instrument):
             self._real.add(deadline, scope)
         else:
             due = math.ceil(max(deadline / stepper.period, stepper.tick))
+            scope._deadline = own = _Deadline(deadline)
+            own.stepper = stepper
             self._due[scope] = stepper, due
             stepper.deadlines.setdefault(due, {})[scope] = None
 

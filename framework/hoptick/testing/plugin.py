@@ -72,3 +72,18 @@ def pytest_runtest_makereport(
             if lines:
                 report.sections.append(("hoptick", "\n".join(lines)))
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Report a `sim` test's failure as itself, not inside pytest-trio's exception group."""
+    __tracebackhide__ = True
+    try:
+        return (yield)
+    except BaseExceptionGroup as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+            error = error.exceptions[0]
+        if _SIM not in item.stash:
+            raise
+    raise error

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
 import hypothesis
@@ -35,9 +36,13 @@ def shortest(
     breaks: Callable[[list[Hold]], bool], actions: Sequence[str], ticks: int, tries: int
 ) -> list[Hold] | None:
     """The least input for which `breaks` is true, or None. The same on every run."""
-    settings = hypothesis.settings(max_examples=tries, derandomize=True, database=None)
+    phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
+    settings = hypothesis.settings(
+        max_examples=tries, derandomize=True, database=None, phases=phases
+    )
+    known = functools.cache(lambda holds: breaks(list(holds)))
     try:
-        holds = hypothesis.find(player_input(actions, ticks), breaks, settings=settings)
+        inputs = player_input(actions, ticks)
+        return hypothesis.find(inputs, lambda holds: known(tuple(holds)), settings=settings)
     except hypothesis.errors.NoSuchExample:
         return None
-    return holds

@@ -21,7 +21,7 @@ LAYOUT = """
 def setup(world: World) -> None:
     world.camera.view = (640, 352)
     world.scene.music = "music/meadow.wav"
-    horizon(world, "hills", 400)
+    horizon(world, "hills", 340)
     caption(world, "The least that jumps. ← → to walk, Space to jump.")
 
 

@@ -54,6 +54,7 @@ PLANTS = [
 
 def build(world: World) -> None:
     world.camera.view, world.camera.follows = SCREEN, False
+    world.camera.look_at(0, 0)
     world.death_line = DEATH_LINE * UNIT
     for x, y, columns, rows in PLATFORMS:
         world.fill(GRASS, (x - columns) * UNIT, (y - rows) * UNIT, columns, rows)
