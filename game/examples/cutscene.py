@@ -59,9 +59,9 @@ async def story(world: World) -> None:
     if gives:
         lamp.light()
 
-    world.finished.value = True
     ending = world.show(Text("The End", 40, INK, outline=CREAM, x=WIDTH / 2, y=60, alpha=0))
     await tween(ending, 1, alpha=1)
+    world.finished.value = True
 
 
 async def say(actor: Actor, line: str) -> None:

@@ -204,11 +204,11 @@ async def arena(world: World) -> None:
     for alpha, speed in (0.5, 25), (1, 70):
         world.show(Sprite("stars.svg", repeat=True, scroll=(0, speed), alpha=alpha, layer=-5))
     words = "Arrows fly, Space fires. Press Space."
-    while True:
+    while not world.finished:
         with world.showing(Panel(words, 30, border=TEAL, x=WIDTH / 2, y=HEIGHT / 2, fixed=True)):
             await world.controls()["fire"].press()
         world.finished.value = await duel(world)
-        words = f"{'You won' if world.finished else 'Shot down'}! Press Space for another go."
+        words = "Shot down! Press Space for another go."
 
 
 game = Game(

@@ -70,6 +70,6 @@ async def test_skipping_at_any_moment_ends_as_watching_does(sim):
             await sim.step(delay)
             await sim.tap("skip")
             await sim.tap("confirm")
-        assert world.finished
+        await sim.until(world.finished, within=1)
         assert outcome(world) == watched
         assert sim.sounds.count("sounds/checkpoint.wav") == 1

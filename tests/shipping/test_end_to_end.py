@@ -26,7 +26,8 @@ def run(*command, cwd, env=ENV):
 
 def assert_opens_and_closes(*command, cwd, env):
     """SDL turns the signal into the event of a closed window. Before that, it would kill."""
-    with subprocess.Popen(command, cwd=cwd, env=env | {"SDL_VIDEODRIVER": "dummy"}) as process:
+    env = env | {"SDL_VIDEODRIVER": "dummy", "HOPTICK_DATA_DIR": str(cwd / "saves")}
+    with subprocess.Popen(command, cwd=cwd, env=env) as process:
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(6)
         process.terminate()
@@ -60,7 +61,7 @@ def test_new_test_play_and_bundle_work_in_a_row(home, origin):
         shutil.copy(ROOT / name, source / name)
     run(sys.executable, "-m", "venv", tools.parent, cwd=home)
     python, hoptick = tools / "python", tools / "hoptick"
-    run(python, "-m", "pip", "install", f"hoptick @ {origin(source, python)}", cwd=home)
+    run(python, "-m", "pip", "install", origin(source, python), cwd=home)
 
     run(hoptick, "new", project, cwd=home)
     refused = subprocess.run([hoptick, "bundle"], cwd=project, env=ENV, capture_output=True)
@@ -101,4 +102,4 @@ def test_the_sample_game_is_bundled_with_its_levels(home):
         assert run(program, *simulate, cwd=home, env=PLAYERS_ENV) == run(
             *hoptick, *simulate, cwd=home
         )
-    assert_opens_and_closes(program, cwd=home, env=PLAYERS_ENV | {"HOME": str(home)})
+    assert_opens_and_closes(program, cwd=home, env=PLAYERS_ENV)

@@ -68,7 +68,7 @@ def test_any_name_gives_a_module_that_hides_no_other(title, name):
         ({"url": "file:///a%20b/hoptick", "dir_info": {}}, "file:///a%20b/hoptick"),
         (
             {"url": "file:///a b", "vcs_info": {"vcs": "git", "commit_id": "c0"}},
-            "git+file:///a%20b@c0",
+            "git+file://localhost/a%20b@c0",
         ),
         ({"url": "file:///a.zip", "subdirectory": "b"}, "file:///a.zip#subdirectory=b"),
     ],

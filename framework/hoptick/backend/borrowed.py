@@ -18,7 +18,6 @@ class BorrowedWindow(Window):
     """It opens nothing, and leaves the display and the event queue to their owner."""
 
     def __init__(self) -> None:
-        self.fullscreen = False
         self._translator = Translator()
         self._surface = pygame.Surface((1, 1))
         with contextlib.suppress(pygame.error, RuntimeError):  # the keyboard works without pads
@@ -37,9 +36,6 @@ class BorrowedWindow(Window):
                 left, top = self._surface.get_abs_offset()
                 ours = Pointer(ours.x - left, ours.y - top)
             yield ours
-
-    def toggle_fullscreen(self) -> None:
-        """That is for the owner to decide."""
 
     def close(self) -> None:
         if pygame.joystick.get_init():  # or the owner has quit pygame, and the pads with it

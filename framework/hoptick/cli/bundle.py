@@ -84,7 +84,10 @@ def run_bundled(game: Game) -> None:
     for name in [name for name in hoptick.commands if name not in PLAYERS_COMMANDS]:
         del hoptick.commands[name]
     for command in hoptick, *hoptick.commands.values():
-        command.params = [p for p in command.params if p.name not in ("game", "version", "watch")]
+        command.params = [each for each in command.params if each.name not in ("game", "version")]
+        for each in command.params:
+            if isinstance(each, click.Option) and each.name == "watch":
+                each.hidden = True
     hoptick.context_settings["obj"] = game
     sys.argv[1:] = sys.argv[1:] or ["play"]
     main()

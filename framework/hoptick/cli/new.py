@@ -90,6 +90,7 @@ def own_requirement(direct_url: str | None) -> str | None:
     origin = json.loads(direct_url)
     url = origin["url"]
     if vcs := origin.get("vcs_info"):
+        url = url.replace("file:///", "file://localhost/")  # older pips refuse one with no host
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     if "subdirectory" in origin:
         url += f"#subdirectory={origin['subdirectory']}"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from hoptick.app import App
 from hoptick.hosting.pump import open_pump
 from hoptick.scheduler import MistakeError, Stage, open_stage
+from hoptick.storage import user_folder
 from hoptick.world import Game, World
 
 if TYPE_CHECKING:
@@ -42,11 +43,16 @@ class Embedded:
         *,
         seed: int = 0,
         sound: bool = True,
+        saves: bool = True,
     ) -> None:
+        """Without `saves`, progress and settings are kept in memory only."""
         if level is not None:
             game.level(level)  # a wrong name is refused here, and not inside the game's flow
         game.hero(hero)
-        self._make_app = functools.partial(App, game=game, level=level, hero=hero, seed=seed)
+        folder = user_folder(game.save_folder or game.title) if saves else None
+        self._make_app = functools.partial(
+            App, game=game, level=level, hero=hero, seed=seed, folder=folder
+        )
         self._sound = sound
         self._working: Callable[[], contextlib.AbstractContextManager[None]] = _not_open
 
