@@ -58,7 +58,7 @@ class Entity:
     """
 
     behaviours: ClassVar[Sequence[Callable[[Any], Awaitable[object]]]] = ()
-    origin: ClassVar[tuple[float, float]] = (0.5, 1.0)
+    origin: tuple[float, float] = (0.5, 1.0)
     """Which point of its body a level puts on the same point of its cell: by default the feet."""
     player = 0
     """Whose `controls` it reads."""
