@@ -22,11 +22,11 @@ def marks(world: World) -> list[Grid[str]]:
     return [layer.grid for layer in layers if isinstance(layer, ValueLayer)]
 
 
-def caption(world: World, text: str) -> None:
+def caption(world: World, text: str) -> Panel:
     """A hint at the top of the screen."""
     x = world.camera.view[0] / 2
     size = round(world.camera.view[1] / 30)
-    world.show(
+    return world.show(
         Panel(text, size=size, color=INK, background=CREAM, x=x, y=12, origin=(0.5, 0), fixed=True)
     )
 

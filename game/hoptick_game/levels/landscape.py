@@ -1,0 +1,91 @@
+"""Dresses a scrolling text level: distant land, clouds, plants, water and signs."""
+
+import random
+from collections.abc import Mapping
+
+from hoptick import Panel, Rectangle, Sprite, World
+from hoptick_game.levels.scenery import marks
+from hoptick_game.palette import CREAM, INK
+
+TILE = 32
+RISE_PARALLAX = 0.3
+"""How fast distant land moves up and down, as a part of how fast it moves sideways."""
+CLOUD_PARALLAX = 0.3
+CLOUD_SPACING_PX = 330
+WIDE_PLANTS = ("tree", "bush_1", "bush_2")
+"""These need a level cell of ground on either side."""
+
+
+def size(world: World) -> tuple[float, float]:
+    """Of the whole level, in px."""
+    return (world.map.width, world.map.height) if world.map else world.camera.view
+
+
+def distant_land(world: World, name: str, scale: float = 1) -> None:
+    """Two strips, such as "hills", whose feet are at the foot of the view when it is lowest."""
+    half = world.camera.view[1] / 2
+    for strip, parallax, layer in ("far", 0.2, -9), ("near", 0.45, -8):
+        rise = parallax * RISE_PARALLAX
+        land = Sprite(f"scenery/{name}_{strip}.svg", origin=(0.5, 1), repeat_x=True, layer=layer)
+        land.y, land.parallax = half + rise * (size(world)[1] - half), (parallax, rise)
+        land.scale_x = land.scale_y = scale
+        world.show(land)
+
+
+def sky(world: World) -> None:
+    """The sun, and clouds for the length of the level."""
+    chance, (width, height) = random.Random(0), world.camera.view
+    world.show(Sprite("scenery/sun.svg", x=width / 4, y=-height / 3.5, parallax=0, layer=-10))
+    reach = round(size(world)[0] * CLOUD_PARALLAX + width / 2)
+    for number, x in enumerate(range(-round(width / 3), reach, CLOUD_SPACING_PX)):
+        cloud = Sprite(f"scenery/cloud_{number % 3 + 1}.svg", layer=-7)
+        cloud.x, cloud.y = x + 120 * chance.random(), -height * (0.05 + 0.3 * chance.random())
+        cloud.parallax = CLOUD_PARALLAX, 0
+        world.show(cloud)
+
+
+def water(world: World, depth_px: float) -> None:
+    """Along the foot of the level, behind the ground."""
+    width, height = size(world)
+    for picture, below, tall in ("water_top", 0, TILE), ("water", TILE, depth_px):
+        sheet = Sprite(f"scenery/{picture}.svg", size=(width, tall), repeat=True, origin=(0, 0))
+        sheet.y, sheet.layer, sheet.scroll = height - depth_px + below, -1.5, (TILE, 0)
+        world.show(sheet)
+
+
+def back_wall(
+    world: World, color: str, column: float, row: float, columns: float, rows: float
+) -> None:
+    """Hide the distant land behind a tunnel or a room."""
+    wall = Rectangle(columns * TILE, rows * TILE, color, origin=(0, 0), layer=-3)
+    wall.x, wall.y = column * TILE, row * TILE
+    world.show(wall)
+
+
+def plant(world: World, odds: Mapping[str, float]) -> None:
+    """Scatter scenery on bare ground. `odds` gives each picture's chance on any one cell."""
+    cells = {(x, y): mark for grid in marks(world) for x, y, mark in grid.cells()}
+    chance = random.Random(0)  # not the world's, whose draws belong to the play
+
+    def has_room(x: int, y: int, name: str) -> bool:
+        sides, headroom = ((-1, 0, 1), 5) if name in WIDE_PLANTS else ((0,), 1)
+        level = all(cells.get((x + side, y)) == "#" for side in sides)
+        # Nothing stands beside it either, so that it never hides spikes or passes for a pickup.
+        around = [(x + side, y - up) for side in (-1, 0, 1) for up in range(1, headroom + 1)]
+        return level and y >= headroom and not any(cell in cells for cell in around)
+
+    for x, y in [cell for cell in cells if has_room(*cell, "")]:
+        for name, likely in odds.items():
+            if chance.random() < likely and has_room(x, y, name):
+                picture = Sprite(f"scenery/{name}.svg", origin=(0.5, 1), layer=-2)
+                picture.x, picture.y = (x + 0.5) * TILE, y * TILE
+                world.show(picture)
+                cells[x + (name in WIDE_PLANTS), y - 1] = name
+
+
+def signs(world: World, hints: Mapping[tuple[float, float], str]) -> None:
+    """Words that stand in the level, by the column and row of their centre."""
+    for (column, row), words in hints.items():
+        sign = Panel(words, size=17, color=INK, background=CREAM, padding=(12, 7), layer=-0.8)
+        sign.x, sign.y = column * TILE, row * TILE
+        world.show(sign)
