@@ -90,8 +90,11 @@ class App:
 
     def successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
         """An app that is set up like this one, to take its place after a rewind or a reload."""
-        app = App(self.stage, game, level, hero, seed=self.seed, hashing=self.hashing)
-        app.drawn = self.drawn
+        app = App(
+            self.stage, game, level, hero, seed=self.seed, hashing=self.hashing, folder=self.folder
+        )
+        app.drawn, app.full_screen = self.drawn, self.full_screen
+        app.sound_volume, app.music_volume = self.sound_volume, self.music_volume
         return app
 
     def quit(self) -> None:

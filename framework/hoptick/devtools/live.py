@@ -9,6 +9,7 @@ from hoptick.devtools.reloading import Code
 from hoptick.devtools.rerun import Chore
 from hoptick.devtools.timeline import Timeline
 from hoptick.devtools.watching import Watcher
+from hoptick.world import arguments, outlines
 
 _PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _MEDIA = (*_PICTURES, ".ttf", ".otf", ".wav", ".ogg", ".mp3", ".flac")
@@ -45,6 +46,8 @@ class LiveReload:
         for path in changed:
             if path.suffix.lower() in _PICTURES and path.is_file():
                 images.read(path)
+        arguments.forget()
+        outlines.forget()
         with self._code.reloaded(changed) as game:
             yield from self._timeline.switch(game, live=live)
         if any(path.suffix.lower() in _MEDIA for path in changed):

@@ -34,8 +34,7 @@ def rerun(run: Run, tape: Recording, target: Callable[[], int]) -> Chore:
 
 def level_of(run: Run) -> str | Level:
     """The level's name if the game lists it, since that still finds it after a reload."""
-    name = run.recording.level
-    return name if run.game.named_levels.get(name) is run.level else run.level
+    return run.world.name if run.is_named else run.level
 
 
 def afresh(run: Run, game: Game) -> Run:

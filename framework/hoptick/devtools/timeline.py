@@ -129,6 +129,7 @@ class Timeline:
         app.prepared = run
         with discarded_on_error(app.ui):
             app.begin(run if isinstance(run, Replay) else None)
+        app.devices.seat_like(old.devices)
         self.app, self.broken = app, False
         self._show(app.run)
         if old.prepared is not None and old.prepared is not run:

@@ -34,32 +34,25 @@ def outcome(world: World) -> list[str]:
 
 def transcript(tape: Recording, claims: list[str], spec: str | None, root: Path) -> str:
     """The test, for a file one folder below `root`. `spec` names the game, unless it is root's."""
-    constants, options = [], []
-    level = literal(tape.level)
-    if tape.text is not None:
-        level = "LEVEL"
-        constants.append(f"LEVEL = {_block(tape.text)}")
-    elif tape.file is not None:
-        level = "LEVEL"
-        file = (
-            os.path.relpath(tape.file, root) if Path(tape.file).drive == root.drive else tape.file
-        )
-        part = "" if tape.part is None else f"#{tape.part}"
-        constants.append(f"LEVEL = ROOT / {literal(Path(file).as_posix() + part)}")
+    constants = ["ROOT = Path(__file__).resolve().parents[1]"] if spec or tape.file else []
+    usual = ["from collections import Counter", *["from pathlib import Path"] * len(constants)]
+    has_results = any(snapshot.results for _, snapshot in tape.inputs)
+    needs = {
+        "import pytest": any("pytest." in claim for claim in claims),
+        "from hoptick import Level": tape.file,
+        "from hoptick.input import Result": has_results,
+        "from hoptick.project import find_game": spec,
+        "from hoptick.world.drop_in import DropIn": tape.drop_in,
+    }
+    others = [line for line, needed in needs.items() if needed]
+    constants += (level := _level(tape, root))
+    arguments = ["LEVEL" if level else literal(tape.level)]
     if tape.hero is not None:
-        options.append(f"hero={literal(tape.hero)}")
+        arguments.append(f"hero={literal(tape.hero)}")
     if spec is not None:
         constants.append(f"GAME = {literal(spec)}")
-        options.append("game=find_game(GAME, ROOT)")
-    if rooted := spec is not None or tape.file is not None:
-        constants.insert(0, "ROOT = Path(__file__).resolve().parents[1]")
-
-    has_results = any(snapshot.results for _, snapshot in tape.inputs)
-    ours = ["from hoptick.input import Result"] * has_results
-    ours += ["from hoptick.project import find_game"] * (spec is not None)
-    others = ["import pytest"] * any("pytest." in claim for claim in claims) + ours
-    usual = ["from collections import Counter", *["from pathlib import Path"] * rooted]
-    body = _call("world = sim.load", [level, *options, f"seed={tape.seed}"])
+        arguments.append("game=find_game(GAME, ROOT)")
+    body = _call("world = sim.load", [*arguments, f"seed={tape.seed}"])
     body += ["world.offline = True  # the results of outside work are given below"] * has_results
     body += [*_moves(tape), "", *claims]
     head = [['"""A run that was played, and how it came out."""'], usual, others, constants]
@@ -78,9 +71,27 @@ def literal(value: object) -> str:
         return '"' + _escaped(value).replace('"', '\\"') + '"'
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
     return repr(value).replace("e+", "e")
+
+
+def _level(tape: Recording, root: Path) -> list[str]:
+    """The lines that define LEVEL, for a level that the game does not list."""
+    if tape.text is not None:
+        return [f"LEVEL = {_block(tape.text)}"]
+    if tape.file is None:
+        return []
+    file = os.path.relpath(tape.file, root) if Path(tape.file).drive == root.drive else tape.file
+    arguments = [f"ROOT / {literal(Path(file).as_posix())}"]
+    if tape.part is not None:
+        arguments.append(f"part={literal(tape.part)}")
+    if tape.drop_in is not None:
+        chosen = [f"{kind}={literal(names)}" for kind, names in vars(tape.drop_in).items() if names]
+        arguments.append(f"drop_in=DropIn({', '.join(chosen)})")
+    return _call("LEVEL = Level", arguments)
 
 
 def _escaped(text: str) -> str:

@@ -35,6 +35,10 @@ class Devices:
         if len(self._seats) < 2:
             self._seats.clear()
 
+    def seat_like(self, other: "Devices") -> None:
+        """Give each pad the player that it has in `other`."""
+        self._seats, self._typed = dict(other._seats), set(other._typed)
+
     def connect(self, level: InputQueue | None) -> None:
         """Send input to this level from now on, or with None, such as in a pause, to none.
 

@@ -105,6 +105,11 @@ def _read(make: Callable[..., object]) -> Signature:
 _remembered = functools.lru_cache(256)(_read)
 
 
+def forget() -> None:
+    """Let go of every class that has been looked at."""
+    _remembered.cache_clear()
+
+
 def _namespace(make: object, function: object, name: str) -> Mapping[str, Any]:
     """The globals where a parameter was written: for a dataclass's field, maybe in a base."""
     if isinstance(make, type) and dataclasses.is_dataclass(make):

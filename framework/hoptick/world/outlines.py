@@ -67,6 +67,11 @@ def _thickened(a: Point, b: Point) -> Polygon:
     return a, b, Point(b.x, b.y + _LINE_PX), Point(a.x, a.y + _LINE_PX)
 
 
+def forget() -> None:
+    """Measure changed pictures again."""
+    _measured_slope.cache_clear()
+
+
 @functools.lru_cache(256)
 def _measured_slope(art: TileArt) -> list[tuple[float, float]] | None:
     from PIL import Image  # slow to import, and few maps need it

@@ -1,0 +1,128 @@
+"""Rewind and reload, a minute into a level, through the window's own loop; and 100 reloads.
+
+    python tests/benchmarks/rewind.py [LEVEL]
+
+Each time runs from the key press, or from the moment that the save is noticed, to the end of the
+frame that shows the result. It exits with status 1 if either is under 120 times real time.
+"""
+
+import contextlib
+import gc
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+import tracemalloc
+from importlib.util import find_spec
+from pathlib import Path
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+
+import pygame
+
+from hoptick import App
+from hoptick.app.loop import WINDOW_SIZE
+from hoptick.backend.audio import Audio
+from hoptick.backend.window import Window
+from hoptick.devtools.loop import ToolLoop
+from hoptick.devtools.workbench import Workbench
+from hoptick.input import NO_INPUT
+from hoptick.launch import on_stage
+from hoptick.project import find_game
+from hoptick.replay import read_recording
+
+SECONDS = 60
+LEAST_SPEEDUP = 120
+RELOADS = 100
+MOST_GROWTH_BYTES = 2**20
+REPEATS = 7
+
+
+def finish(loop):
+    """Seconds until the loop has no chore left, and those of its longest frame."""
+    frames = []
+    while not frames or loop.bench.busy:
+        start = time.perf_counter()
+        loop.frame(0)
+        frames.append(time.perf_counter() - start)
+    assert not loop.bench.error, loop.bench.error
+    return sum(frames), max(frames)
+
+
+def rewind(loop):
+    for kind in pygame.KEYDOWN, pygame.KEYUP:
+        pygame.event.post(pygame.Event(kind, scancode=pygame.KSCAN_F6))
+    return finish(loop)
+
+
+def reload(loop, file):
+    game = loop.bench.timeline.game
+    file.write_text(file.read_text() + "\n")
+    while True:
+        time.sleep(0.02)
+        times = finish(loop)
+        if loop.bench.timeline.game is not game:
+            return times
+
+
+def report(name, seconds, samples):
+    middle = statistics.median(total for total, _ in samples)
+    longest = max(frame for _, frame in samples)
+    print(
+        f"{name}: {middle * 1000:.0f} ms, {seconds / middle:.0f} times real time; "
+        f"longest frame {longest * 1000:.0f} ms"
+    )
+    return seconds / middle >= LEAST_SPEEDUP
+
+
+def memory():
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
+
+
+async def measure(stage, level, file):
+    game = find_game()
+    demo = read_recording(game.file(game.level(level)[1].demo))
+    app = App(stage, game, level, seed=demo.seed)
+    app.begin()
+    inputs = list(demo.snapshots())[:-1]  # short of the goal, where the flow would move on
+    for tick in range(SECONDS * game.rate):
+        app.run.advance(inputs[tick] if tick < len(inputs) else NO_INPUT)
+    print(f"{level}: {len(app.run.world.entities)} entities at tick {app.run.world.tick}")
+    with (
+        Window("rewind", WINDOW_SIZE) as window,
+        contextlib.closing(Audio()) as audio,
+        contextlib.closing(Workbench(app, watch=True)) as bench,
+    ):
+        loop = ToolLoop(bench, window, audio)
+        del app, game
+        finish(loop)
+        good = report("rewind", SECONDS, [rewind(loop) for _ in range(REPEATS)])
+        good &= report("reload", SECONDS, [reload(loop, file) for _ in range(REPEATS)])
+
+        bench.go_to(60)
+        tracemalloc.start()
+        for _ in range(5):
+            reload(loop, file)
+        before = memory()
+        for _ in range(RELOADS):
+            reload(loop, file)
+        growth = memory() - before
+        print(f"{RELOADS} reloads: Python's heap grew by {growth / 1024:.0f} kB")
+    return good and growth < MOST_GROWTH_BYTES
+
+
+def main():
+    level = sys.argv[1] if len(sys.argv) > 1 else "foundation-1"
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "hoptick_game")
+        shutil.copytree(Path(find_spec("hoptick_game").origin).parent, copy)
+        sys.path.insert(0, folder)
+        good = on_stage(lambda stage: measure(stage, level, copy / "heroes" / "hero.py"))
+    sys.exit(not good)
+
+
+if __name__ == "__main__":
+    main()

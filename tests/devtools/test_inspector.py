@@ -1,0 +1,130 @@
+import re
+
+import pygame
+
+from hoptick import Entity, Level, tick, ticks
+from hoptick.backend.view import viewport
+from hoptick.devtools import colors
+from hoptick.devtools.inspector import Probe
+from hoptick.devtools.probes import attached
+from hoptick.project import find_game
+
+
+def panel(desk):
+    rows = desk.bench.inspector.rows
+    return "\n".join("".join(words for words, _ in row.parts) + f" | {row.aside}" for row in rows)
+
+
+def click_on(desk, x, y):
+    desk.click(*viewport(desk.loop.surface.size, desk.world.scene).world_to_target(x, y))
+
+
+async def test_it_shows_each_behaviours_wait_its_length_and_its_line(sim, open_desk):
+    with open_desk(sim, "meadow") as desk:
+        desk.press("f1")
+        desk.ticks(60)
+        desk.down("space")
+        desk.ticks(8)
+        text = panel(desk)
+        assert re.search(r"jump \(?jump: up or grounded\)? \| 7 ticks\n", text)
+        assert re.search(r"meadow.py:\d+ await \(button.up \| body.grounded\) \| [\d.]+ µs", text)
+        assert "jumping=True" in text
+        desk.press("f1")
+        assert desk.loop.surface.size == desk.loop.window.surface.size
+
+
+async def test_it_draws_boxes_contacts_and_the_trail(sim, open_desk, level):
+    with open_desk(sim, level) as desk:
+        desk.ticks(40)
+        marks = colors.PICKED, colors.CONTACT, colors.TERRAIN["solid"]
+        assert not any(map(desk.pixels, marks))
+        desk.press("f1")
+        assert all(map(desk.pixels, marks))
+        still = desk.pixels(colors.TRAIL)
+        desk.down("space")
+        desk.ticks(15)
+        assert not desk.pixels(colors.CONTACT)
+        assert desk.pixels(colors.TRAIL) > still + 20
+
+
+async def test_a_click_picks_an_entity_and_the_pick_outlives_a_rewind(sim, open_desk, pond):
+    with open_desk(sim) as desk:
+        desk.press("f1")
+        desk.ticks(40)
+        fly = list(desk.world.entities.values())[2]
+        click_on(desk, fly.x, fly.y)
+        assert panel(desk).startswith(f"{fly} | at")
+        desk.press("f6")
+        assert panel(desk).startswith(f"{fly} | at")
+        assert list(attached(desk.run, Probe).lanes.lanes) == ["buzz"]
+        click_on(desk, fly.x, fly.y - 100)
+        assert desk.bench.inspector.picked(desk.world) is desk.world.hero
+
+
+async def test_the_tree_scrolls_and_a_click_on_a_row_picks(sim, open_desk, pond):
+    with open_desk(sim) as desk:
+        desk.press("f1", "f5")
+        rows = desk.bench.inspector.rows
+        desk.post(pygame.MOUSEWHEEL, y=-1)
+        desk.settle()
+        assert desk.bench.inspector.rows[0] == rows[4]
+        rows = desk.bench.inspector.rows
+        number = next(n for n, row in enumerate(rows) if type(row.entity).__name__ == "Fly")
+        desk.click(700, 18 + 16 * number)
+        assert desk.bench.inspector.picked(desk.world) is rows[number].entity
+
+
+async def test_time_is_counted_only_for_behaviours_that_ran(sim, open_desk, pond):
+    with open_desk(sim) as desk:
+        desk.press("f1")
+        desk.ticks(70)
+        timed = attached(desk.run, Probe).stopwatch.microseconds
+        walk, hop, _ = desk.world.hero.running
+        assert timed(walk) > 0
+        assert timed(hop) == 0
+
+
+async def test_it_opens_over_menus_and_in_a_tiny_window(sim, open_desk, level):
+    with open_desk(sim) as desk:
+        desk.loop.window._window.size = 160, 90
+        desk.press("f1", "f6", "f7", "f5")
+        desk.ticks(3)
+        assert desk.bench.inspector.rows
+        assert not desk.bench.error
+
+
+async def test_the_test_kit_charts_the_line_of_each_tick(sim, pond):
+    sim.load(game=find_game())
+    chart = sim.lanes()
+    await sim.step(3)
+    await sim.tap("jump")
+    await sim.step(42)
+    assert str(chart).splitlines() == [
+        "Frog#4, ticks 1 to 46",
+        "tick  1         11        21        31        41",
+        "walk  " + "a" * 46,
+        "hop   aaa" + "b" * 38 + "aaaaa",
+        "eat   " + "a" * 46,
+        "",
+        "walk  a  frog.py:8 await tick()",
+        'hop   a  frog.py:14 await frog.controls["jump"].press(when=frog.body.grounded)',
+        "hop   b  frog.py:17 await frog.body.lands()",
+        "eat   a  frog.py:21 async for fly in frog.body.touches(Fly):",
+    ]
+
+
+async def test_a_chart_has_gaps_where_nothing_ran_and_keeps_600_ticks(sim):
+    async def blink(entity):
+        await ticks(2)
+        await tick()
+
+    thing = sim.load(Level()).spawn(Entity)
+    chart = sim.lanes(thing)
+    for _ in range(2):
+        thing.start(blink)
+        await sim.step(4)
+    assert "blink  ab  ab\n" in str(chart)
+    await sim.step(597)
+    assert list(chart.lanes) == ["blink"]
+    await sim.step()
+    assert (chart.first, chart.lanes) == (7, {})

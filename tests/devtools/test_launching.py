@@ -1,0 +1,115 @@
+"""The real commands and scripts. The game presses the keys, so that no other process has to."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from hoptick.replay import read_recording
+
+WINDOW = {"SDL_VIDEODRIVER": "dummy"}
+SCRIPT = """
+import sys
+from pathlib import Path
+
+import pygame
+
+import hoptick
+from hoptick import Body, Entity, Game, ticks
+
+SPEED = 1
+
+
+def press(name):
+    for kind in pygame.KEYDOWN, pygame.KEYUP:
+        pygame.event.post(pygame.Event(kind, scancode=getattr(pygame, "KSCAN_" + name)))
+
+
+def close():
+    pygame.event.post(pygame.Event(pygame.QUIT))
+
+
+async def act(hero):
+    await ticks(3)
+    has_window = hero.world.live and pygame.display.get_init()
+{act}
+
+
+class Hero(Entity):
+    body = Body(8, 8)
+    behaviours = (act,)
+
+
+{end}
+"""
+PLAY = 'hoptick.play(Game("P.\\n##", Hero))'
+CRASH = """
+    if has_window:
+        press("SPACE")
+    await hero.controls["jump"].press()
+    1 / 0
+"""
+WRITE_TEST = """
+    if has_window:
+        press("F2")
+        await ticks(20)
+        close()
+"""
+EDIT = """
+    if SPEED == 1:
+        file = Path(__file__)
+        file.write_text(file.read_text().replace("SPEED = 1", "SPEED = 2", 1))
+    else:
+        print("reloaded")
+        close()
+"""
+
+
+def run_script(folder, act, end=PLAY):
+    (folder / "it's $mine.py").write_text(SCRIPT.format(act=act, end=end))
+    command = [sys.executable, "it's $mine.py"]
+    return subprocess.run(
+        command, env=os.environ | WINDOW, capture_output=True, encoding="utf-8", timeout=60
+    )
+
+
+def test_a_crash_prints_a_command_that_crashes_the_same_way(folder, hoptick_command):
+    (folder / "crash-main.json").write_text("mine")
+    crash = run_script(folder, CRASH)
+    *_, cause, advice = crash.stderr.splitlines()
+    assert (crash.returncode, "ZeroDivisionError" in cause) == (1, True)
+    program, *words = shlex.split(advice.partition("again: ")[2])
+    assert (program, words[1]) == ("hoptick", "crash-main-2.json")
+    again = hoptick_command(*words, cwd=folder)
+    assert (again.returncode, again.stderr.splitlines()[-1]) == (1, cause)
+    assert (folder / "crash-main.json").read_text() == "mine"
+
+
+def test_the_projects_own_game_needs_no_option_to_replay_its_crash(pond, hoptick_command):
+    file = pond / "frog.py"
+    file.write_text(file.read_text().replace("fly.body.vy *= -1", "fly.wings"))
+    crash = hoptick_command("play", env=WINDOW, cwd=pond)
+    assert crash.stderr.endswith("again: hoptick replay crash-shore.json\n")
+    assert read_recording(pond / "crash-shore.json").ticks == 15
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_script_has_the_tools_and_a_bundle_has_none(folder, frozen):
+    result = run_script(folder, WRITE_TEST, f"sys.frozen = {frozen}\n{PLAY}")
+    assert result.returncode == 0, result.stderr
+    assert (folder / "tests" / "test_playing_main.py").exists() is not frozen
+
+
+def test_a_script_can_watch_itself(folder):
+    result = run_script(folder, EDIT, 'hoptick.play(Game("P.\\n##", Hero), watch=True)')
+    assert (result.returncode, result.stdout) == (0, "reloaded\n"), result.stderr
+
+
+def test_play_watch_reloads_and_records_the_reloaded_run(folder, hoptick_command):
+    (folder / "g.py").write_text(SCRIPT.format(act=EDIT, end='game = Game("P.\\n##", Hero)'))
+    words = "play", "--watch", "--game", "g.py", "--record", "run.json"
+    result = hoptick_command(*words, env=WINDOW, cwd=folder)
+    assert (result.returncode, result.stdout) == (0, "reloaded\n"), result.stderr
+    assert read_recording(folder / "run.json").ticks >= 3
