@@ -48,7 +48,6 @@ class App:
         self.control_pressed = Signal[str]("a key or button")
         """Gives the name of each key or button as it goes down, for rebinding."""
         self.pointer_moved = Signal[None]("the mouse to move")
-        self.folder = folder
         self.storage = Storage(folder, self._warn, self._may_save)
         """Saves and settings: in `folder`, or without one in memory."""
         self.style = MenuStyle()
@@ -90,9 +89,8 @@ class App:
 
     def successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
         """An app that is set up like this one, to take its place after a rewind or a reload."""
-        app = App(
-            self.stage, game, level, hero, seed=self.seed, hashing=self.hashing, folder=self.folder
-        )
+        app = App(self.stage, game, level, hero, seed=self.seed, hashing=self.hashing)
+        app.storage.files = self.storage.files
         app.drawn, app.full_screen = self.drawn, self.full_screen
         app.sound_volume, app.music_volume = self.sound_volume, self.music_volume
         return app
@@ -131,6 +129,7 @@ class App:
 
     def change(self, device: Hashable, control: str, strength: float) -> None:
         """A key or button moved. A strength of 0 is a release."""
+        self._connect()
         if strength and not self.devices.holds(device, control):
             self.control_pressed.emit(control)
         self.devices.change(device, control, strength)

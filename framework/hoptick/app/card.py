@@ -175,4 +175,4 @@ class Card(Entity):
 
 def _fitted(words: str, size: float, room: float) -> float:
     """A size at which `words` fit. It is an estimate, as fonts are only read when drawing."""
-    return min(size, room / (len(words) * _LETTER_WIDTH) * (1 + 1e-9))
+    return min(size, room / (len(words) * _LETTER_WIDTH))

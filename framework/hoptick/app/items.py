@@ -102,5 +102,5 @@ class Slider(Dial):
         """Go to the step nearest to `part`."""
         step = min(max(round(part * self.steps), 0), self.steps)
         value = round(self.low + (self.high - self.low) * step / self.steps, 9)
-        whole = isinstance(self.low + self.high, int) and not (self.high - self.low) % self.steps
-        return self.put(round(value) if whole and self.high - self.low > 1 else value)
+        stays_whole = isinstance(read(self.target, self.name), int) and not value % 1
+        return self.put(int(value) if stays_whole else value)

@@ -60,6 +60,7 @@ class Menu:
         self._app, self._columns, self._closable, self._style = app, columns, closable, style
         self._choices = [index for index, item in enumerate(items) if item.enabled]
         self._index, self._first_row = self._choices[0], 0
+        self._dragging = False
 
     @property
     def focus(self) -> Item:
@@ -125,7 +126,7 @@ class Menu:
             step = self._columns * (1 if command == "scroll down" else -1)
             return self._go(self._index + step)
         across, down = WAYS[command]
-        if across and self._columns == 1:
+        if across and (self._columns == 1 or isinstance(self.focus, Slider)):
             return self.focus.adjust(across)
         if across or card.all_rows == 1:
             return self._go(self._next_of(range(len(self.items)), across or down))
@@ -150,11 +151,14 @@ class Menu:
     def _follow_mouse(self, card: Card, clicked: bool) -> bool:
         x, y = self._app.ui.pointer
         index, item = card.item_at(x, y), self.focus
-        dragging = not clicked and self._app.devices.is_down("mouse left")
-        if isinstance(item, Slider) and (dragging or (clicked and index == self._index)):
-            part = card.along_slider(self._index, x)
-            return (part > -_GRIP and item.slide(part)) or clicked
-        return self._go(index)
+        part = card.along_slider(self._index, x)
+        if clicked:
+            self._dragging = index == self._index and part > -_GRIP
+        elif not self._app.devices.is_down("mouse left"):
+            self._dragging = False
+        if self._dragging and isinstance(item, Slider):
+            return item.slide(part) or clicked
+        return self._go(index) or (clicked and index is not None)
 
     def _draw(self, card: Card) -> None:
         row = self._index // self._columns

@@ -34,7 +34,7 @@ def load_settings(app: App) -> None:
     """Apply the saved volumes, keys and full screen. Call it first thing in a flow."""
     settings = app.storage.open("settings", Settings).value
     app.music_volume, app.sound_volume = settings.music_volume, settings.sound_volume
-    app.full_screen = settings.full_screen
+    app.full_screen = app.full_screen or settings.full_screen
     if strange := keymap(app).load(settings.keys):
         app.notify(f"settings.json: there is no key or button called {strange[0]!r}.")
 
@@ -53,9 +53,12 @@ async def options(
         Slider("Sounds", app, "sound_volume"),
         Toggle("Full screen", app, "full_screen"),
         *extras,
-        Item("Keyboard", action=screen),
-        *(Item(f"Player {n + 1} keys", action=functools.partial(screen, player=n)) for n in others),
-        Item("Gamepad", action=functools.partial(screen, pad=True)),
+        Item("Keyboard", detail="→", action=screen),
+        *(
+            Item(f"Player {n + 1} keys", detail="→", action=functools.partial(screen, player=n))
+            for n in others
+        ),
+        Item("Gamepad", detail="→", action=functools.partial(screen, pad=True)),
         "Back",
     ]
     with app.storage.open("settings", Settings).edit() as settings:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 MOST_FILES = 9
 """How many files one name may come to, when those before are damaged or newer."""
+_LOG = logging.getLogger("hoptick")
 
 
 class Storage:
@@ -27,7 +28,7 @@ class Storage:
     def __init__(
         self,
         folder: Path | None = None,
-        tell: Callable[[str], object] = logging.getLogger("hoptick").warning,
+        tell: Callable[[str], object] = _LOG.warning,
         allowed: Callable[[], bool] = lambda: True,
     ) -> None:
         self.files = Memory() if folder is None else Disk(folder)

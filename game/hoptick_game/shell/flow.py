@@ -1,0 +1,76 @@
+"""From the title to a level, and from each level to the next."""
+
+from pathlib import Path
+
+from hoptick import App, Level, Wait, World, race, seconds
+from hoptick.app import fade_in, fade_out, level_after, load_settings
+from hoptick_game.shell.looks import MENU
+from hoptick_game.shell.progress import counts, saved_progress
+from hoptick_game.shell.screens import QUIT, RESTART, RESUME, TITLE, pause_menu, results
+from hoptick_game.shell.title import title
+
+CHEER_SECONDS = 1.2
+"""From touching the goal to the results."""
+LAB_ROOM = "lab-"
+
+
+async def flow(app: App) -> None:
+    app.style = MENU
+    load_settings(app)
+    level: str | Path | Level | None = app.level or await title(app)
+    while level is not None:
+        choice = await play(app, level)
+        if choice == QUIT:
+            return
+        if choice != RESTART:
+            level = await title(app) if choice == TITLE else choice
+
+
+async def play(app: App, level: str | Path | Level) -> str:
+    """Play a level, and give what comes next."""
+    with app.play(level) as world:
+        fade_in(app)
+        if counts(app):
+            with saved_progress(app).edit() as progress:
+                progress.level = world.name
+        choice = RESUME
+        while choice == RESUME:
+            choice = await play_on(app, world)
+        with world.paused.override(True):
+            await fade_out(app)
+    return choice
+
+
+async def play_on(app: App, world: World) -> str:
+    """Wait for the goal, a pause or a change of room."""
+    buttons, doors = app.ui.controls(), lab_doors(app, world)
+    presses: list[Wait[None]] = [buttons[action].press() for action in doors]
+    place, _ = await race(*presses, buttons["pause"].press(), world.finished)
+    if world.finished:
+        return await finish(app, world)
+    if place < len(doors):
+        return list(doors.values())[place]
+    with world.paused.override(True):
+        return await pause_menu(app, world)
+
+
+def lab_doors(app: App, world: World) -> dict[str, str]:
+    """In a lab room, the rooms that "next" and "previous" lead to. The ten form a ring."""
+    rooms = [name for name in app.game.named_levels if name.startswith(LAB_ROOM)]
+    if world.name not in rooms:
+        return {}
+    here = rooms.index(world.name)
+    return {"next": rooms[(here + 1) % len(rooms)], "previous": rooms[here - 1]}
+
+
+async def finish(app: App, world: World) -> str:
+    assert app.run is not None
+    time, to_beat = app.run.time, None
+    if counts(app):
+        with saved_progress(app).edit() as progress:
+            to_beat = progress.best_seconds.get(world.name)
+            progress.best_seconds[world.name] = min(time, to_beat or time)
+            progress.level = level_after(app) or world.name
+    await seconds(CHEER_SECONDS)
+    with world.paused.override(True):
+        return await results(app, world, time, to_beat)

@@ -1,0 +1,65 @@
+"""The menus. Each gives the name of a level to go to, or one of the words below."""
+
+from hoptick import App, World
+from hoptick.app import Fact, Item, clock, level_after, menu, options
+from hoptick_game.shell.looks import CLOCK, COIN, EMBLEM, LEVEL_GRID, SKULL, TICK
+from hoptick_game.shell.progress import saved_progress
+from hoptick_game.things.tally import tally
+
+RESUME, RESTART, TITLE, QUIT = "Resume", "Restart", "Title screen", "Quit"
+
+ACTIONS = {
+    "left": "Left",
+    "right": "Right",
+    "jump": "Jump",
+    "up": "Climb",
+    "down": "Drop",
+    "sprint": "Sprint or dash",
+    "next": "Next lab room",
+    "previous": "Previous lab room",
+    "pause": "Pause",
+}
+
+
+async def choose_level(app: App, start: str) -> str | None:
+    best, levels = saved_progress(app).value.best_seconds, app.game.named_levels
+    items = [
+        Item(
+            level.title or name,
+            key=name,
+            detail=clock(best[name]) if name in best else name,
+            icon=TICK if name in best else None,
+            hint=f"{name} · {len(best.keys() & levels)} of {len(levels)} levels done",
+        )
+        for name, level in levels.items()
+    ]
+    return await menu(app, "Levels", items, start=start, columns=4, style=LEVEL_GRID)
+
+
+async def pause_menu(app: App, world: World) -> str:
+    levels = Item("Levels", action=lambda: choose_level(app, world.name))
+    settings = Item("Options", action=lambda: options(app, ACTIONS))
+    items: list[Item | str] = [RESUME, RESTART, levels, settings, TITLE, QUIT]
+    return await menu(app, "Paused", items) or RESUME
+
+
+async def results(app: App, world: World, time: float, to_beat: float | None) -> str:
+    """`to_beat` is the best time before this one, if there was any."""
+    found, following = tally(world), level_after(app)
+    items: list[Item | str] = [Fact("Time", detail=clock(time), icon=CLOCK)]
+    if to_beat is not None:
+        label = "New best! It was" if time < to_beat else "Best"
+        items.append(Fact(label, detail=clock(to_beat), icon=TICK))
+    if found.all_coins:
+        items.append(Fact("Coins", detail=f"{found.coins} of {found.all_coins}", icon=COIN))
+    if found.all_emblems:
+        items.append(Fact("Emblems", detail=f"{found.emblems} of {found.all_emblems}", icon=EMBLEM))
+    items.append(Fact("Deaths", detail=f"{world.deaths}", icon=SKULL))
+    if following is not None:
+        items.append(Item("Next level", key=following))
+    else:
+        items.append(Item("Levels", action=lambda: choose_level(app, world.name)))
+    items += [Item("Play again", key=RESTART), TITLE]
+    all_done = saved_progress(app).value.best_seconds.keys() >= app.game.named_levels.keys()
+    heading = "Every level done!" if all_done and following is None else "Level done!"
+    return await menu(app, heading, items, closable=False) or TITLE
