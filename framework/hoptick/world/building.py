@@ -39,7 +39,7 @@ def erect(world: World, survey: Survey) -> None:
     world.map, world.death_line = level, bottom + level.tile_height
     world.camera.bounds = (level.left, level.top, right, bottom)
     if level.format != "text":
-        zoom_to(world, level.tile_height)
+        zoom_to(world, level, level.tile_height)
         world.scene.pixel_art = level.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(level)
     color_the_sky(world, level)
 
@@ -57,10 +57,15 @@ def color_the_sky(world: World, level: Map) -> None:
         world.scene.background = level.background[:3]
 
 
-def zoom_to(world: World, tile_px: float) -> None:
-    """Small tiles grow by a whole number, so that their pixels stay square."""
-    zoom = TILE_ON_SCREEN_PX / tile_px
-    world.camera.zoom = round(zoom) if zoom > 1 else zoom
+def zoom_to(world: World, level: Map, tile_px: float) -> None:
+    """Suit the tiles, then let a small map grow into the view, to at most twice that.
+
+    Above 1 the zoom is a whole number, so that pixels stay square.
+    """
+    (width, height), zoom = world.camera.view, TILE_ON_SCREEN_PX / tile_px
+    zoom = round(zoom) if zoom > 1 else zoom
+    fits = min(width / max(level.width, 1), height / max(level.height, 1), 2 * zoom)
+    world.camera.zoom = max(zoom, int(fits) or fits)
 
 
 def lay(

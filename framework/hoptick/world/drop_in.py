@@ -76,7 +76,7 @@ def scale_of(survey: Survey) -> float:
 def drop_in(world: World, survey: Survey) -> list[str]:
     """Fence in a world that is built, see that a hero starts well, and say what was assumed."""
     level, unit = survey.level, scale_of(survey)
-    zoom_to(world, unit)
+    zoom_to(world, level, unit)
     notes = [f"took as {role}: {', '.join(parts)}" for role, parts in _roles(survey).items()]
     if not survey.has("solid"):
         notes.insert(0, "took nothing as solid")

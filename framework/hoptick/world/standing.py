@@ -20,7 +20,9 @@ def standing_place(space: Space, level: Map, size: Place) -> Place | None:
         for x, y in _ledges(space, level, width):
             inside = level.left <= x - room[0] / 2 and x + room[0] / 2 <= level.left + level.width
             if inside and y - height >= level.top and _is_free(space, (x, y), room):
-                return x, y
+                sides = x - (room[0] - width) / 2, x + (room[0] - width) / 2
+                if all(space.ray((side, y - 1), (side, y + 1)) for side in sides):
+                    return x, y
     return None
 
 

@@ -5,6 +5,7 @@ from hoptick_game.levels.classic import CLASSIC
 from hoptick_game.levels.foundation import FOUNDATION_1, FOUNDATION_2
 from hoptick_game.levels.lab import LABS
 from hoptick_game.levels.meadow import MEADOW
+from hoptick_game.levels.summit import SUMMIT
 
 LEVELS = {
     "meadow": MEADOW,
@@ -13,4 +14,5 @@ LEVELS = {
     **LABS,
     "foundation-1": FOUNDATION_1,
     "foundation-2": FOUNDATION_2,
+    "summit": SUMMIT,
 }

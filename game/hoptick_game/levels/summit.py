@@ -1,0 +1,91 @@
+"""A climb drawn in Tiled. Its ground, ladders, planks and spikes go by the usual names."""
+
+from dataclasses import dataclass
+
+from hoptick import Entity, Level, Panel, Particles, Platform, Player, World, ease, paint, seconds
+from hoptick.levels import MapObject, Point
+from hoptick.moves import FollowPath
+from hoptick_game.palette import CREAM, INK
+from hoptick_game.things.checkpoint import Checkpoint
+from hoptick_game.things.goal import Goal
+from hoptick_game.things.pickups import Coin, Emblem
+
+VIEW = (1152, 648)
+CAMERA_CLOSES = (0.12, 0.08)
+"""The part of the way to its aim that the camera goes each tick, across and down."""
+CAMERA_LEAD = (90, -30)
+"""From the hero to that aim, in px: the way is onward and upward."""
+SNOW = Particles(
+    count=14, colors=("white",), size=(3, 6), speed=(10, 40), gravity=22, life=3, area=(1800, 1000)
+)
+SNOW_EVERY = 0.3
+
+
+@dataclass
+class Ferry(Entity):
+    """A moving platform. Its size and picture are its object's, and its fields are properties."""
+
+    to: Point
+    speed: float = 120
+    """On average, in px a second."""
+    pause: float = 0.5
+    """At each end, in seconds."""
+
+    body = Platform(one_way=True)
+
+    def setup(self) -> None:
+        way = [(self.to.x - self.x, self.to.y - self.y)]
+        self.start(FollowPath(way, self.speed, pause=self.pause, curve=ease.smooth))
+
+
+def hint(world: World, place: MapObject) -> None:
+    """Show the words of a text object."""
+    if place.text:
+        left, top, width, height = place.bounds
+        sign = Panel(place.text.text, size=18, color=INK, background=CREAM, padding=(12, 7))
+        sign.x, sign.y, sign.layer = left + width / 2, top + height / 2, -0.8
+        world.show(sign)
+
+
+async def follow_softly(world: World) -> None:
+    camera = world.camera
+    while True:
+        await paint()
+        if hero := world.hero:
+            camera.look_at(
+                camera.x + (hero.x + CAMERA_LEAD[0] - camera.x) * CAMERA_CLOSES[0],
+                camera.y + (hero.y + CAMERA_LEAD[1] - camera.y) * CAMERA_CLOSES[1],
+            )
+
+
+async def snow(world: World) -> None:
+    while True:
+        world.scene.burst(SNOW, world.camera.x, world.camera.y)
+        await seconds(SNOW_EVERY)
+
+
+def setup(world: World) -> None:
+    world.scene.music = "music/cave.wav"
+    world.input.exclusive = ("up",)
+    world.camera.view, world.camera.follows = VIEW, False
+    start = world.find(Player)
+    world.camera.look_at(start.x, start.y)
+    world.start(follow_softly)
+    world.start(snow)
+
+
+SUMMIT = Level(
+    "levels/summit.tmx",
+    hero="summit",
+    setup=setup,
+    legend={
+        "coin": Coin,
+        "emblem": Emblem,
+        "checkpoint": Checkpoint,
+        "goal": Goal,
+        "ferry": Ferry,
+        "hint": hint,
+    },
+    title="The summit",
+    demo="demos/summit.json",
+)
