@@ -1,6 +1,6 @@
 """The keys beyond the framework's usual ones, and those of a second player."""
 
-KEYS = [
+KEYS: list[dict[str, tuple[str, ...]]] = [
     {
         "sprint": ("left shift", "right shift", "z", "pad x"),
         "dash": ("left shift", "right shift", "x", "c", "pad x"),

@@ -6,7 +6,7 @@ import json
 import pytest
 from PIL import Image
 
-ROOM = "#........#\n#........#\n#..P...G.#\n##########\n"
+ROOM = "#........#\n#........#\n#..P....G#\n##########\n"
 HOLDS = ["--hold", "right:2-60", "--hold", "jump:5-9"]
 OWN_GAME = """
 import random
@@ -42,15 +42,15 @@ def refusal(result):
 
 
 def test_simulate_prints_a_line_for_each_tick(hoptick_command, room):
-    printed = lines(hoptick_command("simulate", room, "--ticks", 40, "--hero", "basic", *HOLDS))
+    printed = lines(hoptick_command("simulate", room, "--ticks", 50, "--hero", "basic", *HOLDS))
     assert list(printed[0]) == ["tick", "x", "y", "grounded", "deaths", "finished", "state"]
-    assert [each["tick"] for each in printed] == list(range(1, 41))
+    assert [each["tick"] for each in printed] == list(range(1, 51))
     assert [(each["x"], each["y"], each["grounded"]) for each in printed[3:5]] == [
         (124, 96, True),
         (128, 87, False),
     ]
     assert not printed[10]["finished"] and printed[-1]["finished"]
-    assert len({each["state"] for each in printed}) == 40
+    assert len({each["state"] for each in printed}) == 50
 
 
 def test_a_recording_replays_to_the_same_line_from_any_folder(hoptick_command, room, tmp_path):
@@ -64,7 +64,7 @@ def test_a_recording_replays_to_the_same_line_from_any_folder(hoptick_command, r
 
 def test_a_replay_that_differs_names_the_tick_and_the_entity(hoptick_command, room):
     lines(hoptick_command("simulate", room, "--ticks", 60, "--record", "run.json", *HOLDS))
-    room.write_text(ROOM.replace("P...G.", "P.G..."))
+    room.write_text(ROOM.replace("P....G", "P.G..."))
     result = hoptick_command("replay", "run.json")
     assert result.returncode == 1 and "first at tick 1, in Goal#" in result.stderr
     lines(hoptick_command("replay", "run.json", "--record", "run.json"))

@@ -120,6 +120,17 @@ async def test_standing_on_the_top_platform_finishes_the_level(sim, feet, finish
     assert sim.hero.body.grounded and bool(world.finished) is finishes
 
 
+async def test_a_plain_box_with_no_ledge_help_can_climb_the_last_ledges(sim):
+    sim.load("meadow")
+    body = sim.hero.body
+    body.step = 0
+    body.teleport(886, -80 - 24)
+    sim.hold("right", "jump")
+    await sim.step()
+    await sim.until(body.grounded)
+    assert body.bottom == -11 * 16
+
+
 async def test_the_basic_hero_does_not_jump_again_while_the_button_is_held(sim):
     sim.load(FLAT, "basic")
     sim.hold("jump")

@@ -53,7 +53,7 @@ def _game_option(game: Game, folder: Path) -> list[str]:
     if game is find_game(folder=folder):
         return []
     for module in list(sys.modules.values()):
-        file = getattr(module, "__dict__", {}).get("__file__")
+        file = getattr(module, "__dict__", {}).get("__file__") or ""
         for name, value in vars(module).items() if file else ():
             if value is game:
                 path = Path(file)

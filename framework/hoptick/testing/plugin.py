@@ -10,12 +10,13 @@ import pytest
 
 from hoptick.errors import GameError
 from hoptick.testing.evidence import leave_evidence
-from hoptick.testing.sim import Sim, open_sim
+from hoptick.testing.opening import open_sim
+from hoptick.testing.sim import Sim
 
 _SIM = pytest.StashKey[Sim]()
 
 try:
-    from pytest_trio import trio_fixture
+    from pytest_trio import trio_fixture  # type: ignore[import-untyped]
 except ImportError:
 
     @pytest.fixture

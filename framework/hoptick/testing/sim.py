@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import functools
-import itertools
-import math
 import shutil
 import tempfile
-from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import trio
-import trio.testing
 
 from hoptick.app import App
 from hoptick.devtools.lanes import Lanes
 from hoptick.devtools.tree import describe_world
 from hoptick.errors import unknown
-from hoptick.input import Bindings, Snapshot
+from hoptick.input import Bindings
 from hoptick.input.devices import KEYBOARD
 from hoptick.input.holds import MENU_ACTIONS, Hold, feed
 from hoptick.input.names import CONTROLS
 from hoptick.project import find_game
 from hoptick.replay import Run
 from hoptick.replay.twice import check_twice
-from hoptick.scheduler import BehaviourError, MistakeError, Stage, open_stage
-from hoptick.waits import Condition, Duration, Wait, ticks, to_ticks
+from hoptick.scheduler import BehaviourError, MistakeError, Stage
+from hoptick.testing.history import History
+from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, Legend, Level, World
 from hoptick.world.game import HeroType
@@ -39,12 +35,6 @@ Rule = Callable[[World], object]
 
 PATIENCE_SECONDS = 10.0
 """How much game time `until` waits by default."""
-_TICKS_SHOWN = 8
-_TICKS_KEPT = 600
-_DEADLOCK_SECONDS = 0.5
-
-
-_Glimpse = tuple[int, Snapshot, Entity | None, tuple[Any, ...]]
 
 
 class Sim:
@@ -55,7 +45,7 @@ class Sim:
         self._game, self._folder = game, folder
         self._run: Run | None = None
         self._app: App | None = None
-        self._recent: deque[_Glimpse] = deque(maxlen=_TICKS_KEPT)
+        self._history = History()
         self._reload: Callable[[], Run] | None = None
         self.last_state = b""
         """The hash of the world just before the test's end closed it."""
@@ -222,8 +212,7 @@ class Sim:
         finally:
             if guard is not None:
                 guard.close()
-        what = getattr(event, "__name__", event) if not isinstance(event, Condition) else event
-        what = str(what).replace("<lambda>", "the function to hold")
+        what = str(getattr(event, "__name__", event)).replace("<lambda>", "the function to hold")
         raise AssertionError(f"waited {limit} ticks in vain for: {what}\n\n{self.story()}")
 
     def tree(self) -> str:
@@ -242,12 +231,7 @@ class Sim:
 
     def story(self) -> str:
         """The last few ticks, then the tree."""
-        lines = []
-        for number, snapshot, _, hero in list(self._recent)[-_TICKS_SHOWN:]:
-            held = ", ".join(each.action for each in snapshot.held) or "nothing"
-            place = "feet ({:.2f}, {:.2f}), speed ({:.1f}, {:.1f}), {}; " * bool(hero)
-            lines.append(f"tick {number}: {place.format(*hero)}holding {held}")
-        return "\n".join([*lines, "", self.tree()])
+        return "\n".join([*self._history.lines(), "", self.tree()])
 
     def picture(self, path: str | Path) -> None:
         """Save what a player would see now as a PNG."""
@@ -279,8 +263,7 @@ class Sim:
 
     def trail(self) -> list[list[tuple[float, float]]]:
         """Where the hero's feet have been lately: a list of points for each life."""
-        lives = itertools.groupby(self._recent, lambda glimpse: id(glimpse[2]))
-        return [points for _, life in lives if (points := [g[3][:2] for g in life if g[3]])]
+        return self._history.trail()
 
     def perform(self, holds: Iterable[Hold], ticks: int, rule: Rule | None = None) -> None:
         """Run `ticks` ticks of holds, counted from now. Fail at once if `rule(world)` is false."""
@@ -354,10 +337,9 @@ class Sim:
             run.step()
             sounds = run.world.scene.sounds
         if sounds:
-            self.sounds += [sound.name for sound in sounds]
+            self.sounds += [str(sound.name) for sound in sounds]
         if run is not None:
-            world = run.world
-            self._recent.append((world.tick, world.snapshot, world.hero, _motion(world.hero)))
+            self._history.note(run.world)
 
     def _is_coming_up(self, actions: tuple[str, ...], player: int) -> bool:
         world = self._clock()
@@ -377,46 +359,5 @@ class Sim:
         if self._app or self._run:
             self._clock().close()
         self._game, self._run, self._app, self._reload = game or self._game, None, None, None
-        self._recent.clear()
+        self._history = History()
         self.sounds.clear()
-
-
-def _motion(hero: Entity | None) -> tuple[Any, ...]:
-    if hero is None:
-        return ()
-    body = hero.anchor
-    state = "grounded" if getattr(body, "grounded", False) else "in the air"
-    return hero.x, hero.y + body.height / 2, getattr(body, "vx", 0), getattr(body, "vy", 0), state
-
-
-@contextlib.asynccontextmanager
-async def open_sim(game: Game | None = None, folder: Path | None = None) -> AsyncIterator[Sim]:
-    """What the `sim` fixture gives, for use without pytest."""
-    stuck = False
-
-    async def notice_deadlock() -> None:
-        nonlocal stuck
-        while not stuck:
-            await trio.testing.wait_all_tasks_blocked(_DEADLOCK_SECONDS)
-            now = trio.lowlevel.current_statistics()
-            io = now.io_statistics
-            waiting = sum(getattr(io, name) for name in dir(io) if name.startswith("tasks_"))
-            waits_for_io = waiting > 1  # one is Trio's own wake-up socket
-            stuck = now.seconds_to_next_deadline == math.inf and not (
-                waits_for_io or trio.testing.active_thread_count()
-            )
-        scope.cancel()
-
-    with trio.CancelScope() as scope:
-        async with open_stage() as stage:
-            stage.nursery.start_soon(notice_deadlock)
-            sim = Sim(stage, game, folder)
-            try:
-                yield sim
-            finally:
-                sim.last_state = sim.last_run.world.state() if sim.last_run else b""
-    if stuck:
-        raise MistakeError(
-            "the test waits for something that needs ticks, but nothing steps the world: "
-            "use `await sim.until(event.is_set)` or `await sim.step()`"
-        )

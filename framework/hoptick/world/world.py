@@ -120,7 +120,7 @@ class World:
         parent: Entity | None = None,
     ) -> E:
         """Bring an entity to life with its centre `at` a point, or its `feet` on one."""
-        made: E = entity if isinstance(entity, Entity) else entity()  # type: ignore[assignment]
+        made: E = entity if isinstance(entity, Entity) else entity()
         if not isinstance(made, Entity) or made.id:
             raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity")
         anchor = made.anchor

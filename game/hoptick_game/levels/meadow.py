@@ -1,6 +1,6 @@
 """The showpiece, built in code. Places are in units of 16 px, and sizes in tiles of 2 units."""
 
-from hoptick import Level, Player, Sensor, Sprite, Text, World, paint
+from hoptick import Level, Player, Sensor, Sprite, Text, World, condition, paint, tween, whenever
 from hoptick_game.heroes.meadow import UNIT, Meadow
 from hoptick_game.legend import GRASS
 from hoptick_game.levels.scenery import caption, horizon
@@ -81,12 +81,20 @@ def decorate(world: World) -> None:
         world.show(Sprite(f"scenery/cloud_{number % 3 + 1}.svg", x=x * UNIT, y=y * UNIT, layer=-5))
     for name, x, y in PLANTS:
         world.show(Sprite(f"scenery/{name}.svg", x=x * UNIT, y=y * UNIT, origin=(0.5, 1), layer=-2))
-    for picture, top, rows in ("water_top", 10, 1), ("water", 12, 9):
+    for picture, top, rows in ("water", 11.5, 9.25), ("water_top", 10.0, 1.0):  # overlapping
         water = Sprite(f"scenery/{picture}.svg", size=(1000 * TILE, rows * TILE), repeat=True)
         water.y, water.origin, water.layer, water.scroll = top * UNIT, (0.5, 0), 1, (TILE, 0)
         world.show(water)
     world.show(Text("You made it!", size=36, color=CORAL, outline=CREAM, x=63 * UNIT, y=-28 * UNIT))
-    caption(world, "← → run · hold Space to jump higher · a friend joins with J, L and I")
+    world.start(hint)
+
+
+async def hint(world: World) -> None:
+    """Shown on the first screen only, as it would hide the high ledges of the second."""
+    panel = caption(world, "← → run · hold Space to jump higher · a friend joins with J, L and I")
+    at_the_start = condition(lambda: world.camera.x < SCREEN[0] / 2, "the first screen")
+    async for _ in whenever(at_the_start):
+        await tween(panel, 0.3, alpha=1 if at_the_start else 0)
 
 
 async def turn_pages(world: World) -> None:

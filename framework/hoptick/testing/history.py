@@ -1,0 +1,49 @@
+"""The last ticks of a simulation, kept to explain a failure."""
+
+import itertools
+from collections import deque
+from typing import NamedTuple
+
+from hoptick.input import Snapshot
+from hoptick.world import World
+
+_TICKS_SHOWN = 8
+_TICKS_KEPT = 600
+
+
+class _Hero(NamedTuple):
+    id: int
+    feet: tuple[float, float]
+    speed: tuple[float, float]
+    grounded: bool
+
+    def __str__(self) -> str:
+        state = "grounded" if self.grounded else "in the air"
+        return "feet ({:.2f}, {:.2f}), speed ({:.1f}, {:.1f}), {}; ".format(
+            *self.feet, *self.speed, state
+        )
+
+
+class History:
+    def __init__(self) -> None:
+        self._ticks: deque[tuple[int, Snapshot, _Hero | None]] = deque(maxlen=_TICKS_KEPT)
+
+    def note(self, world: World) -> None:
+        seen = None
+        if (hero := world.hero) is not None:
+            body = hero.anchor
+            speed = getattr(body, "vx", 0), getattr(body, "vy", 0)
+            feet = body.x, body.y + body.height / 2
+            seen = _Hero(hero.id, feet, speed, bool(getattr(body, "grounded", False)))
+        self._ticks.append((world.tick, world.snapshot, seen))
+
+    def lines(self) -> list[str]:
+        lines = []
+        for number, snapshot, hero in list(self._ticks)[-_TICKS_SHOWN:]:
+            held = ", ".join(each.action for each in snapshot.held) or "nothing"
+            lines.append(f"tick {number}: {hero or ''}holding {held}")
+        return lines
+
+    def trail(self) -> list[list[tuple[float, float]]]:
+        lives = itertools.groupby((hero for _, _, hero in self._ticks if hero), lambda h: h.id)
+        return [[hero.feet for hero in life] for _, life in lives]
