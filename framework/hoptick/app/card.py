@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from hoptick.app.items import Fact, Item, Slider, Toggle, said
+from hoptick.app.items import Dial, Fact, Item, Slider, Toggle, said
 from hoptick.app.style import MenuStyle
 from hoptick.scene import Circle, Color, Polygon, Rectangle, Sprite, Text, Visual
 from hoptick.waits import ease, tween
@@ -105,34 +105,44 @@ class Card(Entity):
             self.start(tween(self._focus, _GLIDE_SECONDS, ease.decelerate, x=x, y=y), "glide")
 
     def _draw_item(self, item: Item, x: float, y: float, focused: bool) -> None:
-        style, detail = self._style, said(item.detail)
-        color = style.ink if item.enabled or isinstance(item, Fact) else style.faint
-        minor = style.ink if focused or isinstance(item, Fact) else style.faint
-        room, right = style.width - 2 * _INSET, self._right(x)
-        in_cell = self._columns > 1 and not isinstance(item, Slider | Toggle)
+        style, is_fact = self._style, isinstance(item, Fact)
+        color = style.ink if item.enabled or is_fact else style.faint
+        minor = style.ink if focused or is_fact else style.faint
         if self._columns > 1:
             self._add(Rectangle(style.width, style.height, style.well, 14), x, y, LAYER + 1)
-        if in_cell:
-            lift = style.text_size * 0.48 if detail else 0
-            self._words(item.label, 1, color, x, y - lift, 0.5, room)
-            self._words(detail, 0.72, minor, x, y + lift * 1.15, 0.5, room - 2 * _ICON)
-            if item.icon is not None:
-                corner = right - _ICON / 3, y + style.height / 2 - _ICON * 0.8
-                self._add(Sprite(item.icon, (_ICON, _ICON)), *corner)
-            return
-        left = right - room
+        if self._columns > 1 and not isinstance(item, Dial):
+            self._draw_cell(item, x, y, color, minor)
+        else:
+            self._draw_row(item, x, y, color, minor)
+
+    def _draw_cell(self, item: Item, x: float, y: float, color: Color, minor: Color) -> None:
+        style, detail = self._style, said(item.detail)
+        room, lift = style.width - 2 * _INSET, style.text_size * 0.65 if detail else 0
+        side, bottom = style.width / 2 - _ICON, y + style.height / 2 - _GAP
+        self._words(item.label, 1, color, x, y - lift, 0.5, room)
+        self._words(detail, 0.75, minor, x, y + lift, 0.5, room - 2 * _ICON)
+        if item.ornament is not None:
+            self._add(item.ornament, x - side, bottom)
+        if item.icon is not None:
+            self._add(Sprite(item.icon, (_ICON, _ICON), origin=(0.5, 1)), x + side, bottom)
+
+    def _draw_row(self, item: Item, x: float, y: float, color: Color, minor: Color) -> None:
+        style, detail = self._style, said(item.detail)
+        left, right = x - style.width / 2 + _INSET, self._right(x)
         if item.icon is not None:
             self._add(Sprite(item.icon, (_ICON, _ICON)), left + _ICON / 2, y)
             left += _ICON * 1.4
+        room = right - left
         if isinstance(item, Slider):
             self._draw_slider(item.part, right, y)
             room -= style.width * _TRACK + _INSET
         elif isinstance(item, Toggle):
             self._draw_toggle(item.on, right, y)
             room -= 60
-        elif detail:
-            room = min(len(item.label) * style.text_size * _LETTER_WIDTH, room * 0.6)
-            self._words(detail, 0.85, minor, right, y, 1, right - left - room - _GAP)
+        elif detail:  # the two share the row by their lengths
+            share = len(detail) / (len(detail) + len(item.label))
+            self._words(detail, 0.85, minor, right, y, 1, (room - _GAP) * share)
+            room *= 1 - share
         elif item.icon is None:
             self._words(item.label, 1, color, x, y, 0.5, room)
             return

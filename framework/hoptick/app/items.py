@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
+from hoptick.scene import Visual
 from hoptick.waits.overrides import read
 
 Words = str | Callable[[], str]
@@ -27,6 +28,9 @@ class Item:
     hint: Words = ""
     """Shown at the foot of the menu while this item has the focus."""
     icon: str | None = None
+    """The name of a small picture, such as a tick."""
+    ornament: Visual | None = None
+    """In a grid, it stands in the bottom-left corner of the cell."""
     enabled: bool = True
     action: Callable[[], object] | None = None
     """Called instead of closing. If it is a coroutine, such as another menu, this one hides

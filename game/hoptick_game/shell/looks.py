@@ -17,8 +17,8 @@ MENU = MenuStyle(
     pick_sound="sounds/menu_pick.wav",
     back_sound="sounds/menu_back.wav",
 )
-BUTTON_ROW = replace(MENU, veil=None, width=160, offset=(0, 198))
-LEVEL_GRID = replace(MENU, width=212, height=74, text_size=21, most_rows=4)
+BUTTON_ROW = replace(MENU, veil=None, width=160, height=38, offset=(0, 207))
+LEVEL_GRID = replace(MENU, width=212, height=84, text_size=21, most_rows=4)
 
 CLOCK, SKULL, TICK = "ui/clock.svg", "ui/skull.svg", "ui/tick.svg"
 COIN, EMBLEM = "things/coin_1.svg", "things/emblem.svg"

@@ -1,12 +1,13 @@
 """The menus. Each gives the name of a level to go to, or one of the words below."""
 
-from hoptick import App, World
+from hoptick import App, Level, Sprite, World
 from hoptick.app import Fact, Item, clock, level_after, menu, options
 from hoptick_game.shell.looks import CLOCK, COIN, EMBLEM, LEVEL_GRID, SKULL, TICK
 from hoptick_game.shell.progress import saved_progress
 from hoptick_game.things.tally import tally
 
 RESUME, RESTART, TITLE, QUIT = "Resume", "Restart", "Title screen", "Quit"
+PORTRAIT_PX = 27
 
 ACTIONS = {
     "left": "Left",
@@ -29,11 +30,19 @@ async def choose_level(app: App, start: str) -> str | None:
             key=name,
             detail=clock(best[name]) if name in best else name,
             icon=TICK if name in best else None,
+            ornament=portrait(app, level),
             hint=f"{name} · {len(best.keys() & levels)} of {len(levels)} levels done",
         )
         for name, level in levels.items()
     ]
     return await menu(app, "Levels", items, start=start, columns=4, style=LEVEL_GRID)
+
+
+def portrait(app: App, level: Level) -> Sprite:
+    """The level's hero, standing small and still."""
+    hero = app.game.named_heroes[level.hero or "meadow"]()
+    scale = PORTRAIT_PX / hero.body.height
+    return Sprite(hero.sprite.picture, fps=0, scale_x=scale, scale_y=scale, origin=(0.5, 1))
 
 
 async def pause_menu(app: App, world: World) -> str:

@@ -7,6 +7,7 @@ from hoptick import (
     App,
     GameError,
     Sprite,
+    Text,
     World,
     ease,
     override,
@@ -83,9 +84,9 @@ async def play_demos(app: App, curtain: Curtain) -> None:
 
 
 async def hide_captions(world: World) -> None:
-    """They, and the counters, would crowd the logo."""
+    """They, the signs and the counters would crowd the logo."""
     while True:
         await paint()
         for visual in world.scene.visuals:
-            if visual.fixed:
+            if visual.fixed or isinstance(visual, Text):
                 visual.visible = False
