@@ -114,7 +114,7 @@ def test_two_windows_keep_each_others_new_entries(reopen):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n\r\n"])
 def test_a_file_edited_by_hand_reads_the_same(reopen, file, told, encoding, line_end):
-    text = '{\n"version": 1,\n\t"data": {"best": {"forêt": 2}}\n}\n'
+    text = '{\n"version": 1.0,\n\t"data": {"best": {"forêt": 2}}\n}\n'
     file.write_bytes(text.replace("\n", line_end).encode(encoding))
     assert (reopen().value, told) == (Save(best={"forêt": 2}), [])
 

@@ -38,8 +38,10 @@ class Format(Generic[T]):
             document = json.loads(data)
             _check_depth(document)
             version = document.get("version") if isinstance(document, dict) else None
+            if type(version) is float and version.is_integer():
+                version = int(version)
             if type(version) is not int or version < 1:
-                raise ValueError("it has no version")
+                raise ValueError("it has no version that is a whole number")
             if version > self.version:
                 raise GameError("is from a newer version of the game")
             if not isinstance(document.get("data"), dict):
