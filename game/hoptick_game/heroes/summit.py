@@ -9,7 +9,7 @@ from hoptick_game.palette import CREAM, TEAL
 STREAK = Particles(
     count=3, colors=(CREAM, TEAL), speed=(0, 30), area=(14, 22), shrink=True, layer=-0.25
 )
-SPENT_TINT = "#9fb4ff"
+SPENT_TINT = "#c6d8ff"
 """Shows that it must land before it can dash again."""
 
 
