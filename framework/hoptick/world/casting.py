@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from hoptick.levels import Box, Map, MapObject, Point
+from hoptick.errors import GameError
+from hoptick.levels import Box, Map, MapObject, Point, limits
 from hoptick.levels.files import Flaw, blame, reporting
 from hoptick.levels.shapes import around, corners, placed
 from hoptick.physics import Body
@@ -25,6 +26,7 @@ class Casting:
 
     def __init__(self, world: World, level: Map, spawns: Sequence[Spawn]) -> None:
         self._world, self._level, self._spawns = world, level, spawns
+        self._where = level.source or level.name
         self._by_object = {id(each.thing): each for each in spawns}
         self._made: dict[int, Entity | None] = {}
         self._under_way: set[int] = set()
@@ -33,20 +35,25 @@ class Casting:
     def spawn_all(self) -> None:
         """In the file's order."""
         for spawn in self._spawns:
-            with reporting(self._level.source or self._level.name):
-                entity = self._entity_of(spawn.thing)
+            entity = self._entity_of(spawn.thing)
             if entity is not None and not entity.id:
                 self._place(entity, spawn)
 
     def _entity_of(self, thing: MapObject) -> Entity | None:
         number = id(thing)
         if number in self._under_way:
-            raise Flaw("its references go in a circle: give one of them the type MapObject")
+            raise self._tangle(thing, "go in a circle")
+        if len(self._under_way) > limits.NESTING:
+            raise self._tangle(thing, f"make a chain of more than {limits.NESTING}")
         if number not in self._made and (spawn := self._by_object.get(number)):
             self._under_way.add(number)
             self._made[number] = self._make(spawn)
             self._under_way.remove(number)
         return self._made.get(number)
+
+    def _tangle(self, thing: MapObject, how: str) -> GameError:
+        advice = "give such a parameter the type MapObject"
+        return GameError(f"{self._where}: {label(thing)}: references to entities {how}; {advice}")
 
     def _make(self, spawn: Spawn) -> Entity | None:
         if spawn.found.usual:  # someone else's properties are not meant for our classes
@@ -60,7 +67,7 @@ class Casting:
                 return self._world
             return thing if hint in (MapObject, "MapObject") else EMPTY
 
-        with blame(label(thing)):
+        with reporting(self._where), blame(label(thing)):
             made = spawn.make(**arguments(spawn.make, thing.properties, self._convert, supply))
             if made is not None and not isinstance(made, Entity):
                 raise Flaw(f"{title(spawn.make)} must give an Entity or None, not {made!r}")

@@ -89,11 +89,11 @@ class Converter:
         if type(value) in hints:
             return value
         real = [hint for hint in hints if hint is not type(None)]
-        for hint in real[1:] and real:
-            with contextlib.suppress(Flaw):
-                return self(value, hint)
         if len(real) == 1:
             return self(value, real[0])
+        for hint in real:
+            with contextlib.suppress(Flaw):
+                return self(value, hint)
         wanted = " or ".join(map(_in_words, [each for each in real if each is not int] or real))
         raise Flaw(f"should be {wanted}, not {_shown(value)}")
 
