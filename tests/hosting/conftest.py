@@ -32,5 +32,6 @@ def server():
 
 
 @pytest.fixture
-def unseen_display(monkeypatch):
+def unseen_display(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # where a crash leaves its recording
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
