@@ -9,7 +9,10 @@ Changes = dict[str, dict[str, list[str]]]
 """For each player, counted from "1", the controls of the actions that differ from the game's."""
 
 _MENUS_ONLY = ("confirm", "back")  # they share keys with the level's actions and do no harm
-_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+_ARROWS = {  # in words, since many fonts have no arrows
+    **{way: f"{way} arrow" for way in ("left", "right", "up", "down")},
+    **{f"pad {way}": f"d-pad {way}" for way in ("left", "right", "up", "down")},
+}
 
 
 def is_pad(control: str) -> bool:
@@ -18,8 +21,8 @@ def is_pad(control: str) -> bool:
 
 def spoken(controls: Iterable[str]) -> str:
     """Names for a player to read."""
-    names = (each.replace("pad ", "", 1) if is_pad(each) else each for each in controls)
-    return ", ".join(_ARROWS.get(name) or name.capitalize() for name in names) or "none"
+    names = (_ARROWS.get(each) or each.removeprefix("pad ") for each in controls)
+    return ", ".join(name.capitalize() for name in names) or "none"
 
 
 def _kind(control: str) -> tuple[bool, bool]:

@@ -53,12 +53,12 @@ async def options(
         Slider("Sounds", app, "sound_volume"),
         Toggle("Full screen", app, "full_screen"),
         *extras,
-        Item("Keyboard", detail="→", action=screen),
+        Item("Keyboard", detail=">", action=screen),
         *(
-            Item(f"Player {n + 1} keys", detail="→", action=functools.partial(screen, player=n))
+            Item(f"Player {n + 1} keys", detail=">", action=functools.partial(screen, player=n))
             for n in others
         ),
-        Item("Gamepad", detail="→", action=functools.partial(screen, pad=True)),
+        Item("Gamepad", detail=">", action=functools.partial(screen, pad=True)),
         "Back",
     ]
     with app.storage.open("settings", Settings).edit() as settings:
