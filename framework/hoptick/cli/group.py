@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from hoptick.physics import COMPILED
 from hoptick.project import find_game
 from hoptick.world import Game
 
@@ -40,7 +41,8 @@ def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> N
     if asked:
         from importlib.metadata import version
 
-        click.echo(f"hoptick {version('hoptick')}")
+        build = "compiled" if COMPILED else "uncompiled"
+        click.echo(f"hoptick {version('hoptick')} ({build} physics)")
         context.exit()
 
 
@@ -52,7 +54,7 @@ def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> N
     is_eager=True,
     expose_value=False,
     callback=_print_version,
-    help="Show the version and exit.",
+    help="Show the version and whether the physics is compiled, and exit.",
 )
 def hoptick() -> None:
     """Play, test and ship games whose behaviours are coroutines.

@@ -35,6 +35,7 @@ class Body(Placed):
     """
 
     __slots__ = (
+        "_bumped",
         "_crushed",
         "at_wall",
         "ceiling",
@@ -83,6 +84,7 @@ class Body(Placed):
         self.at_wall = State("against a wall")
         self.feelers: dict[Kind, Feeler] = {}
         self.zones: dict[str, State] = {}
+        self._bumped: Signal[None] | None = None
         self._crushed: Signal[None] | None = None
 
     def __copy__(self) -> Self:
@@ -123,6 +125,13 @@ class Body(Placed):
     def lands(self) -> Wait[None]:
         """The next time that it comes to the ground from the air."""
         return self.grounded.rises()
+
+    @property
+    def bumped(self) -> Signal[None]:
+        """Emitted when a wall takes its sideways speed, even one that it then falls past."""
+        if self._bumped is None:
+            self._bumped = Signal("a bump into a wall")
+        return self._bumped
 
     @property
     def crushed(self) -> Signal[None]:

@@ -131,6 +131,7 @@ class Space(Queries):
         changes: Changes = []
         crushed: list[Box] = []
         index.leapers.clear()
+        index.bumped.clear()
         starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
         stepping.move_bodies(index, self._list(BODY), dt, changes)
         stepping.move_sensors(index, self._list(SENSOR), dt)
@@ -149,6 +150,9 @@ class Space(Queries):
         news.sort(key=lambda touch: (touch[0].order, touch[1].order))
         for body, other, kind in news:
             body.feelers[kind].signal.emit(other)
+        for body in cast("list[Body]", index.bumped):
+            if body._bumped is not None:
+                body._bumped.emit()
         for box in crushed:
             cast(Body, box).crushed.emit()
 

@@ -8,3 +8,5 @@ from PyInstaller.utils.hooks import (  # type: ignore[import-untyped, import-not
 datas = collect_data_files("hoptick", excludes=["cli/starter"])
 # Trio needs attrs, which loads some of its modules by name: a bundle without them fails at launch.
 hiddenimports = [*collect_submodules("attr"), *collect_submodules("attrs")]
+# The imports of a compiled kernel cannot be read.
+hiddenimports += [*collect_submodules("hoptick.physics"), "mypy_extensions", "struct"]

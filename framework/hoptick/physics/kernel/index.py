@@ -35,6 +35,8 @@ class Index:
         self.stale: list[Box] = []
         # Boxes that have come from outside their present cells in this step.
         self.leapers: dict[Box, None] = {}
+        # Bodies whose sideways speed a wall has taken in this step.
+        self.bumped: list[Box] = []
         # While riders are carried, the platforms that move are not in their way.
         self.carrying = False
 

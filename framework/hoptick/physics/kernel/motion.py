@@ -18,6 +18,7 @@ def move(index: Index, box: Box, dt: float) -> None:
     dx = box.vx * dt
     if dx != 0.0 and not walk(index, box, box.cx + dx):
         box.vx = 0.0
+        index.bumped.append(box)
     goal = box.cy + box.vy * dt
     if box.vy < 0.0:
         _rise(index, box, goal)
