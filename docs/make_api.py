@@ -19,8 +19,13 @@ UNEXPORTED = [
     "hoptick.scene.scene:Scene",
     "hoptick.scene.camera:Camera",
 ]
-INTERNAL = "Internal"
-"""A docstring that starts so keeps its member out of the reference."""
+# Members by which one layer of the framework drives another. Games have no use for them.
+PLUMBING = {
+    *["advance", "aim", "anchor", "announce", "begin_tick", "breathe", "bursts", "clip", "drawn"],
+    *["enter", "feed", "forget", "last_run", "last_state", "next_frame_tick", "prepared", "put"],
+    *["remember", "remembers", "reorder", "revision", "sources", "successor", "teleported", "was"],
+    *["watch", "describe", "attach", "detach"],
+}
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -52,7 +57,12 @@ def definitions(module: str) -> dict[str, ast.ClassDef | Function]:
 def entry(module: str, name: str) -> list[str]:
     if (node := definitions(module).get(name)) is None:
         return []
-    rows = list(members(node)) if isinstance(node, ast.ClassDef) else []
+    rows = []
+    if isinstance(node, ast.ClassDef):
+        rows += members(node)
+        for base in getattr(sys.modules[module], name).__bases__:
+            if base.__module__ == "hoptick.physics.placed":  # Body's fields are in a file apart
+                rows += members(definitions(base.__module__)[base.__name__])
     text = ast.get_docstring(node) or ""
     return [f"### {name}", "", f"`{heading(node)}`", "", *[text, ""] * bool(text)] + (
         [*rows, ""] if rows else []
@@ -86,11 +96,11 @@ def members(node: ast.ClassDef) -> Iterator[str]:
         elif isinstance(each, Function):
             marks = " ".join(map(ast.unparse, each.decorator_list))
             text = summary(ast.get_docstring(each))
-            if "setter" not in marks and not text.startswith(f": {INTERNAL}"):
+            if "setter" not in marks:
                 shown = each.name if "property" in marks else signature(each, each.name)
                 rows[each.name] = f"- `{shown}`{text}"
     rows = {name: row for name, row, _ in attributes(node.body)} | rows
-    return (row for name, row in rows.items() if not name.startswith("_"))
+    return (row for name, row in rows.items() if name[0] != "_" and name not in PLUMBING)
 
 
 def attributes(body: list[ast.stmt]) -> Iterator[tuple[str, str, bool]]:
@@ -103,8 +113,7 @@ def attributes(body: list[ast.stmt]) -> Iterator[tuple[str, str, bool]]:
             text = summary(after.value.value) if told else ""
             value = ast.unparse(line.value) if line.value and name == written else ""
             default = f" = {value}" if 0 < len(value) < 30 and "field(" not in value else ""
-            if not text.startswith(f": {INTERNAL}"):
-                yield name, f"- `{name}{default}`{text}", told
+            yield name, f"- `{name}{default}`{text}", told
 
 
 def summary(docstring: str | None) -> str:

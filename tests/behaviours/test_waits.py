@@ -284,3 +284,11 @@ async def test_a_tween_steps_each_tick_and_lands_exactly(sim, thing):
 @pytest.mark.parametrize("name", [name for name in vars(ease) if name[0] != "_"])
 def test_every_curve_goes_from_0_to_1(name):
     assert [getattr(ease, name)(t) for t in (0, 1)] == pytest.approx([0, 1])
+
+
+async def test_a_declared_property_is_set_by_assignment_and_prints_its_value(sim, world):
+    world.finished = True
+    world.deaths += 3
+    world.deaths -= 1
+    assert (str(world.deaths), f"{world.deaths:02}") == ("2", "02")
+    assert await sim.until(world.finished & (world.deaths == 2)) is None and world.tick == 0

@@ -65,7 +65,8 @@ class Button(State):
 
         name = f"{self._action}: press"
         return Edge(
-            name if when is None else f"{name} while {when!s}", buffered if lasts else plain
+            name if when is None else f"{name} while {when.describe()}",
+            buffered if lasts else plain,
         )
 
     def release(self) -> Wait[None]:

@@ -71,7 +71,7 @@ def standing(fiber: Fiber) -> Standing:
     if fiber in scheduler.parked:
         awaits, since = "the next tick", scheduler.tick
     elif fiber.wait is not None:
-        awaits = str(fiber.wait)
+        awaits = fiber.wait.describe()
     elif inner := frames[frames.index(own) + 1 :]:
         awaits = f"trio's {inner[0].f_code.co_qualname}".replace(
             "trio's NurseryManager.__aexit__", "its nursery's tasks"

@@ -15,7 +15,7 @@ import math
 import threading
 from collections.abc import Callable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import outcome
 import trio
@@ -46,6 +46,10 @@ PARK = _Trap()
 _ORDER = attrgetter("order")
 
 
+class Described(Protocol):
+    def describe(self) -> str: ...
+
+
 class _Thread(threading.local):
     stepper: Stepper | None = None
 
@@ -69,7 +73,7 @@ class Fiber:
         self.task, self.order, self.label = task, order, label
         self.run: Callable[..., object] = task.context.run
         self.resume: Callable[[Any], object] = task.coro.send
-        self.wait: object = None
+        self.wait: Described | None = None
         self.since = stepper.tick
 
     @property

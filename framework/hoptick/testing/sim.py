@@ -29,6 +29,7 @@ from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, Legend, Level, World
 from hoptick.world.game import HeroType
+from hoptick.world.scripts import name_of
 
 T = TypeVar("T")
 Rule = Callable[[World], object]
@@ -212,7 +213,8 @@ class Sim:
         finally:
             if guard is not None:
                 guard.close()
-        what = str(getattr(event, "__name__", event)).replace("<lambda>", "the function to hold")
+        what = event.describe() if isinstance(event, Wait) else name_of(event)
+        what = what.replace("<lambda>", "the function to hold")
         raise AssertionError(f"waited {limit} ticks in vain for: {what}\n\n{self.story()}")
 
     def tree(self) -> str:
@@ -274,7 +276,7 @@ class Sim:
         for _ in feed(self.world.input, holds, ticks):
             self._step()
             if rule is not None and not rule(self.world):
-                name = getattr(rule, "__name__", "<lambda>").replace("<lambda>", "the rule")
+                name = name_of(rule).replace("<lambda>", "the rule")
                 given = " ".join(map(str, holds)) or "no input"
                 raise AssertionError(f"{name} broke on tick {self.tick}, given: {given}")
 

@@ -40,7 +40,7 @@ class Wait(Generic[T_co]):
         scheduler.awaits += 1
         if scheduler.awaits > _SPARE_AWAITS and scheduler.awaits > 100 * len(scheduler.fibers):
             scheduler.awaits = 0
-            raise MistakeError(f"`{self!s}` holds already, so {LOOP_HINT}")
+            raise MistakeError(f"`{self.describe()}` holds already, so {LOOP_HINT}")
         fiber.wait, fiber.since = self, scheduler.tick
         if fiber.cancelled:  # even a wait that would return at once must not let it run on
             if isinstance(self, Edge):
@@ -51,8 +51,12 @@ class Wait(Generic[T_co]):
     def __aiter__(self) -> AsyncIterator[T_co]:
         return Repeat(lambda: self)
 
+    def describe(self) -> str:
+        """What it waits for, in the words of messages and the inspector."""
+        return str(self)
+
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self!s}>"
+        return f"<{type(self).__name__}: {self.describe()}>"
 
     def __str__(self) -> str:
         return type(self).__name__

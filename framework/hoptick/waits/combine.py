@@ -111,7 +111,7 @@ class _Combined(Edge[Any]):
         self._waits = waits
 
     def __str__(self) -> str:
-        return self._name.join(map(str, self._waits))
+        return self._name.join(wait.describe() for wait in self._waits)
 
 
 def _plain(waits: Sequence[Awaitable[Any]]) -> list[Wait[Any]] | None:

@@ -39,7 +39,7 @@ class Condition(Wait[None]):
             yield from (~self).watch(waker)
             yield from self.watch(waker)
 
-        return Edge(f"{self!s} to come true", steps)
+        return Edge(f"{self.describe()} to come true", steps)
 
     def falls(self) -> Wait[None]:
         """The next time it turns from true to false."""
@@ -79,8 +79,9 @@ class Derived(Condition):
     def _bracket(self, part: object) -> str:
         if not isinstance(part, Condition):
             return repr(part)
-        mixed = isinstance(part, Derived) and part._words in ("{} or {}", "{} and {}")
-        return f"({part!s})" if mixed and part._words != self._words else str(part)  # type: ignore[attr-defined]
+        words = part._words if isinstance(part, Derived) else ""
+        mixed = words in ("{} or {}", "{} and {}") and words != self._words
+        return f"({part.describe()})" if mixed else part.describe()
 
 
 class Polled(Derived):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 from hoptick.scheduler import Scheduler, Waker, Watchers, notify
 from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
@@ -27,8 +27,8 @@ class Property(PerInstance, Condition, Generic[T]):
     """A value that wakes those who wait for it. Read and write it as `.value`.
 
     Written in a class body, `lives = Property(3)`, it gives each entity its own, and
-    `hero.lives = 2` sets the value. It is a condition that holds while the value is true,
-    and comparing it makes another: `await (hero.lives <= 0)`.
+    `hero.lives = 2` or `hero.lives -= 1` sets the value. It is a condition that holds while the
+    value is true, and comparing it makes another: `await (hero.lives <= 0)`.
     """
 
     __slots__ = ("_changes", "_value", "_watchers", "name")
@@ -41,8 +41,8 @@ class Property(PerInstance, Condition, Generic[T]):
     def __copy__(self) -> Property[T]:
         return Property(self._value, self.name)
 
-    def __set__(self, instance: object, value: T) -> None:
-        self.__get__(instance).value = value
+    def __set__(self, instance: object, value: T | Property[T]) -> None:
+        self.__get__(instance).value = _read(value)
 
     @property
     def value(self) -> T:
@@ -74,6 +74,14 @@ class Property(PerInstance, Condition, Generic[T]):
     def __bool__(self) -> bool:
         return bool(self._value)
 
+    def __iadd__(self, amount: Any) -> Self:
+        self.value += amount
+        return self
+
+    def __isub__(self, amount: Any) -> Self:
+        self.value -= amount
+        return self
+
     __eq__ = _comparison(operator.eq, "==")  # type: ignore[assignment]
     __ne__ = _comparison(operator.ne, "!=")  # type: ignore[assignment]
     __lt__ = _comparison(operator.lt, "<")
@@ -86,6 +94,9 @@ class Property(PerInstance, Condition, Generic[T]):
         return format(self._value, spec)
 
     def __str__(self) -> str:
+        return str(self._value)
+
+    def describe(self) -> str:
         return self.name
 
     def __repr__(self) -> str:
@@ -115,5 +126,5 @@ def whenever(*watched: Condition) -> AsyncIterator[None]:
             yield from parked(sources_of(watched, waker.scheduler), waker, changed)
         seen = [_read(each) for each in watched]
 
-    name = f"a change of {' or '.join(map(str, watched))}"
+    name = f"a change of {' or '.join(each.describe() for each in watched)}"
     return Repeat(lambda: Edge(name, steps))

@@ -20,7 +20,7 @@ async def play(seat: Player) -> None:
         dangers = [hero.body.in_zone("deadly")] if isinstance(hero.anchor, Body) else []
         await race(hero.ended, fell, *dangers)
         hero.end()
-        world.deaths.value += 1
+        world.deaths += 1
         world.died.emit(hero)
 
 

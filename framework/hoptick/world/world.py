@@ -46,6 +46,11 @@ class World:
     `world.random` and time from ticks.
     """
 
+    deaths = Property(0)
+    finished = Property(False)
+    paused = Property(False)
+    """While true the world has no ticks. Menus go on."""
+
     def __init__(self, stage: Stage, game: Game, seed: int = 0) -> None:
         self.stage, self.game = stage, game
         self.scheduler = Scheduler(stage, game.rate)
@@ -71,11 +76,8 @@ class World:
         self.death_line = math.inf
         """A hero whose centre gets this low dies."""
         self.died = Signal[Entity]("a death")
-        self.deaths = Property(0, "deaths")
-        self.finished = Property(False, "finished")
+        """Gives each hero as it dies."""
 
-        self.paused = Property(False, "paused")
-        """While true the world has no ticks. Menus go on."""
         self.time_scale = 1.0
         """How often ticks come in a window: 0.5 is slow motion. Their length never changes."""
         self.frozen_seconds = 0.0

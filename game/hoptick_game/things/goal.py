@@ -9,7 +9,7 @@ CONFETTI = Particles(count=40, colors=(CORAL, GOLD, TEAL), speed=(80, 260), grav
 
 async def await_a_hero(goal: "Goal") -> None:
     await goal.body.touches(Hero)
-    goal.world.finished.value = True
+    goal.world.finished = True
     goal.world.play_sound("sounds/goal.wav")
     goal.world.scene.burst(CONFETTI, goal.x, goal.y)
 
