@@ -156,3 +156,10 @@ def test_a_wrong_request_is_one_line_and_status_2(hoptick_command, room, argumen
     run = hoptick_command(*arguments)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
     assert problem in run.stderr
+
+
+async def test_slopes_outside_the_chosen_solids_are_not_solid(sim, editor, terrain):
+    layers = editor.tiles("a", "2.", ".."), editor.tiles("b", ".2", "..")
+    path = editor.map(*layers, tiles=[editor.tile(2, "slope")])
+    assert terrain(sim.load(path)) == "## .."
+    assert terrain(sim.load(Level(path, drop_in=DropIn(solid=("b",))))) == ".# .."

@@ -237,3 +237,10 @@ async def test_a_layer_of_tiles_can_become_entities_that_keep_their_pictures(edi
     assert picture_of(world, 16, 16).get_at((12, 4))[:3] == (0, 255, 0)
     first.end()
     assert picture_of(world, 16, 16).get_at((12, 4))[:3] == (0, 0, 0)
+
+
+async def test_solid_false_frees_a_layer_but_leaves_a_ladder_a_ladder(editor, load, terrain):
+    off = {"properties": editor.properties({"solid": False})}
+    layers = editor.tiles("Ground", "2.", **off), editor.tiles("Ladders", ".2", **off)
+    assert terrain(load(editor.map(*layers))) == ".H"
+    assert terrain(load(editor.map(*layers), {"ground": Tile()})) == "#H"

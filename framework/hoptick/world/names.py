@@ -80,9 +80,9 @@ def names_of(thing: Layer | TileArt | MapObject) -> list[str]:
 
 
 def opts_out(thing: Layer | TileArt | MapObject) -> bool:
-    """Whether it has a property such as `solid` that is switched off."""
+    """Whether it has properties such as `solid`, and all of them are switched off."""
     values = [value for name, value in thing.properties.items() if usual(name) is SOLID]
-    return any(value is False or value == "false" for value in values)
+    return bool(values) and all(value is False or value == "false" for value in values)
 
 
 def usual(name: str) -> Meaning:

@@ -98,7 +98,8 @@ class Survey:
         return best
 
     def _of_layer(self, layer: Layer) -> Found | None:
-        return self._glossary.about(layer, usual=not names.is_backdrop(layer))
+        found = self._glossary.about(layer, usual=not names.is_backdrop(layer))
+        return _unless_off(layer, found) if found and found.usual else found
 
     def _values(self, part: Part, layer: ValueLayer) -> None:
         grid, cell = layer.grid, (layer.cell_width, layer.cell_height)
@@ -171,8 +172,10 @@ class Survey:
         # The tiles that LDtk paints over an IntGrid are its looks, and may spill past it.
         painted = layer.name in self._value_layers
         usual = not (painted or names.is_backdrop(layer) or names.opts_out(layer))
-        whole = None if painted or names.opts_out(layer) else self._of_layer(layer)
+        whole = None if painted else self._of_layer(layer)
         own = {art: self._glossary.about(art, usual=usual) for art in arts}
+        if not (whole or self._glossary.usual_solids):
+            own |= {art: None for art, each in own.items() if each and each.meaning is names.SLOPE}
         flagged = any(each and each.meaning is SOLID for each in own.values())
         if whole and whole.usual and whole.meaning is SOLID and flagged:
             whole = None  # where some tiles say that they are solid, the rest are not
@@ -220,7 +223,7 @@ def _combined(own: Found | None, whole: Found | None) -> Found | None:
     return whole if is_plain or overruled else own
 
 
-def _unless_off(thing: levels.TileArt | MapObject, found: Found | None) -> Found | None:
+def _unless_off(thing: Layer | levels.TileArt | MapObject, found: Found | None) -> Found | None:
     meaning: Meaning = found.meaning if found else None
     is_ground = isinstance(meaning, Tile) and meaning.is_ground
     return None if is_ground and names.opts_out(thing) else found
