@@ -19,9 +19,8 @@ class _Hero(NamedTuple):
 
     def __str__(self) -> str:
         state = "grounded" if self.grounded else "in the air"
-        return "feet ({:.2f}, {:.2f}), speed ({:.1f}, {:.1f}), {}; ".format(
-            *self.feet, *self.speed, state
-        )
+        (x, y), (vx, vy) = self.feet, self.speed
+        return f"feet ({x:.2f}, {y:.2f}), speed ({vx:.1f}, {vy:.1f}), {state}; "
 
 
 class History:

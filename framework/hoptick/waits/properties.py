@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, cast
 
 from hoptick.scheduler import Scheduler, Waker, Watchers, notify
 from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
@@ -73,6 +73,12 @@ class Property(PerInstance, Condition, Generic[T]):
 
     def __bool__(self) -> bool:
         return bool(self._value)
+
+    def __add__(self, amount: Any) -> T:
+        return cast("T", self._value + amount)
+
+    def __sub__(self, amount: Any) -> T:
+        return cast("T", self._value - amount)
 
     def __iadd__(self, amount: Any) -> Self:
         self.value += amount

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hoptick.errors import GameError
 from hoptick.physics import Body
 from hoptick.scene import Rectangle
-from hoptick.waits import after_physics, condition, race
+from hoptick.waits import Condition, after_physics, condition
 from hoptick.world.entity import Entity
 
 _PLAIN_HERO_COLOR = "#ff6b6b"
@@ -16,12 +16,15 @@ async def play(seat: Player) -> None:
     while True:
         hero = seat.spawn_hero()
         await after_physics()  # so that even a deadly start costs a tick
-        fell = condition(lambda hero=hero: hero.y >= world.death_line, "a fall")  # type: ignore[misc]
-        dangers = [hero.body.in_zone("deadly")] if isinstance(hero.anchor, Body) else []
-        await race(hero.ended, fell, *dangers)
+        await doom(hero)
         hero.end()
         world.deaths += 1
         world.died.emit(hero)
+
+
+def doom(hero: Entity) -> Condition:
+    gone = hero.ended | condition(lambda: hero.y >= hero.world.death_line, "a fall")
+    return gone | hero.body.in_zone("deadly") if isinstance(hero.anchor, Body) else gone
 
 
 async def admit(first: Player, player: int) -> None:

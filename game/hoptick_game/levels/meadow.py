@@ -28,7 +28,7 @@ PLATFORMS = [
     (55, -16, 1, 1),
     (63, -22, 5, 1),
 ]
-CLOUDS = [
+CLOUDS: list[tuple[float, float]] = [
     *[(-14, -8), (0, -9), (17, -10), (38, -15), (50, -9), (62, -10)],
     *[(37, -34), (49, -40), (62, -30)],
 ]
@@ -81,12 +81,22 @@ def decorate(world: World) -> None:
         world.show(Sprite(f"scenery/cloud_{number % 3 + 1}.svg", x=x * UNIT, y=y * UNIT, layer=-5))
     for name, x, y in PLANTS:
         world.show(Sprite(f"scenery/{name}.svg", x=x * UNIT, y=y * UNIT, origin=(0.5, 1), layer=-2))
-    for picture, top, rows in ("water", 11.5, 9.25), ("water_top", 10.0, 1.0):  # overlapping
-        water = Sprite(f"scenery/{picture}.svg", size=(1000 * TILE, rows * TILE), repeat=True)
-        water.y, water.origin, water.layer, water.scroll = top * UNIT, (0.5, 0), 1, (TILE, 0)
-        world.show(water)
+    world.show(water("water", top=11.5, rows=9.25))  # under the surface's edge, to leave no seam
+    world.show(water("water_top", top=10, rows=1))
     world.show(Text("You made it!", size=36, color=CORAL, outline=CREAM, x=63 * UNIT, y=-28 * UNIT))
     world.start(hint)
+
+
+def water(name: str, top: float, rows: float) -> Sprite:
+    return Sprite(
+        f"scenery/{name}.svg",
+        size=(1000 * TILE, rows * TILE),
+        y=top * UNIT,
+        origin=(0.5, 0),
+        layer=1,
+        repeat=True,
+        scroll=(TILE, 0),
+    )
 
 
 async def hint(world: World) -> None:
