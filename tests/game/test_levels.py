@@ -3,6 +3,7 @@
 import pytest
 
 from hoptick import Panel
+from hoptick.input.holds import Hold
 from hoptick.replay import Replay, read_recording
 from hoptick_game import game
 from hoptick_game.things.checkpoint import Checkpoint
@@ -42,6 +43,17 @@ async def test_the_hero_before_does_not_finish_a_lab_on_the_same_input(sim, numb
     while not replay.done:
         replay.step()
     assert not replay.world.finished
+
+
+@pytest.mark.parametrize(("hero", "window"), [("lab-3", range(1)), ("lab-4", range(7, 10))])
+async def test_only_coyote_time_crosses_the_last_gap_of_lab_4(sim, hero, window):
+    crossings = 0
+    for press in range(1, 40):
+        world = sim.load("lab-4", hero)
+        sim.hero.body.x = 290
+        sim.perform([Hold("right", 1, 90), Hold("jump", press, 90)], 90)
+        crossings += bool(world.finished)
+    assert crossings in window
 
 
 @pytest.mark.parametrize(("ticks", "deaths"), [(1, 0), (9, 0), (14, 1)])

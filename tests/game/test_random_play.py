@@ -46,3 +46,24 @@ async def test_random_play_is_safe_from_the_start_and_from_each_checkpoint(sim, 
         sim.hero.body.feet = lamp.body.feet
         holds = random_holds(ACTIONS, TICKS_FROM_A_CHECKPOINT, seed)
         sim.perform(holds, TICKS_FROM_A_CHECKPOINT, rule)
+
+
+EVERYTHING = r"""
+    ######################
+    #...v......o.........#
+    #.......H.....*......#
+    #..==...H..._....!...#
+    #.......H............#
+    #..P..C.H.../#\......#
+    ####m#^####/###\.....#
+    #.....-..#######.x.e.#
+    #..c.....AA.........G#
+    ######################
+"""
+
+
+@pytest.mark.parametrize("hero", [name for name in game.heroes if name != "lab-1"])
+async def test_random_play_is_safe_for_any_hero_among_every_mark(sim, hero):
+    sim.load(EVERYTHING, hero)
+    sim.perform(random_holds(ACTIONS, 600), 600, out_of_walls)
+    assert sim.tick == 600

@@ -174,6 +174,20 @@ async def test_up_stops_being_a_jump_only_where_there_are_ladders(sim, mark, exc
     assert sim.load(corridor(f"P.{mark}")).input.exclusive == exclusive
 
 
+@pytest.mark.parametrize("hero", game.heroes)
+async def test_every_hero_climbs_a_ladder_in_every_life_and_only_on_it(sim, hero):
+    world = sim.load("...\n...\n.H#\n.H#\nPH#\n###", hero)
+    sim.hold("up")
+    for _ in range(2):
+        await sim.step(30)
+        assert sim.hero.body.bottom == 160
+        sim.hero.body.x = 48
+        await sim.step(90)
+        assert sim.hero.body.bottom == pytest.approx(64)
+        sim.hero.end()
+        world.settle()
+
+
 @pytest.mark.parametrize(("mark", "passes"), [("%", True), ("#", False)])
 async def test_a_false_wall_lets_the_hero_through(sim, mark, passes):
     sim.load(corridor(f"P.{mark}..#"), "foundation")

@@ -21,7 +21,7 @@ def setup(world: World) -> None:
     sky(world)
     distant_land(world, "peaks", 0.7)
     water(world, 40)
-    back_wall(world, "#b9806c", 35.5, 3.3, 12, 9)
+    back_wall(world, "#b9806c", 35.5, 3.6, 12, 9)
 
 
 CLASSIC = Level(setup=setup, hero="classic", title="The old wall", demo="demos/classic.json")

@@ -9,8 +9,15 @@ from hoptick_game.things.tiles import HANGING_SPIKES, wall
 ROOM = (512, 288)
 STEEL = wall("lab")
 
+OVERHANG_PX = 4
+"""In lab-4. More than a tick's run, so that no jump from the ledge itself clears the roof."""
 SPIKE_ROOF_Y = 140
 """Between the tiles of lab-5: a hop of up to 40 px is safe there, and a full jump rises 44."""
+
+
+def low_roofs(world: World) -> None:
+    for ledge in 160, 352:
+        world.fill(STEEL, ledge + OVERHANG_PX - 32, -32, 1, 6)
 
 
 def spike_roof(world: World) -> None:
@@ -51,7 +58,7 @@ LABS = dict(
         room(1, "Pop up", "No gravity yet: Space pops you up a tile, even into a block."),
         room(2, "Glide", "Now it glides up and down, and refuses if anything is overhead."),
         room(3, "Gravity", "Gravity! A jump is an arc now, and you can steer it."),
-        room(4, "Coyote time", "Coyote time: run off the edge first, and then jump."),
+        room(4, "Coyote time", "Coyote time: run off the edge first, and then jump.", low_roofs),
         room(5, "Short hops", "Let go early for a lower jump. Just tap it!", spike_roof),
         room(6, "Pads and mud", "The floor decides: mud halves a jump, and a pad launches you."),
         room(7, "Double jump", "Jump once more in the air."),

@@ -13,7 +13,7 @@ RISE_PARALLAX = 0.3
 CLOUD_PARALLAX = 0.3
 CLOUD_SPACING_PX = 330
 WIDE_PLANTS = ("tree", "bush_1", "bush_2")
-"""These need a level cell of ground on either side."""
+"""These need open sky, and a level cell of ground on either side."""
 
 
 def size(world: World) -> tuple[float, float]:
@@ -72,6 +72,8 @@ def plant(world: World, odds: Mapping[str, float]) -> None:
         level = all(cells.get((x + side, y)) == "#" for side in sides)
         # Nothing stands beside it either, so that it never hides spikes or passes for a pickup.
         around = [(x + side, y - up) for side in (-1, 0, 1) for up in range(1, headroom + 1)]
+        if name in WIDE_PLANTS and any(cells.get((x, row)) == "#" for row in range(y)):
+            return False
         return level and y >= headroom and not any(cell in cells for cell in around)
 
     for x, y in [cell for cell in cells if has_room(*cell, "")]:

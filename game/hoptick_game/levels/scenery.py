@@ -4,6 +4,7 @@ from hoptick import Panel, Sprite, World
 from hoptick.levels import Grid, ValueLayer
 from hoptick_game.palette import CREAM, INK, SKY
 from hoptick_game.things.death import mourn
+from hoptick_game.things.ladders import teach_climbing
 from hoptick_game.things.tally import tally
 
 
@@ -14,6 +15,7 @@ def set_the_scene(world: World) -> None:
     world.start(mourn)
     if any("H" in grid.palette.values() for grid in marks(world)):
         world.input.exclusive = ("up",)
+        world.start(teach_climbing)
 
 
 def marks(world: World) -> list[Grid[str]]:
