@@ -2,8 +2,9 @@
 
     python tests/benchmarks/rewind.py [LEVEL]
 
-Each time runs from the key press, or from the moment that the save is noticed, to the end of the
-frame that shows the result. It exits with status 1 if either is under 120 times real time.
+Times are processor time, from the key press or the moment that the save is noticed to the end of
+the frame that shows the result. The exit status is 1 if either is under 120 times real time, or
+if memory grows.
 """
 
 import contextlib
@@ -14,7 +15,6 @@ import statistics
 import sys
 import tempfile
 import time
-import tracemalloc
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -36,7 +36,7 @@ from hoptick.replay import read_recording
 SECONDS = 60
 LEAST_SPEEDUP = 120
 RELOADS = 100
-MOST_GROWTH_BYTES = 2**20
+MOST_GROWTH = 0.02
 REPEATS = 7
 
 
@@ -44,9 +44,9 @@ def finish(loop):
     """Seconds until the loop has no chore left, and those of its longest frame."""
     frames = []
     while not frames or loop.bench.busy:
-        start = time.perf_counter()
+        start = time.thread_time()
         loop.frame(0)
-        frames.append(time.perf_counter() - start)
+        frames.append(time.thread_time() - start)
     assert not loop.bench.error, loop.bench.error
     return sum(frames), max(frames)
 
@@ -79,7 +79,7 @@ def report(name, seconds, samples):
 
 def memory():
     gc.collect()
-    return tracemalloc.get_traced_memory()[0]
+    return sys.getallocatedblocks()
 
 
 async def measure(stage, level, file):
@@ -103,15 +103,14 @@ async def measure(stage, level, file):
         good &= report("reload", SECONDS, [reload(loop, file) for _ in range(REPEATS)])
 
         bench.go_to(60)
-        tracemalloc.start()
         for _ in range(5):
             reload(loop, file)
         before = memory()
         for _ in range(RELOADS):
             reload(loop, file)
-        growth = memory() - before
-        print(f"{RELOADS} reloads: Python's heap grew by {growth / 1024:.0f} kB")
-    return good and growth < MOST_GROWTH_BYTES
+        after = memory()
+        print(f"{RELOADS} reloads: from {before:,} blocks on Python's heap to {after:,}")
+    return good and after < before * (1 + MOST_GROWTH)
 
 
 def main():

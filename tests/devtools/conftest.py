@@ -98,10 +98,10 @@ class Desk:
             time.sleep(0.01)
             self.settle()
 
-    def pixels(self, color, tolerance=1):
+    def pixels(self, color):
         """How many pixels of the window have this colour."""
         surface = self.loop.window.surface
-        return pygame.mask.from_threshold(surface, color, (*[tolerance] * 3, 255)).count()
+        return pygame.mask.from_threshold(surface, color, (1, 1, 1, 255)).count()
 
 
 @pytest.fixture

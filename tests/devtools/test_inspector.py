@@ -26,7 +26,7 @@ async def test_it_shows_each_behaviours_wait_its_length_and_its_line(sim, open_d
         desk.down("space")
         desk.ticks(8)
         text = panel(desk)
-        assert re.search(r"jump \(?jump: up or grounded\)? \| 7 ticks\n", text)
+        assert re.search(r"jump awaits \(?jump: up or grounded\)? \| 7 ticks\n", text)
         assert re.search(r"meadow.py:\d+ await \(button.up \| body.grounded\) \| [\d.]+ µs", text)
         assert "jumping=True" in text
         desk.press("f1")

@@ -51,11 +51,11 @@ async def test_an_edit_in_mid_jump_reruns_cleanly_and_a_syntax_error_does_not(
         assert desk.pixels(colors.OLD_TRAIL)
         assert desk.pixels(colors.TRAIL)
 
-        good, red = desk.run, desk.pixels(colors.ERROR, 16)
+        good, red = desk.run, desk.pixels(colors.ERROR)
         desk.save(file, new, "= ((")
         assert f"{file}:" in desk.bench.error[0]
         assert "SyntaxError" in desk.bench.error[0]
-        assert desk.pixels(colors.ERROR, 16) > red + 5000
+        assert desk.pixels(colors.ERROR) > red + 5000
         desk.ticks(5)
         assert (desk.run, desk.tick) == (good, 80)
         assert desk.world.controls()["jump"].down
@@ -134,7 +134,7 @@ async def test_a_level_file_outside_the_game_is_watched(sim, open_desk, tmp_path
 
 async def test_files_that_the_game_does_not_read_reload_nothing(sim, open_desk, pond):
     with open_desk(sim, watch=True) as desk:
-        for name in "notes.md", "run.json", "scratch.py":
+        for name in "log.txt", "run.json", "scratch.py":
             (pond / name).write_text("(")
         desk.save(pond / "frog.py", "= 400", "= 500")
         assert desk.bench.notice == "reloaded frog.py"

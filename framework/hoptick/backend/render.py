@@ -75,14 +75,15 @@ class Renderer:
             looks.zooming = zooming and not run.fixed
             frame.draw(run)
 
-    def forget(self) -> None:
-        """Drop every cache, so that changed pictures and fonts are read again."""
+    def forget(self, *, files: bool = True) -> None:
+        """Drop every cache. With `files`, changed pictures and fonts are read again too."""
         self._edition = object()
         self._looks.forget()
         self._maps.forget()
         cover.forget()
-        lettering.forget()
-        images.forget()
+        if files:
+            lettering.forget()
+            images.forget()
 
 
 def picture(scenes: Scene | Iterable[Scene], size: tuple[int, int] | None = None) -> pygame.Surface:

@@ -15,7 +15,7 @@ def draw_bar(pen: Pen, status: str, shown: float, target: float) -> None:
     """`shown` is how much of the track is filled and `target` where its knob is, from 0 to 1."""
     width, height = pen.surface.size
     top, length = height - HEIGHT_PX, width - 2 * _MARGIN_PX
-    pen.fill((0, top, width, HEIGHT_PX), colors.VEIL)
+    pen.fill((0, top, width, HEIGHT_PX), colors.PANEL)
     pen.fill((_MARGIN_PX, top + 10, length, 4), colors.RAISED)
     pen.fill((_MARGIN_PX, top + 10, length * shown, 4), colors.TRAIL)
     pen.dot((_MARGIN_PX + length * target, top + 12), 6, colors.TEXT)

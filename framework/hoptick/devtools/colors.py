@@ -8,7 +8,7 @@ FAINT = "#8f99b8"
 NAME = "#7fd6ff"
 WAIT = "#ffd479"
 VALUE = "#9be8a4"
-ERROR = "#8e1f33f2"
+ERROR = "#8e1f33"
 
 TRAIL = "#ff2d7a"
 OLD_TRAIL = "#3d4670"

@@ -159,7 +159,8 @@ def _rows(
             yield Row(entity, depth + 1, [("  ".join(values[index : index + 3]), colors.VALUE)])
         for behaviour, at in tree.tasks_of(entity, fibers):
             waited = world.tick - at.since
-            parts = [(f"{behaviour.name} ", colors.NAME), (at.awaits, colors.WAIT)]
+            parts = [(behaviour.name, colors.NAME), (" awaits ", colors.FAINT)]
+            parts.append((at.awaits, colors.WAIT))
             yield Row(
                 entity, depth + 1, parts, f"{waited} tick{'s' * (waited != 1)}" * bool(waited)
             )

@@ -9,19 +9,19 @@ from hoptick.devtools.reloading import Code
 from hoptick.devtools.rerun import Chore
 from hoptick.devtools.timeline import Timeline
 from hoptick.devtools.watching import Watcher
+from hoptick.scene import pictures
 from hoptick.world import arguments, outlines
 
 _PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _MEDIA = (*_PICTURES, ".ttf", ".otf", ".wav", ".ogg", ".mp3", ".flac")
-# Recordings and saves are JSON too, so such a file counts only if the level was read from it.
-_LEVELS = tuple(suffix for suffix in levels.SUFFIXES if suffix != ".json")
+_SOURCES = (".py", *levels.SUFFIXES)
 
 
 class LiveReload:
     """Keeps a timeline's game the same as its files."""
 
-    def __init__(self, timeline: Timeline, forget_media: Callable[[], None]) -> None:
-        self._timeline, self._forget_media = timeline, forget_media
+    def __init__(self, timeline: Timeline, on_reload: Callable[[bool], None]) -> None:
+        self._timeline, self._on_reload = timeline, on_reload
         self._code, self._watcher = Code(timeline.game), Watcher()
         self._level_files: set[Path] = set()
         self._map: object = None
@@ -35,8 +35,9 @@ class LiveReload:
         self._follow_level()
         if saved := self._watcher.saved():
             known = self._code.files() | self._level_files
-            # After a bad edit, the mend may lie in a module that has never been loaded.
-            suffixes = (*_MEDIA, *_LEVELS, *[".py"] * bool(self.unloaded))
+            # Logs, saves and tests look like levels and code, so those count only if they were
+            # read. But after a bad edit, the mend may lie in a file that never has been.
+            suffixes = _MEDIA + _SOURCES if self.unloaded else _MEDIA
             saved = {path for path in saved if path in known or path.suffix.lower() in suffixes}
             self.unloaded |= saved
         return bool(saved)
@@ -46,12 +47,11 @@ class LiveReload:
         for path in changed:
             if path.suffix.lower() in _PICTURES and path.is_file():
                 images.read(path)
-        arguments.forget()
-        outlines.forget()
+        for cache in arguments, outlines, pictures:
+            cache.forget()
         with self._code.reloaded(changed) as game:
             yield from self._timeline.switch(game, live=live)
-        if any(path.suffix.lower() in _MEDIA for path in changed):
-            self._forget_media()
+        self._on_reload(any(path.suffix.lower() in _MEDIA for path in changed))
         self.unloaded -= changed
         self._watcher.cover(game.library.folders)
 

@@ -25,7 +25,7 @@ class ToolLoop(Loop):
 
     def __init__(self, bench: Workbench, window: Window, audio: Audio) -> None:
         super().__init__(bench.app, window, audio)
-        self.bench, bench.forget_media = bench, self._forget_media
+        self.bench, bench.on_reload = bench, self._forget
         self._commands = {
             "f1": self._toggle_inspector,
             "f2": bench.write_test,
@@ -35,8 +35,9 @@ class ToolLoop(Loop):
         self._down: dict[tuple[str | int, str], events.Control] = {}
         self._pointer = events.Pointer(0, 0)
         self._scrub_way, self._scrub_seconds, self._scrub_owed = 0, 0.0, 0.0
-        self._dragging = self._closed = False
+        self._dragging = self._closed = self._only_progress = False
         self._on_screen: object = None
+        self._was_busy = False
 
     @property
     def over(self) -> bool:
@@ -71,7 +72,8 @@ class ToolLoop(Loop):
             super().handle(self._pointer)
 
     def handle(self, event: events.Event) -> None:
-        self._on_screen = None
+        if not self.bench.busy or isinstance(event, events.Exposed):
+            self._on_screen = None
         match event:
             case events.Control(device, name, strength):
                 if self._take(name, bool(strength)):
@@ -98,26 +100,30 @@ class ToolLoop(Loop):
         return [(scene, 1.0) for scene, _ in scenes] if self.bench.held else scenes
 
     def draw(self) -> None:
-        super().draw()
         bench, run = self.bench, self.bench.timeline.run
+        if bench.busy and self._only_progress:  # the frame's time is better spent on re-running
+            return self._draw_bar()
+        super().draw()
         if run is not None and (bench.inspector.open or bench.held or bench.old_trail):
             self._draw_marks(run)
         if bench.inspector.open:
             pen, (width, height) = Pen(self.window.surface), self.window.surface.size
             (left, top), bottom = self.surface.size, height - bar.HEIGHT_PX
             menus = self.app.ui if run is self.app.run else None
-            bench.inspector.draw_tree(pen, (left, 0, width - left, height), run, menus)
-            bench.inspector.draw_lanes(pen, (0, top, left, height - top), run)
-            pen.fill((0, bottom, width, bar.HEIGHT_PX), colors.PANEL)
+            bench.inspector.draw_tree(pen, (left, 0, width - left, bottom), run, menus)
+            bench.inspector.draw_lanes(pen, (0, top, left, bottom - top), run)
         if self._has_bar():
             self._draw_bar()
         self._draw_messages()
 
     def _has_changed(self) -> bool:
         bench = self.bench
-        before = self._on_screen
-        self._on_screen = bench.timeline.target, bench.notice, bench.error, bench.busy, id(self.app)
-        if bench.busy or self._on_screen != before:
+        before, was_busy = self._on_screen, self._was_busy
+        self._was_busy = bench.busy
+        run = bench.timeline.run
+        self._on_screen = id(run), run and run.world.tick, bench.notice, bench.error
+        self._only_progress = self._on_screen == before
+        if bench.busy or was_busy or not self._only_progress:
             return True
         return not bench.held and super()._has_changed()
 
@@ -176,9 +182,10 @@ class ToolLoop(Loop):
     def _toggle_inspector(self) -> None:
         self.bench.inspector.open = not self.bench.inspector.open
 
-    def _forget_media(self) -> None:
-        self.renderer.forget()
-        self.audio.forget()
+    def _forget(self, media: bool) -> None:
+        self.renderer.forget(files=media)
+        if media:
+            self.audio.forget()
 
     def _view(self) -> Viewport:
         return viewport(self.surface.size, *self.scenes()[0])
@@ -187,12 +194,12 @@ class ToolLoop(Loop):
         bench, surface, view = self.bench, self.surface, self._view()
         pen = Pen(surface)
         surface.set_clip(view.rect)
-        if bench.inspector.open:
-            marks.draw_boxes(pen, view, run.world, bench.inspector.picked(run.world))
         trails = (bench.old_trail, colors.OLD_TRAIL), (attached(run, Trail), colors.TRAIL)
         for trail, color in trails:
             if trail is not None:
                 marks.draw_trail(pen, view, trail, color)
+        if bench.inspector.open:
+            marks.draw_boxes(pen, view, run.world, bench.inspector.picked(run.world))
         surface.set_clip(None)
 
     def _draw_bar(self) -> None:

@@ -35,8 +35,9 @@ class Workbench:
         self.notice, self._notice_seconds = "", 0.0
         self.old_trail: Trail | None = None
         """The hero's trail before the last reload."""
-        self.forget_media: Callable[[], None] = lambda: None
-        self.live = LiveReload(timeline, lambda: self.forget_media()) if watch else None
+        self.on_reload: Callable[[bool], None] = lambda media: None
+        """Told whether a picture, a font or a sound has changed."""
+        self.live = LiveReload(timeline, lambda media: self.on_reload(media)) if watch else None
         self._chores: deque[Chore] = deque()
         timeline.on_rerun = self._equip
 

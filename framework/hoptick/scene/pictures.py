@@ -83,6 +83,11 @@ def clip(picture: Picture, assets: Assets) -> Clip:
     return found
 
 
+def forget() -> None:
+    """Let go of the tiles of every level so far."""
+    _tile_cel.cache_clear()
+
+
 @functools.lru_cache(4096)
 def _tile_cel(tile: Tile, art: TileArt) -> Cel:
     return Cel(

@@ -28,9 +28,15 @@ class Spot:
 
     __slots__ = ("x", "y")
     width = height = 0.0
+    cx: float
+    cy: float
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
+
+
+# A body's names for the same two slots, so that drawing reads any anchor without a call.
+Spot.cx, Spot.cy = vars(Spot)["x"], vars(Spot)["y"]
 
 
 class _NoWorldYet:
@@ -89,8 +95,8 @@ class Entity:
         cls._own_parts = own  # type: ignore[attr-defined]
         for name in own:  # or they would hide the properties of these names
             delattr(cls, name)
-        found = inspect.getmembers_static(cls, lambda value: isinstance(value, Property))
-        cls._declared = tuple(name for name, _ in found)
+        members = {k: each for base in reversed(cls.__mro__) for k, each in vars(base).items()}
+        cls._declared = tuple(sorted(k for k in members if isinstance(members[k], Property)))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
