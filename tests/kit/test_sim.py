@@ -76,6 +76,15 @@ async def test_a_test_that_never_steps_gets_an_error_and_no_hang():
             await event.wait()
 
 
+@pytest.mark.trio
+@pytest.mark.filterwarnings("ignore:coroutine")
+async def test_a_step_with_no_await_fails_the_test():
+    with pytest.raises(GameError, match=r"test_sim.py:\d+: nothing waited for Sim.step\(\)"):
+        async with open_sim() as sim:
+            sim.load(FLAT)
+            sim.step(3)
+
+
 async def test_a_picture_is_compared_with_the_one_kept(sim, tmp_path):
     sim.load(FLAT)
     with pytest.raises(AssertionError, match="--update-pictures"):

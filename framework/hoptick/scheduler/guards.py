@@ -18,18 +18,24 @@ _POP_TOP = opcode.opmap["POP_TOP"]
 _UNAWAITED = "coroutine '.*' was never awaited"
 
 
-def dropped(frame: FrameType | None, what: str) -> bool:
-    """Fail the running behaviour if `frame` is throwing away an awaitable it has just made."""
-    fiber = running()
-    if fiber is None or frame is None or frame.f_code.co_code[frame.f_lasti] != _POP_TOP:
+def dropped(frame: FrameType | None, what: str, elsewhere: list[str] | None = None) -> bool:
+    """Fail the running behaviour if `frame` is throwing away an awaitable it has just made.
+
+    If that happens outside any behaviour, the message goes in `elsewhere`.
+    """
+    if frame is None or frame.f_code.co_code[frame.f_lasti] != _POP_TOP:
         return False
-    error = MistakeError(f"nothing waited for {what}: put `await` before it")
-    fiber.scheduler.fail(error, fiber.label, f"{frame.f_code.co_filename}:{frame.f_lineno}")
-    return True
+    place = f"{frame.f_code.co_filename}:{frame.f_lineno}"
+    message = f"nothing waited for {what}: put `await` before it"
+    if fiber := running():
+        fiber.scheduler.fail(MistakeError(message), fiber.label, place)
+    elif elsewhere is not None:
+        elsewhere.append(f"{place}: {message}")
+    return fiber is not None
 
 
 @contextlib.contextmanager
-def catch_missing_awaits() -> Iterator[None]:
+def catch_missing_awaits(elsewhere: list[str]) -> Iterator[None]:
     """Turn Python's warning about a coroutine that a behaviour dropped into a failure."""
     show = warnings.showwarning
 
@@ -38,7 +44,8 @@ def catch_missing_awaits() -> Iterator[None]:
         while frame and (frame.f_code.co_filename, frame.f_lineno) != (file, line):
             frame = frame.f_back
         text = str(message)
-        if not ("was never awaited" in text and dropped(frame, text.split("'")[1] + "()")):
+        name = text.split("'")[1] if "was never awaited" in text else None
+        if not (name and dropped(frame, f"{name}()", elsewhere)):
             show(message, category, file, line, *rest)
 
     with warnings.catch_warnings():

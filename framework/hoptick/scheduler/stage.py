@@ -22,6 +22,8 @@ class Stage:
 
     nursery: trio.Nursery
     schedulers: dict[Scheduler, None] = field(default_factory=dict)
+    missing_awaits: list[str] = field(default_factory=list)
+    """Those of the code that drives the worlds, such as a test."""
 
 
 @contextlib.asynccontextmanager
@@ -36,7 +38,7 @@ async def open_stage(stall_seconds: float = STALL_SECONDS) -> AsyncIterator[Stag
     with contextlib.ExitStack() as guards:
         async with trio.open_nursery() as nursery:
             stage = Stage(nursery)
-            guards.enter_context(catch_missing_awaits())
+            guards.enter_context(catch_missing_awaits(stage.missing_awaits))
             guards.enter_context(catch_stalls(stage.schedulers, stall_seconds))
             # Errors are carried out by hand, so that cleanup does not see them as its own
             # and the caller does not get them wrapped in a group.

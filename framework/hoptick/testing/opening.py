@@ -41,6 +41,8 @@ async def open_sim(game: Game | None = None, folder: Path | None = None) -> Asyn
                 yield sim
             finally:
                 sim.last_state = sim.last_run.world.state() if sim.last_run else b""
+    if stage.missing_awaits:
+        raise MistakeError(stage.missing_awaits[0])
     if stuck:
         raise MistakeError(
             "the test waits for something that needs ticks, but nothing steps the world: "

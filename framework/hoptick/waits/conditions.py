@@ -70,6 +70,10 @@ class Derived(Condition):
     def __bool__(self) -> bool:
         return bool(self._test())
 
+    def watch(self, waker: Waker) -> Steps[None]:
+        if not self._test():
+            yield from parked(self.sources(waker.scheduler), waker, self._test)
+
     def sources(self, scheduler: Scheduler) -> Sources:
         return sources_of(self._parts, scheduler)
 
@@ -140,6 +144,8 @@ class State(Condition):
 
         `body.grounded.within(0.1)` holds on the first 6 ticks that begin in the air.
         """
+
+        to_ticks(duration, 1)  # refuses a bad one now, not on the first tick in the air
 
         def recently() -> bool:
             if self.value or (clock := self.clock) is None:
