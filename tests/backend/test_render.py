@@ -60,7 +60,7 @@ def where(image, color=RED):
 
 
 def body(x=50.0, y=30.0, **more):
-    return SimpleNamespace(x=x, y=y, width=20, height=30, **more)
+    return SimpleNamespace(cx=x, cy=y, width=20, height=30, **more)
 
 
 def tick(scene):
@@ -232,7 +232,7 @@ def test_motion_is_drawn_between_ticks(scene, shot):
     hero = body()
     scene.show(Sprite("red.png"), hero)
     tick(scene)
-    hero.x += 20
+    hero.cx += 20
     assert [where(shot(between))[0] for between in (0, 0.25, 1)] == [45, 50, 65]
 
 
@@ -241,7 +241,7 @@ def test_a_teleport_is_never_drawn_in_between_but_speed_is(scene, shot, vx, left
     hero = body(vx=vx, vy=0)
     scene.show(Sprite("red.png"), hero)
     tick(scene)
-    hero.x += 40
+    hero.cx += 40
     assert where(shot(0.5))[0] == left
 
 
@@ -258,11 +258,11 @@ def test_a_cut_and_a_new_visual_are_not_drawn_in_between(scene, shot):
 def test_a_followed_hero_does_not_wobble(scene, shot, lead):
     hero, lefts = body(-9.0), set()
     scene.show(Sprite("red.png"), hero)
-    scene.camera.x = hero.x + lead
+    scene.camera.x = hero.cx + lead
     for _ in range(12):
         tick(scene)
-        hero.x += 1.37
-        scene.camera.x = hero.x + lead
+        hero.cx += 1.37
+        scene.camera.x = hero.cx + lead
         lefts |= {where(shot(between, (137, 82)))[0] for between in (0.1, 0.52, 0.93)}
     assert len(lefts) == 1
 
@@ -274,7 +274,7 @@ def test_steps_are_even_across_zero_and_the_edge_of_the_picture(scene, shot, cam
     scene.camera.x = camera_x - 5
     for _ in range(24):
         tick(scene)
-        hero.x += 0.25
+        hero.cx += 0.25
         rights.append(where(shot())[2])
     stays = [len(list(same)) for _, same in itertools.groupby(rights)]
     assert set(stays[1:-1]) == {4}

@@ -1,7 +1,8 @@
 """A whole frame, against pyscroll. Run this file to print the figures.
 
 The frame is 1280 x 720, with two scrolling tile layers and 1,000 moving sprites, all in view.
-Moving them is the game's work, and is timed on neither side.
+Moving them is the game's work, and is timed on neither side. Ours is timed with entities that have
+a body and with entities that have none, and the slower counts.
 """
 
 import math
@@ -14,7 +15,7 @@ from pathlib import Path
 import trio
 from PIL import Image, ImageChops, ImageDraw
 
-from hoptick import Entity, Game, Sprite, World, open_stage
+from hoptick import Body, Entity, Game, Sprite, World, open_stage
 from hoptick.backend import render
 from hoptick.levels import Grid, Tile, TileArt, TileLayer
 
@@ -65,8 +66,12 @@ def make_script(lag: float) -> list:
     ]
 
 
+class Drifter(Entity):
+    body = Body(CELL, CELL, gravity=0)
+
+
 class Ours:
-    def __init__(self, stage, folder, layers, screen):
+    def __init__(self, stage, folder, layers, screen, kind):
         self.world = world = World(stage, Game(assets=folder))
         self.renderer, self.screen = render.Renderer(), screen
         world.camera.view = SIZE
@@ -74,7 +79,7 @@ class Ours:
         for cells in layers:
             grid = Grid.of({cell: (Tile(arts[kind]),) for cell, kind in cells.items()})
             world.scene.show_layer(TileLayer(grid=grid, cell_width=CELL, cell_height=CELL), -1)
-        self.entities = [world.spawn(Entity) for _ in range(SPRITES)]
+        self.entities = [world.spawn(kind) for _ in range(SPRITES)]
         for number, entity in enumerate(self.entities):
             entity.sprite = Sprite(f"disc_{number % KINDS}.png")
 
@@ -83,7 +88,11 @@ class Ours:
         self.world.scene.remember()
         seconds = time.process_time() - start
         for entity, (x, y) in zip(self.entities, places, strict=True):
-            entity.x, entity.y = x, y
+            if isinstance(entity, Drifter):
+                body = entity.body
+                body.vx, body.vy = (x - body.x) / self.world.dt, (y - body.y) / self.world.dt
+            else:
+                entity.x, entity.y = x, y
         self.world.step()
         start = time.process_time()
         self.world.camera.look_at(*centre)
@@ -135,25 +144,27 @@ class Theirs:
         return time.process_time() - start
 
 
-async def race(rounds: int, folder: Path) -> tuple[float, float]:
+async def race(rounds: int, folder: Path) -> list[float]:
     import pygame
 
     pygame.display.init()
     screen = pygame.display.set_mode(SIZE)  # pyscroll cannot work without one
-    layers, scripts = make_layers(), (make_script(0.0), make_script(1 - BETWEEN))
+    layers, scripts = make_layers(), [make_script(lag) for lag in (0.0, 0.0, 1 - BETWEEN)]
     async with open_stage() as stage:
-        sides = Ours(stage, folder, layers, screen.copy()), Theirs(folder, layers, screen.copy())
-        best = [math.inf, math.inf]
+        sides = [Ours(stage, folder, layers, screen.copy(), kind) for kind in (Entity, Drifter)]
+        sides.append(Theirs(folder, layers, screen.copy()))
+        best = [math.inf] * len(sides)
         for _ in range(rounds):
             for place, (side, script) in enumerate(zip(sides, scripts, strict=True)):
                 side.frame(*script[0])
                 seconds = sum(side.frame(*step) for step in script[1:]) / (FRAMES - 1)
                 best[place] = min(best[place], seconds)
     shots = [Image.frombytes("RGB", SIZE, pygame.image.tobytes(s.screen, "RGB")) for s in sides]
-    gap = max(high for _, high in ImageChops.difference(*shots).getextrema())
-    assert gap <= 6, f"the pictures differ by {gap} levels"  # the two blitters round differently
+    for shot in shots[:2]:
+        gap = max(high for _, high in ImageChops.difference(shot, shots[2]).getextrema())
+        assert gap <= 6, f"the pictures differ by {gap} levels"  # the blitters round differently
     pygame.display.quit()
-    return best[0], best[1]
+    return best
 
 
 def compare(quick: bool) -> tuple[float, float]:
@@ -161,7 +172,8 @@ def compare(quick: bool) -> tuple[float, float]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     with tempfile.TemporaryDirectory() as folder:
         write_art(Path(folder))
-        return trio.run(race, 8 if quick else 30, Path(folder))
+        *ours, theirs = trio.run(race, 8 if quick else 30, Path(folder))
+    return max(ours), theirs
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ class Frame:
         add, floor, visuals, anchors = self._blits.extend, math.floor, run.visuals, run.anchors
 
         for visual, anchor, was in zip(visuals, anchors, map(where_was, visuals), strict=True):
-            x, y = anchor.x + visual.x, anchor.y + visual.y
+            x, y = anchor.cx + visual.x, anchor.cy + visual.y
             if was is None:
                 x, y = x * scale + still_x, y * scale + still_y
             else:

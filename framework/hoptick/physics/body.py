@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self, TypeVar, overload
 
+from hoptick.physics.areas import InArea
 from hoptick.physics.blocks import PLAIN, Rect, Surface
 from hoptick.physics.kernel import probes
 from hoptick.physics.kernel.boxes import BODY, FLOOR, PLATFORM, SENSOR
@@ -169,6 +170,13 @@ class Body(Placed):
             if self.space is not None:
                 self.space.watch_zones(self)
         return self.zones[name]
+
+    def in_area(self, left: float, top: float, right: float, bottom: float) -> Condition:
+        """Holds while any of it is in a rectangle or on its edge. A side may be infinitely far.
+
+        Each step looks for those who wait, at far less cost than a `condition` would have.
+        """
+        return InArea(self, (left, top, right, bottom))
 
     def zone_box(self, name: str) -> Rect | None:
         """Left, top, right and bottom of the nearest piece of that zone that it overlaps."""

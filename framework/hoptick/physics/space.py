@@ -24,6 +24,7 @@ from hoptick.physics.kernel.boxes import (
     Shape,
     overlap,
 )
+from hoptick.physics.kernel.fences import Fence, crossed
 from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
@@ -44,6 +45,7 @@ class Space(Queries):
         self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}}
         self._lists: dict[int, list[Box]] = {}
         self._zoned: dict[Body, None] = {}
+        self.fences: dict[Fence, None] = {}
 
     @property
     def bodies(self) -> list[Body]:
@@ -147,7 +149,11 @@ class Space(Queries):
             if group.listeners:
                 group.feel(index, states, news)
         _notify(states)
-        news.sort(key=lambda touch: (touch[0].order, touch[1].order))
+        if self.fences:
+            for fence in crossed(self.fences):
+                notify(fence.watchers)
+        if len(news) > 1:
+            news.sort(key=lambda touch: (touch[0].order, touch[1].order))
         for body, other, kind in news:
             body.feelers[kind].signal.emit(other)
         for body in cast("list[Body]", index.bumped):
@@ -228,7 +234,7 @@ class Space(Queries):
 def _put_contacts(changes: Changes) -> list[State]:
     """Set the states of these bodies, and list those that someone watches."""
     states: list[State] = []
-    for body, bits in cast(list[tuple[Body, int]], changes):
+    for body, bits in cast("list[tuple[Body, int]]", changes):
         contacts = body.contacts
         if bits & FLOOR:
             _put(body.grounded, contacts & FLOOR, states)

@@ -142,7 +142,7 @@ class Scene:
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""
         tick, camera = self.scheduler.tick, self.camera
         self._earlier = self.was if self._remembered == tick - 1 else {}
-        self.was = {v: (at.x + v.x, at.y + v.y) for v, at in self.anchors.items()}
+        self.was = {v: (at.cx + v.x, at.cy + v.y) for v, at in self.anchors.items()}
         camera.was = camera.x, camera.y, camera.zoom
         self._remembered = tick
 

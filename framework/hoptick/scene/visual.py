@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 
 class Anchor(Protocol):
-    """A box, by its centre, that visuals move with."""
+    """A box, by its centre, that visuals move with. A body keeps `cx` and `cy` as plain fields."""
 
     @property
-    def x(self) -> float: ...
+    def cx(self) -> float: ...
     @property
-    def y(self) -> float: ...
+    def cy(self) -> float: ...
     @property
     def width(self) -> float: ...
     @property
@@ -30,10 +30,10 @@ class Anchor(Protocol):
 
 
 class _Nowhere:
-    __slots__ = ("height", "width", "x", "y")
+    __slots__ = ("cx", "cy", "height", "width")
 
     def __init__(self) -> None:
-        self.x = self.y = self.width = self.height = 0.0
+        self.cx = self.cy = self.width = self.height = 0.0
 
 
 NOWHERE: Anchor = _Nowhere()

@@ -35,7 +35,7 @@ class Wait(Generic[T_co]):
         raise NotImplementedError
 
     def __await__(self) -> Steps[T_co]:
-        fiber = current()
+        fiber = running() or current()
         scheduler = fiber.scheduler
         scheduler.awaits += 1
         if scheduler.awaits > _SPARE_AWAITS and scheduler.awaits > 100 * len(scheduler.fibers):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TypeAlias
 
-from hoptick.scheduler import TICK, MistakeError, Phase, Scheduler, Waker
+from hoptick.scheduler import PARK, TICK, MistakeError, Phase, Scheduler, Waker
 from hoptick.waits.base import Edge, Steps, Wait, parked
 
 
@@ -84,27 +85,38 @@ def tick() -> Wait[None]:
     return _NEXT_TICK
 
 
-def _phase(name: str, phase: Phase) -> Edge[None]:
+def _phase(phase: Phase) -> Callable[[Waker], Steps[None]]:
+    # Many behaviours come here on every tick, so it does the work of `parked` itself.
     def steps(waker: Waker) -> Steps[None]:
         scheduler = waker.scheduler
-        due = scheduler.tick + (scheduler.phase >= phase), phase
-        return parked(
-            (scheduler.phases[phase],), waker, lambda: (scheduler.tick, scheduler.phase) >= due
-        )
+        due, watchers = scheduler.tick + (scheduler.phase >= phase), scheduler.phases[phase]
+        watchers[waker] = watchers.get(waker, 0) + 1
+        try:
+            yield PARK
+            while scheduler.tick < due + (scheduler.phase < phase):
+                yield PARK
+        finally:
+            if (count := watchers.pop(waker)) > 1:
+                watchers[waker] = count - 1
 
-    return Edge(name, steps)
+    return steps
+
+
+_BEFORE_PHYSICS = _phase(Phase.BEFORE_PHYSICS)
+_AFTER_PHYSICS = _phase(Phase.AFTER_PHYSICS)
+_PAINT = _phase(Phase.PAINT)
 
 
 def before_physics() -> Wait[None]:
     """Resume just before bodies next move, once input, timers and `tick()` have had their turn."""
-    return _phase("before physics", Phase.BEFORE_PHYSICS)
+    return Edge("before physics", _BEFORE_PHYSICS)
 
 
 def after_physics() -> Wait[None]:
     """Resume just after bodies next move."""
-    return _phase("after physics", Phase.AFTER_PHYSICS)
+    return Edge("after physics", _AFTER_PHYSICS)
 
 
 def paint() -> Wait[None]:
     """Resume at the next end of a tick, the place for looks. It comes with or without a window."""
-    return _phase("paint", Phase.PAINT)
+    return Edge("paint", _PAINT)

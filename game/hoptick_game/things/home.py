@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from hoptick import Entity, condition
+from math import inf
+
+from hoptick import Entity
 
 
 async def end_outside(thing: Entity) -> None:
     """End once it is as low as a hero would die, or wholly past a side or the top of the map."""
-    world, body = thing.world, thing.body
-
-    def outside() -> bool:
-        if body.y >= world.death_line:
-            return True
-        area = world.map
-        return area is not None and (
-            body.right < area.left or body.left > area.left + area.width or body.bottom < area.top
-        )
-
-    await condition(outside)
+    body, area = thing.body, thing.world.map
+    gone = body.in_area(-inf, thing.world.death_line + body.height / 2, inf, inf)
+    if area is not None:
+        gone |= ~body.in_area(area.left, area.top, area.left + area.width, inf)
+    await gone
     thing.end()
 
 

@@ -142,6 +142,12 @@ class Box(Shape):
         "moving",
         "near",
         "order",
+        "packed",
+        "packed_contacts",
+        "packed_vx",
+        "packed_vy",
+        "packed_x",
+        "packed_y",
         "passes",
         "px",
         "py",
@@ -197,6 +203,10 @@ class Box(Shape):
         self.room_right = -INF
         self.room_bottom = -INF
         self.room_floor = INF
+        # Its part of the last hash, and what that was made from.
+        self.packed = b""
+        self.packed_x = self.packed_y = self.packed_vx = self.packed_vy = 0.0
+        self.packed_contacts = -1
 
 
 def by_order(box: Box) -> int:

@@ -16,7 +16,7 @@ from hoptick.physics.kernel.boxes import (
     overlap,
 )
 from hoptick.physics.kernel.contacts import rests_on
-from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.index import Index, claims
 from hoptick.physics.kernel.motion import walk
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
 
@@ -36,7 +36,8 @@ def move_platforms(index: Index, platforms: list[Box], dt: float, crushed: list[
     starts: Starts = {}
     if active:
         loads = [_advance(index, box, dt) for box in active]
-        _carry(index, active, loads, starts)
+        if any(loads):
+            _carry(index, active, loads, starts)
         _push_all(index, active, starts, crushed)
     return starts
 
@@ -59,7 +60,22 @@ def _advance(index: Index, platform: Box, dt: float) -> list[Box]:
     return load
 
 
+def _is_alone(platform: Box) -> bool:
+    """True only if no body is near where it is or was, which spares it the searches."""
+    if not (
+        claims(platform, platform.cx, platform.cy) and claims(platform, platform.px, platform.py)
+    ):
+        return False
+    for cell in platform.cells:
+        for box in cell.boxes:
+            if box.role == BODY:
+                return False
+    return True
+
+
 def _riders(index: Index, platform: Box) -> list[Box]:
+    if _is_alone(platform):
+        return []
     stack = [platform]
     for carrier in stack:
         if carrier.stops != OPEN:
@@ -102,7 +118,7 @@ def _carry(index: Index, platforms: list[Box], loads: list[list[Box]], starts: S
 def _push_all(index: Index, platforms: list[Box], starts: Starts, crushed: list[Box]) -> None:
     pushes: list[tuple[Box, Box]] = []
     for platform in platforms:
-        if platform.stops != OPEN:
+        if platform.stops != OPEN and not _is_alone(platform):
             near = [box for box in index.along(platform) if box.role == BODY]
             for box in sorted(near, key=by_order):
                 if collides(box, platform) and _push(index, platform, box, starts, crushed):

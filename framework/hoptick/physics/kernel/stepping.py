@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from typing import Final
 
 from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, Box
 from hoptick.physics.kernel.contacts import sense
@@ -11,6 +12,8 @@ from hoptick.physics.kernel.motion import move
 
 Changes = list[tuple[Box, int]]
 """Boxes whose contacts have changed, each with the bits that did."""
+
+_pack: Final = struct.Struct("<5d").pack
 
 
 def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) -> None:
@@ -81,7 +84,18 @@ def _note(box: Box, contacts: int, changes: Changes) -> None:
 
 
 def digest(boxes: list[Box]) -> bytes:
-    numbers: list[float] = []
-    for box in boxes:  # adding 0.0 turns -0.0 into 0.0
-        numbers += (box.cx + 0.0, box.cy + 0.0, box.vx + 0.0, box.vy + 0.0, float(box.contacts))
-    return struct.pack(f"<{len(numbers)}d", *numbers)
+    for box in boxes:
+        if (
+            box.cx != box.packed_x
+            or box.cy != box.packed_y
+            or box.vx != box.packed_vx
+            or box.vy != box.packed_vy
+            or box.contacts != box.packed_contacts
+        ):
+            box.packed_x = x = box.cx + 0.0  # which turns -0.0 into 0.0
+            box.packed_y = y = box.cy + 0.0
+            box.packed_vx = vx = box.vx + 0.0
+            box.packed_vy = vy = box.vy + 0.0
+            box.packed_contacts = box.contacts
+            box.packed = _pack(x, y, vx, vy, box.contacts)
+    return b"".join([box.packed for box in boxes])

@@ -1,0 +1,34 @@
+"""The condition that a body is in a rectangle."""
+
+from __future__ import annotations
+
+from hoptick.physics.blocks import Rect
+from hoptick.physics.kernel.fences import Fence
+from hoptick.physics.placed import Placed
+from hoptick.physics.queries import clamped
+from hoptick.scheduler import Scheduler, notify
+from hoptick.waits.conditions import Condition, Sources
+
+
+class InArea(Condition):
+    __slots__ = ("_area", "_body", "_fence")
+
+    def __init__(self, body: Placed, area: Rect) -> None:
+        self._body, self._area = body, area
+        self._fence = Fence(body, *map(float, clamped(*area)))
+
+    def __bool__(self) -> bool:
+        return self._fence.holds()
+
+    def sources(self, scheduler: Scheduler) -> Sources:
+        fence, space = self._fence, self._body.space
+        if space is None:
+            return (scheduler.polled,)
+        if fence.held != fence.holds():
+            fence.held = not fence.held
+            notify(fence.watchers)
+        space.fences[fence] = None
+        return (fence.watchers,)
+
+    def __str__(self) -> str:
+        return "in the area from ({:g}, {:g}) to ({:g}, {:g})".format(*self._area)
