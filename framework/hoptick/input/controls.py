@@ -6,6 +6,7 @@ from hoptick.errors import unknown
 from hoptick.scheduler import Phase, Scheduler, Waker, notify
 from hoptick.waits import Condition, Duration, Edge, State, Steps, Wait, to_ticks
 from hoptick.waits.base import parked
+from hoptick.waits.conditions import checked
 
 
 class Button(State):
@@ -51,21 +52,21 @@ class Button(State):
 
         def buffered(waker: Waker) -> Steps[None]:
             while not (scheduler.phase is Phase.TICK and fresh() and (when is None or when)):
-                source = scheduler.phases[Phase.TICK] if fresh() else self.watchers
+                source = scheduler.phases[Phase.TICK] if fresh() else self.watched()
                 yield from parked((source,), waker, lambda: True)
             self.spend()
 
         def plain(waker: Waker) -> Steps[None]:
             last = self._pressed_on
             return parked(
-                (self.watchers,),
+                (self.watched(),),
                 waker,
                 lambda: self.pressed and self._pressed_on != last and (when is None or when),
             )
 
         name = f"{self._action}: press"
         return Edge(
-            name if when is None else f"{name} while {when.describe()}",
+            name if when is None else f"{name} while {checked(when, '`when=`').describe()}",
             buffered if lasts else plain,
         )
 
@@ -75,7 +76,7 @@ class Button(State):
 
     def _until_release(self, waker: Waker) -> Steps[None]:
         last = self.fell_at
-        return parked((self.watchers,), waker, lambda: self.fell_at != last)
+        return parked((self.watched(),), waker, lambda: self.fell_at != last)
 
     def spend(self) -> None:
         """Use up a press that waits in the buffer."""

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self, TypeVar, overload
 
 from hoptick.physics.areas import InArea
 from hoptick.physics.blocks import PLAIN, Rect, Surface
 from hoptick.physics.kernel import probes
-from hoptick.physics.kernel.boxes import BODY, FLOOR, PLATFORM, SENSOR
+from hoptick.physics.kernel.boxes import BODY, CEILING, FLOOR, PLATFORM, SENSOR
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.terrain import bounds
 from hoptick.physics.placed import Placed
@@ -20,6 +20,7 @@ from hoptick.waits import Condition, Signal, State, Wait, after_physics, overrid
 
 T = TypeVar("T")
 
+_NONE: Mapping[Any, Any] = {}  # shared, since most bodies have no feeler and no zone
 _SETTINGS = (
     *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
     *("gravity", "gravity_scale", "max_fall", "step", "corner", "ejects"),
@@ -36,10 +37,10 @@ class Body(Placed):
     """
 
     __slots__ = (
+        "_at_wall",
         "_bumped",
+        "_ceiling",
         "_crushed",
-        "at_wall",
-        "ceiling",
         "feelers",
         "grounded",
         "left_wall",
@@ -79,12 +80,12 @@ class Body(Placed):
         super().__init__()
         self.role = self._ROLE
         self.grounded = State("grounded")
-        self.ceiling = State("against a ceiling")
         self.left_wall = State("against a wall on the left")
         self.right_wall = State("against a wall on the right")
-        self.at_wall = State("against a wall")
-        self.feelers: dict[Kind, Feeler] = {}
-        self.zones: dict[str, State] = {}
+        self._ceiling: State | None = None
+        self._at_wall: State | None = None
+        self.feelers: Mapping[Kind, Feeler] = _NONE
+        self.zones: Mapping[str, State] = _NONE
         self._bumped: Signal[None] | None = None
         self._crushed: Signal[None] | None = None
 
@@ -101,11 +102,19 @@ class Body(Placed):
         return override(self, **values)
 
     def launch(self, vy: float) -> None:
-        """Set `vy` and leave the ground at once, so that `grounded.within` stops holding too."""
+        """Set `vy` and leave the ground at once, so that `grounded.within` stops holding too.
+
+        A launch downward leaves the ceiling in the same way.
+        """
         self.vy = vy
-        self.contacts &= ~FLOOR
-        self.grounded.value, self.grounded.fell_at = False, -math.inf
-        notify(self.grounded.watchers)
+        self._leave(FLOOR, self.grounded)
+        if vy > 0:
+            self._leave(CEILING, self.ceiling)
+
+    def _leave(self, side: int, contact: State) -> None:
+        self.contacts &= ~side
+        contact.value, contact.fell_at = False, -math.inf
+        notify(contact.watchers)
 
     def drop(self) -> bool:
         """Fall through the one-way floor underfoot. False if any of the floor is solid."""
@@ -114,6 +123,22 @@ class Body(Placed):
             self.y = self.cy
             self.launch(max(self.vy, 0.0))
         return dropped
+
+    @property
+    def ceiling(self) -> State:
+        """Holds while its head is against something."""
+        if self._ceiling is None:
+            self._ceiling = State("against a ceiling", clock=self.grounded.clock)
+        return self._ceiling
+
+    @property
+    def at_wall(self) -> State:
+        """Holds while `left_wall` or `right_wall` does."""
+        if self._at_wall is None:
+            left, right = self.left_wall, self.right_wall
+            self._at_wall = State("against a wall", left.value or right.value, left.clock)
+            self._at_wall.fell_at = max(left.fell_at, right.fell_at)
+        return self._at_wall
 
     def wall(self, side: float) -> State:
         """`left_wall` for a negative side, else `right_wall`."""
@@ -158,7 +183,7 @@ class Body(Placed):
 
     def _feeler(self, kind: Kind) -> Feeler:
         if kind not in self.feelers:
-            self.feelers[kind] = Feeler(kind)
+            self.feelers = {**self.feelers, kind: Feeler(kind)}
             if self.space is not None:
                 self.space.listen(self, kind)
         return self.feelers[kind]
@@ -166,7 +191,7 @@ class Body(Placed):
     def in_zone(self, name: str) -> Condition:
         """Holds while it overlaps terrain of that zone, such as "ladder" or "water"."""
         if name not in self.zones:
-            self.zones[name] = State(f"in {name}")
+            self.zones = {**self.zones, name: State(f"in {name}")}
             if self.space is not None:
                 self.space.watch_zones(self)
         return self.zones[name]

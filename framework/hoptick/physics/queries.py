@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 
 from hoptick.errors import GameError
@@ -71,8 +71,10 @@ class Queries:
     def solid_at(self, x: float, y: float) -> bool:
         """Whether a point is in or on solid terrain or a solid body. One-way ones don't count."""
         rect = clamped(x, y, x, y)
-        shapes = (*self.index.terrain.within(*rect).solids, *self.index.boxes_in(*rect))
-        return any(each.stops == SOLID and overlap(each, x, y, 2 * EPS, 2 * EPS) for each in shapes)
+        for shape in (*self.index.terrain.within(*rect).solids, *self.index.boxes_in(*rect)):
+            if shape.stops == SOLID and overlap(shape, x, y, 2 * EPS, 2 * EPS):
+                return True
+        return False
 
     @overload
     def nearest(self, x: float, y: float, kind: type[T], within: float = ...) -> T | None: ...
@@ -81,22 +83,17 @@ class Queries:
     def nearest(self, x: float, y: float, kind: Kind, within: float = math.inf) -> Any:
         """The owner of the body of that kind whose box is nearest. Of equals, the oldest."""
         x, y, within = clamped(x, y, within)
-
-        def rank(box: Box) -> tuple[float, int]:
-            dx, dy = max(abs(box.cx - x) - box.hw, 0.0), max(abs(box.cy - y) - box.hh, 0.0)
-            return math.sqrt(dx * dx + dy * dy), box.order
-
         members = self._group(kind).members
         radius = CELL / 4
         while len(members) > _FEW * (radius / CELL) ** 2 + _FEW:
             near = self.index.boxes_in(x - radius, y - radius, x + radius, y + radius)
-            best = min((box for box in near if box in members), key=rank, default=None)
-            if radius >= within or (best is not None and rank(best)[0] <= radius):
+            best, distance = _nearest(near.keys() & members.keys(), x, y)
+            if radius >= within or distance <= radius:
                 break
             radius *= 2
         else:
-            best = min(members, key=rank, default=None)
-        return _owner(best) if best is not None and rank(best)[0] <= within else None
+            best, distance = _nearest(members, x, y)
+        return _owner(best) if best is not None and distance <= within else None
 
     def ray(
         self, start: Point, end: Point, kind: Kind | None = None, ignore: object = None
@@ -112,15 +109,21 @@ class Queries:
         members = None if kind is None else self._group(kind).members
         best: tuple[float, Point, Shape] | None = None
         for near, far in _strides(length):
-            xs, ys = sorted((x + dx * near, x + dx * far)), sorted((y + dy * near, y + dy * far))
-            rect = xs[0], ys[0], xs[1], ys[1]
+            left, right = sorted((x + dx * near, x + dx * far))
+            top, bottom = sorted((y + dy * near, y + dy * far))
             boxes = [
                 box
-                for box in sorted(self.index.boxes_in(*rect), key=by_order)
+                for box in self.index.boxes_in(left, top, right, bottom)
                 if (box.stops != OPEN if members is None else box in members)
                 and (ignore is None or (box is not ignore and _owner(box) is not ignore))
             ]
-            for shape in (*self.index.terrain.within(*rect).solids, *boxes):
+            boxes.sort(key=by_order)
+            for shape in (*self.index.terrain.within(left, top, right, bottom).solids, *boxes):
+                wide, high = shape.hw + 1.0, shape.hh + 1.0
+                if not (
+                    left - wide < shape.cx < right + wide and top - high < shape.cy < bottom + high
+                ):
+                    continue
                 entry = _entry(shape, x, y, dx, dy)
                 if entry is not None and (best is None or entry[0] < best[0]):
                     best = *entry, shape
@@ -139,15 +142,29 @@ class Queries:
         return list(dict.fromkeys((_outline(shape), name) for shape, name in found))
 
 
-def clamped(*numbers: float) -> list[float]:
+def clamped(*numbers: float) -> Sequence[float]:
     """The numbers, with infinities brought in to just past where anything can be."""
-    if any(math.isnan(each) for each in numbers):
+    size = sum(map(abs, numbers))
+    if size <= FARTHEST:
+        return numbers
+    if math.isnan(size):
         raise GameError(f"a place or a distance is not a number: {numbers}")
     return [min(max(each, -4 * FARTHEST), 4 * FARTHEST) for each in numbers]
 
 
 def _owner(shape: Shape) -> Any:
     return cast("Body", shape).owner if isinstance(shape, Box) else None
+
+
+def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, float]:
+    best, least = None, math.inf
+    for box in boxes:
+        dx, dy = abs(box.cx - x) - box.hw, abs(box.cy - y) - box.hh
+        if dx <= least and dy <= least:
+            distance = math.sqrt((dx * dx if dx > 0 else 0.0) + (dy * dy if dy > 0 else 0.0))
+            if best is None or (distance, box.order) < (least, best.order):
+                best, least = box, distance
+    return best, least
 
 
 def _strides(length: float) -> Iterator[tuple[float, float]]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from hoptick.errors import GameError
-from hoptick.physics.blocks import Block
+from hoptick.physics.blocks import Block, Point
 from hoptick.physics.body import Body
 from hoptick.physics.kernel import probes, stepping
 from hoptick.physics.kernel.boxes import (
@@ -33,6 +33,8 @@ from hoptick.physics.touches import Kind, is_kind
 from hoptick.scheduler import MistakeError, Scheduler, notify
 from hoptick.waits import State
 
+_ZONE_MARGIN_PX = 48.0
+
 
 class Space(Queries):
     """Moves bodies among terrain, and tells them what they touch."""
@@ -45,6 +47,7 @@ class Space(Queries):
         self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}}
         self._lists: dict[int, list[Box]] = {}
         self._zoned: dict[Body, None] = {}
+        self._zoneless: dict[Body, Point] = {}  # where each last found no zone near
         self.fences: dict[Fence, None] = {}
 
     @property
@@ -61,8 +64,9 @@ class Space(Queries):
         self._added += 1
         self._bodies[body] = self._roles[body.role][body] = None
         self._lists.pop(body.role, None)
-        for state in (body.grounded, body.ceiling, body.left_wall, body.right_wall, body.at_wall):
-            state.clock = self._scheduler
+        for state in (body.grounded, body.left_wall, body.right_wall, body._ceiling, body._at_wall):
+            if state is not None:
+                state.clock = self._scheduler
         self.remade(body)
         for kind in body.feelers:
             self.listen(body, kind)
@@ -76,6 +80,7 @@ class Space(Queries):
             del self._bodies[body], self._roles[body.role][body]
             self._lists.pop(body.role, None)
             self._zoned.pop(body, None)
+            self._zoneless.pop(body, None)
             self.index.release(body)
             for group in self._groups.values():
                 group.forget(body)
@@ -122,6 +127,7 @@ class Space(Queries):
         rim = max((grid.overhang for grid in self.index.terrain.grids), default=0.0) + 1
         left, top, right, bottom = clamped(left - rim, top - rim, right + rim, bottom + rim)
         self.index.terrain.forget(cells_of(left, top, right, bottom, CELL))
+        self._zoneless.clear()
         boxes = list(self.index.boxes_in(left, top, right, bottom))
         for box in boxes:
             box.near = None
@@ -144,7 +150,9 @@ class Space(Queries):
         states = _put_contacts(changes)
         news: list[tuple[Body, Body, Kind]] = []
         for body in self._zoned:
-            self._put_zones(body, states)
+            at = self._zoneless.get(body)
+            if at is None or abs(body.cx - at[0]) + abs(body.cy - at[1]) > _ZONE_MARGIN_PX:
+                self._put_zones(body, states)
         for group in self._groups.values():
             if group.listeners:
                 group.feel(index, states, news)
@@ -224,7 +232,12 @@ class Space(Queries):
         _notify(states)
 
     def _put_zones(self, body: Body, states: list[State]) -> None:
-        inside = [shape.zone for shape in probes.zones(self.index, body)]
+        x, y, wide, high = body.cx, body.cy, body.hw + _ZONE_MARGIN_PX, body.hh + _ZONE_MARGIN_PX
+        if self.index.terrain.within(x - wide, y - high, x + wide, y + high).zones:
+            inside = [shape.zone for shape in probes.zones(self.index, body)]
+            self._zoneless.pop(body, None)
+        else:
+            inside, self._zoneless[body] = [], (x, y)
         for name, state in body.zones.items():
             if state.value != (name in inside):
                 state.put(not state.value)
@@ -243,7 +256,8 @@ def _put_contacts(changes: Changes) -> list[State]:
         if bits & WALLS:
             _put(body.left_wall, contacts & LEFT, states)
             _put(body.right_wall, contacts & RIGHT, states)
-            _put(body.at_wall, contacts & WALLS, states)
+            if body._at_wall is not None:
+                _put(body._at_wall, contacts & WALLS, states)
     return states
 
 

@@ -7,7 +7,8 @@ entity differs, the second sum's change divided by the first's is that entity's 
 import struct
 import zlib
 
-from hoptick.world import Entity, World
+from hoptick.physics import Body
+from hoptick.world import World
 from hoptick.world.hashing import plain
 
 CLUE_BYTES = 8
@@ -18,8 +19,17 @@ _MOTION = struct.Struct("<dddd")
 
 def clue(world: World) -> bytes:
     total = weighted = 0
+    pack, properties_of = _MOTION.pack, world.hashed.get
     for number, entity in world.entities.items():
-        checksum = _checksum(entity)
+        at = entity.anchor
+        if isinstance(at, Body):  # adding 0.0 turns -0.0 into 0.0
+            motion = pack(at.cx + 0.0, at.cy + 0.0, at.vx + 0.0, at.vy + 0.0)
+        else:
+            motion = pack(at.x + 0.0, at.y + 0.0, 0.0, 0.0)
+        values = b"[]"
+        if properties := properties_of(number):
+            values = ascii([plain(each.value) for each in properties]).encode()
+        checksum = zlib.crc32(motion + values)
         total += checksum
         weighted += checksum * number
     return _SUMS.pack(total % _PRIME, weighted % _PRIME)
@@ -37,10 +47,3 @@ def culprit(world: World, expected: bytes) -> str | None:
     if entity := world.entities.get(number):
         return str(entity)
     return f"entity #{number}, which is missing" if 0 < number <= world.spawned + 1 else None
-
-
-def _checksum(entity: Entity) -> int:
-    at = entity.anchor
-    motion = _MOTION.pack(at.x + 0, at.y + 0, getattr(at, "vx", 0) + 0, getattr(at, "vy", 0) + 0)
-    values = [plain(each.value) for each in entity.properties().values()]
-    return zlib.crc32(motion + ascii(values).encode())

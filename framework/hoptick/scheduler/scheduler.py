@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
+import functools
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Protocol
 
@@ -80,31 +81,36 @@ class Scheduler(Stepper):
         first turn, none of it runs.
         """
         scope = trio.CancelScope()
-
-        async def live() -> None:
-            completed, result = False, None
-            try:
-                with scope:
-                    if not scope.cancel_called:
-                        result = await script()
-                        completed = True
-            except trio.Cancelled:
-                raise
-            except BaseException as error:
-                self.fail(error, label)
-            finally:
-                del self._scopes[scope]
-                if on_end is not None:
-                    on_end(completed, result)
-
         if self.closed:
             scope.cancel()
             if on_end is not None:
                 on_end(False, None)
         else:
             self._scopes[scope] = None
-            self.adopt(live, label)
+            self.adopt(functools.partial(self._live, scope, script, label, on_end), label)
         return scope
+
+    async def _live(
+        self,
+        scope: trio.CancelScope,
+        script: Callable[[], Awaitable[object]],
+        label: object,
+        on_end: Callable[[bool, object], None] | None,
+    ) -> None:
+        completed, result = False, None
+        try:
+            with scope:
+                if not scope.cancel_called:
+                    result = await script()
+                    completed = True
+        except trio.Cancelled:
+            raise
+        except BaseException as error:
+            self.fail(error, label)
+        finally:
+            del self._scopes[scope]
+            if on_end is not None:
+                on_end(completed, result)
 
     def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
         """Have the step that is under way raise `error`, blamed on `label`. The first one wins."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import copy
+import inspect
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterable
-from typing import Any, Generic, Self, TypeVar
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, cast
 
 from hoptick.scheduler import PARK, Fiber, MistakeError, Waker, Watchers, running
 from hoptick.scheduler.guards import dropped
@@ -14,6 +16,9 @@ from hoptick.scheduler.reports import LOOP_HINT, OUTSIDE_HINT
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 Steps = Generator[object, None, T]
+
+UNWATCHED = cast("Watchers", MappingProxyType({}))
+"""Stands for the watchers of something until it has one, which saves a dict."""
 
 _SPARE_AWAITS = 100_000
 
@@ -62,7 +67,23 @@ class Wait(Generic[T_co]):
         return type(self).__name__
 
 
-class Edge(Wait[T_co]):
+class Moment(Wait[T_co]):
+    """A wait that comes but never holds, and says so to whoever takes it for a condition."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        raise MistakeError(f"`{self}` is a moment to `await`, not a condition to test")
+
+    if not TYPE_CHECKING:  # so that a type checker still finds the mistake
+
+        def __or__(self, other):
+            refuse(self, "`|` or `&`")
+
+        __and__ = __or__
+
+
+class Edge(Moment[T_co]):
     """A wait for something that has yet to happen, made afresh by a call.
 
     Making one and dropping it is a missing `await`, and fails the behaviour.
@@ -79,7 +100,7 @@ class Edge(Wait[T_co]):
 
     def __bool__(self) -> bool:
         self.used = True
-        raise MistakeError(f"`{self}` is a moment to `await`, not a condition to test")
+        return super().__bool__()
 
     def __str__(self) -> str:
         return self._name
@@ -121,6 +142,22 @@ class PerInstance:
         except KeyError:
             own = instance.__dict__[self.name] = copy.copy(self)
         return own
+
+
+def refuse(thing: object, taker: str) -> NoReturn:
+    """Raise the error for giving `taker` something that it cannot watch."""
+    if isinstance(thing, Wait):
+        fault = f"`{thing.describe()}`, a moment: use a state, or `race` or `all_of`"
+    elif callable(thing):
+        fault = "a function: call it if it makes a wait, or else wrap it in `condition(...)`"
+    elif inspect.iscoroutine(thing):
+        thing.close()
+        fault = "a coroutine: to stop at its end, use `race(...)`"
+    elif isinstance(thing, bool):
+        fault = f"a plain {thing}, which never changes: write `condition(lambda: ...)`"
+    else:
+        fault = f"{thing!r}: give it a wait, such as `seconds(1)` or `body.grounded`"
+    raise MistakeError(f"{taker} cannot take {fault}")
 
 
 def current() -> Fiber:

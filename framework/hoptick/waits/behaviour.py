@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Awaitable, Callable
+from operator import attrgetter
 from typing import Any
 
-from hoptick.scheduler import Scheduler, Waker, Watchers, notify
-from hoptick.waits.base import Steps, Wait, parked
+from hoptick.scheduler import Scheduler, Waker, notify
+from hoptick.waits.base import UNWATCHED, Steps, Wait, parked
+
+_RANK = attrgetter("rank")
 
 
 class Behaviour(Wait[bool]):
@@ -25,6 +29,7 @@ class Behaviour(Wait[bool]):
         "completed",
         "name",
         "owner",
+        "rank",
         "result",
         "running",
     )
@@ -35,7 +40,7 @@ class Behaviour(Wait[bool]):
         script: Awaitable[object],
         owner: object,
         name: str,
-        home: list[Behaviour],
+        home: Running,
         after: Behaviour | None = None,
     ) -> None:
         """Start `script` once `after` has ended, and stay listed in `home` while it runs."""
@@ -44,8 +49,9 @@ class Behaviour(Wait[bool]):
         self.result: Any = None
         self._script: Awaitable[object] | None = script
         self._after, self._home = after, home
-        self._watchers: Watchers = {}
-        home.append(self)
+        self._watchers = UNWATCHED
+        self.rank: int = home[-1].rank + 1 if home else 0
+        home.add(self)
         begin: Callable[[], Awaitable[object]] = self._take if after is None else self._take_later
         self._scope = scheduler.spawn(begin, self, self._ended)
 
@@ -55,6 +61,7 @@ class Behaviour(Wait[bool]):
 
     def watch(self, waker: Waker) -> Steps[bool]:
         if self.running:
+            self._watchers = self._watchers or {}
             yield from parked((self._watchers,), waker, lambda: not self.running)
         return self.completed
 
@@ -74,8 +81,37 @@ class Behaviour(Wait[bool]):
         if close := getattr(self._script, "close", None):
             close()  # it never had a turn, and Python would warn of that
         self.running, self.completed, self.result, self._script = False, completed, result, None
-        self._home.remove(self)
+        self._home.discard(self)
         notify(self._watchers)
 
     def __str__(self) -> str:
         return f"{self.name} of {self.owner}"
+
+
+class Running(list[Behaviour]):
+    """The behaviours of one owner, oldest first. A level may own thousands, so none is searched."""
+
+    __slots__ = ("_named",)
+
+    def __init__(self) -> None:
+        self._named: dict[str, list[Behaviour]] | None = None  # until a name is asked for
+
+    def add(self, behaviour: Behaviour) -> None:
+        self.append(behaviour)
+        if self._named is not None:
+            self._named.setdefault(behaviour.name, []).append(behaviour)
+
+    def discard(self, behaviour: Behaviour) -> None:
+        del self[bisect.bisect_left(self, behaviour.rank, key=_RANK)]
+        if self._named is not None:
+            alike = self._named[behaviour.name]
+            del alike[bisect.bisect_left(alike, behaviour.rank, key=_RANK)]
+            if not alike:
+                del self._named[behaviour.name]
+
+    def newest(self, name: str) -> Behaviour | None:
+        if self._named is None:
+            self._named = {}
+            for behaviour in self:
+                self._named.setdefault(behaviour.name, []).append(behaviour)
+        return self._named[name][-1] if name in self._named else None

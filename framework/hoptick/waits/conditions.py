@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import AsyncIterator, Callable, Iterable
 
-from hoptick.scheduler import Scheduler, Waker, Watchers, notify
-from hoptick.waits.base import Edge, Repeat, Steps, Wait, parked
+from hoptick.scheduler import PARK, MistakeError, Scheduler, Waker, Watchers, notify
+from hoptick.waits.base import UNWATCHED, Edge, Repeat, Steps, Wait, parked, refuse
 from hoptick.waits.time import Duration, to_ticks
 
 Sources = tuple[Watchers, ...]
+
+_NEVER = -math.inf  # one float for all states
 
 
 class Condition(Wait[None]):
@@ -45,15 +47,22 @@ class Condition(Wait[None]):
         """The next time it turns from true to false."""
         return (~self).rises()
 
+    def within(self, duration: Duration) -> Condition:
+        """Holds while this does, and for `duration` more: for contacts, zones and buttons."""
+        raise MistakeError(
+            f"`{self.describe()}` does not remember when it held: `within` is for contacts, zones "
+            "and buttons, alone or joined by `|`, as in `body.grounded.within(0.1) & other`"
+        )
+
     def __aiter__(self) -> AsyncIterator[None]:
         first: list[Wait[None]] = [self]
         return Repeat(lambda: first.pop() if first else self.rises())
 
     def __or__(self, other: Condition) -> Condition:
-        return Derived(lambda: self or other, "{} or {}", self, other)
+        return Derived(lambda: self or other, "{} or {}", self, checked(other, "`|`"))
 
     def __and__(self, other: Condition) -> Condition:
-        return Derived(lambda: self and other, "{} and {}", self, other)
+        return Derived(lambda: self and other, "{} and {}", self, checked(other, "`&`"))
 
     def __invert__(self) -> Condition:
         return Derived(lambda: not self, "not {}", self)
@@ -77,6 +86,12 @@ class Derived(Condition):
     def sources(self, scheduler: Scheduler) -> Sources:
         return sources_of(self._parts, scheduler)
 
+    def within(self, duration: Duration) -> Condition:
+        match self._words, self._parts:
+            case "{} or {}", (Condition() as first, Condition() as second):
+                return first.within(duration) | second.within(duration)
+        return super().within(duration)
+
     def __str__(self) -> str:
         return self._words.format(*map(self._bracket, self._parts))
 
@@ -95,6 +110,11 @@ class Polled(Derived):
 
     def sources(self, scheduler: Scheduler) -> Sources:
         return (scheduler.polled, *sources_of(self._parts, scheduler))
+
+
+def checked(thing: Condition, taker: str) -> Condition:
+    """`thing`, if it is a condition. A bool or a moment would be read once, or as always true."""
+    return thing if isinstance(thing, Condition) else refuse(thing, taker)
 
 
 def sources_of(parts: Iterable[object], scheduler: Scheduler) -> Sources:
@@ -119,14 +139,34 @@ class State(Condition):
 
     def __init__(self, name: str, value: bool = False, clock: Scheduler | None = None) -> None:
         self.name, self.value, self.clock = name, value, clock
-        self.fell_at = -math.inf
-        self.watchers: Watchers = {}
+        self.fell_at = _NEVER
+        self.watchers = UNWATCHED
 
     def __bool__(self) -> bool:
         return self.value
 
     def sources(self, scheduler: Scheduler) -> Sources:
-        return (self.watchers,)
+        return (self.watched(),)
+
+    def watched(self) -> Watchers:
+        """Its `watchers`, for one to be added. Most states never have any."""
+        if self.watchers is UNWATCHED:
+            self.watchers = {}
+        return self.watchers
+
+    def watch(self, waker: Waker) -> Steps[None]:
+        # Most of a crowd stands here, so it does the work of `parked` in half the memory.
+        if not self.value:
+            watchers = self.watched()
+            watchers[waker] = watchers.get(waker, 0) + 1
+            try:
+                while not self.value:
+                    yield PARK
+            finally:
+                if (count := watchers.pop(waker)) > 1:
+                    watchers[waker] = count - 1
+                elif not watchers:
+                    watchers.clear()  # an emptied dict keeps its table
 
     def put(self, value: bool) -> None:
         """Change it without waking anyone, so that several states can change as one."""

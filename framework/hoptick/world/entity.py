@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import AsyncIterable, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterable, Awaitable, Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
@@ -13,6 +13,8 @@ from hoptick.physics import Body
 from hoptick.scene import Sprite, Visual
 from hoptick.scheduler import MistakeError
 from hoptick.waits import Behaviour, Property, State, override
+from hoptick.waits.behaviour import Running
+from hoptick.world.declarations import Behaviours, check_class
 from hoptick.world.scripts import Handler, name_of, on_each, on_first
 
 if TYPE_CHECKING:
@@ -63,7 +65,7 @@ class Entity:
     order. `__init__` is yours, and need not call this class's.
     """
 
-    behaviours: ClassVar[Sequence[Callable[[Any], Awaitable[object]]]] = ()
+    behaviours: Behaviours = ()
     origin: tuple[float, float] = (0.5, 1.0)
     """Which point of its body a level puts on the same point of its cell: by default the feet."""
     player = 0
@@ -75,17 +77,19 @@ class Entity:
     ended: State
     """Holds once it has ended: `await hero.ended`."""
     anchor: Body | Spot
-    running: list[Behaviour]
+    running: Running
     """Its behaviours that have not ended, oldest first."""
-    visuals: list[Visual]
+    _visuals: dict[Visual, None] | None = None
     _children: dict[int, Entity] | None = None
     _sprite: Sprite | None = None
     _parts: ClassVar[dict[str, Body | Visual]] = {}
     _declared: ClassVar[tuple[str, ...]] = ()
+    _end_words: ClassVar[str] = "the end of Entity"
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls._parts = {}
+        check_class(cls)
+        cls._parts, cls._end_words = {}, f"the end of {cls.__name__}"
         for base in reversed(cls.__mro__):
             for name, value in vars(base).items():
                 if isinstance(value, Body | Visual):
@@ -100,8 +104,7 @@ class Entity:
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
-        self.anchor, self.ended = Spot(), State(f"the end of {cls.__name__}")
-        self.running, self.visuals = [], []
+        self.anchor, self.ended, self.running = Spot(), State(cls._end_words), Running()
         for name, part in cls._parts.items():
             setattr(self, name, copy.copy(part))
         return self
@@ -166,6 +169,11 @@ class Entity:
     def children(self) -> list[Entity]:
         return list((self._children or {}).values())
 
+    @property
+    def visuals(self) -> list[Visual]:
+        """What it shows, oldest first."""
+        return list(self._visuals or ())
+
     def properties(self) -> dict[str, Property[Any]]:
         """Its observable properties, by name."""
         declared = {name: getattr(self, name) for name in self._declared}
@@ -194,11 +202,9 @@ class Entity:
 
     def stop(self, name: str) -> Behaviour | None:
         """Cancel the newest behaviour of this name, if one runs, and give it."""
-        for behaviour in reversed(self.running):
-            if behaviour.name == name:
-                behaviour.cancel()
-                return behaviour
-        return None
+        if (behaviour := self.running.newest(name)) is not None:
+            behaviour.cancel()
+        return behaviour
 
     def on(self, event: AsyncIterable[T], handler: Handler[T]) -> Behaviour:
         """Call `handler` each time `event` comes, with its value if the handler needs one.
@@ -225,12 +231,13 @@ class Entity:
         """Draw something at this entity for as long as it lives."""
         if not self.ended.value:
             self.world.scene.show(visual, self.anchor, self)
-            self.visuals.append(visual)
+            self._visuals = self._visuals or {}
+            self._visuals[visual] = None
         return visual
 
     def hide(self, visual: Visual) -> None:
-        if visual in self.visuals:
-            self.visuals.remove(visual)
+        if self._visuals and visual in self._visuals:
+            del self._visuals[visual]
             self.world.scene.hide(visual)
 
     def override(self, **values: object) -> AbstractContextManager[None]:
@@ -247,8 +254,7 @@ class Entity:
         for behaviour in tuple(self.running):
             behaviour.cancel()
         for visual in self.visuals:
-            self.world.scene.hide(visual)
-        self.visuals.clear()
+            self.hide(visual)
         self.ended.set(True)
         for child in self.children:
             child.end()
@@ -257,7 +263,7 @@ class Entity:
         """Come alive. Only `World.spawn` calls this."""
         self.world, self.id, self.parent = world, number, parent
         for value in tuple(vars(self).values()):
-            if isinstance(value, Visual) and value not in self.visuals:
+            if isinstance(value, Visual) and value not in (self._visuals or ()):
                 self.show(value)
         self.setup()
         for script in self.behaviours:

@@ -26,21 +26,21 @@ class Hasher:
 
     def __init__(self, space: Space, *own: Property[Any]) -> None:
         self._space = space
-        self._properties: dict[int, tuple[Property[Any], ...]] = {0: own}
+        self.properties: dict[int, tuple[Property[Any], ...]] = {0: own}
         self._spots: dict[int, Spot] = {}
 
     def add(self, entity: Entity) -> None:
         if properties := entity.properties():
-            self._properties[entity.id] = tuple(properties.values())
+            self.properties[entity.id] = tuple(properties.values())
         if isinstance(entity.anchor, Spot):
             self._spots[entity.id] = entity.anchor
 
     def remove(self, entity: Entity) -> None:
-        self._properties.pop(entity.id, None)
+        self.properties.pop(entity.id, None)
         self._spots.pop(entity.id, None)
 
     def digest(self, *counts: int) -> bytes:
-        values = [each.value for group in self._properties.values() for each in group]
+        values = [each.value for group in self.properties.values() for each in group]
         if not _PLAIN.issuperset(map(type, values)):
             values = [plain(value) for value in values]
         spots = self._spots.values()

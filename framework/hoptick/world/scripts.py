@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Coroutine
+from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
 from hoptick.waits import Edge
@@ -39,11 +40,7 @@ def _named(coroutine: Coroutine[Any, Any, None], name: str) -> Coroutine[Any, An
 def _caller(event: object, handler: Callable[..., object]) -> Callable[[Any], Awaitable[None]]:
     if isinstance(event, Edge):
         event.used = True
-    try:
-        inspect.signature(handler).bind()
-        takes_value = False
-    except (TypeError, ValueError):
-        takes_value = True
+    takes_value = _needs_argument(handler)
 
     async def call(value: object) -> None:
         result = handler(value) if takes_value else handler()
@@ -51,6 +48,19 @@ def _caller(event: object, handler: Callable[..., object]) -> Callable[[Any], Aw
             await result
 
     return call
+
+
+def _needs_argument(handler: Callable[..., object]) -> bool:
+    function = handler.__func__ if isinstance(handler, MethodType) else handler
+    if isinstance(function, FunctionType) and not hasattr(function, "__wrapped__"):
+        # A signature would cost a tenth of a spawn.
+        needed = function.__code__.co_argcount - len(function.__defaults__ or ())
+        return needed > (function is not handler)
+    try:
+        inspect.signature(handler).bind()
+    except (TypeError, ValueError):
+        return True
+    return False
 
 
 async def _each(source: AsyncIterator[T], call: Callable[[T], Awaitable[None]]) -> None:

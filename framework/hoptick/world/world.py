@@ -67,6 +67,8 @@ class World:
 
         self.name = ""
         self.map: Map | None = None
+        self.terrain: set[str] = set()
+        """What its map has of "solid", "one-way" and zones such as "ladder"."""
         self.notes: list[str] = []
         """What was guessed about a map that was not made for this game."""
         self.players = 1
@@ -88,7 +90,10 @@ class World:
 
         self._jobs = Jobs(stage.nursery, self.input)
         self._controls: dict[int, Controls] = {}
+        self._kinds: dict[type, dict[int, Any]] = {}  # the entities of each class asked about
         self._hasher = Hasher(self.space, self.deaths, self.finished)
+        self.hashed = self._hasher.properties
+        """The properties that `state` covers, by the id of their entity."""
         self.spawned = 0
         self.root = Root()
         self.root.enter(self, 0, None)
@@ -132,6 +137,9 @@ class World:
             anchor.x, anchor.y = at
         self.spawned = number = self.spawned + 1
         self.entities[number] = made
+        for kind, found in self._kinds.items():
+            if isinstance(made, kind):
+                found[number] = made
         if isinstance(anchor, Body):
             self.space.add(anchor, made)
         if type(made) is self.hero_type and made.player == 0:
@@ -145,19 +153,25 @@ class World:
         """Take an entity off the books. Only `Entity.end` calls this."""
         if self.entities.pop(entity.id, None) is not None:
             self._hasher.remove(entity)
+            for found in self._kinds.values():
+                found.pop(entity.id, None)
             if not isinstance(entity.anchor, Spot):
                 self.space.remove(entity.anchor)
 
     def find(self, kind: type[E]) -> E:
         """The oldest living entity of a class."""
-        for entity in self.entities.values():
-            if isinstance(entity, kind):
-                return entity
+        for entity in self._of_kind(kind).values():
+            return entity
         kinds = dict.fromkeys(type(each).__name__ for each in self.entities.values())
         raise GameError(f"the world has no {kind.__name__}; it has {', '.join(kinds) or 'nothing'}")
 
     def find_all(self, kind: type[E]) -> list[E]:
-        return [entity for entity in self.entities.values() if isinstance(entity, kind)]
+        return list(self._of_kind(kind).values())
+
+    def _of_kind(self, kind: type[E]) -> dict[int, E]:
+        if kind not in self._kinds:
+            self._kinds[kind] = {n: e for n, e in self.entities.items() if isinstance(e, kind)}
+        return self._kinds[kind]
 
     def start(
         self,
