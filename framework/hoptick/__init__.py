@@ -1,53 +1,61 @@
 """2D games in which each behaviour of an entity is a coroutine.
 
 Stock behaviours are in `hoptick.moves`, menus in `hoptick.app`, and the test kit in
-`hoptick.testing`. Importing this loads no pygame.
+`hoptick.testing`. Each name is imported at its first use, and none loads pygame.
 """
 
-from hoptick.app import App
-from hoptick.errors import GameError
-from hoptick.launch import play
-from hoptick.physics import Body, Platform, Sensor, Surface
-from hoptick.scene import (
-    Canvas,
-    Circle,
-    Line,
-    Panel,
-    Particles,
-    Polygon,
-    Rectangle,
-    Sheet,
-    Sprite,
-    Text,
-)
-from hoptick.scheduler import BehaviourError, open_stage
-from hoptick.waits import (
-    Condition,
-    Duration,
-    Property,
-    Signal,
-    Wait,
-    after_physics,
-    all_of,
-    before_physics,
-    condition,
-    during,
-    ease,
-    override,
-    paint,
-    race,
-    seconds,
-    tick,
-    ticks,
-    tween,
-    until,
-    whenever,
-)
-from hoptick.world import EdgeSheet, Entity, Game, Level, Player, Tile, World
+from typing import TYPE_CHECKING
+
+from hoptick import lazy
+
+if TYPE_CHECKING:
+    from hoptick.app import App
+    from hoptick.errors import GameError
+    from hoptick.launch import play
+    from hoptick.physics import Body, Platform, Sensor, Surface
+    from hoptick.scene import (
+        Canvas,
+        Circle,
+        Line,
+        Panel,
+        Particles,
+        Polygon,
+        Rectangle,
+        Sheet,
+        Sprite,
+        Text,
+    )
+    from hoptick.scheduler import BehaviourError, open_stage
+    from hoptick.waits import (
+        Condition,
+        Duration,
+        Property,
+        Signal,
+        Wait,
+        after_physics,
+        all_of,
+        before_physics,
+        condition,
+        during,
+        ease,
+        override,
+        paint,
+        race,
+        seconds,
+        tick,
+        ticks,
+        tween,
+        until,
+        whenever,
+    )
+    from hoptick.world import Behaviours, EdgeSheet, Entity, Game, Level, Player, Tile, World
+else:
+    __getattr__, __dir__ = lazy.exports(__name__, ".errors", ".scheduler", ".waits", ".physics", ".scene", ".world", ".app", ".launch")
 
 __all__ = [
     "App",
     "BehaviourError",
+    "Behaviours",
     "Body",
     "Canvas",
     "Circle",

@@ -9,8 +9,8 @@ from hoptick.physics.kernel.boxes import Box
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.meetings import meetings, touching
 from hoptick.scheduler import MistakeError, Waker
-from hoptick.waits import Signal, State, Steps, Wait
-from hoptick.waits.base import Repeat
+from hoptick.waits import Signal, State, Steps
+from hoptick.waits.base import Moment, Repeat
 
 if TYPE_CHECKING:
     from hoptick.physics.body import Body
@@ -29,7 +29,7 @@ def is_kind(body: Body, kind: Kind) -> bool:
     return body.label == kind if isinstance(kind, str) else isinstance(body.owner, kind)
 
 
-class Feeler(Wait[Any]):
+class Feeler(Moment[Any]):
     """The touches of one body with one kind. As a wait, it gives the other's owner."""
 
     __slots__ = ("against", "signal", "state")

@@ -1,6 +1,7 @@
 """Checks that a run repeats, and finds the lines that draw on real time or shared chance."""
 
 import contextlib
+import gc
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -55,6 +56,9 @@ def _spying(found: dict[str, None]) -> Iterator[None]:
 
 
 def _is_game_code(frame: FrameType) -> bool:
+    # Hypothesis, for one, times each collection of garbage, in the middle of whatever runs.
+    if any(getattr(each, "__code__", None) is frame.f_code for each in gc.callbacks):
+        return False
     return frame.f_globals.get("__name__", "").partition(".")[0] not in sys.stdlib_module_names
 
 

@@ -19,14 +19,18 @@ _UNAWAITED = "coroutine '.*' was never awaited"
 
 
 def dropped(frame: FrameType | None, what: str, elsewhere: list[str] | None = None) -> bool:
-    """Fail the running behaviour if `frame` is throwing away an awaitable it has just made.
+    """Fail the running behaviour if `frame` is throwing away an awaitable it has just made."""
+    return unused(frame, f"nothing waited for {what}: put `await` before it", elsewhere)
+
+
+def unused(frame: FrameType | None, message: str, elsewhere: list[str] | None = None) -> bool:
+    """Fail the running behaviour if `frame` is throwing away what it has just made.
 
     If that happens outside any behaviour, the message goes in `elsewhere`.
     """
     if frame is None or frame.f_code.co_code[frame.f_lasti] != _POP_TOP:
         return False
     place = f"{frame.f_code.co_filename}:{frame.f_lineno}"
-    message = f"nothing waited for {what}: put `await` before it"
     if fiber := running():
         fiber.scheduler.fail(MistakeError(message), fiber.label, place)
     elif elsewhere is not None:

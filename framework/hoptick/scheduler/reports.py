@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import re
 import traceback
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,18 @@ OUTSIDE_HINT = (
     "or in a test use `await sim.until(...)`"
 )
 LOOP_HINT = "this loop never waits for a tick: put `await tick()` in it, or add a missing `await`"
+
+# Python's own words for common slips, which differ between its versions, and the cure for each.
+_AWAITED = r"TypeError: (object )?'?({})'? (can't be used in 'await'|object can't be awaited)"
+_HINTS = {
+    "event loop": ASYNCIO_HINT,
+    _AWAITED.format("bool"): (
+        "write `~a` for `not a`, and `condition(lambda: body.vy > 0)` for a plain comparison"
+    ),
+    _AWAITED.format("function|method"): "call it, as in `await tick()`",
+    "_GeneratorContextManager.*(await|asynchronous)": "use it in a plain `with` block",
+    "'State' object is not callable": "a state takes no brackets: `await body.grounded`",
+}
 
 _MACHINERY = ("trio", "outcome", "asyncio", "contextlib", "hoptick")
 _MOST_NAMED = 6
@@ -98,8 +111,7 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
     cause = str(error)
     if not isinstance(error, GameError | Stalled):
         cause = f"{type(error).__name__}: {cause}"
-    if "event loop" in cause:
-        cause += f"; {ASYNCIO_HINT}"
+    cause += "".join(f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, cause))
     blamed = BehaviourError(f"{label} on tick {tick}{f' at {place}' if place else ''}: {cause}")
     blamed.__cause__ = error
     return blamed

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, overload
 import trio
 
 from hoptick.scheduler import PARK, MistakeError, Scheduler, Waker
-from hoptick.waits.base import Edge, Steps, Wait, current
-from hoptick.waits.conditions import Condition
+from hoptick.waits.base import Edge, Steps, Wait, current, refuse
+from hoptick.waits.conditions import Condition, checked
 
 
 class Winner(NamedTuple):
@@ -71,7 +71,7 @@ def until(wait: Wait[Any]) -> Iterator[trio.CancelScope]:
 
 def during(condition: Condition) -> contextlib.AbstractContextManager[trio.CancelScope]:
     """Run a `with` block for as long as `condition` holds."""
-    return until(~condition)
+    return until(~checked(condition, "`during`"))
 
 
 class Guard:
@@ -81,7 +81,7 @@ class Guard:
 
     def __init__(self, wait: Wait[Any], scheduler: Scheduler, scope: trio.CancelScope) -> None:
         if not isinstance(wait, Wait):
-            raise MistakeError(f"{wait!r} is not a wait: to stop at a coroutine's end, use race()")
+            refuse(wait, "`until`")
         self.scheduler, self._scope = scheduler, scope
         self.value: Any = None
         self._steps: Steps[Any] | None = wait.watch(self)

@@ -80,6 +80,23 @@ class Property(PerInstance, Condition, Generic[T]):
     def __sub__(self, amount: Any) -> T:
         return cast("T", self._value - amount)
 
+    def __mul__(self, factor: Any) -> T:
+        return cast("T", self._value * factor)
+
+    def __rmul__(self, factor: Any) -> T:
+        return cast("T", factor * self._value)
+
+    def __truediv__(self, divisor: Any) -> float:
+        return cast("float", self._value / divisor)
+
+    def __imul__(self, factor: Any) -> Self:
+        self.value *= factor
+        return self
+
+    def __itruediv__(self, divisor: Any) -> Self:
+        self.value /= divisor
+        return self
+
     def __iadd__(self, amount: Any) -> Self:
         self.value += amount
         return self

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any, Generic, overload
 
 from hoptick.scheduler import Waker, Watchers, notify
-from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
+from hoptick.waits.base import Edge, Moment, PerInstance, Repeat, Steps, T, Wait, parked
 
 # Emissions form a chain of [value, next link] lists, of which the signal keeps only the empty
 # last one. A listener holds its own place in the chain, so it misses nothing while it is busy,
@@ -14,7 +14,7 @@ from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
 _Link = list[Any]
 
 
-class Signal(PerInstance, Wait[T]):
+class Signal(PerInstance, Moment[T]):
     """`signal.emit(value)` wakes all who wait for it, in the same phase.
 
     `await signal` gives the next value. `async for` gives every value, even several in a tick.
@@ -54,7 +54,7 @@ class Signal(PerInstance, Wait[T]):
         return self.name
 
 
-class _Filtered(Wait[T]):
+class _Filtered(Moment[T]):
     __slots__ = ("_signal", "_test")
 
     def __init__(self, signal: Signal[T], test: Callable[[T], object]) -> None:

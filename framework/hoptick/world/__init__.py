@@ -1,6 +1,7 @@
 """Games, their levels, and the worlds and entities that levels become."""
 
 from hoptick.world.building import build
+from hoptick.world.declarations import Behaviours
 from hoptick.world.entity import Entity
 from hoptick.world.game import Game, Level
 from hoptick.world.legend import EdgeSheet, Legend, Tile
@@ -9,6 +10,7 @@ from hoptick.world.player import Player
 from hoptick.world.world import World
 
 __all__ = [
+    "Behaviours",
     "EdgeSheet",
     "Entity",
     "Game",
