@@ -18,6 +18,8 @@ UNEXPORTED = [
     "hoptick.scene.visual:Visual",
     "hoptick.scene.scene:Scene",
     "hoptick.scene.camera:Camera",
+    "hoptick.physics.queries:Queries",
+    "hoptick.physics.queries:Hit",
 ]
 # Members by which one layer of the framework drives another. Games have no use for them.
 PLUMBING = {

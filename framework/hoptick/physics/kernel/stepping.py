@@ -19,8 +19,11 @@ _pack: Final = struct.Struct("<5d").pack
 def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) -> None:
     for box in bodies:
         vy = box.vy
-        if vy < box.max_fall:
-            vy += box.gravity * box.gravity_scale * dt
+        pull = box.gravity * box.gravity_scale * dt
+        if pull < 0.0:
+            vy = _fall_upward(vy, pull, box.max_fall)
+        elif vy < box.max_fall:
+            vy += pull
             if vy > box.max_fall:
                 vy = box.max_fall
         box.arrival_vy = vy
@@ -51,11 +54,18 @@ def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) ->
         move(index, box, dt)
 
 
+def _fall_upward(vy: float, pull: float, max_fall: float) -> float:
+    return max(vy + pull, -max_fall) if vy > -max_fall else vy
+
+
 def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
     for box in sensors:
         if box.vx or box.vy or box.gravity or box.moving:
-            if box.vy < box.max_fall:
-                box.vy = min(box.vy + box.gravity * box.gravity_scale * dt, box.max_fall)
+            pull = box.gravity * box.gravity_scale * dt
+            if pull < 0.0:
+                box.vy = _fall_upward(box.vy, pull, box.max_fall)
+            elif box.vy < box.max_fall:
+                box.vy = min(box.vy + pull, box.max_fall)
             box.px, box.py = box.cx, box.cy
             box.cx += box.vx * dt
             box.cy += box.vy * dt
