@@ -11,13 +11,14 @@ from hoptick.app.flows import play_levels
 from hoptick.app.menus import Menu
 from hoptick.app.overlays import show_notice
 from hoptick.app.pacer import Pacer
+from hoptick.app.settings import Settings, load_settings
 from hoptick.app.style import MenuStyle
 from hoptick.input import Bindings, Devices
 from hoptick.replay import Replay, Run
 from hoptick.scene import Scene
 from hoptick.scene.scene import Sound
 from hoptick.scheduler import Stage, running
-from hoptick.storage import Storage
+from hoptick.storage import Saved, Storage
 from hoptick.waits import Behaviour, Signal, seconds, until
 from hoptick.world import Game, Level, World
 
@@ -50,6 +51,8 @@ class App:
         self.pointer_moved = Signal[None]("the mouse to move")
         self.storage = Storage(folder, self._warn, self._may_save)
         """Saves and settings: in `folder`, or without one in memory."""
+        self.settings: Saved[Settings] | None = None
+        """Set by `load_settings`."""
         self.style = MenuStyle()
         self.menu: Menu | None = None
         """The foremost menu that is open."""
@@ -83,7 +86,7 @@ class App:
     def begin(self, replay: Replay | None = None) -> None:
         """Start the game's flow, or instead show a replay to its end."""
         self.replay = replay
-        flow = _watch(self, replay) if replay else (self.game.flow or play_levels)(self)
+        flow = _watch(self, replay) if replay else (self.game.flow or _usual_flow)(self)
         self._flow = self.ui.start(flow)
         self.ui.settle()
 
@@ -119,6 +122,13 @@ class App:
         run = Replay.demo(self.stage, self.game, level, check=False)
         with self._showing(run, listening=False):
             yield run.world
+
+    def switch_full_screen(self) -> None:
+        """What F11 does. A game that has loaded its settings remembers the choice."""
+        self.full_screen = not self.full_screen
+        if self.settings is not None:
+            with self.settings.edit() as settings:
+                settings.full_screen = self.full_screen
 
     def notify(self, text: str) -> None:
         """Tell the player something, above all else and without stopping the game."""
@@ -207,6 +217,11 @@ class App:
         self.run.step()
         if self._listening:
             self.sounds += scene.sounds
+
+
+async def _usual_flow(app: App) -> None:
+    load_settings(app)
+    await play_levels(app)
 
 
 async def _watch(app: App, replay: Replay) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,24 +32,32 @@ def level_after(app: App) -> str | None:
     return next(iter(names[names.index(app.run.world.name) + 1 :]), None)
 
 
-async def play_levels(app: App) -> None:
-    """Play each level in turn, with a pause menu, and a menu at each finish."""
-    level: str | Path | Level | None = app.level
+async def play_levels(
+    app: App, first: str | None = None, on_finish: Callable[[World], object] | None = None
+) -> None:
+    """Play each level in turn, with a pause menu, and a menu at each finish.
+
+    It begins at `first`, unless the command line names a level. `on_finish` is called with each
+    world as it is finished: the place to save.
+    """
+    level: str | Path | Level | None = app.level or first
     while True:
         with app.play(level) as world:
             fade_in(app)
-            choice = await _play(app, world)
+            choice = await _play(app, world, on_finish)
             if choice == "Quit":
                 return
             if choice == "Next level":
                 level = level_after(app)
 
 
-async def _play(app: App, world: World) -> str | None:
+async def _play(app: App, world: World, on_finish: Callable[[World], object] | None) -> str | None:
     choice = None
     while choice in (None, "Resume"):
         await race(world.finished, app.ui.controls()["pause"].press())
         if world.finished:
+            if on_finish is not None:
+                on_finish(world)
             await seconds(CHEER_SECONDS)
         with world.paused.override(True):
             if world.finished:

@@ -72,7 +72,7 @@ class Loop:
         match event:
             case events.Control(_, name, strength) if name == FULL_SCREEN_KEY:
                 if strength:
-                    app.full_screen = not app.full_screen
+                    app.switch_full_screen()
             case events.Control(device, name, strength):
                 app.change(device, name, strength)
             case events.Pointer(x, y):

@@ -32,7 +32,8 @@ class Settings:
 
 def load_settings(app: App) -> None:
     """Apply the saved volumes, keys and full screen. Call it first thing in a flow."""
-    settings = app.storage.open("settings", Settings).value
+    app.settings = app.storage.open("settings", Settings)
+    settings = app.settings.value
     app.music_volume, app.sound_volume = settings.music_volume, settings.sound_volume
     app.full_screen = app.full_screen or settings.full_screen
     if strange := keymap(app).load(settings.keys):

@@ -49,7 +49,7 @@ class Embedded:
         if level is not None:
             game.level(level)  # a wrong name is refused here, and not inside the game's flow
         game.hero(hero)
-        folder = user_folder(game.save_folder or game.title) if saves else None
+        folder = user_folder(game.save_name) if saves else None
         self._make_app = functools.partial(
             App, game=game, level=level, hero=hero, seed=seed, folder=folder
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 import textwrap
+import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -16,7 +17,7 @@ from hoptick.input import Bindings
 from hoptick.input.bindings import Keys
 from hoptick.levels import SUFFIXES, Map, parse_text, read_map
 from hoptick.scene import Assets
-from hoptick.scheduler import Stage
+from hoptick.scheduler import MistakeError, Stage
 from hoptick.world.building import color_the_sky, erect
 from hoptick.world.drop_in import DropIn, drop_in, scale_of
 from hoptick.world.entity import Entity
@@ -27,6 +28,8 @@ from hoptick.world.world import World
 Setup = Callable[[World], object]
 """A function that prepares a new world. A coroutine function runs on as a behaviour."""
 HeroType = Callable[[], Entity]
+
+_UNTITLED = "hoptick"
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,13 @@ def _prepare(world: World, setup: Setup | None) -> None:
         world.start(script)
 
 
+def _callers_file(depth: int = 2) -> Path:
+    frame = sys._getframe(depth)  # past this function and the dataclass's __init__
+    return Path(frame.f_globals.get("__file__", "game.py")).absolute()
+
+
 def _callers_folder() -> Path:
-    frame = sys._getframe(2)  # past this function and the dataclass's __init__
-    return Path(frame.f_globals.get("__file__", "game.py")).absolute().parent
+    return _callers_file(3).parent
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +89,7 @@ class Game:
     legend: Legend = field(default_factory=dict)
     """Laid over the default: `#` wall, `=` one-way, slopes, `H` ladder, `A` spikes, `P` start."""
     _: KW_ONLY
-    title: str = "hoptick"
+    title: str = _UNTITLED
     keys: Keys | Sequence[Keys] = ()
     """Each action's keys and pad buttons, over the defaults; or a list, one for each player."""
     assets: Path | Sequence[Path] = field(default_factory=_callers_folder)
@@ -90,7 +97,7 @@ class Game:
     font: str | None = None
     icon: str | None = None
     save_folder: str | None = None
-    """The name of its folder among the user's data. The default is the title."""
+    """The name of its folder among the user's data. The default is the title, if it has one."""
     guest: Callable[[float], HeroType] | None = None
     """Given a tile's size in px, the hero for a map that is not one of its levels."""
     setup: Setup | None = None
@@ -99,6 +106,24 @@ class Game:
     """A coroutine function, given the `App`, that runs the menus and chooses the levels."""
     rate: int = 60
     """Ticks a second."""
+    _script: Path = field(default_factory=_callers_file, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.levels, Mapping | Level | str | Path):
+            raise MistakeError(
+                "a Game's first argument is a level, such as one string of rows, or a dict of "
+                f"levels by name, not a {type(self.levels).__name__}"
+            )
+        for hero in self.named_heroes.values():
+            if not callable(hero):
+                raise MistakeError(f"a hero is an entity class, with no brackets, not {hero!r}")
+
+    @property
+    def save_name(self) -> str:
+        """Its `save_folder`, else its title, else a name made from the path of its script."""
+        if self.save_folder or self.title != _UNTITLED:
+            return self.save_folder or self.title
+        return f"hoptick-{self._script.stem}-{zlib.crc32(bytes(self._script.resolve())):08x}"
 
     @cached_property
     def library(self) -> Assets:
