@@ -54,8 +54,7 @@ async def play_on(
     game.hero(hero)
     if chosen.drop_in is not None:  # before any window, so that a bad map is one plain line
         with contextlib.closing(game.load(stage, chosen, hero)) as world:
-            if has_display():
-                say_guesses(world)
+            say_guesses(world)
     if not has_display():
         if chosen.demo is None:
             raise GameError(f"there is no display, and the level {name!r} has no demo to film")
@@ -63,7 +62,7 @@ async def play_on(
         film.save_gif(Replay.demo(stage, game, name), path)
         print(f"There is no display, so the demo of {name} was written to {path} instead.")
         return
-    seed, folder = random.getrandbits(32), user_folder(game.save_folder or game.title)
+    seed, folder = random.getrandbits(32), user_folder(game.save_name)
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
     app.begin()
     await show(app, watch=watch, record=record)
