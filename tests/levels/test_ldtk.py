@@ -110,3 +110,9 @@ def test_levels_of_several_worlds_are_told_apart(folder):
     assert (read_map(path, "hill").world, read_map(path, "Night/Cave").world) == ("Day", "Night")
     assert "could be Day/Cave or Night/Cave" in folder.refusal(path, "Cave")
     assert "did you mean 'Day/Hill'" in folder.refusal(path, "Day/Hil")
+
+
+def test_a_project_from_before_0_5_is_refused_and_not_misread(folder):
+    assert level_names(folder.write("a.json", project(level("A"), jsonVersion="0.5.0"))) == ["A"]
+    old = folder.write("a.json", project(level("A"), jsonVersion="0.4.0"))
+    assert "is from LDtk 0.4.0" in folder.refusal(old)

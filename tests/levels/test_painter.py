@@ -121,6 +121,25 @@ def test_an_svg_tile_stays_sharp_when_enlarged(folder):
     )
 
 
+@pytest.mark.parametrize("alpha", [0, pygame.SRCALPHA])
+@pytest.mark.parametrize("ground", ["2,2,2,2", "2,2,0,0", "2,0,2,2", "5,2,2,2"])
+def test_layers_drawn_as_one_look_as_they_do_one_by_one(folder, ground, alpha):
+    sheets = folder.sheet() + folder.sheet(ANIMATED, 'firstgid="4"')
+    bodies = [
+        folder.layer(ground),
+        folder.layer("1,3,0,1", 'opacity="0.5"'),
+        folder.layer("0,5,3,0"),
+        folder.layer("3,1,0,0"),
+        folder.layer("0,0,1,0", 'parallaxx="0.5"'),
+    ]
+    layers = [folder.read(body, (4, 1), tileset=sheets).layers[0] for body in bodies]
+    together, singly = (pygame.Surface((40, 8), alpha, 32) for _ in range(2))
+    MapPainter().draw(together, layers[0], -3, 0, 1, 0.15, above=layers[1:])
+    for layer in layers:
+        MapPainter().draw(singly, layer, -3, 0, 1, 0.15)
+    assert pygame.image.tobytes(together, "RGB") == pygame.image.tobytes(singly, "RGB")
+
+
 def test_a_painter_does_not_keep_a_layer_alive(folder):
     painter = MapPainter()
     (layer,) = folder.read(folder.layer(2)).layers

@@ -28,6 +28,12 @@ def test_a_blank_line_inside_a_level_is_a_row():
     assert marks(parse_text("P\n\n#")) == (32, 96, [(0, 0, "P"), (0, 2, "#")])
 
 
+def test_a_whole_row_of_spaces_is_a_row_like_one_of_dots():
+    dotted = "...\n.P.\n###\n..."
+    assert marks(parse_text(dotted.replace(".", " "))) == marks(parse_text(dotted))
+    assert marks(parse_text("  \n P\n###\n  ")) == marks(parse_text(".P\n###"))
+
+
 def test_a_tab_is_refused_with_its_line():
     with pytest.raises(GameError, match="line 3 has a tab"):
         parse_text("\n#\n\t#")

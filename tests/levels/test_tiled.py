@@ -248,3 +248,63 @@ def test_entities_are_refused_but_an_old_doctype_is_not(folder):
         folder.write("a.tmx", f'<!DOCTYPE map [<!ENTITY a "b">]>{rest}')
     )
     assert read_map(folder.write("a.tmx", f'<!DOCTYPE map SYSTEM "map.dtd">{rest}')).tile_width == 8
+
+
+def member(name, kind, value, class_name=""):
+    return {"name": name, "type": kind, "value": value, "propertyType": class_name}
+
+
+CLASSES = [
+    {"name": "Loot", "members": [member("worth", "int", 1), member("glow", "color", "")]},
+    {
+        "name": "Bat",
+        "members": [
+            member("speed", "float", 60),
+            member("cry", "file", "cry.wav"),
+            member("loot", "class", {"worth": 5}, "Loot"),
+        ],
+    },
+    {"name": "Mood", "type": "enum", "values": ["calm"]},
+]
+
+
+def test_a_project_gives_the_defaults_and_member_types_of_its_classes(folder):
+    project = folder.write("game.tiled-project", {"propertyTypes": CLASSES})
+    loot = {"name": "loot", "type": "class", "propertytype": "Loot", "value": {"glow": "#ff0000"}}
+    objects = [
+        {"type": "Bat"},
+        {"type": "Bat", "properties": [member("speed", "float", 90), loot]},
+        {"type": "Chest", "properties": [loot]},
+    ]
+    level = read_map(folder.tmj([{"objects": objects}], **{"class": "Loot"}))
+    plain, changed, chest = (each.properties for each in level.objects)
+    cry, red = folder.path / "cry.wav", Color(255, 0, 0)
+    assert plain == {"speed": 60, "cry": cry, "loot": {"worth": 5, "glow": None}}
+    assert changed == {"speed": 90, "cry": cry, "loot": {"worth": 5, "glow": red}}
+    assert chest == {"loot": {"worth": 1, "glow": red}}
+    assert level.properties == {"worth": 1, "glow": None}
+    assert project in level.files
+
+
+def test_a_tiles_property_beats_the_default_of_its_class(folder):
+    folder.write("game.tiled-project", {"propertyTypes": CLASSES})
+    speed = '<properties><property name="speed" type="float" value="7"/></properties>'
+    sheet = folder.sheet(f'<tile id="0" type="Bat">{speed}</tile><tile id="1" type="Bat"/>')
+    things = '<objectgroup><object gid="1"/><object gid="2"/></objectgroup>'
+    level = folder.read(things, tileset=sheet)
+    assert [each.properties["speed"] for each in level.objects] == [7, 60]
+
+
+@pytest.mark.parametrize(("folders", "counts"), [(["."], True), (["other"], False)])
+def test_a_project_further_up_counts_only_if_it_holds_the_map(folder, folders, counts):
+    folder.write("../game.tiled-project", {"folders": folders, "propertyTypes": CLASSES})
+    assert bool(folder.read("", attributes='class="Loot"').properties) == counts
+
+
+def test_a_damaged_project_or_a_class_that_holds_itself_is_named(folder):
+    path = folder.tmx("", attributes='class="Box"')
+    folder.write("game.tiled-project", "{")
+    assert "game.tiled-project: is cut off" in folder.refusal(path)
+    box = {"name": "Box", "members": [member("inner", "class", {}, "Box")]}
+    folder.write("game.tiled-project", {"propertyTypes": [box]})
+    assert "the class 'Box' holds itself" in folder.refusal(path)

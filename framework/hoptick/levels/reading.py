@@ -1,5 +1,6 @@
 """Choosing the reader for a level file. A reader is imported when it is first needed."""
 
+import re
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ from hoptick.levels.model import Map
 from hoptick.levels.text import parse_text
 
 SUFFIXES = (".txt", ".tmx", ".tmj", ".json", ".ldtk", ".ldtkl")
+_LDTK_KEY = rb'"jsonVersion"\s*:'
 
 
 def read_map(path: str | PathLike[str], level: str | None = None) -> Map:
@@ -47,7 +49,7 @@ def _open(path: Path) -> dict[str, Callable[[], Map]]:
             return {path.stem: lambda: parse_text(text, path.stem, source=path)}
         data = files.read_bytes(path)
         # LDtk projects can be saved as .json too.
-        if suffix.startswith(".ldtk") or (suffix == ".json" and b'"jsonVersion":' in data):
+        if suffix.startswith(".ldtk") or (suffix == ".json" and re.search(_LDTK_KEY, data)):
             from hoptick.levels.ldtk.project import open_ldtk
 
             return open_ldtk(path, data)

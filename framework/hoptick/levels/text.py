@@ -17,12 +17,13 @@ def parse_text(
 ) -> Map:
     """Make a map with one `ValueLayer`, "marks", whose values are the text's characters.
 
-    A dot or a space is an empty cell. Blank lines around the level and blanks after a row are
-    not part of it, so a level that needs empty rows at its top or bottom writes them with dots.
+    A dot or a space is an empty cell. Blanks after a row are not part of the level, and nor are
+    blank lines around it, unless they are spaces for its whole width.
     """
     where = source or name
     text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
-    rows = [line.rstrip() for line in text.splitlines()]
+    lines = text.splitlines()
+    rows = [line.rstrip() for line in lines]
     filled = [number for number, row in enumerate(rows) if row]
     if not filled:
         raise GameError(f"{where}: the level is empty")
@@ -32,8 +33,10 @@ def parse_text(
                 f"{where}: line {number + 1} has a tab, which could be any number of tiles wide;"
                 " use spaces or dots"
             )
-    rows = rows[filled[0] : filled[-1] + 1]
-    width, height = max(map(len, rows)), len(rows)
+    width = max(map(len, rows))
+    filled += [number for number, line in enumerate(lines) if line.count(" ") >= width]
+    rows = rows[min(filled) : max(filled) + 1]
+    height = len(rows)
     if width * height > limits.CELLS:
         raise GameError(f"{where}: has more than the limit of {limits.CELLS:,} cells")
 

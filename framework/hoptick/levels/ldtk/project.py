@@ -1,5 +1,6 @@
 """An LDtk project: its worlds, and where each level is kept."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,9 @@ from hoptick.levels.ldtk.level import LevelReader
 from hoptick.levels.model import Map, Point
 
 T = TypeVar("T")
+
+# These kept tiles and offsets in other ways, and would be misread without a word.
+_BEFORE_0_5 = re.compile(rb'"jsonVersion"\s*:\s*"(0\.[0-4]\.\d+)')
 
 
 def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
@@ -32,6 +36,8 @@ def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
 
 
 def _parse(data: bytes, kind: type[T]) -> T:
+    if old := _BEFORE_0_5.search(data):
+        raise Flaw(f"is from LDtk {old[1].decode()}, before 0.5; save it again in a newer LDtk")
     try:
         return files.decode_json(data, kind)
     except msgspec.ValidationError as error:

@@ -24,7 +24,7 @@ from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled import objects, schema
 from hoptick.levels.tiled.cells import read_blocks
 from hoptick.levels.tiled.documents import parse
-from hoptick.levels.tiled.properties import read_properties
+from hoptick.levels.tiled.properties import PropertyReader
 from hoptick.levels.tiled.tilesets import Gids, Pictures, Tileset, check_distinct
 
 _CHUNK = 16  # Tiled measures an infinite map in squares of this many cells, however it is saved
@@ -46,6 +46,7 @@ class _Reader:
         self._map = record
         self._budget = files.CellBudget()
         self._pictures = Pictures()
+        self._properties = PropertyReader(path)
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, objects.Draft | None] = {}  # None while one is being read
         self._gids = self._read_gids(record.tilesets, path)
@@ -54,6 +55,8 @@ class _Reader:
         record = self._map
         root = Layer(parallax_origin=Point(record.parallaxoriginx, record.parallaxoriginy))
         layers = tuple(self._layers(record.layers, root))
+        properties = self._properties.read(record, self._path, record.class_name)
+        sources = [self._path, *self._tilesets, *self._templates, *self._properties.classes.files]
         area = _used_area(layers) if record.infinite else None
         left, top, right, bottom = area or Area(0, 0, record.width, record.height)
         return Map(
@@ -69,12 +72,8 @@ class _Reader:
             layers=layers,
             background=parse_color(record.backgroundcolor),
             class_name=record.class_name,
-            properties=read_properties(record, self._path),
-            files=tuple(
-                dict.fromkeys(
-                    [self._path, *self._tilesets, *self._templates, *self._pictures.paths]
-                )
-            ),
+            properties=properties,
+            files=tuple(dict.fromkeys([*sources, *self._pictures.paths])),
         )
 
     def _layers(self, records: list[schema.Layer], group: Layer) -> Iterator[Layer]:
@@ -98,6 +97,7 @@ class _Reader:
         elif record.type == "tilelayer":
             x, y = x + record.x * self._map.tilewidth, y + record.y * self._map.tileheight
         tint = parse_color(record.tintcolor) or WHITE
+        own = self._properties.read(record, self._path, record.class_name)
         return replace(
             group,
             name=record.name,
@@ -109,7 +109,7 @@ class _Reader:
             parallax=Point(
                 group.parallax.x * record.parallaxx, group.parallax.y * record.parallaxy
             ),
-            properties={**group.properties, **read_properties(record, self._path)},
+            properties={**group.properties, **own},
         )
 
     def _layer(self, record: schema.Layer, base: Layer) -> Layer:
@@ -125,7 +125,9 @@ class _Reader:
             drafts = (self._draft(each, self._path, self._gids) for each in record.objects)
             return ObjectLayer(
                 **vars(base),
-                objects=tuple(objects.place(each, base.offset) for each in drafts),
+                objects=tuple(
+                    objects.place(each, self._properties, base.offset) for each in drafts
+                ),
                 top_down=record.draworder == "topdown",
             )
         if record.type == "imagelayer":
@@ -163,24 +165,26 @@ class _Reader:
 
     def _tileset(self, record: schema.Tileset, file: Path) -> Tileset:
         if not record.source or record.source.startswith(_BUILT_IN):
-            return Tileset(record, file, self._pictures, self._shape)
+            return Tileset(record, file, self._pictures, self._properties, self._shape)
         path = files.find(file, record.source, "tileset")
         if path not in self._tilesets:
             with blame(record.source):
                 record = parse(files.read_bytes(path), schema.Tileset)
                 if record.type != "tileset":
                     raise Flaw("is not a Tiled tileset")
-            self._tilesets[path] = Tileset(record, path, self._pictures, self._shape)
+            self._tilesets[path] = Tileset(
+                record, path, self._pictures, self._properties, self._shape
+            )
         return self._tilesets[path]
 
     def _shape(self, record: schema.Object, file: Path) -> MapObject:
         record.gid = 0  # a tile's collision shape is never itself a tile
-        return objects.place(self._draft(record, file, Gids()))
+        return objects.place(self._draft(record, file, Gids()), self._properties)
 
     def _draft(self, record: schema.Object, file: Path, gids: Gids) -> objects.Draft:
         template = self._template(record.template, file) if record.template else None
         with blame(f"object {record.name or record.id!r}"):
-            return objects.draft(record, file, gids, template)
+            return objects.draft(record, self._properties.written(record, file), gids, template)
 
     def _template(self, written: str, file: Path) -> objects.Draft | None:
         path = files.find(file, written, "template")

@@ -1,6 +1,5 @@
 """Tiled's objects, with their templates applied, placed in the world."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -19,7 +18,7 @@ from hoptick.levels.model import (
     Tile,
 )
 from hoptick.levels.tiled import schema
-from hoptick.levels.tiled.properties import merged, read_properties
+from hoptick.levels.tiled.properties import PropertyReader, merged
 from hoptick.levels.tiled.tilesets import Gids, Tileset
 
 _OUTLINE_FIELDS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
@@ -33,9 +32,10 @@ class Draft(NamedTuple):
     properties: Properties
 
 
-def draft(record: schema.Object, file: Path, gids: Gids, template: Draft | None) -> Draft:
+def draft(
+    record: schema.Object, properties: Properties, gids: Gids, template: Draft | None
+) -> Draft:
     tile = gids.tile(record.gid)
-    properties = read_properties(record, file)
     if template is None:
         return Draft(record, tile, properties)
     base = template.record
@@ -56,7 +56,7 @@ def draft(record: schema.Object, file: Path, gids: Gids, template: Draft | None)
     return Draft(record, tile or template.tile, merged(template.properties, properties))
 
 
-def place(drafted: Draft, offset: Point = ORIGIN) -> MapObject:
+def place(drafted: Draft, reader: PropertyReader, offset: Point = ORIGIN) -> MapObject:
     record, properties = drafted.record, drafted.properties
     class_name = record.type or record.class_name
     size = Point(record.width, record.height)
@@ -90,7 +90,7 @@ def place(drafted: Draft, offset: Point = ORIGIN) -> MapObject:
         text=_text(record.text) if record.text else None,
         visible=record.visible is not False,
         opacity=1 if record.opacity is None else record.opacity,
-        properties=properties,
+        properties=reader.completed(class_name, properties),
     )
 
 

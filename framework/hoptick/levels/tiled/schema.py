@@ -148,6 +148,20 @@ class Template(Struct):
     tileset: Tileset | None = None
 
 
+class Member(Property):
+    propertytype: str = field(name="propertyType", default="")
+
+
+class CustomType(Struct):
+    name: str
+    members: list[Member] = []
+
+
+class Project(Struct):
+    folders: list[str] = []
+    types: list[CustomType] = field(name="propertyTypes", default_factory=list)
+
+
 class Map(Owner):
     tilewidth: Positive
     tileheight: Positive

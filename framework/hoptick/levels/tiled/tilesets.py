@@ -11,7 +11,7 @@ from hoptick.levels.files import Flaw, blame, find
 from hoptick.levels.model import Color, Flip, Frame, MapObject, Point, Tile, TileArt
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled import schema
-from hoptick.levels.tiled.properties import read_properties
+from hoptick.levels.tiled.properties import PropertyReader
 
 _FLIP_SHIFT = 29
 _ID_MASK = 2**28 - 1  # bit 28 turns hexagonal tiles, and may be left over in any map
@@ -69,11 +69,13 @@ class Tileset:
         record: schema.Tileset,
         file: Path,
         pictures: Pictures,
+        properties: PropertyReader,
         read_shape: Callable[[schema.Object, Path], MapObject],
     ) -> None:
         self.record = record
         self._file = file
         self._pictures = pictures
+        self._properties = properties
         self._read_shape = read_shape
         tiles = record.tiles
         self._tiles = dict(tiles) if isinstance(tiles, dict) else {t.id: t for t in tiles}
@@ -104,7 +106,7 @@ class Tileset:
         return replace(
             art,
             class_name=tile.type or tile.class_name,
-            properties=read_properties(tile, self._file),
+            properties=self._properties.read(tile, self._file, tile.type or tile.class_name),
             shapes=tuple(self._read_shape(shape, self._file) for shape in shapes),
             animation=tuple(
                 Frame(self._picture(frame.tileid), frame.duration / 1000)
