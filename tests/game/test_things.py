@@ -194,3 +194,62 @@ async def test_a_false_wall_lets_the_hero_through(sim, mark, passes):
     sim.hold("right")
     await sim.step(60)
     assert sim.hero.body.right == (160 if passes else 64)
+
+
+@pytest.mark.parametrize(("inside", "outside"), [(-43, -45), (139, 141)], ids=["left", "right"])
+async def test_a_hero_dies_a_tile_past_either_side_but_not_above_the_top(sim, inside, outside):
+    world = sim.load(".P.\n###", "lab-1")
+    await stand(sim, inside, -500)
+    assert world.deaths.value == 0
+    await stand(sim, outside, 32)
+    assert (world.deaths.value, sim.hero.body.feet) == (1, (48, 32))
+
+
+LADDER = "...\n" * 6 + ".H.\n" * 4 + "PH.\n###"
+
+
+async def on_the_ladder(sim, hero):
+    sim.load(LADDER, hero)
+    sim.hero.body.x = 48
+    await sim.tap("up", ticks=30)
+    await sim.step()
+    return sim.hero.body
+
+
+@pytest.mark.parametrize("hero", [name for name in game.heroes if name not in ("lab-1", "lab-2")])
+async def test_every_hero_with_gravity_hangs_on_a_ladder_until_it_jumps_off(sim, hero):
+    body = await on_the_ladder(sim, hero)
+    height = body.bottom
+    await sim.step(10)
+    assert body.bottom == height < 352
+    await sim.tap("jump", ticks=10)
+    assert body.bottom < height - 30
+    await sim.until(body.grounded)
+
+
+async def test_a_ladder_ends_the_meadow_jump_so_the_next_is_whole(sim):
+    body = await on_the_ladder(sim, "meadow")
+    await sim.tap("jump", ticks=3)
+    await sim.step(15)
+    await sim.tap("up", ticks=2)
+    height = body.bottom
+    await sim.step(10)
+    assert (body.bottom, sim.hero.jumping.value) == (height, False)
+    await sim.tap("jump", ticks=30)
+    assert height - body.bottom == pytest.approx(96.67, abs=0.01)
+
+
+async def test_a_hero_with_no_gravity_does_not_float_away_from_a_ladder(sim):
+    body = await on_the_ladder(sim, "lab-1")
+    await sim.tap("up", "right", ticks=20)
+    assert (body.left >= 64, body.vy) == (True, 0)
+
+
+@pytest.mark.parametrize("zoom", [1, 4])
+async def test_the_mark_of_a_death_is_the_same_size_on_screen_at_any_zoom(sim, zoom):
+    world = sim.load(corridor("P.A"), "foundation")
+    world.camera.zoom = zoom
+    sim.hold("right")
+    await sim.until(world.died)
+    ring, skull = list(world.entities.values())[-1].visuals
+    assert (ring.radius * zoom, skull.scale_x * zoom) == (22, 1)

@@ -193,3 +193,33 @@ async def test_a_death_brings_back_beaten_enemies_and_sends_the_rest_home(sim):
     sim.hero.end()
     world.settle()
     assert [(type(each), each.x) for each in world.find_all(Enemy) + world.find_all(Mover)] == homes
+
+
+@pytest.mark.parametrize("hero", ["foundation", "meadow", "lab-1"])
+async def test_a_lift_turns_when_its_riders_head_meets_the_roof(sim, hero):
+    lift = sim.load("####\n....\n.P..\n.!..\n....\n....\n####", hero).find(Lift).body
+    rider, heads = sim.hero.body, []
+    for _ in range(200):
+        await sim.step()
+        assert rider.grounded
+        assert rider.bottom == pytest.approx(lift.top)
+        heads.append(rider.top)
+    assert min(heads) == pytest.approx(32)
+    assert heads[-1] > 32
+
+
+async def test_a_lift_waits_while_its_rider_leaves_it_no_room(sim):
+    lift = sim.load("####\n.P..\n.!..\n....\n####", "foundation").find(Lift)
+    assert steps(await path(sim, lift, "y", 10)) == [0] * 10
+    await sim.tap("down")
+    assert steps(await path(sim, lift, "y", 3)) == [-1] * 3
+
+
+@pytest.mark.parametrize("mark", "ecx")
+async def test_any_enemy_ends_once_it_is_wholly_past_a_side(sim, mark):
+    enemy = sim.load(f".{mark}.\n###\n" + "...\n" * 9).find(Enemy)
+    await sim.step()
+    for right, ended in (3, False), (-3, True):
+        enemy.body.right = right
+        await sim.step()
+        assert bool(enemy.ended) == ended

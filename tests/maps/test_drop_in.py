@@ -126,6 +126,12 @@ def test_choices_are_said_on_stderr_and_survive_in_a_recording(hoptick_command, 
     assert hoptick_command("replay", "r.json").stdout == run.stdout
 
 
+def test_play_with_no_display_still_says_what_it_took_as_solid(hoptick_command, room):
+    run = hoptick_command("play", room, "--solid", "layer 3")
+    assert "took as solid: layer 'Layer 3'" in run.stderr
+    assert "no display" in run.stderr + run.stdout
+
+
 def test_map_describes_a_file_and_draws_its_tiles_on_transparency(hoptick_command, editor):
     path = editor.map(editor.tiles("Ground", "2."), editor.objects("things", editor.thing("bat")))
     run = hoptick_command("map", path, "--png", "out.png", "--tiles-only")

@@ -84,7 +84,8 @@ class WallSlide:
 class Climb:
     """Up or Down takes hold of a ladder, and keys that are Up no longer jump.
 
-    With `DropThrough`, Down also climbs down from a one-way floor at a ladder's top.
+    A press of jump lets go, so a jump of your own needs only `motion(hero).climbing` in its
+    `when`. With `DropThrough`, Down also climbs down from a one-way floor at a ladder's top.
     """
 
     speed: float
@@ -96,7 +97,7 @@ class Climb:
     async def __call__(self, entity: Entity) -> None:
         body, state, controls = entity.body, motion(entity), entity.controls
         reaching = controls["up"] | (controls["down"] & ~body.grounded)
-        climbing = state.mode == "climb"
+        climbing = state.climbing
         with override(entity.world.input, exclusive=("up",)), state.allow("ladder", climbing):
             while True:
                 await (body.in_zone(self.zone) & reaching & ~state.mode)
@@ -106,11 +107,11 @@ class Climb:
                     until(race(state.jumped, ~climbing)) as hold,
                 ):
                     await self.hold_on(entity)
-                if hold.cancelled_caught:
+                if hold.cancelled_caught or controls["jump"].pressed:
                     await span(self.regrab)
 
     async def hold_on(self, entity: Entity) -> None:
-        """Climb until it stands on something or has left the ladder, except by its top."""
+        """Climb until it jumps, stands on something or has left the ladder, except by its top."""
         body = entity.body
         piece = body.zone_box(self.zone)
         body.vx = body.vy = 0
@@ -124,6 +125,8 @@ class Climb:
             if body.grounded or piece is None:
                 return
             await before_physics()
+            if entity.controls["jump"].pressed:
+                return
 
     def steer(self, entity: Entity, piece: Rect) -> None:
         body, state, dt = entity.body, motion(entity), entity.world.dt

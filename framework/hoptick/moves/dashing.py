@@ -34,7 +34,7 @@ class Dash:
             await entity.controls[self.action].press(buffer=ticks(4))
             with until(pushed_off), state.override(dash_spent=True):
                 await self.fly(entity)
-                footing = race(body.grounded, state.mode == "climb", state.stomped)
+                footing = race(body.grounded, state.climbing, state.stomped)
                 await all_of(span(self.rest), footing)
 
     async def fly(self, entity: Entity) -> None:

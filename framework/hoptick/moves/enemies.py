@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 from hoptick.moves.state import approach, motion, sign
-from hoptick.waits import after_physics, race, seconds, tick
+from hoptick.waits import after_physics, race, tick
 from hoptick.world import Entity
 
 _CONTACT_PX = 1e-6
@@ -27,13 +27,8 @@ class Patrol:
     async def walk(self, entity: Entity, side: int) -> None:
         """Return when it is time to turn."""
         body = entity.body
-        # A corner that it falls past, or a solid body that walks on, stops it without staying
-        # in contact. So it looks at its speed too: each tick in the air, and else now and then.
-        while body.vx and not body.wall(side):
-            if body.grounded:
-                await race(body.wall(side), ~body.grounded, seconds(1))
-            else:
-                await after_physics()
+        if body.vx:
+            await race(body.wall(side), body.bumped)
 
 
 @dataclass(frozen=True)

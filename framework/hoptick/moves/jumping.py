@@ -95,7 +95,7 @@ class AirJumps:
         body, state = entity.body, motion(entity)
         counted = state.jumped.where(lambda jump: jump.kind != "wall" and self.count is not None)
         while True:
-            with until(race(body.lands(), (state.mode == "climb").rises())):
+            with until(race(body.lands(), state.climbing.rises())):
                 with state.allow("air", ~body.grounded):
                     for _ in range(1 + (self.count or 0)):
                         await counted

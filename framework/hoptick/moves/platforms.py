@@ -15,7 +15,10 @@ _FLUSH_PX = 1e-3
 
 @dataclass(frozen=True)
 class Shuttle:
-    """Move a `Platform` to and fro, turning round at walls, floors and ceilings."""
+    """Move a `Platform` to and fro, turning round at walls, floors and ceilings.
+
+    A one-way platform also turns when a rider's head meets a ceiling. A solid one crushes.
+    """
 
     vx: float = 0
     vy: float = 0
@@ -26,9 +29,31 @@ class Shuttle:
             await before_physics()
             if vx and not body.free(sign(vx) * _FLUSH_PX, 0):
                 vx = -vx
-            if vy and not body.free(0, sign(vy) * _FLUSH_PX):
-                vy = -vy
             body.vx, body.vy = vx, vy
+            if vy and _is_stopped(entity, vy):
+                vy = -vy
+                body.vy = 0 if _is_stopped(entity, vy) else vy
+
+
+def _is_stopped(platform: Entity, vy: float) -> bool:
+    body = platform.body
+    if not body.free(0, sign(vy) * _FLUSH_PX):
+        return True
+    dy = vy * platform.world.dt
+    return vy < 0 and body.one_way and any(_is_pinned(each, dy) for each in _riders(platform))
+
+
+def _is_pinned(rider: Entity, dy: float) -> bool:
+    """In a stack of solid riders, it is the top ones that need the room."""
+    if rider.body.solid and (others := _riders(rider)):
+        return any(_is_pinned(each, dy) for each in others)
+    return not rider.body.free(0, dy)
+
+
+def _riders(carrier: Entity) -> list[Entity]:
+    body = carrier.body
+    near = carrier.world.space.overlapping(body.left, body.top - 1, body.right, body.top, Entity)
+    return [each for each in near if each.body.grounded and each.body.bottom < body.top + _FLUSH_PX]
 
 
 @dataclass(frozen=True)

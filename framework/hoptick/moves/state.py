@@ -60,6 +60,11 @@ class Motion:
         self._ways: dict[object, tuple[str, Condition]] = {}
 
     @property
+    def climbing(self) -> Condition:
+        """Holds while it hangs on a ladder."""
+        return self.mode == "climb"
+
+    @property
     def steering(self) -> float:
         """From -1 to 1, as the moves understand it."""
         steering = self.steer(self.entity.controls)

@@ -44,6 +44,7 @@ def erect(world: World, survey: Survey) -> None:
     color_the_sky(world, level)
 
     for part in survey.parts:
+        world.terrain.update(part.roles)
         if part.cells is not None and isinstance(layer := part.layer, TileLayer | ValueLayer):
             _add_cells(world, part.cells, (layer.cell_width, layer.cell_height), layer.offset)
         for block in part.shapes:

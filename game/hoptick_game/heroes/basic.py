@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hoptick import Body, Sprite, tick
-from hoptick.moves import DropThrough
+from hoptick.moves import DropThrough, motion
 from hoptick_game.heroes.hero import Hero, Look, face
 
 RUN_SPEED = 240
@@ -20,7 +20,7 @@ async def walk(hero: Basic) -> None:
 
 async def jump(hero: Basic) -> None:
     while True:
-        await hero.controls["jump"].press(when=hero.body.grounded)
+        await hero.controls["jump"].press(when=hero.body.grounded | motion(hero).climbing)
         hero.body.vy = -JUMP_SPEED
 
 

@@ -1,9 +1,20 @@
 """What all heroes have in common."""
 
 from dataclasses import dataclass
+from math import inf
 
 from hoptick import Entity, Property, tick, whenever
-from hoptick.moves import motion
+from hoptick.moves import Climb, motion
+
+CLIMB = Climb(speed=120)
+
+
+async def die_beyond_the_sides(hero: Entity) -> None:
+    """A tile past a side of the map, which leaves room for a late jump from its last ledge."""
+    if area := hero.world.map:
+        left, right = area.left - area.tile_width, area.left + area.width + area.tile_width
+        await (~hero.body.in_area(left, -inf, right, inf))
+        hero.end()
 
 
 class Hero(Entity):
@@ -11,6 +22,12 @@ class Hero(Entity):
 
     facing = Property(1)
     walking = Property(False)
+
+    def setup(self) -> None:
+        self.start(die_beyond_the_sides)
+        climbs_already = any(isinstance(move, Climb) for move in self.behaviours)
+        if "ladder" in self.world.terrain and not climbs_already:
+            self.start(CLIMB)
 
     def pose(self, folder: str, name: str) -> None:
         """Show one of its pictures, or a glob of them, the way it faces."""

@@ -1,6 +1,6 @@
 """Ten jumps, each built on the one before. Speeds are px a second."""
 
-from hoptick import Body, Sprite, after_physics, tick, ticks, until
+from hoptick import Body, Sprite, after_physics, race, tick, ticks, until
 from hoptick.moves import (
     AirJumps,
     Bounce,
@@ -70,8 +70,10 @@ async def sink(hero: Hero) -> None:
 
 
 async def stay_level(hero: Hero) -> None:
-    """With no gravity, a rebound would never end."""
-    async for _ in motion(hero).stomped:
+    """With no gravity, a rebound would never end, and nor would the speed left from a climb."""
+    state = motion(hero)
+    while True:
+        await race(state.stomped, (~state.climbing).rises())
         hero.body.vy = 0
 
 

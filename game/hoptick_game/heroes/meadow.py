@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hoptick import Body, Duration, Property, Sprite, tick, ticks, whenever
-from hoptick.moves import DropThrough
+from hoptick.moves import DropThrough, motion
 from hoptick_game.heroes.hero import Hero, face
 
 UNIT = 16
@@ -43,15 +43,16 @@ async def run(hero: Meadow) -> None:
 
 
 async def jump(hero: Meadow) -> None:
-    body, button = hero.body, hero.controls["jump"]
+    body, button, climbing = hero.body, hero.controls["jump"], motion(hero).climbing
+    footing = body.grounded | climbing
     while True:
-        await button.press(when=body.grounded.within(FEEL.coyote_time))
+        await button.press(when=body.grounded.within(FEEL.coyote_time) | climbing)
         body.vy -= FEEL.jump_speed
         with hero.jumping.override(True):
             await body.leaves_ground()
-            await (button.up | body.grounded)
+            await (button.up | footing)
             with body.override(gravity_scale=FEEL.falling_gravity_scale):
-                await body.grounded
+                await footing
 
 
 async def look(hero: Meadow) -> None:

@@ -20,7 +20,7 @@ async def look(hero: Hero) -> None:
     async for _ in whenever(*watched, state.mode, state.sliding, state.dash_spent):
         if state.mode == "dash":
             pose = "dash"
-        elif state.mode == "climb":
+        elif state.climbing:
             pose = "climb_*" if rising or falling or hero.walking else "climb_1"
         elif body.grounded:
             pose = "walk_*" if hero.walking else "stand"

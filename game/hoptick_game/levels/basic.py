@@ -1,7 +1,8 @@
 """A flat floor, and a flag that takes a jump to reach."""
 
 from hoptick import Level, World
-from hoptick_game.levels.scenery import caption, horizon
+from hoptick_game.levels.landscape import horizon
+from hoptick_game.levels.signs import caption
 
 LAYOUT = """
     #..................#

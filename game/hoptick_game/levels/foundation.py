@@ -1,7 +1,8 @@
 """A whole small game in two levels: the first teaches each thing, and the second tests it."""
 
 from hoptick import Level, World
-from hoptick_game.levels.landscape import back_wall, distant_land, plant, signs, sky, water
+from hoptick_game.levels.landscape import back_wall, distant_land, plant, sky, water
+from hoptick_game.levels.signs import signs
 from hoptick_game.things.tiles import terrain
 
 VIEW = (1066, 600)

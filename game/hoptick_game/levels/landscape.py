@@ -1,13 +1,14 @@
-"""Dresses a scrolling text level: distant land, clouds, plants, water and signs."""
+"""Dresses a level: distant land, clouds, plants and water."""
 
 import random
 from collections.abc import Mapping
 
-from hoptick import Panel, Rectangle, Sprite, World
-from hoptick_game.levels.scenery import marks
-from hoptick_game.palette import CREAM, INK
+from hoptick import Rectangle, Sprite, World
+from hoptick.levels import ValueLayer
 
 TILE = 32
+DISTANCES = {"far": (0.2, -9), "near": (0.45, -8)}
+"""The parallax and the layer of each strip of land."""
 RISE_PARALLAX = 0.3
 """How fast distant land moves up and down, as a part of how fast it moves sideways."""
 CLOUD_PARALLAX = 0.3
@@ -21,15 +22,23 @@ def size(world: World) -> tuple[float, float]:
     return (world.map.width, world.map.height) if world.map else world.camera.view
 
 
+def horizon(world: World, name: str, bottom: float = 0) -> list[Sprite]:
+    """Two strips of land, such as "hills", that scroll slower than the level."""
+    strips = []
+    for distance, (parallax, layer) in DISTANCES.items():
+        land = Sprite(f"scenery/{name}_{distance}.svg", origin=(0.5, 1), repeat_x=True)
+        land.y, land.parallax, land.layer = bottom, parallax, layer
+        strips.append(world.show(land))
+    return strips
+
+
 def distant_land(world: World, name: str, scale: float = 1) -> None:
-    """Two strips, such as "hills", whose feet are at the foot of the view when it is lowest."""
+    """A horizon for a tall level, with its foot at the foot of the view when that is lowest."""
     half = world.camera.view[1] / 2
-    for strip, parallax, layer in ("far", 0.2, -9), ("near", 0.45, -8):
+    for land, (parallax, _) in zip(horizon(world, name), DISTANCES.values(), strict=True):
         rise = parallax * RISE_PARALLAX
-        land = Sprite(f"scenery/{name}_{strip}.svg", origin=(0.5, 1), repeat_x=True, layer=layer)
         land.y, land.parallax = half + rise * (size(world)[1] - half), (parallax, rise)
         land.scale_x = land.scale_y = scale
-        world.show(land)
 
 
 def sky(world: World) -> None:
@@ -64,7 +73,9 @@ def back_wall(
 
 def plant(world: World, odds: Mapping[str, float]) -> None:
     """Scatter scenery on bare ground. `odds` gives each picture's chance on any one cell."""
-    cells = {(x, y): mark for grid in marks(world) for x, y, mark in grid.cells()}
+    layers = world.map.layers if world.map else ()
+    grids = [layer.grid for layer in layers if isinstance(layer, ValueLayer)]
+    cells = {(x, y): mark for grid in grids for x, y, mark in grid.cells()}
     chance = random.Random(0)  # not the world's, whose draws belong to the play
 
     def has_room(x: int, y: int, name: str) -> bool:
@@ -83,11 +94,3 @@ def plant(world: World, odds: Mapping[str, float]) -> None:
                 picture.x, picture.y = (x + 0.5) * TILE, y * TILE
                 world.show(picture)
                 cells[x + (name in WIDE_PLANTS), y - 1] = name
-
-
-def signs(world: World, hints: Mapping[tuple[float, float], str]) -> None:
-    """Words that stand in the level, by the column and row of their centre."""
-    for (column, row), words in hints.items():
-        sign = Panel(words, size=17, color=INK, background=CREAM, padding=(12, 7), layer=-0.8)
-        sign.x, sign.y = column * TILE, row * TILE
-        world.show(sign)

@@ -3,7 +3,8 @@
 from hoptick import Level, Player, Sensor, Sprite, Text, World, condition, paint, tween, whenever
 from hoptick_game.heroes.meadow import UNIT, Meadow
 from hoptick_game.legend import GRASS
-from hoptick_game.levels.scenery import caption, horizon
+from hoptick_game.levels.landscape import horizon
+from hoptick_game.levels.signs import caption
 from hoptick_game.palette import CORAL, CREAM
 from hoptick_game.things.goal import Goal
 
@@ -59,14 +60,14 @@ def build(world: World) -> None:
     for x, y, columns, rows in PLATFORMS:
         world.fill(GRASS, (x - columns) * UNIT, (y - rows) * UNIT, columns, rows)
     x, y, columns, rows = PLATFORMS[-1]
-    world.spawn(Summit(columns * TILE), feet=(x * UNIT, (y - rows) * UNIT))
+    world.spawn(TopPlatform(columns * TILE), feet=(x * UNIT, (y - rows) * UNIT))
     world.spawn(Player, (START[0] * UNIT, START[1] * UNIT + Meadow().body.height / 2))
     decorate(world)
     world.start(turn_pages)
     world.root.on(world.died, lambda: world.play_sound("sounds/splash.wav"))
 
 
-class Summit(Goal):
+class TopPlatform(Goal):
     """Standing anywhere on the top platform counts."""
 
     def __init__(self, width: float) -> None:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from hoptick import Entity, Level, Panel, Particles, Platform, Player, World, ease, paint, seconds
+from hoptick import Entity, Level, Particles, Platform, Player, World, ease, paint, seconds
 from hoptick.levels import MapObject, Point
 from hoptick.moves import FollowPath
-from hoptick_game.palette import CREAM, INK
+from hoptick_game.levels.signs import sign
 from hoptick_game.things.checkpoint import Checkpoint
 from hoptick_game.things.goal import Goal
 from hoptick_game.things.pickups import Coin, Emblem
@@ -42,9 +42,7 @@ def hint(world: World, place: MapObject) -> None:
     """Show the words of a text object."""
     if place.text:
         left, top, width, height = place.bounds
-        sign = Panel(place.text.text, size=18, color=INK, background=CREAM, padding=(12, 7))
-        sign.x, sign.y, sign.layer = left + width / 2, top + height / 2, -0.8
-        world.show(sign)
+        sign(world, place.text.text, left + width / 2, top + height / 2)
 
 
 async def follow_softly(world: World) -> None:
@@ -66,7 +64,6 @@ async def snow(world: World) -> None:
 
 def setup(world: World) -> None:
     world.scene.music = "music/cave.wav"
-    world.input.exclusive = ("up",)
     world.camera.view, world.camera.follows = VIEW, False
     start = world.find(Player)
     world.camera.look_at(start.x, start.y)

@@ -3,14 +3,19 @@
 from hoptick import Circle, Entity, Particles, Sprite, World, override, tick
 from hoptick_game.palette import CORAL, CREAM
 
-PUFF = Particles(count=22, colors=(CORAL, CREAM), size=(5, 10), speed=(70, 220), drag=3)
 PAUSE_SECONDS = 0.35
+
+
+def puff(px: float) -> Particles:
+    """`px` is one pixel of the view, so that a death is the same size in a map of any scale."""
+    size, speed = (5 * px, 10 * px), (70 * px, 220 * px)
+    return Particles(count=22, colors=(CORAL, CREAM), size=size, speed=speed, drag=3)
 
 
 async def mourn(world: World) -> None:
     async for hero in world.died:
         world.play_sound("sounds/die.wav")
-        world.scene.burst(PUFF, hero.x, hero.y)
+        world.scene.burst(puff(1 / world.camera.zoom), hero.x, hero.y)
         world.camera.shake(5)
         await hold_the_picture(world, hero)
 
@@ -18,8 +23,10 @@ async def mourn(world: World) -> None:
 async def hold_the_picture(world: World, hero: Entity) -> None:
     """The next hero is alive already: show where the last one died before cutting to it."""
     marker = world.spawn(Entity, (hero.x, hero.y))
-    marker.show(Circle(22, CREAM, outline=CORAL, outline_width=3, layer=11))
-    marker.show(Sprite("ui/skull.svg", layer=11))
+    px = 1 / world.camera.zoom
+    marker.show(Circle(22 * px, CREAM, outline=CORAL, outline_width=3 * px, layer=11))
+    skull = marker.show(Sprite("ui/skull.svg", layer=11))
+    skull.scale_x = skull.scale_y = px
     world.freeze(PAUSE_SECONDS)
     with override(world.camera, follows=False):
         await tick()
