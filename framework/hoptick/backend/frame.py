@@ -11,6 +11,7 @@ from hoptick.backend import lettering, vectors
 from hoptick.backend.looks import Look, Looks, cel_size, shade_of
 from hoptick.backend.maps import MapPainter
 from hoptick.backend.view import HALF, Viewport
+from hoptick.levels import Layer
 from hoptick.scene import Anchor, Canvas, Rectangle, Scene, Shape, Sprite, Text, Visual
 from hoptick.scene.colors import WHITE, Rgba, rgba
 from hoptick.scene.scene import SURE_STEP_PX
@@ -68,6 +69,9 @@ class Frame:
         self._seconds = max(scene.scheduler.tick - self._back, 0) / scene.scheduler.rate
         # Surface, x, y, and so on. A tuple for each would keep the garbage collector busy.
         self._blits: list[Any] = []
+        # Map layers in a row wait too, under those blits, to be drawn as one.
+        self._layers: list[Layer] = []
+        self._layers_view = 0.0, 0.0, 1.0
 
     def draw(self, run: Run) -> None:
         """This loop is most of the cost of a crowd, so it calls nothing for a settled visual."""
@@ -87,6 +91,8 @@ class Frame:
         width, height = map(float, self._surface.size)
         tick, sure = float(scene.scheduler.tick), SURE_STEP_PX**2
         where_was = (scene.was if scene.remembers else {}).get
+        # Those that look alike share their notes, which then stay in the processor's cache.
+        shared = dict[Any, Any]().setdefault
         add, floor, visuals, anchors = self._blits.extend, math.floor, run.visuals, run.anchors
 
         for visual, anchor, was in zip(visuals, anchors, map(where_was, visuals), strict=True):
@@ -107,8 +113,9 @@ class Frame:
             if tick >= until:
                 if not (-reach < x < width + reach and -reach < y < height + reach):
                     continue
-                drawn = self._refresh(visual, anchor, x, y, scale, reach)
-                _, surface, dx, dy, reach, _ = visual.__dict__["drawn"] = tuple(drawn)
+                drawn = tuple(self._refresh(visual, anchor, x, y, scale, reach))
+                drawn = visual.__dict__["drawn"] = shared(drawn, drawn)
+                _, surface, dx, dy, reach, _ = drawn
                 if surface is None:
                     continue
             x += dx
@@ -121,6 +128,10 @@ class Frame:
         self._flush()
 
     def _flush(self) -> None:
+        if self._layers:
+            first, *above = self._layers
+            self._maps.draw(self._surface, first, *self._layers_view, self._seconds, above=above)
+            self._layers.clear()
         flat = iter(self._blits)
         self._surface.fblits(zip(flat, zip(flat, flat, strict=False), strict=False))
         self._blits.clear()
@@ -150,6 +161,12 @@ class Frame:
                 until = -1.0
         elif isinstance(visual, Shape):
             look = self._shape(visual, anchor, x + shift_x, y + shift_y, scale)
+        elif isinstance(visual, MapLayer):
+            view = -math.floor(x + shift_x) / scale, -math.floor(y + shift_y) / scale, scale
+            if self._blits or view != self._layers_view:
+                self._flush()
+            self._layers.append(visual.source)
+            self._layers_view = view
         else:
             self._flush()
             self._draw_whole(visual, (x + shift_x, y + shift_y), room, scale)
@@ -205,9 +222,6 @@ class Frame:
     ) -> None:
         if isinstance(visual, Sprite):
             self._looks.repeat(self._surface, visual, pivot, room, scale, self._seconds)
-        elif isinstance(visual, MapLayer):
-            left, top = (-math.floor(px) / scale for px in pivot)
-            self._maps.draw(self._surface, visual.source, left, top, scale, self._seconds)
         elif isinstance(visual, Bursts):
             self._draw_bursts(visual.layer, pivot, scale)
         elif isinstance(visual, Canvas):

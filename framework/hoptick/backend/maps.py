@@ -1,6 +1,8 @@
 """Drawing the layers of a map."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -23,10 +25,18 @@ class _Chunk(NamedTuple):
     baked: pygame.Surface | None
     corner: tuple[int, int]
     live: list[Placed]
+    shade: Color
+
+
+class _Pile(NamedTuple):
+    """One square of layers that scroll together, from the back to the front."""
+
+    chunks: list[_Chunk]
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.baked.size if self.baked else (len(self.live), 64)
+        baked = sum(math.prod(each.baked.size) for each in self.chunks if each.baked)
+        return baked + sum(64 * len(each.live) for each in self.chunks), 1
 
 
 @dataclass(eq=False)
@@ -43,7 +53,7 @@ class MapPainter:
     def __init__(self, *, parallax: bool = True) -> None:
         self.parallax = parallax
         self._layers: WeakKeyDictionary[Layer, _LayerState] = WeakKeyDictionary()
-        self._chunks = images.PixelCache[_Chunk](_LEAST_CHUNK_CACHE_PIXELS)
+        self._chunks = images.PixelCache[_Pile](_LEAST_CHUNK_CACHE_PIXELS)
         self._pictures = images.SurfaceCache(2**24)
 
     def draw(
@@ -54,29 +64,47 @@ class MapPainter:
         top: float,
         scale: float = 1.0,
         seconds: float = 0.0,
+        *,
+        above: Sequence[Layer] = (),
     ) -> None:
         """Draw `layer`, with the world's (left, top) at the top-left corner of `target`.
 
-        A hidden layer and a `ValueLayer` draw nothing. A target without alpha is the fastest.
+        The layers `above` follow it, at less cost than a call for each. A hidden layer and a
+        `ValueLayer` draw nothing. A target without alpha is the fastest.
         """
-        if not layer.visible or layer.opacity <= 0:
-            return
+        shown = [
+            (self._state(each, scale), self._scrolled(target, each, left, top, scale))
+            for each in (layer, *above)
+            if each.visible and each.opacity > 0
+        ]
+        view = target.get_clip()
+        for (steady, (x, y)), alike in itertools.groupby(
+            shown, lambda each: (each[0].last_scale == scale, each[1])
+        ):
+            states = [state for state, _ in alike]
+            if steady:
+                self._draw_chunks(target, states, view, x, y, scale, seconds)
+                continue
+            for state in states:  # in mid-zoom a chunk would be baked for one frame only
+                state.last_scale = scale
+                box = _world_box(x + view.x, y + view.y, *view.size, scale)
+                tiles = state.layout.find(box, scale)
+                target.fblits(self._blits(tiles, state.shade, x, y, seconds, zooming=True))
+
+    def _state(self, layer: Layer, scale: float) -> _LayerState:
         if (state := self._layers.get(layer)) is None:
             shade = layer.tint._replace(alpha=round(layer.tint.alpha * layer.opacity))
             state = self._layers[layer] = _LayerState(layout_of(layer), shade, scale)
+        return state
+
+    def _scrolled(
+        self, target: pygame.Surface, layer: Layer, left: float, top: float, scale: float
+    ) -> tuple[int, int]:
         if self.parallax:
             (speed_x, speed_y), origin = layer.parallax, layer.parallax_origin
             left -= (1 - speed_x) * (left + target.width / scale / 2 - origin.x)
             top -= (1 - speed_y) * (top + target.height / scale / 2 - origin.y)
-        x, y = round(left * scale), round(top * scale)
-        view = target.get_clip()
-        if scale == state.last_scale:
-            self._draw_chunks(target, state, view, x, y, scale, seconds)
-        else:
-            # In mid-zoom a chunk would be baked for one frame only.
-            state.last_scale = scale
-            tiles = state.layout.find(_world_box(x + view.x, y + view.y, *view.size, scale), scale)
-            target.fblits(self._blits(tiles, state.shade, x, y, seconds, zooming=True))
+        return round(left * scale), round(top * scale)
 
     def forget(self) -> None:
         """Drop all that is baked. Call it with `images.forget` when picture files change."""
@@ -86,7 +114,7 @@ class MapPainter:
     def _draw_chunks(
         self,
         target: pygame.Surface,
-        state: _LayerState,
+        states: list[_LayerState],
         view: pygame.Rect,
         x: int,
         y: int,
@@ -98,20 +126,33 @@ class MapPainter:
         if packed:
             wanted = _CACHED_SCREENS * target.width * target.height
             self._chunks.most_pixels = max(_LEAST_CHUNK_CACHE_PIXELS, wanted)
-        side = _CHUNK_PX
+        side, keys = _CHUNK_PX, tuple([state.key for state in states])
         for top in range((y + view.top) // side * side, y + view.bottom, side):
             for left in range((x + view.left) // side * side, x + view.right, side):
-                key = (state.key, scale, left, top, packed)
-                chunk = self._chunks.get(key) or self._chunks.put(
-                    key, self._bake(state, left, top, scale, packed)
-                )
-                if chunk.baked:
-                    target.blit(chunk.baked, (chunk.corner[0] - x, chunk.corner[1] - y))
-                if chunk.live:
-                    blits = self._blits(chunk.live, state.shade, x, y, seconds)
-                    target.set_clip(view.clip(left - x, top - y, side, side))
-                    target.fblits(blits)
-                    target.set_clip(view)
+                pile = self._chunks.get((keys, scale, left, top, packed))
+                for baked, corner, live, shade in (
+                    pile or self._pile(states, left, top, scale, packed)
+                ).chunks:
+                    if baked:
+                        target.blit(baked, (corner[0] - x, corner[1] - y))
+                    if live:
+                        blits = self._blits(live, shade, x, y, seconds)
+                        target.set_clip(view.clip(left - x, top - y, side, side))
+                        target.fblits(blits)
+                        target.set_clip(view)
+
+    def _pile(
+        self, states: list[_LayerState], left: int, top: int, scale: float, packed: bool
+    ) -> _Pile:
+        key = tuple([state.key for state in states]), scale, left, top, packed
+        if (pile := self._chunks.get(key)) is not None:
+            return pile
+        if len(states) == 1:
+            chunks = [self._bake(states[0], left, top, scale, packed)]
+        else:  # each layer's own is kept too, so that hiding one bakes nothing anew
+            piles = [self._pile([state], left, top, scale, packed) for state in states]
+            chunks = _flattened([pile.chunks[0] for pile in piles])
+        return self._chunks.put(key, _Pile(chunks))
 
     def _bake(self, state: _LayerState, left: int, top: int, scale: float, packed: bool) -> _Chunk:
         tiles = state.layout.find(_world_box(left, top, _CHUNK_PX, _CHUNK_PX, scale), scale)
@@ -129,7 +170,7 @@ class MapPainter:
             elif rect:
                 still.append((picture, corner))
         if not still:
-            return _Chunk(None, (left, top), live)
+            return _Chunk(None, (left, top), live, state.shade)
         square = images.blank((_CHUNK_PX, _CHUNK_PX))
         if state.layout.overlapping:
             # pygame's plain blit gets the colour wrong where both pictures are translucent.
@@ -140,7 +181,7 @@ class MapPainter:
             square.fblits(still)
         used = square.get_bounding_rect()
         if not used:
-            return _Chunk(None, (left, top), live)
+            return _Chunk(None, (left, top), live, state.shade)
         baked = square.subsurface(used).copy()
         if packed and not pygame.image.tobytes(baked, "RGBA")[3::4].strip(b"\xff"):
             opaque = pygame.Surface(used.size, 0, 32)
@@ -148,7 +189,7 @@ class MapPainter:
             baked = opaque
         elif packed:
             baked.set_alpha(255, pygame.RLEACCEL)
-        return _Chunk(baked, (left + used.x, top + used.y), live)
+        return _Chunk(baked, (left + used.x, top + used.y), live, state.shade)
 
     def _blits(
         self,
@@ -175,6 +216,23 @@ class MapPainter:
                 x, y = x + (width - picture.width) // 2, y + (height - picture.height) // 2
             blits.append((picture, (x - left, y - top)))
         return blits
+
+
+def _flattened(chunks: list[_Chunk]) -> list[_Chunk]:
+    """The same picture in fewer blits: what lies on an opaque chunk is baked into a copy of it."""
+    kept: list[_Chunk] = []
+    for chunk in chunks:
+        if chunk.baked and kept and (base := kept[-1]).baked and not base.live:
+            at = chunk.corner[0] - base.corner[0], chunk.corner[1] - base.corner[1]
+            opaque = not base.baked.get_masks()[3]
+            if opaque and base.baked.get_rect().contains(at, chunk.baked.size):
+                both = base.baked.copy()
+                both.blit(chunk.baked, at)
+                kept[-1] = chunk._replace(baked=both, corner=base.corner)
+                continue
+        if chunk.baked or chunk.live:
+            kept.append(chunk)
+    return kept
 
 
 def _world_box(x: int, y: int, width: int, height: int, scale: float) -> Box:

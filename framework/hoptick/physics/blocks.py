@@ -50,6 +50,9 @@ class Block:
     category: str = "terrain"
 
     def __post_init__(self) -> None:
+        # The compiled kernel takes nothing else for a bool.
+        object.__setattr__(self, "solid", bool(self.solid))
+        object.__setattr__(self, "one_way", bool(self.one_way))
         if self.polygons is None:
             return
         polygons = tuple(tuple((float(x), float(y)) for x, y in each) for each in self.polygons)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -73,7 +74,7 @@ class Body(Placed):
         self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
         self.step, self.corner = float(step), float(corner)
         self._solid, self._one_way, self.ejects = bool(solid), bool(one_way), bool(pushed_out)
-        self.label, self.material, self.ignores = category, surface or PLAIN, ignores
+        self.category, self.material, self.ignores = category, surface or PLAIN, ignores
         self._resize(width, height)
 
     def _blank(self) -> None:
@@ -95,6 +96,13 @@ class Body(Placed):
         twin._blank()
         for name in (*_SETTINGS, *getattr(self, "__dict__", ())):
             setattr(twin, name, getattr(self, name))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Like a copy, with deep copies of what a subclass has added."""
+        twin = memo[id(self)] = copy.copy(self)
+        for name, value in getattr(self, "__dict__", {}).items():
+            setattr(twin, name, copy.deepcopy(value, memo))
         return twin
 
     def override(self, **values: object) -> AbstractContextManager[None]:

@@ -24,7 +24,7 @@ _LEAST_HALF = 1e-5
 class Placed(Box):
     """The settable fields of a `Body`."""
 
-    __slots__ = ("_height", "_one_way", "_solid", "_width", "owner", "space")
+    __slots__ = ("__weakref__", "_height", "_one_way", "_solid", "_width", "owner", "space")
 
     def __init__(self) -> None:
         super().__init__()
@@ -165,6 +165,8 @@ class Placed(Box):
 
     @category.setter
     def category(self, value: str) -> None:
+        if not isinstance(value, str):
+            raise GameError(f"a category is a name, not {value!r}")
         self.label = value
         self._remake()
 

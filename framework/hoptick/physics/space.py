@@ -105,7 +105,10 @@ class Space(Queries):
         if not (width > 0 and height > 0 and math.isfinite(width + height + x + y + overhang)):
             raise GameError(f"a grid cannot have cells of {width:g} x {height:g} px at {origin}")
         size, corner = (float(width), float(height)), (float(x), float(y))
-        self.index.terrain.grids.append(Grid(cell, area, size, corner, float(overhang)))
+        column, row, columns, rows = map(int, area)
+        self.index.terrain.grids.append(
+            Grid(cell, (column, row, columns, rows), size, corner, float(overhang))
+        )
         self.changed(-math.inf, -math.inf, math.inf, math.inf)
 
     def add_shape(self, block: Block) -> None:

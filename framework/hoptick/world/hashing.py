@@ -9,13 +9,15 @@ from hoptick.physics import Space
 from hoptick.waits import Property
 from hoptick.world.entity import Entity, Spot
 
-_PLAIN = frozenset({bool, int, float, str, type(None)})
+_PLAIN = frozenset({bool, int, str, type(None)})
 
 
 def plain(value: object) -> object:
     """What of a value is the same in every process: no address, and no order of a set."""
     if type(value) in _PLAIN:
         return value
+    if type(value) is float:  # a compiled body gives 3.0 back for the 3 that it was given
+        return int(value) if value.is_integer() else value
     if isinstance(value, tuple | list):
         return [plain(each) for each in value]
     return str(value) if isinstance(value, Entity | enum.Enum) else type(value).__name__

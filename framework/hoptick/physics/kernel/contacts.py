@@ -130,6 +130,8 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
                 right = min(right, shape.cx - shape.hw - hw)
             else:
                 left = max(left, shape.cx + shape.hw + hw)
+    if top + _CLEAR >= bottom:  # its head touches the ceiling even on the floor
+        return
     box.room_floor = INF
     if floor is not None and floor.slant is None:
         box.room_floor = bottom
