@@ -1,6 +1,8 @@
 """The top-level names are few, and the sample game needs no private one."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import hoptick
@@ -31,3 +33,15 @@ def test_games_and_stock_moves_touch_no_private_name_of_another_object():
         and ast.unparse(node.value) != "self"
     ]
     assert len(files) > 20 and private == []
+
+
+def test_every_public_name_is_there_and_no_other():
+    assert all(getattr(hoptick, name) and name in dir(hoptick) for name in hoptick.__all__)
+    assert not hasattr(hoptick, "Scheduler")
+
+
+def test_the_pytest_plugin_loads_neither_the_world_nor_the_test_kit():
+    code = "import sys, hoptick.testing.plugin; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "hoptick.testing.plugin" in loaded
+    assert not {"hoptick.waits", "hoptick.testing.sim", "pygame"} & set(loaded)

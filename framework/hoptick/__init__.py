@@ -50,7 +50,17 @@ if TYPE_CHECKING:
     )
     from hoptick.world import Behaviours, EdgeSheet, Entity, Game, Level, Player, Tile, World
 else:
-    __getattr__, __dir__ = lazy.exports(__name__, ".errors", ".scheduler", ".waits", ".physics", ".scene", ".world", ".app", ".launch")
+    __getattr__, __dir__ = lazy.exports(
+        __name__,
+        ".errors",
+        ".scheduler",
+        ".waits",
+        ".physics",
+        ".scene",
+        ".world",
+        ".app",
+        ".launch",
+    )
 
 __all__ = [
     "App",

@@ -1,19 +1,22 @@
-"""The pytest plugin."""
+"""The pytest plugin. It loads in every pytest run, so it imports the kit only for a `sim` test."""
+
+from __future__ import annotations
 
 import re
 import tempfile
 import zlib
 from collections.abc import AsyncIterator, Generator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
 from hoptick.errors import GameError
-from hoptick.testing.evidence import leave_evidence
-from hoptick.testing.opening import open_sim
-from hoptick.testing.sim import Sim
 
-_SIM = pytest.StashKey[Sim]()
+if TYPE_CHECKING:
+    from hoptick.testing.sim import Sim
+
+_SIM = pytest.StashKey["Sim"]()
 
 try:
     from pytest_trio import trio_fixture  # type: ignore[import-untyped]
@@ -29,6 +32,8 @@ else:
     @trio_fixture  # type: ignore[untyped-decorator, no-redef, unused-ignore]
     async def sim(request: pytest.FixtureRequest) -> AsyncIterator[Sim]:
         """A game that runs on simulated ticks: see `hoptick.testing.Sim`."""
+        from hoptick.testing.opening import open_sim
+
         async with open_sim(folder=request.config.rootpath) as simulation:
             simulation.updates_pictures = request.config.getoption("update_pictures")
             request.node.stash[_SIM] = simulation
@@ -63,6 +68,8 @@ def pytest_runtest_makereport(
         simulation = item.stash[_SIM]
         del item.stash[_SIM]  # or every test's world would live as long as the run
         if report.failed:
+            from hoptick.testing.evidence import leave_evidence
+
             cache = getattr(item.config, "cache", None)
             folder = cache.mkdir("hoptick") if cache else Path(tempfile.mkdtemp(prefix="hoptick-"))
             name = re.sub(r"\W+", "_", item.name)[:80] + f"-{zlib.crc32(item.nodeid.encode()):x}"
