@@ -24,7 +24,7 @@ def run(assets):
         async with open_stage() as stage:
             scheduler, ended = Scheduler(stage), []
             scene = Scene(scheduler, assets)
-            scheduler.spawn(lambda: script(scene), "test", lambda done, _: ended.append(done))
+            scheduler.spawn(lambda: script(scene), "test", lambda _, done, __: ended.append(done))
             scheduler.settle()
             while not ended and scheduler.tick < 300:
                 scene.begin_tick()

@@ -6,7 +6,7 @@ import contextlib
 import enum
 import functools
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import trio
 
@@ -15,6 +15,9 @@ from hoptick.scheduler.stepper import Stepper
 
 if TYPE_CHECKING:
     from hoptick.scheduler.stage import Stage
+
+L = TypeVar("L")
+_OnEnd = Callable[[L, bool, object], None]
 
 MOST_CLEANUP_SECONDS = 10
 """How much game time the cleanup of a closing world may take before it is cut off."""
@@ -65,52 +68,49 @@ class Scheduler(Stepper):
         """Those who are asked to look again at the start of each tick and after physics."""
         self.closed = False
         self._stage = stage
-        self._scopes: dict[trio.CancelScope, None] = {}
+        self._scopes: dict[trio.CancelScope, _OnEnd[Any] | None] = {}
         self._failure: BaseException | None = None
         stage.schedulers[self] = None
 
     def spawn(
         self,
         script: Callable[[], Awaitable[object]],
-        label: object,
-        on_end: Callable[[bool, object], None] | None = None,
+        label: L,
+        on_end: _OnEnd[L] | None = None,
     ) -> trio.CancelScope:
         """Run `script()` as a behaviour until it returns or the returned scope is cancelled.
 
-        `on_end(completed, result)` is called after its cleanup. If it is cancelled before its
-        first turn, none of it runs.
+        `on_end(label, completed, result)` is called after its cleanup. If it is cancelled before
+        its first turn, none of it runs.
         """
         scope = trio.CancelScope()
         if self.closed:
             scope.cancel()
             if on_end is not None:
-                on_end(False, None)
+                on_end(label, False, None)
         else:
-            self._scopes[scope] = None
-            self.adopt(functools.partial(self._live, scope, script, label, on_end), label)
+            self._scopes[scope] = on_end
+            self.adopt(functools.partial(self._live, scope, script, label), label)
         return scope
 
     async def _live(
-        self,
-        scope: trio.CancelScope,
-        script: Callable[[], Awaitable[object]],
-        label: object,
-        on_end: Callable[[bool, object], None] | None,
+        self, scope: trio.CancelScope, script: Callable[[], Awaitable[object]], label: object
     ) -> None:
         completed, result = False, None
         try:
             with scope:
                 if not scope.cancel_called:
-                    result = await script()
+                    awaitable = script()
+                    del script  # this frame is kept for as long as the behaviour runs
+                    result = await awaitable
                     completed = True
         except trio.Cancelled:
             raise
         except BaseException as error:
             self.fail(error, label)
         finally:
-            del self._scopes[scope]
-            if on_end is not None:
-                on_end(completed, result)
+            if (on_end := self._scopes.pop(scope)) is not None:
+                on_end(label, completed, result)
 
     def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
         """Have the step that is under way raise `error`, blamed on `label`. The first one wins."""

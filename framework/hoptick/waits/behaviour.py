@@ -53,7 +53,7 @@ class Behaviour(Wait[bool]):
         self.rank: int = home[-1].rank + 1 if home else 0
         home.add(self)
         begin: Callable[[], Awaitable[object]] = self._take if after is None else self._take_later
-        self._scope = scheduler.spawn(begin, self, self._ended)
+        self._scope = scheduler.spawn(begin, self, Behaviour._ended)
 
     def cancel(self) -> None:
         """Stop it at its current `await`. Its cleanup runs in this tick."""

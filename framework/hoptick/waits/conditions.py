@@ -166,7 +166,7 @@ class State(Condition):
                 if (count := watchers.pop(waker)) > 1:
                     watchers[waker] = count - 1
                 elif not watchers:
-                    watchers.clear()  # an emptied dict keeps its table
+                    self.watchers = UNWATCHED  # an emptied dict would keep its table
 
     def put(self, value: bool) -> None:
         """Change it without waking anyone, so that several states can change as one."""
