@@ -77,12 +77,12 @@ async def test_a_test_that_never_steps_gets_an_error_and_no_hang():
 
 
 @pytest.mark.trio
-@pytest.mark.filterwarnings("ignore:coroutine")
-async def test_a_step_with_no_await_fails_the_test():
+async def test_a_step_with_no_await_fails_the_test(recwarn):
     with pytest.raises(GameError, match=r"test_sim.py:\d+: nothing waited for Sim.step\(\)"):
         async with open_sim() as sim:
             sim.load(FLAT)
             sim.step(3)
+    assert "never awaited" in str(recwarn.pop().message)
 
 
 async def test_a_picture_is_compared_with_the_one_kept(sim, tmp_path):

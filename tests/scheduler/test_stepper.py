@@ -1,5 +1,6 @@
 """The edges of stepping real Trio tasks in line."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -53,18 +54,38 @@ def test_cleanup_that_never_ends_does_not_hang_the_exit(wait):
 
     async def stubborn():
         with trio.CancelScope(shield=True):
-            while True:
-                try:
-                    await wait()
-                except Exception:
-                    turns.append(1)
+            try:
+                while True:
+                    with contextlib.suppress(Exception):
+                        await wait()
+            finally:
+                turns.append(1)
 
     async def nested():
         async with trio.open_nursery() as nursery:
             nursery.start_soon(stubborn)
 
     play(stubborn, nested)
-    assert turns
+    assert turns == [1, 1]
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_cleanup_that_swallows_every_interruption_is_dropped():
+    turns = []
+
+    async def deaf():
+        with trio.CancelScope(shield=True):
+            while True:
+                try:
+                    await tick()
+                except GeneratorExit:
+                    raise
+                except BaseException:
+                    turns.append(1)
+
+    play(deaf)
+    gc.collect()
+    assert len(turns) == 10
 
 
 def test_io_and_threads_wake_a_behaviour():

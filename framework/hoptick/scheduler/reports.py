@@ -49,7 +49,7 @@ class MistakeError(GameError):
     """The framework was used in a way that cannot work. The message gives the likely fix."""
 
 
-class WorldClosedError(Exception):
+class WorldClosed(BaseException):
     """Raised in cleanup that still waits when its world can wait no longer."""
 
 

@@ -114,8 +114,9 @@ class Scheduler(Stepper):
 
     def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
         """Have the step that is under way raise `error`, blamed on `label`. The first one wins."""
-        if self._failure is None and not isinstance(error, reports.WorldClosedError):
-            self._failure = reports.blame(error, label, self.tick, place)
+        if self._failure is None:
+            blamed = reports.blame(error, label, self.tick, place)
+            self._failure = None if isinstance(blamed, reports.WorldClosed) else blamed
 
     def begin_tick(self) -> None:
         """Move time on and make ready whoever waits for this tick. Nothing runs yet."""
@@ -186,5 +187,5 @@ class Scheduler(Stepper):
             for fiber in self.fibers
             if not any(nursery.child_tasks for nursery in fiber.task.child_nurseries)
         ]
-        woken = [fiber.interrupt(reports.WorldClosedError()) for fiber in leaves]
+        woken = [fiber.interrupt(reports.WorldClosed()) for fiber in leaves]
         return any(woken)
