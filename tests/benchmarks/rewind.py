@@ -78,7 +78,8 @@ def report(name, seconds, samples):
 
 
 def memory():
-    gc.collect()
+    while gc.collect():  # a finaliser can leave more for the next pass
+        pass
     return sys.getallocatedblocks()
 
 

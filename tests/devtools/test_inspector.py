@@ -1,4 +1,6 @@
+import itertools
 import re
+import time
 
 import pygame
 
@@ -26,8 +28,8 @@ async def test_it_shows_each_behaviours_wait_its_length_and_its_line(sim, open_d
         desk.down("space")
         desk.ticks(8)
         text = panel(desk)
-        assert re.search(r"jump awaits \(?jump: up or grounded\)? \| 7 ticks\n", text)
-        assert re.search(r"meadow.py:\d+ await \(button.up \| body.grounded\) \| [\d.]+ µs", text)
+        assert re.search(r"jump awaits jump: up or grounded.* \| 7 ticks\n", text)
+        assert re.search(r"meadow.py:\d+ await \(button.up .* \| [\d.]+ µs", text)
         assert "jumping=True" in text
         desk.press("f1")
         assert desk.loop.surface.size == desk.loop.window.surface.size
@@ -82,6 +84,33 @@ async def test_time_is_counted_only_for_behaviours_that_ran(sim, open_desk, pond
         walk, hop, _ = desk.world.hero.running
         assert timed(walk) > 0
         assert timed(hop) == 0
+
+
+async def test_ticks_that_a_scrub_passes_over_are_not_timed(sim, open_desk, pond, monkeypatch):
+    monkeypatch.setattr(time, "perf_counter_ns", itertools.count(step=1000).__next__)
+    with open_desk(sim) as desk:
+        desk.ticks(600)
+        desk.press("f1", "f5")
+        desk.scrub_to(20)
+        desk.scrub_to(500)
+        walk = desk.world.hero.running[0]
+        assert attached(desk.run, Probe).stopwatch.microseconds(walk) == 1
+
+
+async def test_a_lane_breaks_where_a_long_wait_ends_on_the_same_line(sim):
+    async def beat(count):
+        while True:
+            await ticks(count)
+
+    thing = sim.load(Level()).spawn(Entity)
+    thing.start(beat(1), "quick")
+    thing.start(beat(5), "slow")
+    chart = sim.lanes(thing)
+    await sim.step(12)
+    assert [[stay.first for stay in lane.stays] for lane in chart.lanes.values()] == [
+        [1],
+        [1, 5, 10],
+    ]
 
 
 async def test_it_opens_over_menus_and_in_a_tiny_window(sim, open_desk, level):

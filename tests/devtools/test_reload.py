@@ -6,7 +6,7 @@ import weakref
 
 import pytest
 
-from hoptick import GameError
+from hoptick import GameError, Signal
 from hoptick.devtools import colors
 from hoptick.devtools.tree import describe_world
 from hoptick.project import find_game
@@ -214,6 +214,7 @@ async def test_nothing_of_an_old_version_is_kept(sim, open_desk, tweak):
         desk.press("f1")
         leap(desk)
         desk.save(file, old, new)
+        assert Signal[type(desk.world.hero)]  # as an annotation would
         gone = weakref.ref(desk.run.game), weakref.ref(type(desk.world.hero))
         desk.save(file, new, old)
         desk.save(file, old, new)

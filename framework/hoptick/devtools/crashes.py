@@ -39,7 +39,7 @@ def explain(error: BaseException) -> list[str]:
         return [str(error), *notes]
     if isinstance(error, SyntaxError):
         where = f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"
-        return [where, *([error.text.strip()] if error.text else [])]
+        return [where, *([error.text.strip()] if error.text else []), *notes]
     cause = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
     places = [
         f"{frame.f_code.co_filename}:{line}: "

@@ -44,6 +44,8 @@ class Probe:
                 self.lanes.entity = _find(world, self.picked)
             if self.picked is None or self.lanes.entity is not None:
                 self.lanes(world)
+        else:
+            self.stopwatch.stop()
 
 
 class Inspector:
@@ -122,6 +124,10 @@ class Inspector:
             pen.text(str(tick), x + 4, top + 6, colors.FAINT, left + width - x - 4)
         room = max(int(height - 2 * _MARGIN_PX - LINE_PX) // _LANE_PX, 0)
         lanes = [lane for lane in chart.lanes.values() if lane.stays[-1].last >= first]
+        if len(lanes) > room > 0:
+            lanes.sort(key=lambda lane: lane.stays[-1].first <= first)  # the busy ones first
+            y = top + _MARGIN_PX + LINE_PX + (room := room - 1) * _LANE_PX
+            pen.text(f"and {len(lanes) - room} more", left + _MARGIN_PX, y, colors.FAINT)
         for number, lane in enumerate(lanes[:room]):
             y = top + _MARGIN_PX + LINE_PX + number * _LANE_PX
             pen.text(lane.name, left + _MARGIN_PX, y, colors.NAME, _NAMES_PX - _MARGIN_PX - 4)

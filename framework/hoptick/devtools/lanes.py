@@ -54,16 +54,18 @@ class Lanes:
                 seen[behaviour.name] = count = seen[behaviour.name] + 1
                 self._note(behaviour.name if count == 1 else f"{behaviour.name} {count}", at)
         for name, lane in tuple(self.lanes.items()):
-            if lane.stays[0].last < self.first:
+            while lane.stays and lane.stays[0].last < self.first:
                 lane.stays.popleft()
-                if not lane.stays:
-                    del self.lanes[name]
+            if not lane.stays:
+                del self.lanes[name]
 
     def _note(self, name: str, at: Standing) -> None:
         lane, tick = self.lanes.setdefault(name, Lane(name)), self.last
         number = lane.lines.setdefault((at.file, at.line), len(lane.lines))
-        if lane.stays and lane.stays[-1].last >= tick - 1 and lane.number(lane.stays[-1]) == number:
-            lane.stays[-1].last = tick
+        stay = lane.stays[-1] if lane.stays and lane.stays[-1].last >= tick - 1 else None
+        # Coming back to the same line is news after a long wait, but not on every tick.
+        if stay and lane.number(stay) == number and at.since - stay.at.since <= 1:
+            stay.last, stay.at = tick, at
         else:
             lane.stays.append(Stay(tick, tick, at))
 

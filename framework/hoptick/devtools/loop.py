@@ -1,5 +1,8 @@
 """The window's loop with the tools in it: their keys, the mouse, and what they draw."""
 
+import os
+from pathlib import Path
+
 from hoptick.app.loop import Loop
 from hoptick.backend import events
 from hoptick.backend.audio import Audio
@@ -215,6 +218,7 @@ class ToolLoop(Loop):
 
     def _draw_messages(self) -> None:
         if self.bench.error:
-            bar.draw_message(Pen(self.surface), self.bench.error, colors.ERROR)
+            lines = [line.replace(f"{Path.cwd()}{os.sep}", "") for line in self.bench.error]
+            bar.draw_message(Pen(self.surface), lines, colors.ERROR)
         elif self.bench.notice:
             bar.draw_message(Pen(self.surface), [self.bench.notice], colors.VEIL)

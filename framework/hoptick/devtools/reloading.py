@@ -6,6 +6,7 @@ import importlib.util
 import linecache
 import sys
 import sysconfig
+import typing
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -77,6 +78,9 @@ class Code:
     def _unload(self) -> None:
         for name in self._modules():
             del sys.modules[name]
+        # `Signal[Hero]` is cached, and would keep that class and its whole version alive.
+        for clear in getattr(typing, "_cleanups", ()):
+            clear()
 
     def _modules(self) -> dict[str, ModuleType]:
         return {
