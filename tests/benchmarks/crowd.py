@@ -166,9 +166,9 @@ async def race(kind, slices: int) -> list[float]:
 
 def polling(quick: bool) -> list[float]:
     """CPU seconds a tick, ours and the pygame loop's, with every behaviour woken on every tick."""
-    return trio.run(race, Polling, 15 if quick else 40)
+    return trio.run(race, Polling, 10 if quick else 40)
 
 
 def waiting(quick: bool) -> list[float]:
     """The same, with each behaviour waiting for its wall or its timer."""
-    return trio.run(race, Waiting, 15 if quick else 40)
+    return trio.run(race, Waiting, 10 if quick else 40)

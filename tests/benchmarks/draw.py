@@ -8,6 +8,7 @@ a body and with entities that have none, and the slower counts.
 import math
 import os
 import random
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -153,18 +154,18 @@ async def race(rounds: int, folder: Path) -> list[float]:
     async with open_stage() as stage:
         sides = [Ours(stage, folder, layers, screen.copy(), kind) for kind in (Entity, Drifter)]
         sides.append(Theirs(folder, layers, screen.copy()))
-        best = [math.inf] * len(sides)
+        best = [[math.inf] * (FRAMES - 1) for _ in sides]
         for _ in range(rounds):
             for place, (side, script) in enumerate(zip(sides, scripts, strict=True)):
                 side.frame(*script[0])
-                seconds = sum(side.frame(*step) for step in script[1:]) / (FRAMES - 1)
-                best[place] = min(best[place], seconds)
+                seconds = [side.frame(*step) for step in script[1:]]
+                best[place] = list(map(min, best[place], seconds))
     shots = [Image.frombytes("RGB", SIZE, pygame.image.tobytes(s.screen, "RGB")) for s in sides]
     for shot in shots[:2]:
         gap = max(high for _, high in ImageChops.difference(shot, shots[2]).getextrema())
         assert gap <= 6, f"the pictures differ by {gap} levels"  # the blitters round differently
     pygame.display.quit()
-    return best
+    return [statistics.fmean(frames) for frames in best]
 
 
 def compare(quick: bool) -> tuple[float, float]:

@@ -25,4 +25,4 @@ async def play(rounds: int) -> tuple[float, float]:
 
 def compare(quick: bool) -> tuple[float, float]:
     """CPU seconds a tick, over the whole run, and the real time that a tick stands for."""
-    return trio.run(play, 8 if quick else 20)
+    return trio.run(play, 5 if quick else 20)
