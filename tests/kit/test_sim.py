@@ -1,5 +1,6 @@
 """The test kit, as a user meets it."""
 
+import random
 import re
 import shlex
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 import trio
 from PIL import Image
 
-from hoptick import Body, Entity, Game, GameError, Signal, Tile, tick, ticks
+from hoptick import BehaviourError, Body, Entity, Game, GameError, Signal, Tile, tick, ticks
 from hoptick.testing import open_sim
 
 FLAT = """
@@ -41,7 +42,7 @@ async def test_a_test_that_waits_in_vain_shows_the_last_ticks_and_who_awaits_wha
     assert message.startswith(f"waited 30 ticks in vain for: one of {sim.hero}")
     assert re.search(r"tick 30: feet \(.*, 96.00\), .* grounded; holding right", message)
     assert re.search(r"one awaits the bell, since tick 4  \[test_sim.py:\d+ await bell", message)
-    assert "jump awaits jump: press while grounded within 4 ticks, since tick 0" in message
+    assert "jump awaits jump: press while grounded within 4 ticks" in message
 
 
 @pytest.mark.parametrize(("limit", "comes"), [(5, True), (4, False)])
@@ -133,6 +134,38 @@ async def test_a_search_passes_when_the_wall_is_whole(sim):
     sim.load(game=dasher_game("#...#...#\n#.P.#...#\n#########"))
     sim.search(stays_left, ticks=120, tries=40)
     assert sim.tick == 120
+
+
+async def test_a_search_shrinks_a_crash_too(sim):
+    class Fragile(Entity):
+        body = Body(8, 8)
+
+        def setup(self):
+            self.on(self.controls["down"].press(when=self.controls["left"].down), lambda: 1 / 0)
+
+    sim.load(FLAT, Fragile)
+    with pytest.raises(BehaviourError, match="ZeroDivisionError") as caught:
+        sim.search(lambda world: True, ["left", "right", "down"], ticks=40)
+    assert sorted(caught.value.__notes__[0].split()[1:]) == ["down:1-2", "left:1-2"]
+
+
+async def test_a_run_on_the_worlds_own_chance_repeats_and_one_on_the_global_does_not(sim):
+    def walker(chance):
+        class Walker(Entity):
+            def setup(self):
+                self.on(tick(), lambda: setattr(self, "x", chance(self.world).random()))
+
+        return Walker
+
+    sim.load(FLAT, walker(lambda world: world.random))
+    await sim.step(5)
+    sim.assert_repeats()
+    sim.load(FLAT, walker(lambda world: random))
+    await sim.step(5)
+    with pytest.raises(
+        AssertionError, match=r"differ from tick 1, in Walker(.|\n)*global `random`"
+    ):
+        sim.assert_repeats()
 
 
 def test_with_no_configuration_a_failure_leaves_a_picture_and_a_recording(

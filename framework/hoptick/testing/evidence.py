@@ -1,18 +1,15 @@
 """What a failing test leaves behind: a picture of its last tick, and a recording."""
 
 import itertools
-import shlex
-import sys
 from pathlib import Path
 
 from hoptick.errors import GameError
 from hoptick.launch import on_stage
-from hoptick.project import find_game
+from hoptick.project import replay_command
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.scene import Circle, Line
 from hoptick.scheduler import BehaviourError, Stage
 from hoptick.testing.sim import Sim
-from hoptick.world import Game
 
 _TRAIL_COLOR = "#ff2d7a"
 _TOP = 1e9
@@ -30,8 +27,8 @@ def leave_evidence(sim: Sim, stem: Path, folder: Path) -> list[str]:
         run.world.show(Circle(3, _TRAIL_COLOR, x=life[-1][0], y=life[-1][1], layer=_TOP))
     sim.picture(picture)
     write_recording(run.recording, recording)
-    command = ["hoptick", "replay", str(recording), "--window", *_game_option(run.game, folder)]
-    lines = [f"picture of tick {run.world.tick}: {picture}", f"recording: {shlex.join(command)}"]
+    command = replay_command(recording, run.game, folder, "--window")
+    lines = [f"picture of tick {run.world.tick}: {picture}", f"recording: {command}"]
     if not on_stage(lambda stage: _repeats(stage, run, sim.last_state)):
         lines.append("(it holds input only: what the test itself made or changed is not in it)")
     return lines
@@ -47,15 +44,3 @@ async def _repeats(stage: Stage, run: Run, state: bytes) -> bool:
     except BehaviourError:
         return run.world.tick == replay.world.tick
     return replay.world.state() == state
-
-
-def _game_option(game: Game, folder: Path) -> list[str]:
-    if game is find_game(folder=folder):
-        return []
-    for module in list(sys.modules.values()):
-        file = getattr(module, "__dict__", {}).get("__file__") or ""
-        for name, value in vars(module).items() if file else ():
-            if value is game:
-                path = Path(file)
-                return ["--game", f"{path.parent if path.stem == '__init__' else path}:{name}"]
-    return []

@@ -273,11 +273,15 @@ class Sim:
         holds = list(holds)
         for hold in holds:
             self.world.controls()[hold.action]
+        given = " ".join(map(str, holds)) or "no input"
         for _ in feed(self.world.input, holds, ticks):
-            self._step()
+            try:
+                self._step()
+            except BehaviourError as error:
+                error.add_note(f"given: {given}")
+                raise
             if rule is not None and not rule(self.world):
                 name = name_of(rule).replace("<lambda>", "the rule")
-                given = " ".join(map(str, holds)) or "no input"
                 raise AssertionError(f"{name} broke on tick {self.tick}, given: {given}")
 
     def search(
