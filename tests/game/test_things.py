@@ -2,6 +2,7 @@
 
 import pytest
 
+from hoptick import GameError
 from hoptick_game import game
 from hoptick_game.things.checkpoint import Checkpoint
 from hoptick_game.things.pad import Pad
@@ -203,6 +204,14 @@ async def test_a_hero_dies_a_tile_past_either_side_but_not_above_the_top(sim, in
     assert world.deaths.value == 0
     await stand(sim, outside, 32)
     assert (world.deaths.value, sim.hero.body.feet) == (1, (48, 32))
+
+
+async def test_a_level_file_with_no_start_is_refused(sim, tmp_path):
+    (path := tmp_path / "sketch.txt").write_text("..\n##")
+    with pytest.raises(GameError, match=r"sketch\.txt: has no start"):
+        sim.load(path)
+    path.write_text("P.\n##")
+    assert sim.load(path).hero.body.feet == (16, 32)
 
 
 LADDER = "...\n" * 6 + ".H.\n" * 4 + "PH.\n###"

@@ -208,6 +208,12 @@ async def test_a_lift_turns_when_its_riders_head_meets_the_roof(sim, hero):
     assert heads[-1] > 32
 
 
+async def test_a_lift_drawn_on_the_floor_rises_out_of_it_and_then_turns_there(sim):
+    ys = await path(sim, sim.load("####\n....\n....\n.!..\n####").find(Lift), "y", 130)
+    assert steps(ys)[:64] == [-1] * 64
+    assert (max(ys[64:]), min(ys)) == (96, 64)
+
+
 async def test_a_lift_waits_while_its_rider_leaves_it_no_room(sim):
     lift = sim.load("####\n.P..\n.!..\n....\n####", "foundation").find(Lift)
     assert steps(await path(sim, lift, "y", 10)) == [0] * 10

@@ -9,8 +9,8 @@ from hoptick.cli.group import FILE, game_option, hoptick, the_game
 from hoptick.errors import GameError
 from hoptick.levels import Map, ValueLayer, describe, level_names, read_map
 from hoptick.world import Game, Level, Tile
-from hoptick.world.building import pictures
 from hoptick.world.game import is_file
+from hoptick.world.showing import pictures
 from hoptick.world.survey import Survey
 
 

@@ -25,6 +25,9 @@ class Shuttle:
 
     async def __call__(self, entity: Entity) -> None:
         body, vx, vy = entity.body, self.vx, self.vy
+        # Physics lets a body through terrain that it starts in, so it must head for the open.
+        if _is_buried(entity, sign(vx), sign(vy)) and not _is_buried(entity, -sign(vx), -sign(vy)):
+            vx, vy = -vx, -vy
         while True:
             await before_physics()
             if vx and not body.free(sign(vx) * _FLUSH_PX, 0):
@@ -33,6 +36,15 @@ class Shuttle:
             if vy and _is_stopped(entity, vy):
                 vy = -vy
                 body.vy = 0 if _is_stopped(entity, vy) else vy
+
+
+def _is_buried(platform: Entity, across: int, down: int) -> bool:
+    """Whether the middle of one of its sides, such as (0, 1) for the bottom, is in terrain."""
+    body = platform.body
+    x = body.x + across * (body.width / 2 - _FLUSH_PX)
+    y = body.y + down * (body.height / 2 - _FLUSH_PX)
+    hit = platform.world.space.ray((x, y), (x + _FLUSH_PX / 2, y), ignore=body)
+    return hit is not None and hit.owner is None
 
 
 def _is_stopped(platform: Entity, vy: float) -> bool:

@@ -12,9 +12,9 @@ from hoptick.levels import Box, Layer, Map, ObjectLayer, TileLayer, ValueLayer
 from hoptick.levels.shapes import around, corners
 from hoptick.physics import Block
 from hoptick.world import names
-from hoptick.world.building import zoom_to
 from hoptick.world.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning, Tile
 from hoptick.world.player import Player
+from hoptick.world.showing import zoom_to
 from hoptick.world.standing import nearest_free, standing_place
 from hoptick.world.survey import Survey
 

@@ -18,10 +18,11 @@ from hoptick.input.bindings import Keys
 from hoptick.levels import SUFFIXES, Map, parse_text, read_map
 from hoptick.scene import Assets
 from hoptick.scheduler import MistakeError, Stage
-from hoptick.world.building import color_the_sky, erect
+from hoptick.world.building import erect
 from hoptick.world.drop_in import DropIn, drop_in, scale_of
 from hoptick.world.entity import Entity
 from hoptick.world.legend import DEFAULT_LEGEND, Legend
+from hoptick.world.showing import color_the_sky
 from hoptick.world.survey import Survey
 from hoptick.world.world import World
 
@@ -206,6 +207,9 @@ class Game:
                 color_the_sky(world, data)  # a level's own colour beats the game's usual one
             _prepare(world, level.setup)
             world.settle()
+            lacks_a_hero = hero and world.hero is None and isinstance(level.source, Path)
+            if lacks_a_hero and level not in self.named_levels.values():
+                raise GameError(f"{level.source}: has no start for the hero; mark one with P")
         except BaseException:
             world.close()
             raise
