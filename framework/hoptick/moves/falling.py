@@ -28,9 +28,10 @@ class Fall:
         with state.override(held_gravity=gravity), body.override(gravity=0, max_fall=limit):
             while True:
                 await tick()
-                if body.vy < body.max_fall and (self.on_ground or not body.grounded):
-                    gain = state.gravity * body.gravity_scale * entity.world.dt
-                    body.vy = min(body.vy + gain, body.max_fall)
+                gain = state.gravity * body.gravity_scale * entity.world.dt
+                way = -1 if gain < 0 else 1
+                if body.vy * way < body.max_fall and (self.on_ground or not body.grounded):
+                    body.vy = way * min((body.vy + gain) * way, body.max_fall)
 
 
 @dataclass(frozen=True)

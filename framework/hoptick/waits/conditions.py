@@ -67,6 +67,9 @@ class Condition(Wait[None]):
     def __invert__(self) -> Condition:
         return Derived(lambda: not self, "not {}", self)
 
+    def __repr__(self) -> str:
+        return f"<{self.describe()}: {bool(self)}>"
+
 
 class Derived(Condition):
     """A test of other conditions or properties, named by a format string."""
