@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pygame
 
 from hoptick.backend import lettering, vectors
-from hoptick.backend.looks import Look, Looks, cel_size, shade_of
+from hoptick.backend.looks import Look, Looks, radius, shade_of
 from hoptick.backend.maps import MapPainter
 from hoptick.backend.view import HALF, Viewport
 from hoptick.levels import Layer
@@ -150,7 +150,10 @@ class Frame:
         until, look = math.inf, None
         if isinstance(visual, Sprite) and not (visual.repeat or visual.repeat_x):
             if reach == math.inf:
-                reach = _reach(visual) * scale + shift + 2
+                stretch = max(abs(visual.scale_x), abs(visual.scale_y)) * scale
+                size, (across, down) = visual.size, visual.origin
+                size = size and (size[0], size[1])  # a list would not hash
+                reach = radius(visual.clip.cels, size, (across, down)) * stretch + shift + 2
             if -reach < x < self._surface.width + reach and (
                 -reach < y < self._surface.height + reach
             ):
@@ -175,7 +178,7 @@ class Frame:
         surface, left, top = look
         if reach == math.inf and until == math.inf:
             reach = max(surface.size) + abs(left) + abs(top) + shift
-        return Drawn(until, surface, left + shift_x, top + shift_y, float(reach), box)
+        return until, surface, left + shift_x, top + shift_y, float(reach), box
 
     def _text(self, text: Text, scale: float) -> Look:
         scene = self._scene
@@ -190,10 +193,12 @@ class Frame:
         room = self._scene.camera.view if backdrop else (anchor.width, anchor.height)
         figure, shade = vectors.figure(shape, room, scale), shade_of(WHITE, shape.alpha)
         _, left, top, width, height = figure
+        plain = isinstance(shape, Rectangle) and not (shape.radius or shape.outline or shape.angle)
+        small = max(width, 1) * max(height, 1) <= _LARGEST_WHOLE_PIXELS
         if backdrop and isinstance(shape, Rectangle):  # an open side runs from edge to edge
             x -= left if shape.width is None else 0
             y -= top if shape.height is None else 0
-        elif max(width, 1) * max(height, 1) <= _LARGEST_WHOLE_PIXELS:
+        elif small and not (plain and self._looks.zooming):
             whole = functools.partial(figure.paint, left, top, width, height)
             return self._looks.finished(figure, whole, shade), left, top
 
@@ -202,7 +207,7 @@ class Frame:
         y0, y1 = max(-y, 0), min(self._surface.height - y, height)
         if x1 <= x0 or y1 <= y0:
             return None
-        if isinstance(shape, Rectangle) and not (shape.radius or shape.outline or shape.angle):
+        if plain:
             if shape.color is not None:
                 self._flush()
                 color = shade_of(rgba(shape.color), shape.alpha, 255)
@@ -253,11 +258,3 @@ def wash(surface: pygame.Surface, color: Rgba) -> None:
         surface.fill((255 - alpha,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
         added = (*(channel * alpha // 255 for channel in color[:3]), alpha)
         surface.fill(added, special_flags=pygame.BLEND_RGBA_ADD)
-
-
-def _reach(sprite: Sprite) -> float:
-    """How far from its pivot any frame can lie at any angle, in world px."""
-    sizes = [sprite.size] if sprite.size else map(cel_size, sprite.clip.cels)
-    across = (abs(sprite.origin[0] - 0.5) + 0.5) * sprite.scale_x
-    down = (abs(sprite.origin[1] - 0.5) + 0.5) * sprite.scale_y
-    return max([math.hypot(width * across, height * down) for width, height in sizes])

@@ -171,13 +171,21 @@ def read(path: Path, svg_size: tuple[int, int] | None = None) -> pygame.Surface:
             loaded = pygame.image.load_sized_svg(data, svg_size)
         else:
             loaded = pygame.image.load(data, path.name)
-        surface = blank(loaded.size)
+        surface = converted(loaded)
     except OSError as error:
         raise GameError(f"{path}: cannot read this picture: {error.strerror}") from None
     except pygame.error as error:
         raise GameError(f"{path}: cannot read this picture ({error}); save it as PNG") from None
     except GameError as error:
         raise GameError(f"{path}: {error}") from None
+    return surface
+
+
+def converted(loaded: pygame.Surface) -> pygame.Surface:
+    """A picture that pygame has just loaded, in our format."""
     # Surface.convert_alpha needs a window. A blit onto transparency is an exact copy without one.
+    surface = blank(loaded.size)
+    if loaded.get_masks()[3] and loaded.get_colorkey() is None:
+        loaded.set_alpha(None)  # copying is eight times as fast as blending
     surface.blit(loaded, (0, 0))
     return surface

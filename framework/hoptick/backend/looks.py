@@ -22,6 +22,8 @@ _CACHE_PIXELS = 2**25
 _ALPHA_STEPS = 51
 _SPECK_ALPHA_STEPS = 15
 _LEAST_BLOCK_PX = 64
+_LARGE_PIXELS, _MOST_LARGE = 2**17, 256
+_LEAST_STRETCH, _MOST_STRETCH = 0.3, 2.5  # of a large picture, in mid-zoom
 _FLIPS = (Flip.NONE, Flip.X, Flip.Y, Flip.X | Flip.Y)
 
 
@@ -39,6 +41,16 @@ def cel_size(cel: Cel) -> tuple[float, float]:
     return (height, width) if cel.flip and Flip.DIAGONAL in cel.flip else (width, height)
 
 
+@functools.lru_cache(1024)
+def radius(
+    cels: tuple[Cel, ...], size: tuple[float, float] | None, origin: tuple[float, float]
+) -> float:
+    """How far from its pivot any frame of an unscaled sprite can lie, in world px."""
+    across, down = abs(origin[0] - 0.5) + 0.5, abs(origin[1] - 0.5) + 0.5
+    sizes = [size] if size else map(cel_size, cels)
+    return max(math.hypot(width * across, height * down) for width, height in sizes)
+
+
 class Looks:
     def __init__(self) -> None:
         self.packed = True
@@ -48,10 +60,13 @@ class Looks:
         self.zooming = False
         """Whether this scale is likely to be seen for one frame only."""
         self._cache = images.SurfaceCache(_CACHE_PIXELS)
+        self._cut_at: dict[Cel, tuple[int, int]] = {}  # the last size of each large picture
 
     def forget(self) -> None:
         self._cache.clear()
+        self._cut_at.clear()
         cel_size.cache_clear()
+        radius.cache_clear()
 
     def finished(
         self, key: Hashable, make: Callable[[], pygame.Surface], shade: Rgba = WHITE
@@ -60,7 +75,7 @@ class Looks:
         full_key = key, shade, self.packed
         if (surface := self._cache.get(full_key)) is None:
             if shade == WHITE:
-                surface = make().copy()
+                surface = make() if self.zooming else make().copy()  # packing would alter it
             else:
                 plain = self._cache.get(key) or self._cache.put(key, make())
                 surface = plain.copy()
@@ -74,19 +89,21 @@ class Looks:
         cel = sprite.clip.cels[sprite.frame]
         width, height = sprite.size or cel_size(cel)
         size = (
-            max(round(width * abs(sprite.scale_x) * scale), 0),
-            max(round(height * abs(sprite.scale_y) * scale), 0),
+            round(width * abs(sprite.scale_x) * scale) if width > 0 else 0,
+            round(height * abs(sprite.scale_y) * scale) if height > 0 else 0,
         )
         flip, angle = _flip(sprite), round(sprite.angle) % 360
         surface = self.finished(
             (cel, size, flip, angle, self.crisp, self.zooming),
             lambda: self._turned(self._picture(cel, size, flip), angle),
-            _shade(sprite),
+            WHITE if sprite.tint is None and sprite.alpha >= 1 else _shade(sprite),
         )
         across, down = sprite.origin
         if not angle:
             return surface, -round(across * size[0]), -round(down * size[1])
-        x, y = vectors.turn((0.5 - across) * size[0], (0.5 - down) * size[1], angle)
+        x, y = (0.5 - across) * size[0], (0.5 - down) * size[1]
+        if x or y:
+            x, y = vectors.turn(x, y, angle)
         return surface, round(x - surface.width / 2), round(y - surface.height / 2)
 
     def speck(self, speck: Speck, scale: float) -> pygame.Surface:
@@ -137,6 +154,8 @@ class Looks:
 
         def block(size: tuple[int, int]) -> pygame.Surface:
             def make() -> pygame.Surface:
+                if counts == [1, 1]:
+                    return self._picture(cel, size, flip)
                 surface = images.blank(size)
                 for top, height in _spans(0, size[1] / counts[1], 0, size[1]):
                     for left, width in _spans(0, size[0] / counts[0], 0, size[0]):
@@ -160,13 +179,22 @@ class Looks:
         size = size[::-1] if diagonal else size
         if self.zooming:
             # Drawing an SVG afresh for every frame of a zoom is too slow: reuse a nearby size.
-            width, height = cel.source[2:] if cel.source else images.size(cel.path)
-            zoom = 2 ** (math.ceil(2 * math.log2(size[0] / width)) / 2)
-            near = math.ceil(width * zoom), math.ceil(height * zoom)
-            picture = images.cut(cel.path, cel.source, near, cel.color_key)
-            picture = pygame.transform.scale(picture, size)
+            near = self._cut_at.get(cel)
+            if near is None or not _LEAST_STRETCH <= size[0] / near[0] <= _MOST_STRETCH:
+                width, height = cel.source[2:] if cel.source else images.size(cel.path)
+                zoom = 2 ** (math.ceil(2 * math.log2(size[0] / width)) / 2)
+                near = math.ceil(width * zoom), math.ceil(height * zoom)
         else:
-            picture = images.cut(cel.path, cel.source, size, cel.color_key)
+            near = size
+        picture = images.cut(cel.path, cel.source, near, cel.color_key)
+        if near[0] * near[1] > _LARGE_PIXELS:
+            if len(self._cut_at) > _MOST_LARGE:
+                self._cut_at.clear()
+            self._cut_at[cel] = near
+        if near != size:
+            picture = pygame.transform.scale(picture, size)
+        if not flip:
+            return picture
         if diagonal:
             picture = pygame.transform.rotate(picture, -90)
         return pygame.transform.flip(picture, (Flip.X in flip) != diagonal, Flip.Y in flip)

@@ -32,6 +32,7 @@ class _Notes:
     runs: list[Run] = field(default_factory=list)
     looks_key: object = None
     zoom: float | None = None
+    scale: float = 1.0
 
 
 class Renderer:
@@ -60,9 +61,8 @@ class Renderer:
 
         key = self._edition, view.scale, view.view_scale, looks.packed, looks.crisp, zooming
         if notes.looks_key != key:
-            notes.looks_key = key
-            for visual in scene.visuals:
-                vars(visual)["drawn"] = UNDRAWN
+            _forget_looks(scene, view.scale / notes.scale if zooming else None)
+            notes.looks_key, notes.scale = key, view.scale
         layers = {burst.kind.layer for _, _, burst in scene.bursts}
         if notes.order_key != (scene.revision, layers):
             notes.order_key, notes.runs = (scene.revision, layers), _runs(scene, layers)
@@ -103,6 +103,16 @@ def save_png(surface: pygame.Surface, path: str | Path) -> None:
     data = io.BytesIO()
     pygame.image.save(surface, data, "picture.png")
     replace_file(Path(path), data.getvalue())
+
+
+def _forget_looks(scene: Scene, growth: float | None) -> None:
+    """In mid-zoom each visual keeps its reach, so that those out of view are not drawn afresh."""
+    for visual in scene.visuals:
+        drawn: tuple[object, ...] = UNDRAWN
+        if growth is not None and not visual.fixed:
+            *_, reach, box = visual.drawn
+            drawn = -1, None, 0.0, 0.0, max(reach - 2, 0) * growth + 2, box
+        vars(visual)["drawn"] = drawn
 
 
 def _clear(target: pygame.Surface, view: Viewport, color: Rgba, hidden: bool) -> None:

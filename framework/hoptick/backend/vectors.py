@@ -22,14 +22,14 @@ class Figure(NamedTuple):
 
     def paint(self, left: int, top: int, width: int, height: int) -> pygame.Surface:
         """One part of it."""
-        surface = images.blank((width, height))
+        images.check_size((width, height))
+        if not (width and height):
+            return images.blank((width, height))
         document = (
             f'<svg width="{width}" height="{height}">'
             f'<g transform="translate({-left} {-top})">{self.markup}</g></svg>'
         )
-        if width and height:
-            surface.blit(pygame.image.load(io.BytesIO(document.encode()), "shape.svg"), (0, 0))
-        return surface
+        return images.converted(pygame.image.load(io.BytesIO(document.encode()), "shape.svg"))
 
 
 def box(

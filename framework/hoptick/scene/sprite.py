@@ -93,7 +93,7 @@ class Sprite(Visual):
             return 0
         position = self._position()
         if self.loop:
-            position %= self._length()
+            position %= sum(seconds) or len(cels)
         index = (
             bisect.bisect(list(itertools.accumulate(seconds)), position) if seconds else position
         )
@@ -124,7 +124,9 @@ class Sprite(Visual):
         return sum(self.clip.seconds) or len(self.clip.cels) or 1
 
     def _position(self) -> float:
-        return self._progress + (self._now() - self._since) * self._step() + _NUDGE
+        if (scene := self.scene) is None:
+            return self._progress + _NUDGE
+        return self._progress + (scene.scheduler.tick - self._since) * self._step() + _NUDGE
 
     def _tick_at(self, position: float) -> float:
         if not (step := self._step()):

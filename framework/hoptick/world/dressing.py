@@ -1,5 +1,6 @@
 """Pictures for a grid of the legend's tiles, chosen for each cell when it is first seen."""
 
+import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import overload
@@ -13,6 +14,7 @@ from hoptick.world.legend import EdgeSheet, Tile
 Look = tuple[str | Path | EdgeSheet, int]
 """A picture, and for an `EdgeSheet` the number of one of its tiles."""
 
+_MOST_CODES_KEPT = 2**14
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 
@@ -35,6 +37,7 @@ def dress(
             enclosed.left <= x < enclosed.right and enclosed.top <= y < enclosed.bottom
         )
 
+    @functools.lru_cache(_MOST_CODES_KEPT)  # a zoom asks for each cell in view on every frame
     def code_at(x: int, y: int) -> int:
         if (tile := tiles.get(x, y)) is None:
             return 0
