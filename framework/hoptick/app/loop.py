@@ -17,7 +17,7 @@ from hoptick.scene import Scene
 
 WINDOW_SIZE = (1280, 720)
 FULL_SCREEN_KEY = "f11"
-_IDLE_FRAME_SECONDS = 0.5
+_IDLE_FRAME_SECONDS = 1.0
 
 
 class Loop:

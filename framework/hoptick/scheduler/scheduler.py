@@ -93,24 +93,25 @@ class Scheduler(Stepper):
             self.adopt(functools.partial(self._live, scope, script, label), label)
         return scope
 
-    async def _live(
-        self, scope: trio.CancelScope, script: Callable[[], Awaitable[object]], label: object
-    ) -> None:
+    async def _live(self, scope: trio.CancelScope, script: Any, label: object) -> None:
+        # Each behaviour keeps this frame, and Trio a second of its size, so it has few names.
         completed, result = False, None
         try:
             with scope:
                 if not scope.cancel_called:
-                    awaitable = script()
-                    del script  # this frame is kept for as long as the behaviour runs
-                    result = await awaitable
+                    script = script()
+                    result = await script
                     completed = True
         except trio.Cancelled:
             raise
         except BaseException as error:
             self.fail(error, label)
         finally:
-            if (on_end := self._scopes.pop(scope)) is not None:
-                on_end(label, completed, result)
+            self._end(scope, label, completed, result)
+
+    def _end(self, scope: trio.CancelScope, label: object, completed: bool, result: object) -> None:
+        if (on_end := self._scopes.pop(scope)) is not None:
+            on_end(label, completed, result)
 
     def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
         """Have the step that is under way raise `error`, blamed on `label`. The first one wins."""

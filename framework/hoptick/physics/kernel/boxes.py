@@ -102,6 +102,9 @@ class Patch:
         self.zones = zones
 
 
+_NO_SOLIDS: Final[dict[Box, None]] = {}  # shared by the many cells that never have one
+
+
 class Cell:
     """The bodies that have claimed one square of the index."""
 
@@ -110,7 +113,7 @@ class Cell:
     def __init__(self, key: tuple[int, int]) -> None:
         self.key = key
         self.boxes: dict[Box, None] = {}
-        self.solids: dict[Box, None] = {}
+        self.solids = _NO_SOLIDS
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

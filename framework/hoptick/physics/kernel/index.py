@@ -72,6 +72,7 @@ class Index:
             if cell is None:
                 cell = self.cells[key] = Cell(key)
             if box.stops != OPEN:
+                cell.solids = cell.solids or {}
                 cell.solids[box] = None
                 self._disturb_cell(cell)
             cell.boxes[box] = None

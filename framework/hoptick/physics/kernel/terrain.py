@@ -11,7 +11,7 @@ from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Patch, Shape
 
 CELL: Final = 128.0
 """The side of a square of the index, in px."""
-_MOST_PATCHES: Final = 20_000
+_MOST_PATCHES: Final = 100_000  # 10,000 bodies that are far apart use about half of these
 _MOST_CELLS_KEPT: Final = 36
 _BUCKET: Final = 512.0
 _MOST_BUCKETS: Final = 1024
