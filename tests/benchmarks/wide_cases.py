@@ -29,6 +29,7 @@ from hoptick import (
     whenever,
 )
 from hoptick.backend import render
+from hoptick.physics import Block
 from hoptick.replay.clues import clue
 
 CASES = {}
@@ -251,6 +252,19 @@ asking("`nearest` of many", lambda world, x, y: world.space.nearest(x + 50, y - 
 asking("`nearest` of one", lambda world, x, y: world.space.nearest(x, y, Coin))
 asking("`ray` of 300 px", lambda world, x, y: world.space.ray((x, y), (x + 297, y - 42)))
 asking("`solid_at`", lambda world, x, y: world.space.solid_at(x, y + 20))
+
+
+@case("terrain: a block comes and goes beside each")
+def reshaping(world, places):
+    fill(world, places, Crate)
+    blocks = [Block([[(x, y - 50), (x + 9, y - 50), (x, y - 41)]]) for x, y in places]
+
+    def work():
+        for block in blocks:
+            world.space.add_shape(block)
+            world.space.remove_shape(block)
+
+    return work
 
 
 @case("hash of a tick")

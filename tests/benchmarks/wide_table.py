@@ -56,7 +56,8 @@ def print_tables(words: list[str], folder: Path) -> list[str]:
         fault = f"{growth:.1f} times the cost each" if growth > MOST_GROWTH else ""
         row(name, "".join(f"{each * 1e6:10.2f}" for each in times), fault)
 
-    row("Microseconds for each entity, among", "".join(f"{size:10,}" for size in SIZES))
+    if wanted("tools", *CASES):
+        row("Microseconds for each entity, among", "".join(f"{size:10,}" for size in SIZES))
     for name, prepare in CASES.items():
         if wanted(name):
             scaling(name, [time_case(prepare, size) for size in SIZES])
@@ -65,7 +66,7 @@ def print_tables(words: list[str], folder: Path) -> list[str]:
         for name in columns[0]:
             scaling(name, [column[name] for column in columns])
     if wanted("start-up"):
-        row("\nStart-up, in milliseconds", "")
+        print("\nStart-up, in milliseconds")
         for name, seconds in wide_tools.start_up(folder):
             row(name, f"{seconds * 1e3:10.1f}")
     if bounds := [each for each in BOUNDS if wanted("bounds", each.__name__)]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import inspect
 import sys
 import textwrap
 import zlib
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -72,6 +74,18 @@ def _prepare(world: World, setup: Setup | None) -> None:
 def _callers_file(depth: int = 2) -> Path:
     frame = sys._getframe(depth)  # past this function and the dataclass's __init__
     return Path(frame.f_globals.get("__file__", "game.py")).absolute()
+
+
+@contextlib.contextmanager
+def _not_collecting() -> Iterator[None]:
+    """Nearly all that loading makes stays alive, and searching it would take a third longer."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _callers_folder() -> Path:
@@ -177,6 +191,7 @@ class Game:
     def file(self, name: str | Path) -> Path:
         return name if isinstance(name, Path) else self.library.path(name)
 
+    @_not_collecting()
     def load(
         self,
         stage: Stage,

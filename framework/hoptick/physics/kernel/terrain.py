@@ -98,6 +98,8 @@ class Terrain:
         self._buckets: dict[tuple[int, int], list[Shape]] = {}
         self._vast: list[Shape] = []
         self._patches: dict[Cells, Patch] = {}
+        # How many cells past its first any patch reaches, across and down.
+        self._spans: dict[tuple[int, int], None] = {}
 
     def add(self, block: Block) -> list[Shape]:
         if block not in self.shapes:
@@ -123,9 +125,14 @@ class Terrain:
 
     def forget(self, cells: Cells) -> None:
         """Drop what was worked out for any of these cells."""
-        for key in list(self._patches):
-            if meet(key, cells):
-                del self._patches[key]
+        for across, down in self._spans:
+            firsts = cells[0] - across, cells[1] - down, cells[2], cells[3]
+            if count(firsts) > len(self._patches):
+                for key in [key for key in self._patches if meet(key, cells)]:
+                    del self._patches[key]
+                return
+            for x, y in keys(firsts):
+                self._patches.pop((x, y, x + across, y + down), None)
 
     def within(self, left: float, top: float, right: float, bottom: float) -> Patch:
         """At least the pieces that reach into a rectangle."""
@@ -148,6 +155,7 @@ class Terrain:
             if len(self._patches) >= _MOST_PATCHES:
                 self._patches.clear()
             self._patches[cells] = patch
+            self._spans[cells[2] - cells[0], cells[3] - cells[1]] = None
         return patch
 
     def _bake(self, rect: Rect) -> Patch:
