@@ -4,6 +4,7 @@ import gc
 import time
 from pathlib import Path
 
+import wide_frames  # noqa: F401  (it adds to CASES)
 import wide_levels
 import wide_tools
 from wide_bounds import BOUNDS
