@@ -4,6 +4,7 @@ import math
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass, field
 
 import msgspec
@@ -239,3 +240,51 @@ def test_the_user_folder_is_the_platforms_unless_one_is_named(data_folder, monke
 def test_commands_without_a_window_touch_no_folder(hoptick_command, data_folder, command):
     assert hoptick_command(*command.split()).returncode == 0
     assert not data_folder.exists()
+
+
+def test_two_windows_do_not_undo_each_others_changes(reopen, file):
+    file.write_bytes(document({"lives": 5, "best": {"a": 9, "b": 9}}))
+    one, two = reopen(), reopen()
+    one.value.best["a"], one.value.lives, one.value.slots = 1, 4, [Slot("one")]
+    one.save()
+    for seconds in 3, 2:
+        two.value.best["b"], two.value.lives = seconds, 7
+        two.save()
+    assert reopen().value == Save(7, {"a": 1, "b": 2}, [Slot("one")])
+
+
+def test_a_start_leaves_alone_the_draft_of_a_copy_that_is_saving(reopen, file, told, monkeypatch):
+    starts, flush = [], os.fsync
+
+    def slow_flush(descriptor):
+        starts.append(threading.Thread(target=reopen))
+        starts[0].start()
+        starts[0].join(0.2)
+        flush(descriptor)
+
+    saved = reopen()
+    saved.value.lives = 1
+    monkeypatch.setattr(os, "fsync", slow_flush)
+    assert saved.save()
+    starts[0].join()
+    assert (reopen().value.lives, told) == (1, [])
+
+
+def test_one_bad_value_costs_only_that_value(reopen, file, told):
+    data = {"lives": "five", "best": {"a": 1, "b": "?"}, "slots": [{"name": "Zoë"}], "pet": "cat"}
+    file.write_bytes(content := document(data))
+    with reopen().edit() as save:
+        assert save == Save(3, {"a": 1}, [Slot("Zoë")])
+        save.lives = 1
+    assert file.read_bytes() == content and len(told) == 1
+    assert reopen().value == Save(1, {"a": 1}, [Slot("Zoë")])
+    assert json.loads(file.with_name("save.2.json").read_bytes())["data"]["pet"] == "cat"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_save_that_is_a_link_stays_one(reopen, file, tmp_path):
+    (real := tmp_path / "synced.json").write_bytes(document({"lives": 5}))
+    file.symlink_to(real)
+    with reopen().edit() as save:
+        save.lives = 1
+    assert file.is_symlink() and json.loads(real.read_bytes())["data"]["lives"] == 1

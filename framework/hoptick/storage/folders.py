@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import time
 from pathlib import Path
 
 from hoptick.errors import GameError
@@ -10,6 +11,8 @@ from hoptick.files import replace_file
 
 FOLDER_VARIABLE = "HOPTICK_DATA_DIR"
 MOST_BYTES = 16 * 2**20
+DRAFT_SECONDS = 2.0
+"""A draft that is younger may be that of another copy of the game, which is saving now."""
 _DRAFTS = f".{'[0-9a-f]' * 32}.part"  # what `replace_file` leaves behind if it is killed
 
 
@@ -42,8 +45,11 @@ class Disk:
     def sweep(self) -> bool:
         """Remove what a write that was killed left behind, and say whether there was any."""
         found = False
-        with contextlib.suppress(OSError):
-            for draft in self.folder.glob(_DRAFTS):
+        with contextlib.suppress(OSError):  # as when the draft has become the save
+            deadline = time.time() + DRAFT_SECONDS
+            for draft in list(self.folder.glob(_DRAFTS)):
+                while time.time() < min(draft.stat().st_mtime + DRAFT_SECONDS, deadline):
+                    time.sleep(DRAFT_SECONDS / 100)
                 draft.unlink()
                 found = True
         return found

@@ -17,6 +17,14 @@ Migration = Callable[[dict[str, Any]], dict[str, Any]]
 MOST_DEPTH = 64
 
 
+class BadValueError(GameError):
+    """A file is sound but for some of its values. `rest` is what `read` gives without those."""
+
+    def __init__(self, message: str, rest: tuple[Any, dict[str, Any]] | None) -> None:
+        super().__init__(message)
+        self.rest = rest
+
+
 @dataclass(frozen=True)
 class Format(Generic[T]):
     kind: type[T]
@@ -47,10 +55,12 @@ class Format(Generic[T]):
             if not isinstance(document.get("data"), dict):
                 raise ValueError("it has no data")
             document = document | {"data": self._migrated(document["data"], version)}
-            return msgspec.convert(document["data"], self.kind, str_keys=True), document
+            return self._typed(document["data"]), document
+        except msgspec.ValidationError as error:
+            raise BadValueError(f"is damaged ({error})", self._salvage(document)) from None
         except RecursionError:
             raise GameError("is damaged (it is nested too deeply)") from None
-        except (ValueError, msgspec.ValidationError) as error:
+        except ValueError as error:
             raise GameError(f"is damaged ({error})") from None
 
     def plain(self, value: T) -> Any:
@@ -59,11 +69,31 @@ class Format(Generic[T]):
         return json.loads(json.dumps(built))
 
     def write(self, new: Any, known: Any, stored: dict[str, Any]) -> bytes:
-        """The `stored` document with `new` data, and with what was never part of `known`."""
-        data = _carried(new, known, stored.get("data"))
+        """The `stored` document with the changes that lead from `known` to `new`."""
+        data = _carried(_with_news(new, known, stored.get("data")), known, stored.get("data"))
         document = stored | {"version": self.version, "data": data}
         text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
         return text.encode(errors="backslashreplace")
+
+    def _typed(self, data: dict[str, Any]) -> T:
+        return msgspec.convert(data, self.kind, str_keys=True)
+
+    def _fits(self, data: dict[str, Any]) -> bool:
+        try:
+            self._typed(data)
+        except msgspec.ValidationError:
+            return False
+        return True
+
+    def _salvage(self, document: dict[str, Any]) -> tuple[T, dict[str, Any]] | None:
+        """Leave out each field that does not fit, or of a dict only the entries that do not."""
+        good = {}
+        for field, value in document["data"].items():
+            if isinstance(value, dict) and not self._fits({field: value}):
+                value = {k: each for k, each in value.items() if self._fits({field: {k: each}})}
+            if self._fits({field: value}):
+                good[field] = value
+        return (self._typed(good), document | {"data": good}) if self._fits(good) else None
 
     def _migrated(self, data: dict[str, Any], version: int) -> dict[str, Any]:
         for number, migrate in enumerate(self.migrations[version - 1 :], version):
@@ -80,6 +110,18 @@ def _check_depth(value: object, depth: int = 0) -> None:
     if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             _check_depth(each, depth + 1)
+
+
+def _with_news(new: Any, known: Any, stored: Any) -> Any:
+    """`new`, but a value that we have left alone is as stored: another copy may have changed it."""
+    if isinstance(new, dict) and isinstance(known, dict) and isinstance(stored, dict):
+        return {
+            key: _with_news(each, known[key], stored[key])
+            if key in known and key in stored
+            else each
+            for key, each in new.items()
+        }
+    return stored if new == known else new
 
 
 def _carried(new: Any, known: Any, stored: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from hoptick.errors import GameError
 from hoptick.storage.folders import Disk, Memory
-from hoptick.storage.format import Format, Migration
+from hoptick.storage.format import BadValueError, Format, Migration
 
 T = TypeVar("T")
 
@@ -103,8 +103,11 @@ class Saved(Generic[T]):
             self.save()
 
     def _find(self) -> _Found:
-        """The first file of this name that can be read, or else the first name that is free."""
-        files, faults = self._storage.files, []
+        """The first file of this name that can be read, or else the first name that is free.
+
+        A free name starts with whatever is sound in a file that has only some bad values.
+        """
+        files, faults, rest = self._storage.files, [], None
         found = _Found(None, None, {})
         for number in range(1, MOST_FILES + 1):
             file = f"{self._name}.json" if number == 1 else f"{self._name}.{number}.json"
@@ -115,6 +118,10 @@ class Saved(Generic[T]):
                 found = found._replace(file=found.file or file)
             except GameError as error:
                 faults.append(f"{files.folder / file} {error}.")
+                if isinstance(error, BadValueError):
+                    rest = error.rest or rest
+        if found.value is None and rest is not None:
+            found = _Found(found.file, *rest)
         if faults and (fault := faults[0]) not in self._told:
             self._told.add(fault)
             instead = f"{found.file} is used instead" if found.file else "nothing will be saved"
