@@ -61,6 +61,8 @@ async def play_on(
         path = unused(Path(f"{name}.gif"))
         film.save_gif(Replay.demo(stage, game, name), path)
         print(f"There is no display, so the demo of {name} was written to {path} instead.")
+        if record is not None:
+            print(f"Nothing was played, so {record} was not written.")
         return
     seed, folder = random.getrandbits(32), user_folder(game.save_name)
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from hoptick import GameError
-from hoptick.replay import DiffersError, Replay, read_recording, write_recording
+from hoptick.replay import DiffersError, Recording, Replay, read_recording, write_recording
 from hoptick.testing import open_sim
 from hoptick.testing.search import player_input
 
@@ -61,6 +61,7 @@ async def test_a_recording_saved_by_an_editor_reads_the_same(sim, file):
         ({"inputs": [[11, [[], [0, 0], []]]]}, "tick 11 is out of order or past the end"),
         ({"inputs": [[1, [[[0, "left", 7]], [0, 0], []]]]}, "out of range"),
         ({"inputs": [[1, [[[0, "fly", 1]], [0, 0], []]]]}, "unknown action 'fly'"),
+        ({"file": "a\0.txt"}, "not one that a file can have"),
         ({"hero": "nobody"}, "unknown hero"),
     ],
 )
@@ -75,3 +76,26 @@ async def test_a_changed_input_is_noticed_on_its_tick(sim, file):
     recording.inputs.append((6, recording.inputs[0][1]._replace(held=())))
     with pytest.raises(DiffersError, match="tick 6"):
         finish(Replay(sim.stage, sim.game, recording))
+
+
+@pytest.mark.parametrize("place", ["hoptick.world.World.state", "hoptick.replay.run.clue"])
+async def test_a_tick_that_ctrl_c_cuts_short_is_left_out(sim, file, monkeypatch, place):
+    def interrupt(world):
+        raise KeyboardInterrupt
+
+    whole = read_recording(file)
+    sim.run.leaves_clues = True
+    sim.hold("jump")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(place, interrupt)
+        sim.run.step()
+    write_recording(sim.run.recording, file)
+    assert read_recording(file) == whole
+
+
+def test_a_name_that_is_not_text_is_refused_and_the_old_file_stays(tmp_path):
+    (path := tmp_path / "run.json").write_text("old")
+    recording = Recording("", 1, level="\udce9", seed=0, ticks=0, inputs=[], hashes=bytearray())
+    with pytest.raises(GameError, match=r"run\.json: .*not UTF-8"):
+        write_recording(recording, path)
+    assert path.read_text() == "old"

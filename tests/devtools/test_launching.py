@@ -65,6 +65,17 @@ EDIT = """
         print("reloaded")
         close()
 """
+THREE_RUNS = """
+from hoptick import Game, Level, ticks
+
+async def flow(app):
+    for name in app.game.named_levels:
+        with app.play(name) as world:
+            await ticks(3)
+            world.finished = name != "given up"
+
+game = Game({"given up": Level(), "été": Level(), "last": Level()}, flow=flow)
+"""
 
 
 def run_script(folder, act, end=PLAY):
@@ -113,3 +124,29 @@ def test_play_watch_reloads_and_records_the_reloaded_run(folder, hoptick_command
     result = hoptick_command(*words, env=WINDOW, cwd=folder)
     assert (result.returncode, result.stdout) == (0, "reloaded\n"), result.stderr
     assert read_recording(folder / "run.json").ticks >= 3
+
+
+def test_recording_keeps_a_finish_that_the_flow_has_moved_on_from(folder, hoptick_command):
+    (folder / "g.py").write_text(THREE_RUNS, encoding="utf-8")
+    (folder / "run-ete.json").write_text("mine")
+    result = hoptick_command(
+        "play", "--game", "g.py", "--record", "run.json", env=WINDOW, cwd=folder
+    )
+    assert (result.returncode, result.stderr.count("\n")) == (0, 1), result.stderr
+    assert sorted(path.name for path in folder.glob("*.json")) == [
+        "run-ete-2.json",
+        "run-ete.json",
+        "run.json",
+    ]
+    assert (folder / "run-ete.json").read_text() == "mine"
+    assert read_recording(folder / "run-ete-2.json").level == "été"
+    assert read_recording(folder / "run.json").level == "last"
+
+
+def test_a_play_that_is_refused_leaves_the_old_recording(folder, hoptick_command):
+    (folder / "g.py").write_text(THREE_RUNS.replace("flow=flow", "icon='g.py'"), encoding="utf-8")
+    (folder / "run.json").write_text("old")
+    words = "play", "--game", "g.py", "--record", "run.json"
+    result = hoptick_command(*words, env=WINDOW, cwd=folder)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1), result.stderr
+    assert (folder / "run.json").read_text() == "old"

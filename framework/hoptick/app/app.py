@@ -14,7 +14,7 @@ from hoptick.app.pacer import Pacer
 from hoptick.app.settings import Settings, load_settings
 from hoptick.app.style import MenuStyle
 from hoptick.input import Bindings, Devices
-from hoptick.replay import Replay, Run
+from hoptick.replay import Recording, Replay, Run
 from hoptick.scene import Scene
 from hoptick.scene.scene import Sound
 from hoptick.scheduler import Stage, running
@@ -70,6 +70,8 @@ class App:
         self.run: Run | None = None
         """The level on screen."""
         self.last_played: Run | None = None
+        self.finishes: list[Recording] = []
+        """With `hashing`, each run that was finished and then left."""
         self.prepared: Run | None = None
         """A run under way, which the next `play` takes over: how a rewound game goes on."""
         self.replay: Replay | None = None
@@ -93,7 +95,7 @@ class App:
     def successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
         """An app that is set up like this one, to take its place after a rewind or a reload."""
         app = App(self.stage, game, level, hero, seed=self.seed, hashing=self.hashing)
-        app.storage.files = self.storage.files
+        app.storage.files, app.finishes = self.storage.files, self.finishes
         app.drawn, app.full_screen = self.drawn, self.full_screen
         app.sound_volume, app.music_volume = self.sound_volume, self.music_volume
         return app
@@ -115,6 +117,8 @@ class App:
         self.devices.new_level(run.level.players)
         with self._showing(run, listening=True):
             yield run.world
+        if self.hashing and run.world.finished:
+            self.finishes.append(run.recording)
 
     @contextlib.contextmanager
     def demo(self, level: str | None = None) -> Iterator[World]:

@@ -1,23 +1,20 @@
 """What is said, and what is kept, when a game goes wrong."""
 
-import re
 import tempfile
 import traceback
 from pathlib import Path
 
 from hoptick.errors import GameError
-from hoptick.files import unused
+from hoptick.files import plain_name, unused
 from hoptick.project import replay_command
 from hoptick.replay import DiffersError, Replay, Run, write_recording
+from hoptick.replay.twice import is_game_code
 from hoptick.scheduler import BehaviourError
-from hoptick.scheduler.reports import is_users
-
-_LONGEST_STEM = 40
 
 
 def slug(level: str) -> str:
     """A level's name as part of the name of a file or a function."""
-    return re.sub(r"[^a-z0-9]+", "_", level.lower())[:_LONGEST_STEM].strip("_") or "level"
+    return plain_name(level) or "level"
 
 
 def keep_crash(run: Run | None, error: BaseException) -> None:
@@ -44,6 +41,6 @@ def explain(error: BaseException) -> list[str]:
     places = [
         f"{frame.f_code.co_filename}:{line}: "
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if is_users(frame) and not frame.f_globals.get("__name__", "").startswith("importlib")
+        if is_game_code(frame)
     ]
     return ["".join(places[-1:]) + cause, *notes]

@@ -4,7 +4,9 @@ import sys
 from pathlib import Path
 
 from hoptick.app import App, loop
+from hoptick.devtools.crashes import slug
 from hoptick.errors import GameError
+from hoptick.files import unused
 from hoptick.replay import write_recording
 
 
@@ -26,5 +28,20 @@ async def show(app: App, *, watch: bool = False, record: Path | None = None) -> 
         if bench is not None:
             bench.close()
             app = bench.app
-        if record is not None and app.last_played is not None:
-            write_recording(app.last_played.recording, record)
+        if record is not None:
+            _record(app, record)
+
+
+def _record(app: App, path: Path) -> None:
+    """Write the last run to `path`, and beside it each earlier one that was finished."""
+    runs = [*app.finishes, *([app.last_played.recording] if app.last_played else [])]
+    if (last := next((each for each in reversed(runs) if each.ticks), None)) is None:
+        if sys.exception() is None:
+            print(f"hoptick: no level was played, so {path} was not written", file=sys.stderr)
+        return
+    write_recording(last, path)
+    for recording in app.finishes:
+        if recording is not last:
+            beside = unused(path.with_stem(f"{path.stem}-{slug(recording.level)}"))
+            write_recording(recording, beside)
+            print(f"hoptick: your finish of {recording.level} is in {beside}", file=sys.stderr)

@@ -62,19 +62,31 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
 
 
 def write_recording(recording: Recording, path: Path) -> None:
+    ticks = recording.ticks
+    recording = msgspec.structs.replace(  # without what was noted of an interrupted tick
+        recording,
+        inputs=[change for change in recording.inputs if change[0] <= ticks],
+        hashes=recording.hashes[: ticks * HASH_BYTES],
+        clues=recording.clues[: ticks * CLUE_BYTES],
+    )
     if recording.file is not None:
         folder = path.absolute().parent
         if Path(recording.file).drive == folder.drive:
-            relative = Path(os.path.relpath(recording.file, folder)).as_posix()
-            recording = msgspec.structs.replace(recording, file=relative)
-    replace_file(path, msgspec.json.encode(recording) + b"\n")
+            recording.file = Path(os.path.relpath(recording.file, folder)).as_posix()
+    try:
+        data = msgspec.json.encode(recording)
+    except UnicodeEncodeError as error:
+        raise GameError(f"{path}: cannot hold the name {error.object!a}: it is not UTF-8") from None
+    replace_file(path, data + b"\n")
 
 
 def read_recording(path: Path) -> Recording:
     try:
-        if path.stat().st_size > MOST_BYTES:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
             raise GameError(f"{path}: is past the limit of {MOST_BYTES >> 20} MB for a recording")
-        text = path.read_text(encoding="utf-8-sig")
+        text = data.decode("utf-8-sig")
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
             raise GameError(f"{path}: is not a hoptick recording")
@@ -100,6 +112,8 @@ def _flaw(recording: Recording) -> str | None:
         return f"it has {len(recording.hashes) // HASH_BYTES} hashes for {recording.ticks} ticks"
     if len(recording.clues) % CLUE_BYTES:
         return "its clues are cut off"
+    if "\0" in recording.level + (recording.file or ""):
+        return "its level's name is not one that a file can have"
     last = 0
     for tick, snapshot in recording.inputs:
         if not last < tick <= recording.ticks:

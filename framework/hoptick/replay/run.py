@@ -79,26 +79,30 @@ class Run:
         self.advance(None)
 
     def advance(self, recorded: Snapshot | None) -> None:
-        world, recording = self.world, self.recording
+        world = self.world
         try:
             world.step(recorded)
         except Exception:
             self.crashed = True
+            self._record()  # so that a replay crashes the same way
             raise
-        finally:  # a tick that crashed is recorded too, so that a replay crashes the same way
-            if world.tick > recording.ticks:
-                recording.ticks = world.tick
-                if self._finished_at is None and world.finished:
-                    self._finished_at = world.time
-                if world.snapshot != self._last:
-                    self._last = world.snapshot
-                    recording.inputs.append((world.tick, world.snapshot))
-                if self.hashing:
-                    recording.hashes += world.state()[:HASH_BYTES]
-                if self.leaves_clues:
-                    recording.clues += clue(world)
+        self._record()
         for observe in self.observers:
             observe(world)
+
+    def _record(self) -> None:
+        world, recording = self.world, self.recording
+        if world.tick > recording.ticks:
+            if self._finished_at is None and world.finished:
+                self._finished_at = world.time
+            if world.snapshot != self._last:
+                self._last = world.snapshot
+                recording.inputs.append((world.tick, world.snapshot))
+            if self.hashing:
+                recording.hashes += world.state()[:HASH_BYTES]
+            if self.leaves_clues:
+                recording.clues += clue(world)
+            recording.ticks = world.tick  # last: a tick that Ctrl-C cuts short does not count
 
     def report(self) -> dict[str, object]:
         """The state of the run, as the commands print it."""

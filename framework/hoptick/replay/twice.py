@@ -44,7 +44,7 @@ def _spying(found: dict[str, None]) -> Iterator[None]:
         caller: FrameType | None = frame
         while caller and caller.f_globals.get("__name__") in ("random", "secrets", "uuid"):
             caller = caller.f_back
-        if caller and is_users(caller) and _is_game_code(caller):
+        if caller and is_game_code(caller):
             found[f"{caller.f_code.co_filename}:{caller.f_lineno}: {fault}"] = None
 
     before = sys.getprofile()
@@ -55,11 +55,13 @@ def _spying(found: dict[str, None]) -> Iterator[None]:
         sys.setprofile(before)
 
 
-def _is_game_code(frame: FrameType) -> bool:
+def is_game_code(frame: FrameType) -> bool:
+    """Whether a frame is the user's own, and not of hoptick or of Python."""
     # Hypothesis, for one, times each collection of garbage, in the middle of whatever runs.
     if any(getattr(each, "__code__", None) is frame.f_code for each in gc.callbacks):
         return False
-    return frame.f_globals.get("__name__", "").partition(".")[0] not in sys.stdlib_module_names
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    return is_users(frame) and package != "click" and package not in sys.stdlib_module_names
 
 
 def _fault(called: Any) -> str | None:
