@@ -34,7 +34,7 @@ def game_spec(folder: Path) -> str:
 
 
 def find_game(spec: str | None = None, folder: Path | None = None) -> Game:
-    """Import a game given as `module` or `path/file.py`, with `:name` if it holds several."""
+    """Import a game by its module, file or folder, with `:name` if that holds several."""
     game: Game = getattr(*locate_game(spec, folder))
     return game
 
@@ -42,16 +42,21 @@ def find_game(spec: str | None = None, folder: Path | None = None) -> Game:
 def locate_game(spec: str | None = None, folder: Path | None = None) -> tuple[ModuleType, str]:
     """The module that holds the game, and the game's name in it."""
     folder = folder or Path.cwd()
+    if spec and (named := game_spec(folder / spec)) != SAMPLE_GAME:  # a project's folder
+        spec, folder = named, (folder / spec).resolve()
     spec = spec or game_spec(folder)
     where, _, name = spec.rpartition(":")
     if not where or not name.isidentifier():
         where, name = spec, ""
-    module_name = where
+    module_name, path = where, None
     if where.lower().endswith(".py") or (folder / where / "__init__.py").is_file():
         path = (folder / where).resolve()
         if not path.exists():
             raise GameError(f"{where}: there is no such file")
-        folder, module_name = path.parent, path.stem
+        path = path.parent if path.name == "__init__.py" else path
+        folder, module_name = path.parent, path.name.removesuffix(".py")
+        if "." in module_name:
+            raise GameError(f"{where}: Python cannot import this name; give it one like my_game.py")
     if spec != SAMPLE_GAME:
         roots = [str(each) for each in (folder, folder / "src") if each.is_dir()]
         sys.path[:0] = [root for root in roots if root not in sys.path]
@@ -62,6 +67,8 @@ def locate_game(spec: str | None = None, folder: Path | None = None) -> tuple[Mo
         if module_name.startswith(".") or f"{module_name}.".startswith(f"{missing}."):
             raise GameError(f"cannot find the game {spec!r}: it is no module or file") from None
         raise
+    if path is not None and not Path(str(_file_of(module))).resolve().is_relative_to(path):
+        raise GameError(f"{where}: there is another module called {module_name!r}; rename yours")
     games = {key: value for key, value in vars(module).items() if isinstance(value, Game)}
     if (name or "game") in games:
         return module, name or "game"

@@ -1,6 +1,6 @@
 """The `hoptick` command."""
 
-from hoptick.cli import bundle, check, map, new  # noqa: F401
-from hoptick.cli.commands import main
+from hoptick.cli import bundle, check, commands, map, new  # noqa: F401
+from hoptick.cli.entry import main
 
 __all__ = ["main"]

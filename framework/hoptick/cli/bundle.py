@@ -12,10 +12,9 @@ from types import ModuleType
 import click
 
 from hoptick.cli.cargo import MARK, cargo, import_root, submodules
-from hoptick.cli.commands import main
-from hoptick.cli.group import FILE, game_option, hoptick
+from hoptick.cli.entry import main
+from hoptick.cli.group import FILE, game_option, hoptick, the_games_home
 from hoptick.errors import GameError
-from hoptick.project import locate_game
 from hoptick.world import Game
 
 PLAYERS_COMMANDS = ("play", "levels", "simulate", "replay", "demo")
@@ -50,7 +49,7 @@ COLLECT(program, found.binaries, found.datas, {data!a}, name="game")
 @game_option
 def bundle(out: Path) -> None:
     """Build a folder that runs with no Python, on systems like this one."""
-    module, attribute = locate_game(click.get_current_context().meta.get("game"))
+    module, attribute = the_games_home()
     game: Game = getattr(module, attribute)
     if importlib.util.find_spec("PyInstaller") is None:
         raise GameError("bundling needs PyInstaller: pip install pyinstaller")

@@ -1,8 +1,6 @@
-"""The commands that run a game, and the entry point."""
+"""The commands that run a game."""
 
 import json
-import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,29 +8,14 @@ import click
 
 from hoptick.app import App
 from hoptick.cli.group import FILE, F, game_option, hero_option, hoptick, record_option, the_game
+from hoptick.cli.outputs import GIF, PNG, RECORDING, spare
 from hoptick.cli.terrain import terrain_options, with_terrain
 from hoptick.errors import GameError
 from hoptick.input.holds import feed, parse_hold
-from hoptick.launch import exits, on_stage, play_on, say_guesses
+from hoptick.launch import on_stage, play_on, say_guesses
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.replay.recording import MOST_TICKS
 from hoptick.scheduler import Stage
-
-
-def main() -> None:
-    try:
-        with exits():
-            try:
-                hoptick(prog_name="hoptick", standalone_mode=False)
-            except click.exceptions.NoArgsIsHelpError as error:
-                click.echo(error.format_message())
-            except click.ClickException as error:
-                raise GameError(error.format_message()) from None
-            except click.Abort:
-                raise KeyboardInterrupt from None
-            sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @hoptick.command()
@@ -52,6 +35,8 @@ def play(
     """Open the game. With no display, write the level's demo as a GIF."""
     game = the_game()
     chosen = with_terrain(game, level, terrain)
+    if record is not None:
+        spare(game.read(*game.level(chosen)), record)
     on_stage(lambda stage: play_on(stage, game, chosen, hero, record, watch=watch))
 
 
@@ -77,7 +62,7 @@ def levels() -> None:
     help="Press at the start of tick FROM and release at the start of tick TO.",
 )
 @click.option("--last", is_flag=True, help="Print only the final line.")
-@click.option("--png", type=FILE, metavar="FILE", help="Draw the last tick here.")
+@click.option("--png", type=PNG, metavar="FILE", help="Draw the last tick here.")
 @record_option
 @terrain_options
 @game_option
@@ -97,6 +82,7 @@ def simulate(
 
     async def work(stage: Stage) -> None:
         run = Run(stage, game, with_terrain(game, level, terrain), hero, hashing=record is not None)
+        spare(run.world.map, record, png)
         say_guesses(run.world)
         try:
             for tick in feed(run.world.input, parsed, ticks):
@@ -117,10 +103,10 @@ def simulate(
 
 def _replay_options(command: F) -> F:
     window = click.option("--window", is_flag=True, help="Watch it.")
-    gif = click.option("--gif", type=FILE, metavar="FILE", help="Film it.")
+    gif = click.option("--gif", type=GIF, metavar="FILE", help="Film it.")
     record = click.option(
         "--record",
-        type=FILE,
+        type=RECORDING,
         metavar="FILE",
         help="Do not compare, but record the same inputs afresh: for after a change to the game.",
     )
@@ -152,6 +138,7 @@ def _repeat(
         if window:
             await _watch(make(stage))
         run = make(stage)
+        spare(run.world.map, record, gif)
         run.leaves_clues = record is not None
         if gif is not None:
             from hoptick.app.film import save_gif

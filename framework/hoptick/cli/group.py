@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import click
 
+from hoptick.cli.outputs import RECORDING
+from hoptick.errors import GameError
 from hoptick.physics import COMPILED
-from hoptick.project import find_game
+from hoptick.project import locate_game
 from hoptick.world import Game
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,19 +25,43 @@ def _remember_game(context: click.Context, _: click.Parameter, spec: str | None)
 
 game_option = click.option(
     "--game",
-    metavar="MODULE|FILE",
+    metavar="MODULE|PATH",
     expose_value=False,
     callback=_remember_game,
     help="The game. Default: [tool.hoptick] in pyproject.toml, else the sample game.",
 )
 hero_option = click.option("--hero", metavar="NAME", help="Play as this hero.")
-record_option = click.option("--record", type=FILE, metavar="FILE", help="Record the run here.")
+record_option = click.option(
+    "--record", type=RECORDING, metavar="FILE", help="Record the run here."
+)
 
 
 def the_game() -> Game:
     """The game that the running command acts on."""
-    context = click.get_current_context()
-    return context.find_object(Game) or find_game(context.meta.get("game"))
+    game: Game = click.get_current_context().find_object(Game) or getattr(*the_games_home())
+    return game
+
+
+def the_games_home() -> tuple[ModuleType, str]:
+    """Its module and its name there. Code that cannot be imported is bad input like any other."""
+    try:
+        return locate_game(click.get_current_context().meta.get("game"))
+    except Exception as error:
+        from hoptick.devtools.crashes import explain
+
+        raise GameError(explain(error)[0]) from None
+
+
+class ReaderGoneError(Exception):
+    """The pipe that a command prints to was closed."""
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit with status 1, which here means a failed run
+            raise ReaderGoneError from None
 
 
 def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> None:
@@ -46,7 +73,7 @@ def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> N
         context.exit()
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @game_option
 @click.option(
     "--version",

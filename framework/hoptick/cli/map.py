@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from hoptick.cli.group import FILE, game_option, hoptick, the_game
+from hoptick.cli.group import game_option, hoptick, the_game
+from hoptick.cli.outputs import PNG, spare
 from hoptick.errors import GameError
 from hoptick.levels import Map, ValueLayer, describe, level_names, read_map
 from hoptick.world import Game, Level, Tile
@@ -17,7 +18,7 @@ from hoptick.world.survey import Survey
 @hoptick.command("map")
 @click.argument("file")
 @click.option("--level", "part", metavar="NAME", help="Which level of an LDtk project.")
-@click.option("--png", type=FILE, metavar="OUT", help="Draw the whole level here.")
+@click.option("--png", type=PNG, metavar="OUT", help="Draw the whole level here.")
 @click.option(
     "--tiles-only", is_flag=True, help="Draw only tile and image layers, on transparency."
 )
@@ -39,8 +40,7 @@ def show_map(file: str, part: str | None, png: Path | None, tiles_only: bool) ->
         from hoptick.backend.map_picture import render_map
         from hoptick.backend.render import save_png
 
-        if png.exists() and any(each.exists() and png.samefile(each) for each in data.files):
-            raise GameError(f"{png}: is part of the level, so it is not overwritten")
+        spare(data, png)
         drawn = _dressed(data, the_game(), level) if data.format == "text" else data
         save_png(render_map(drawn, tiles_only), png)
     click.echo("\n".join(lines))

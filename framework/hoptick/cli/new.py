@@ -5,12 +5,10 @@ import importlib.resources
 import importlib.util
 import json
 import keyword
-import re
 import shlex
 import shutil
 import string
 import sys
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +16,7 @@ import click
 
 from hoptick.cli.group import FILE, hoptick
 from hoptick.errors import GameError
+from hoptick.files import plain_name
 
 _TEMPLATES = Path(__file__).parent / "starter"
 _FILES = {
@@ -48,7 +47,6 @@ _ART = (
     "things/one_way.svg",
 )
 _TAKEN = frozenset({"build", "dist", "pytest", "tests", "venv", *sys.stdlib_module_names})
-_LONGEST_NAME = 40
 
 
 @hoptick.command()
@@ -72,8 +70,7 @@ def new(folder: Path) -> None:
 
 def module_name(title: str) -> str:
     """A name that can be imported and packaged, and that hides no other module."""
-    letters = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
-    name = "_".join(re.findall("[a-z0-9]+", letters.replace("'", "")))[:_LONGEST_NAME].rstrip("_")
+    name = plain_name(title)
     name = f"game_{name}" if name[:1].isdigit() else name or "my_game"
     while keyword.iskeyword(name) or name in _TAKEN or _is_installed(name):
         name += "_game"
