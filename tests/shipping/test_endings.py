@@ -87,8 +87,10 @@ def test_closing_the_window_runs_cleanup_and_exits_quietly(start, way):
     assert ending(start(way, CLOSE="1")) == (0, "playing\ncleaned up\n", "")
 
 
-def test_with_no_audio_device_the_game_plays_in_silence(start):
-    process = start("script", CLOSE="1", SDL_AUDIODRIVER="none-such")
+@pytest.mark.parametrize("driver", ["none-such", "alsa"])
+def test_with_no_audio_device_the_game_plays_in_silence(start, tmp_path, driver):
+    (no_cards := tmp_path / "alsa.conf").touch()
+    process = start("script", CLOSE="1", SDL_AUDIODRIVER=driver, ALSA_CONFIG_PATH=str(no_cards))
     assert ending(process) == (0, "playing\ncleaned up\n", "")
 
 

@@ -1,8 +1,11 @@
 """Sound effects and music. With no audio device, all of it is silent."""
 
+import contextlib
 import io
+import os
+import sys
 import wave
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +40,8 @@ class Audio:
             self._borrowed = pygame.mixer.get_init() is not None
             if not (silent or self._borrowed):
                 bits = -8 * _SAMPLE_BYTES
-                pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
+                with _hushed():
+                    pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
                 pygame.mixer.set_num_channels(_VOICES)
             self.audible = not silent
         except (pygame.error, NotImplementedError):
@@ -96,6 +100,17 @@ class Audio:
             raise _unreadable(path, error) from None
         self._cache.put((path, pitch), _Loaded(sound, (round(sound.get_length() * _RATE), 1)))
         return sound
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound card, ALSA writes a screenful of complaints straight to descriptor 2."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform == "linux" and sys.__stderr__ is not None:
+            stack.callback(os.close, kept := os.dup(2))
+            stack.callback(os.dup2, kept, 2)
+            os.dup2(stack.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
+        yield
 
 
 def _retimed(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
