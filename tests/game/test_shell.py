@@ -213,3 +213,12 @@ async def test_a_run_with_pauses_replays_without_the_menus(sim):
     while not replay.done:
         replay.step()
     assert replay.check and replay.world.state() == sim.world.state()
+
+
+async def test_a_fall_after_the_goal_is_not_among_the_results(sim, tmp_path):
+    (level := tmp_path / "brink.txt").write_text(".P..G\n#####")
+    app = sim.launch(level)
+    sim.hold("right")
+    await sim.until(lambda: app.menu)
+    assert sim.world.deaths.value == 1
+    assert {item.label: item.detail for item in app.menu.items}["Deaths"] == "0"

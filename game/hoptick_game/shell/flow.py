@@ -65,7 +65,7 @@ def lab_doors(app: App, world: World) -> dict[str, str]:
 
 async def finish(app: App, world: World) -> str:
     assert app.run is not None
-    time, to_beat = app.run.time, None
+    time, deaths, to_beat = app.run.time, world.deaths.value, None
     if counts(app):
         with saved_progress(app).edit() as progress:
             to_beat = progress.best_seconds.get(world.name)
@@ -73,4 +73,4 @@ async def finish(app: App, world: World) -> str:
             progress.level = level_after(app) or world.name
     await seconds(CHEER_SECONDS)
     with world.paused.override(True):
-        return await results(app, world, time, to_beat)
+        return await results(app, world, time, deaths, to_beat)

@@ -52,8 +52,8 @@ async def pause_menu(app: App, world: World) -> str:
     return await menu(app, "Paused", items) or RESUME
 
 
-async def results(app: App, world: World, time: float, to_beat: float | None) -> str:
-    """`to_beat` is the best time before this one, if there was any."""
+async def results(app: App, world: World, time: float, deaths: int, to_beat: float | None) -> str:
+    """`time` and `deaths` are those at the goal. `to_beat` is the best time before, if any."""
     found, following = tally(world), level_after(app)
     items: list[Item | str] = [Fact("Time", detail=clock(time), icon=CLOCK)]
     if to_beat is not None:
@@ -63,7 +63,7 @@ async def results(app: App, world: World, time: float, to_beat: float | None) ->
         items.append(Fact("Coins", detail=f"{found.coins} of {found.all_coins}", icon=COIN))
     if found.all_emblems:
         items.append(Fact("Emblems", detail=f"{found.emblems} of {found.all_emblems}", icon=EMBLEM))
-    items.append(Fact("Deaths", detail=f"{world.deaths}", icon=SKULL))
+    items.append(Fact("Deaths", detail=str(deaths), icon=SKULL))
     if following is not None:
         items.append(Item("Next level", key=following))
     else:
