@@ -31,25 +31,23 @@ ROWS = {
     "headless": Row("headless.compare", True, "tick", "real time", 150),
     "load": Row("load.compare", False, "map", "pytiled-parser", 2),
 }
-NOTES = ("wake.idle", "rigid.seconds_a_tick", "headless.compare")
-"""More functions for the full table, which run uncompiled."""
 
 
-def measure(functions: list[str], kernel: Path | None, quick: bool) -> list[list[float]]:
-    """Call these in a process of their own, with that build of the kernel."""
-    job = json.dumps([functions, kernel and str(kernel), quick])
+def measure(function: str, kernel: Path | None, quick: bool):
+    """Call it in a process of its own, with that build of the kernel."""
+    job = json.dumps([function, kernel and str(kernel), quick])
     quiet = {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "SDL_AUDIODRIVER": "dummy"}
     command = [sys.executable, __file__, "--job", job]
     done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | quiet)
     if done.returncode:
-        sys.exit("a benchmark failed; if a module is missing: pip install -e '.[bench]'")
+        sys.exit(f"{function} failed; if a module is missing: pip install -e '.[bench]'")
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def work(functions: list[str], kernel: str | None, quick: bool) -> None:
+def work(function: str, kernel: str | None, quick: bool) -> None:
     builds.use_kernel(Path(kernel) if kernel else None)
-    names = [function.split(".") for function in functions]
-    print(json.dumps([getattr(importlib.import_module(a), b)(quick) for a, b in names]))
+    module, name = function.split(".")
+    print(json.dumps(getattr(importlib.import_module(module), name)(quick)))
 
 
 def find_kernel() -> Path | None:
@@ -63,11 +61,13 @@ def find_kernel() -> Path | None:
 def measure_rows(quick: bool) -> dict[str, list[float]]:
     seconds = {}
     with ThreadPoolExecutor() as pool:
-        compiling = pool.submit(find_kernel)  # while the rows that need no compiler run
-        for compiled in (False, True):
-            rows = {name: row.function for name, row in ROWS.items() if row.compiled == compiled}
-            pairs = measure([*rows.values()], compiling.result() if compiled else None, quick)
-            seconds.update(zip(rows, pairs, strict=True))
+        # The rows that need no compiler run while it works, except for draw: the processor's
+        # caches set its pace, and a compiler beside it would crowd them.
+        compiling = pool.submit(find_kernel)
+        for name in sorted(ROWS, key=lambda name: (name == "draw", ROWS[name].compiled)):
+            row = ROWS[name]
+            kernel = compiling.result() if row.compiled else None
+            seconds[name] = measure(row.function, kernel, quick)
     return {name: seconds[name] for name in ROWS}
 
 
@@ -78,7 +78,9 @@ def print_table(seconds: dict[str, list[float]], quick: bool) -> None:
         figures = f"{ours * 1e3:9.3f}{theirs * 1e3:10.3f}{ratio:8.1f}x{row.goal:6g}x"
         verdict = "met   " if ratio >= row.goal else "MISSED"
         print(f"{name:17}{figures}  {verdict}  a {row.unit}, against {row.peer}")
-    (crowded, bare), rigid, (plain, real) = measure([*NOTES], None, quick)
+    crowded, bare = measure("wake.idle", None, quick)
+    rigid = measure("rigid.seconds_a_tick", None, quick)
+    plain, real = measure("headless.compare", None, quick)
     ours, theirs = seconds["wake"]
     print(f"\nA wake-up costs {ours * 1e3:.2f} us, and {theirs * 1e3:.2f} us on plain Trio.")
     added = f"{crowded / bare - 1:+.1%}"
