@@ -235,7 +235,12 @@ def asking(name, question):
     def prepare(world, places):
         fill(world, places, Crate)
         fill(world, places[:1], Coin)
-        return lambda: [question(world, x, y - 10) for x, y in places]
+
+        def work():
+            for x, y in places:
+                question(world, x, y - 10)
+
+        return work
 
 
 asking("`find` the youngest", lambda world, x, y: world.find(Coin))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Callable
 from contextlib import AbstractContextManager
@@ -74,22 +75,20 @@ class Entity:
     """Its place in the order of spawning, from 1."""
     world = cast("World", _NoWorldYet())
     parent: Entity | None = None
-    ended: State
-    """Holds once it has ended: `await hero.ended`."""
     anchor: Body | Spot
     running: Running
     """Its behaviours that have not ended, oldest first."""
     _visuals: dict[Visual, None] | None = None
     _children: dict[int, Entity] | None = None
     _sprite: Sprite | None = None
+    _has_ended = False
     _parts: ClassVar[dict[str, Body | Visual]] = {}
     _declared: ClassVar[tuple[str, ...]] = ()
-    _end_words: ClassVar[str] = "the end of Entity"
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         check_class(cls)
-        cls._parts, cls._end_words = {}, f"the end of {cls.__name__}"
+        cls._parts = {}
         for base in reversed(cls.__mro__):
             for name, value in vars(base).items():
                 if isinstance(value, Body | Visual):
@@ -104,7 +103,7 @@ class Entity:
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
-        self.anchor, self.ended, self.running = Spot(), State(cls._end_words), Running()
+        self.anchor, self.running = Spot(), Running()
         for name, part in cls._parts.items():
             setattr(self, name, copy.copy(part))
         return self
@@ -161,6 +160,11 @@ class Entity:
     def y(self, y: float) -> None:
         self.anchor.y = y
 
+    @functools.cached_property
+    def ended(self) -> State:
+        """Holds once it has ended: `await hero.ended`."""
+        return State(f"the end of {type(self).__name__}")
+
     @property
     def controls(self) -> Controls:
         return self.world.controls(self.player)
@@ -196,7 +200,7 @@ class Entity:
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
         before = self.stop(name) if name else None
         behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self.running, before)
-        if self.ended.value:
+        if self._has_ended:
             behaviour.cancel()
         return behaviour
 
@@ -229,7 +233,7 @@ class Entity:
 
     def show(self, visual: V) -> V:
         """Draw something at this entity for as long as it lives."""
-        if not self.ended.value:
+        if not self._has_ended:
             self.world.scene.show(visual, self.anchor, self)
             self._visuals = self._visuals or {}
             self._visuals[visual] = None
@@ -246,7 +250,7 @@ class Entity:
 
     def end(self) -> None:
         """Leave the world now. Its behaviours and children end too, and clean up in this tick."""
-        if self.ended.value:
+        if self._has_ended:
             return
         self.world.forget(self)
         if self.parent is not None and self.parent._children:
@@ -255,6 +259,7 @@ class Entity:
             behaviour.cancel()
         for visual in self.visuals:
             self.hide(visual)
+        self._has_ended = True
         self.ended.set(True)
         for child in self.children:
             child.end()
@@ -268,10 +273,10 @@ class Entity:
         self.setup()
         for script in self.behaviours:
             self.start(script)
-        if parent is not None and not self.ended.value:
+        if parent is not None and not self._has_ended:
             parent._children = parent._children or {}
             parent._children[number] = self
-            if parent.ended.value:
+            if parent._has_ended:
                 self.end()
 
     def __str__(self) -> str:

@@ -145,7 +145,7 @@ class World:
         if type(made) is self.hero_type and made.player == 0:
             self.hero = made
         made.enter(self, number, parent)
-        if not made.ended.value:
+        if number in self.entities:  # its `setup` may have ended it
             self._hasher.add(made)
         return made
 
