@@ -15,6 +15,7 @@ from hoptick.errors import GameError
 from hoptick.files import unused
 from hoptick.project import is_only_wanted
 from hoptick.replay import DiffersError, Replay
+from hoptick.replay.twice import is_game_code
 from hoptick.scheduler import BehaviourError, Stage, open_stage
 from hoptick.storage import user_folder
 from hoptick.world import Game, Level, World
@@ -50,12 +51,17 @@ async def play_on(
     from hoptick.backend.window import has_display
     from hoptick.devtools.window import show
 
-    name, chosen = game.level(level)
     game.hero(hero)
-    if chosen.drop_in is not None:  # before any window, so that a bad map is one plain line
-        with contextlib.closing(game.load(stage, chosen, hero)) as world:
-            say_guesses(world)
+    if level is not None or game.named_levels or game.flow is None:  # a flow may make its own
+        name, chosen = game.level(level)
+        if chosen.drop_in is not None or chosen is not game.named_levels.get(name):
+            # Before any window and outside the flow, so that a bad file is one plain line.
+            with contextlib.closing(game.load(stage, chosen, hero)) as world:
+                say_guesses(world)
     if not has_display():
+        if level is None and not game.named_levels:
+            raise GameError("there is no display, and the game has no level to film")
+        name, chosen = game.level(level)
         if chosen.demo is None:
             raise GameError(f"there is no display, and the level {name!r} has no demo to film")
         path = unused(Path(f"{name}.gif"))
@@ -107,6 +113,14 @@ def exits() -> Iterator[None]:
         if error.__cause__ is not None:
             traceback.print_exception(error.__cause__)
         _exit(error, FAILED)
+    except Exception as error:  # from a plain function of the game's, such as a level's setup
+        place = error.__traceback__
+        while place is not None and not is_game_code(place.tb_frame):
+            place = place.tb_next
+        if place is None:
+            raise
+        traceback.print_exception(error.with_traceback(place))
+        sys.exit(FAILED)
 
 
 def _exit(error: Exception, status: int) -> None:

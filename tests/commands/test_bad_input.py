@@ -11,6 +11,7 @@ from hoptick.replay import read_recording
 
 ROOM = "#.P.#\n#####\n"
 GAME = 'from hoptick import Game, Level\ngame = Game({"home": Level(title="森")})\n'
+WINDOW = {"SDL_VIDEODRIVER": "dummy"}
 TILED = {
     "type": "map",
     "orientation": "orthogonal",
@@ -77,6 +78,7 @@ def test_a_recording_is_replaced_whatever_its_name_and_keeps_the_terrain(hoptick
     [
         ("mine.py", "\ndef jump(:", "mine.py:2: SyntaxError"),
         ("mine.py", "\nimport not_installed", "mine.py:2: ModuleNotFoundError"),
+        ("mine.py", GAME + "Game(rate=0)", "mine.py:3: a Game's rate"),
         ("platform.py", GAME, "another module called 'platform'; rename yours"),
         ("mine.v2.py", GAME, "cannot import this name"),
     ],
@@ -95,6 +97,27 @@ def test_a_game_is_found_by_its_project_its_package_or_its_file(hoptick_command,
     (package / "made.py").write_text(GAME, encoding="utf-8")
     result = hoptick_command("levels", "--game", where, env={"PYTHONIOENCODING": "cp1252"})
     assert result.stdout == "home  \\u68ee\n"
+
+
+def test_playing_a_missing_level_blames_only_the_file(hoptick_command):
+    result = hoptick_command("play", "gone.txt", env=WINDOW)
+    assert refusal(result).startswith("hoptick: gone.txt: ")
+
+
+def test_a_flow_needs_no_listed_level_but_a_game_with_neither_is_refused(hoptick_command, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from hoptick import Game\nasync def flow(app): print('ran')\n"
+        "menus, nothing = Game(flow=flow), Game()"
+    )
+    assert hoptick_command("play", "--game", "mine.py:menus", env=WINDOW).stdout == "ran\n"
+    assert "no levels" in refusal(hoptick_command("play", "--game", "mine.py:nothing", env=WINDOW))
+
+
+def test_a_crash_in_a_setup_shows_only_the_users_frames(hoptick_command, tmp_path):
+    (tmp_path / "mine.py").write_text(GAME.replace('title="森"', "setup=lambda world: 1 / 0"))
+    result = hoptick_command("simulate", "home", "--ticks", 1, "--game", "mine.py")
+    assert (result.returncode, result.stderr.count("  File ")) == (1, 1)
+    assert "ZeroDivisionError" in result.stderr
 
 
 def test_a_name_too_long_for_the_system_gets_one_line(hoptick_command):

@@ -35,7 +35,7 @@ def play(
     """Open the game. With no display, write the level's demo as a GIF."""
     game = the_game()
     chosen = with_terrain(game, level, terrain)
-    if record is not None:
+    if record is not None and (chosen or game.named_levels):
         spare(game.read(*game.level(chosen)), record)
     on_stage(lambda stage: play_on(stage, game, chosen, hero, record, watch=watch))
 

@@ -16,10 +16,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     with exits():
         try:
-            hoptick(prog_name="hoptick", standalone_mode=False)
-            sys.stdout.flush()
-        except click.exceptions.NoArgsIsHelpError as error:
-            click.echo(error.format_message())
+            hoptick(sys.argv[1:] or ["--help"], prog_name="hoptick", standalone_mode=False)
+            _flush()
         except click.ClickException as error:
             raise GameError(error.format_message()) from None
         except click.Abort:
@@ -30,10 +28,14 @@ def main() -> None:
             from hoptick.devtools.crashes import explain
 
             try:
-                sys.stdout.flush()
+                _flush()
             except OSError:
                 _drop_output()
             raise GameError(explain(error)[0]) from None
+
+
+def _flush() -> None:
+    print(end="", flush=True)  # unlike sys.stdout.flush, it copes with there being no stdout
 
 
 def _drop_output() -> None:

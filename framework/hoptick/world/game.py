@@ -129,6 +129,8 @@ class Game:
                 "a Game's first argument is a level, such as one string of rows, or a dict of "
                 f"levels by name, not a {type(self.levels).__name__}"
             )
+        if not self.rate > 0:
+            raise MistakeError(f"a Game's rate is its ticks a second, and cannot be {self.rate!r}")
         for hero in self.named_heroes.values():
             if not callable(hero):
                 raise MistakeError(f"a hero is an entity class, with no brackets, not {hero!r}")
