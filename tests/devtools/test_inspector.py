@@ -4,7 +4,7 @@ import time
 
 import pygame
 
-from hoptick import Entity, Level, tick, ticks
+from hoptick import Entity, Game, Level, all_of, tick, ticks
 from hoptick.backend.view import viewport
 from hoptick.devtools import colors
 from hoptick.devtools.inspector import Probe
@@ -157,3 +157,17 @@ async def test_a_chart_has_gaps_where_nothing_ran_and_keeps_600_ticks(sim):
     assert list(chart.lanes) == ["blink"]
     await sim.step()
     assert (chart.first, chart.lanes) == (7, {})
+
+
+async def test_a_game_with_no_hero_charts_the_worlds_own_behaviours(sim):
+    async def line():
+        await ticks(9)
+
+    async def story(world):
+        await all_of(line(), line())
+
+    sim.load(game=Game(Level(setup=story)))
+    chart = sim.lanes()
+    await sim.step(3)
+    assert str(chart).startswith("the world") and "story" in chart.lanes
+    assert "story awaits its nursery's tasks" in sim.tree()

@@ -10,6 +10,7 @@ import pygame
 import pytest
 
 from hoptick import Level
+from hoptick.backend import events
 from hoptick.devtools.transcript import literal
 from hoptick.project import find_game
 from hoptick.world.drop_in import DropIn
@@ -152,7 +153,7 @@ async def test_a_levels_name_stays_text(sim, open_desk, folder):
     with open_desk(sim, game=odd_game(folder, name=name)) as desk:
         desk.ticks(3)
         desk.press("f2")
-    await run_written(sim, folder / "tests" / "test_playing_import_os.py")
+    await run_written(sim, folder / "tests" / "test_playing_import_os_e.py")
     assert sim.world.name == name
 
 
@@ -195,3 +196,20 @@ async def test_a_dropped_in_map_keeps_its_chosen_terrain(sim, open_desk, folder)
 )
 def test_a_literal_reads_back_as_its_value(value):
     assert ast.literal_eval(literal(value)) == value
+
+
+async def test_two_players_and_a_half_pushed_stick_are_written_down(sim, open_desk, folder):
+    odd_game(folder, "hero.controls.x")
+    text = (folder / "odd one.py").read_text() + (
+        'from hoptick import Level\ngame = Game(Level("P..P\\n####", players=2), Odd)'
+    )
+    (folder / "duo.py").write_text(text)
+    with open_desk(sim, game=find_game("duo.py")) as desk:
+        desk.down("right")
+        for strength in 0.37, 0.81, 0:
+            desk.ticks(3)
+            desk.loop.handle(events.Control(5, "pad stick left", strength))
+        desk.press("f2")
+    [path] = (folder / "tests").iterdir()
+    assert 'sim.hold("left", player=1, strength=0.81)' in path.read_text()
+    await run_written(sim, path)

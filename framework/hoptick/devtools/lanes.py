@@ -37,7 +37,7 @@ class Lane:
 class Lanes:
     """Call it with the world after each tick. `str` gives the chart of the last 600 as text.
 
-    With no entity it follows the hero, from one life to the next.
+    With no entity it follows the hero, from one life to the next, or if there is none the world.
     """
 
     def __init__(self, entity: Entity | None = None) -> None:
@@ -48,11 +48,11 @@ class Lanes:
     def __call__(self, world: World) -> None:
         tick = self.last = world.tick
         self.first = max(self.first or tick, tick - TICKS_KEPT + 1)
-        if (entity := self.entity or world.hero) is not None:
-            self.title, seen = str(entity), Counter[str]()
-            for behaviour, at in tasks_of(entity, fibers_by_behaviour(world)):
-                seen[behaviour.name] = count = seen[behaviour.name] + 1
-                self._note(behaviour.name if count == 1 else f"{behaviour.name} {count}", at)
+        entity = self.entity or world.hero or world.root
+        self.title, seen = str(entity), Counter[str]()
+        for behaviour, at in tasks_of(entity, fibers_by_behaviour(world)):
+            seen[behaviour.name] = count = seen[behaviour.name] + 1
+            self._note(behaviour.name if count == 1 else f"{behaviour.name} {count}", at)
         for name, lane in tuple(self.lanes.items()):
             while lane.stays and lane.stays[0].last < self.first:
                 lane.stays.popleft()

@@ -86,9 +86,9 @@ def standing(fiber: Fiber) -> Standing:
     elif fiber.wait is not None:
         awaits = fiber.wait.describe()
     elif inner := frames[frames.index(own) + 1 :]:
-        awaits = f"trio's {inner[0].f_code.co_qualname}".replace(
-            "trio's NurseryManager.__aexit__", "its nursery's tasks"
-        )
+        names = [frame.f_code.co_qualname for frame in inner]
+        joins = "NurseryManager.__aexit__" in names  # as `race` and `all_of` of coroutines do
+        awaits = "its nursery's tasks" if joins else f"trio's {names[0]}"
     else:
         awaits = "its first turn"
     return Standing(own.f_code.co_filename, own.f_lineno, own.f_code.co_name, awaits, since)
