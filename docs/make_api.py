@@ -26,7 +26,7 @@ PLUMBING = {
     *["advance", "aim", "anchor", "announce", "begin_tick", "breathe", "bursts", "clip", "drawn"],
     *["enter", "feed", "forget", "last_run", "last_state", "next_frame_tick", "prepared", "put"],
     *["remember", "remembers", "reorder", "revision", "sources", "successor", "teleported", "was"],
-    *["watch", "describe", "attach", "detach"],
+    *["watch", "describe", "attach", "detach", "finishes"],
 }
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
