@@ -5,7 +5,7 @@ import json
 import pytest
 from hypothesis import given, settings
 
-from hoptick import GameError
+from hoptick import GameError, Level
 from hoptick.replay import DiffersError, Recording, Replay, read_recording, write_recording
 from hoptick.testing import open_sim
 from hoptick.testing.search import player_input
@@ -99,3 +99,10 @@ def test_a_name_that_is_not_text_is_refused_and_the_old_file_stays(tmp_path):
     with pytest.raises(GameError, match=r"run\.json: .*not UTF-8"):
         write_recording(recording, path)
     assert path.read_text() == "old"
+
+
+async def test_a_second_player_on_an_unlisted_level_is_replayed(sim):
+    sim.load(Level(ROOM, players=2))
+    await sim.tap("right", player=1, ticks=10)
+    assert len(sim.world.find_all(type(sim.hero))) == 2
+    assert finish(Replay(sim.stage, sim.game, sim.run.recording)) == sim.world.state()

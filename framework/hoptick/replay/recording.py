@@ -17,6 +17,7 @@ FORMAT = "hoptick recording"
 VERSION = 1
 HASH_BYTES = 4
 MOST_TICKS = 60 * 60 * 60 * 24
+MOST_PLAYERS = 1000
 MOST_BYTES = 256 * 2**20
 
 Change = tuple[int, Snapshot]
@@ -38,6 +39,7 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     """In the file, relative to the recording. In memory, absolute."""
     part: str | None = None
     drop_in: DropIn | None = None
+    players: Annotated[int, msgspec.Meta(ge=1, le=MOST_PLAYERS)] = 1
     hero: str | None = None
     seed: int
     ticks: Annotated[int, msgspec.Meta(ge=0, le=MOST_TICKS)]
@@ -118,7 +120,9 @@ def _flaw(recording: Recording) -> str | None:
     for tick, snapshot in recording.inputs:
         if not last < tick <= recording.ticks:
             return f"the input for tick {tick} is out of order or past the end"
-        if not all(held.player >= 0 and 0 < held.strength <= 1 for held in snapshot.held):
+        if not all(
+            0 <= held.player < MOST_PLAYERS and 0 < held.strength <= 1 for held in snapshot.held
+        ):
             return f"the input for tick {tick} has a player or a strength out of range"
         last = tick
     return None

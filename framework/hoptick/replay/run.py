@@ -54,7 +54,7 @@ class Run:
         )
         if not self.is_named:
             self.recording.text, self.recording.part = self.level.text, self.level.part
-            self.recording.drop_in = self.level.drop_in
+            self.recording.drop_in, self.recording.players = self.level.drop_in, self.level.players
             if self.level.text is None and self.level.source is not None:
                 self.recording.file = str(game.file(self.level.source).absolute())
         self.observers: list[Callable[[World], None]] = []
@@ -124,9 +124,10 @@ class Replay(Run):
     def __init__(self, stage: Stage, game: Game, source: Recording, *, check: bool = True) -> None:
         level: str | Level = source.level
         if source.text is not None:
-            level = Level(source.text)
+            level = Level(source.text, players=source.players)
         elif source.file is not None:
-            level = Level(Path(source.file), part=source.part, drop_in=source.drop_in)
+            file = Path(source.file)
+            level = Level(file, part=source.part, drop_in=source.drop_in, players=source.players)
         for _, snapshot in source.inputs:
             for held in snapshot.held:
                 if held.action not in game.actions:
