@@ -79,7 +79,7 @@ def test_a_recording_is_replaced_whatever_its_name_and_keeps_the_terrain(hoptick
         ("mine.py", "\ndef jump(:", "mine.py:2: SyntaxError"),
         ("mine.py", "\nimport not_installed", "mine.py:2: ModuleNotFoundError"),
         ("mine.py", GAME + "Game(rate=0)", "mine.py:3: a Game's rate"),
-        ("platform.py", GAME, "another module called 'platform'; rename yours"),
+        ("random.py", GAME, "another module called 'random'; rename yours"),
         ("mine.v2.py", GAME, "cannot import this name"),
     ],
 )
