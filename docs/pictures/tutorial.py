@@ -7,7 +7,8 @@ from pathlib import Path
 import trio
 
 from hoptick import Circle, Game, Text
-from hoptick.testing import Hold, open_sim
+from hoptick.input.holds import parse_hold
+from hoptick.testing import open_sim
 
 HERE = Path(__file__).parent
 INK, COLORS = "#40305a", ("#e8402f", "#2a6fdb")
@@ -45,9 +46,8 @@ async def draw(folder):
         for number, (hero, caption, runs) in enumerate(STEPS, 1):
             marks = []
             for (ticks, script), color in zip(runs, COLORS, strict=False):
-                found = re.findall(r"(\w+):(\d+)-(\d+)", script)
-                holds = [Hold(action, int(down), int(up)) for action, down, up in found]
                 world = sim.load(game=Game(page["ROOM"], page[hero]))
+                holds = [parse_hold(each, world.game.actions) for each in script.split()]
                 sim.perform(holds, ticks)
                 (feet,) = sim.trail()
                 presses = [feet[hold.down - 2] for hold in holds if hold.action == "jump"]

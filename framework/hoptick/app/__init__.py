@@ -4,7 +4,7 @@ from hoptick.app.app import App
 from hoptick.app.flows import clock, level_after, play_levels
 from hoptick.app.items import Fact, Item, Slider, Toggle
 from hoptick.app.menus import menu
-from hoptick.app.overlays import Curtain, fade_in, fade_out, showing
+from hoptick.app.overlays import Curtain, fade_in, fade_out
 from hoptick.app.rebinding import rebind
 from hoptick.app.settings import load_settings, options
 from hoptick.app.style import MenuStyle
@@ -26,5 +26,4 @@ __all__ = [
     "options",
     "play_levels",
     "rebind",
-    "showing",
 ]

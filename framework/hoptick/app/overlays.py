@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hoptick.app.card import LAYER, veil
-from hoptick.scene import Panel, Rectangle, Visual
+from hoptick.scene import Panel, Rectangle
 from hoptick.waits import Behaviour, Duration, ease, seconds, tween
 from hoptick.world import Entity
 
@@ -53,18 +51,6 @@ def _curtain(app: App) -> Curtain:
     return next(found, None) or app.ui.spawn(Curtain(app))
 
 
-@contextlib.contextmanager
-def showing(app: App, *visuals: Visual) -> Iterator[None]:
-    """Draw these among the menus for the length of a `with` block."""
-    try:
-        for visual in visuals:
-            app.ui.show(visual)
-        yield
-    finally:
-        for visual in visuals:
-            app.ui.hide(visual)
-
-
 async def show_notice(app: App, text: str, after: Behaviour | None) -> None:
     """Show a sentence for long enough to read it, once the notice before has gone."""
     if after is not None:
@@ -74,7 +60,7 @@ async def show_notice(app: App, text: str, after: Behaviour | None) -> None:
     panel.x, panel.y, panel.origin = width / 2, 10, (0.5, 0)
     panel.fixed, panel.layer = True, _NOTICE_LAYER
     panel.width = width * 0.85 if len(text) > _LONGEST_LINE else None
-    with showing(app, panel):
+    with app.ui.showing(panel):
         await tween(panel, FADE_SECONDS, alpha=1)
         await seconds(_LEAST_NOTICE_SECONDS + len(text) / _LETTERS_A_SECOND)
         await tween(panel, FADE_SECONDS, alpha=0)

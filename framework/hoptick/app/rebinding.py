@@ -11,7 +11,6 @@ from hoptick.app.card import LAYER, veil
 from hoptick.app.items import Item
 from hoptick.app.keymap import Keymap, is_pad, spoken
 from hoptick.app.menus import menu
-from hoptick.app.overlays import showing
 from hoptick.input import Bindings
 from hoptick.scene import Panel
 from hoptick.waits import race, seconds, tick
@@ -65,7 +64,7 @@ async def _ask(app: App, keys: Keymap, action: str, label: str, player: int, pad
     )
     panel = Panel(words, 26, style.ink, background=style.card, border=style.ink, radius=24)
     panel.x, panel.y, panel.layer, panel.padding = camera.x, camera.y, LAYER, (48, 32)
-    with showing(app, veil(style.veil or (0, 0, 0, 0), LAYER), panel):
+    with app.ui.showing(veil(style.veil or (0, 0, 0, 0), LAYER), panel):
         _, control = await race(app.control_pressed, seconds(PATIENCE_SECONDS))
         await tick()
     if control is None or control in _CANCELS or is_pad(control) != pad:

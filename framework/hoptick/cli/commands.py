@@ -144,8 +144,7 @@ def _repeat(
             from hoptick.app.film import save_gif
 
             save_gif(run, gif)
-        while not run.done:
-            run.step()
+        run.finish()
         if record is not None:
             write_recording(run.recording, record)
         print(json.dumps(run.report()))

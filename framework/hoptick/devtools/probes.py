@@ -28,8 +28,7 @@ class Trail:
 
     def __call__(self, world: World) -> None:
         if (hero := world.hero) is not None:
-            at = hero.anchor
-            point = hero.id, at.x, at.y + at.height / 2
+            point = hero.id, *hero.anchor.feet
             if not self.points or point != self.points[-1]:
                 self.points.append(point)
 

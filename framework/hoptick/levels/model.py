@@ -24,6 +24,10 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @property
+    def centre(self) -> Point:
+        return Point(self.left + self.width / 2, self.top + self.height / 2)
+
 
 class Color(NamedTuple):
     """Channels from 0 to 255."""

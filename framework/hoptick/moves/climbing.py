@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 
-from hoptick.moves.state import approach, motion, span
+from hoptick.moves.state import approach, motion
 from hoptick.physics.blocks import Rect
 from hoptick.waits import (
     Duration,
@@ -11,6 +11,7 @@ from hoptick.waits import (
     condition,
     override,
     race,
+    span,
     until,
 )
 from hoptick.world import Entity

@@ -4,8 +4,8 @@ import math
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
-from hoptick.moves.state import motion, sign, span
-from hoptick.waits import Duration, all_of, race, ticks, until
+from hoptick.moves.state import motion, sign
+from hoptick.waits import Duration, all_of, race, span, ticks, until
 from hoptick.world import Entity
 
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
-from hoptick.moves.state import motion, span
-from hoptick.waits import Duration, before_physics, condition, race, ticks, to_ticks, until
+from hoptick.moves.state import motion
+from hoptick.waits import Duration, before_physics, condition, race, span, ticks, to_ticks, until
 from hoptick.world import Entity
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
-from hoptick.moves.state import sign, span
-from hoptick.waits import Duration, before_physics, ease, tween
+from hoptick.moves.state import sign
+from hoptick.waits import Duration, before_physics, ease, span, tween
 from hoptick.world import Entity
 
 _FLUSH_PX = 1e-3

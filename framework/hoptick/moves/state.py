@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from hoptick.input import Controls
-from hoptick.waits import Condition, Duration, Property, Signal, Wait, override, seconds
+from hoptick.waits import Condition, Property, Signal, override
 from hoptick.world import Entity
 
 _KEY = "moves.motion"
@@ -129,10 +129,6 @@ async def override_while(holds: Condition, target: object, /, **values: object) 
         await holds
         with override(target, **values):
             await (~holds)
-
-
-def span(duration: Duration) -> Wait[None]:
-    return duration if isinstance(duration, Wait) else seconds(duration)
 
 
 def sign(value: float) -> int:

@@ -110,7 +110,7 @@ class Run:
         return {
             "tick": world.tick,
             "x": hero and float(hero.x),
-            "y": hero and hero.y + hero.anchor.height / 2,
+            "y": hero and hero.anchor.feet[1],
             "grounded": bool(hero and getattr(hero.anchor, "grounded", False)),
             "deaths": world.deaths.value,
             "finished": bool(world.finished),
@@ -156,6 +156,11 @@ class Replay(Run):
     @property
     def done(self) -> bool:
         return self.world.tick >= self.source.ticks
+
+    def finish(self) -> None:
+        """Run to the end of the recording."""
+        while not self.done:
+            self.step()
 
     def step(self) -> None:
         recorded = next(self._snapshots, None)

@@ -37,8 +37,7 @@ def leave_evidence(sim: Sim, stem: Path, folder: Path) -> list[str]:
 async def _repeats(stage: Stage, run: Run, state: bytes) -> bool:
     try:
         replay = Replay(stage, run.game, run.recording)
-        while not replay.done:
-            replay.step()
+        replay.finish()
     except GameError:
         return False
     except BehaviourError:

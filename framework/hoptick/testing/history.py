@@ -32,8 +32,7 @@ class History:
         if (hero := world.hero) is not None:
             body = hero.anchor
             speed = getattr(body, "vx", 0), getattr(body, "vy", 0)
-            feet = body.x, body.y + body.height / 2
-            seen = _Hero(hero.id, feet, speed, bool(getattr(body, "grounded", False)))
+            seen = _Hero(hero.id, body.feet, speed, bool(getattr(body, "grounded", False)))
         self._ticks.append((world.tick, world.snapshot, seen))
 
     def lines(self) -> list[str]:

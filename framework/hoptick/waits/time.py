@@ -51,8 +51,13 @@ def seconds(amount: float) -> Span:
     return Span(amount, False)
 
 
+def span(duration: Duration) -> Span:
+    """Either form of a duration, as something to await."""
+    return duration if isinstance(duration, Span) else seconds(duration)
+
+
 def to_ticks(duration: Duration, rate: int) -> int:
-    return (duration if isinstance(duration, Span) else Span(duration, False)).count(rate)
+    return span(duration).count(rate)
 
 
 def until_tick(scheduler: Scheduler, due: int, waker: Waker) -> Steps[None]:

@@ -96,5 +96,4 @@ class Casting:
 
 
 def _centre_of_picture(thing: MapObject, box: Box) -> Point:
-    left, top, width, height = around(placed(corners(box), thing.points[0], thing.rotation))
-    return Point(left + width / 2, top + height / 2)
+    return around(placed(corners(box), thing.points[0], thing.rotation)).centre

@@ -37,6 +37,10 @@ class Spot:
     def __init__(self) -> None:
         self.x = self.y = 0.0
 
+    @property
+    def feet(self) -> tuple[float, float]:
+        return self.x, self.y + self.height / 2
+
 
 # A body's names for the same two slots, so that drawing reads any anchor without a call.
 Spot.cx, Spot.cy = vars(Spot)["x"], vars(Spot)["y"]

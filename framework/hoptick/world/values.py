@@ -123,8 +123,7 @@ class Converter:
                 return entity
             raise Flaw(f"points at {label(target)}, which is no {kind.__name__}")
         if hint is Point or hint == tuple[float, float]:
-            left, top, width, height = target.bounds
-            return Point(left + width / 2, top + height / 2)
+            return target.bounds.centre
         if kind in _LISTS:
             return self(target.points, hint)
         raise Flaw(f"should be {_in_words(hint)}, not a reference to {label(target)}")

@@ -41,8 +41,7 @@ class Ferry(Entity):
 def hint(world: World, place: MapObject) -> None:
     """Show the words of a text object."""
     if place.text:
-        left, top, width, height = place.bounds
-        sign(world, place.text.text, left + width / 2, top + height / 2)
+        sign(world, place.text.text, *place.bounds.centre)
 
 
 async def follow_softly(world: World) -> None:

@@ -17,7 +17,7 @@ from hoptick import (
     tick,
     tween,
 )
-from hoptick.app import Curtain, Item, fade_in, fade_out, menu, options, showing
+from hoptick.app import Curtain, Item, fade_in, fade_out, menu, options
 from hoptick_game.shell.looks import BUTTON_ROW
 from hoptick_game.shell.progress import saved_progress
 from hoptick_game.shell.screens import ACTIONS, QUIT, choose_level
@@ -57,7 +57,7 @@ async def choose(app: App) -> object:
         Item("Options", action=set_options, hint="Volume, keys and buttons"),
         Item(QUIT, hint="Progress is saved as you go"),
     ]
-    with showing(app, logo):
+    with app.ui.showing(logo):
         buttons = menu(app, "", items, columns=len(items), closable=False, style=BUTTON_ROW)
         winner = await race(buttons, bob(logo))
         await fade_out(app)
