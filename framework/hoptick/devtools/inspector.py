@@ -62,7 +62,7 @@ class Inspector:
 
     def pick(self, entity: Entity | None) -> None:
         """Put an entity first in the tree, and chart its behaviours. None goes back to the hero."""
-        self._picked = None if entity is None or entity is entity.world.hero else entity.id
+        self._picked = None if entity is None or entity is entity.world.hero else entity._id
         self._scroll = 0
 
     def scroll(self, notches: int) -> None:
@@ -159,7 +159,7 @@ def _rows(
             place = f"at ({entity.x:.1f}, {entity.y:.1f})"
             yield Row(entity, depth, [(str(entity), colors.TEXT)], place, heading=True)
         values = tree.values_of(entity)
-        if entity is picked and isinstance(body := entity.anchor, Body):
+        if entity is picked and isinstance(body := entity._anchor, Body):
             values[:0] = f"vx={body.vx:.1f}", f"vy={body.vy:.1f}", f"grounded={bool(body.grounded)}"
         for index in range(0, len(values), 3):
             yield Row(entity, depth + 1, [("  ".join(values[index : index + 3]), colors.VALUE)])

@@ -36,8 +36,8 @@ def draw_boxes(pen: Pen, view: Viewport, world: World, picked: Entity | None) ->
         if isinstance(entity, Entity):
             _draw_body(pen, view, entity.body, entity is picked)
     if picked is not None and picked is not world.root:
-        x, y = view.world_to_target(picked.x, picked.y - picked.anchor.height / 2)
-        if not isinstance(picked.anchor, Body):
+        x, y = view.world_to_target(picked.x, picked.y - picked._anchor.height / 2)
+        if not isinstance(picked._anchor, Body):
             pen.dot((x, y), 4, colors.PICKED)
         width = pen.measure(str(picked))
         pen.fill((x - width / 2 - 4, y - LINE_PX - 8, width + 8, LINE_PX), colors.VEIL)
@@ -49,7 +49,7 @@ def entity_at(view: Viewport, world: World, at: Point) -> Entity | None:
     x, y = view.to_world(*at)
 
     def rank(entity: Entity) -> tuple[float, float]:
-        box = entity.anchor
+        box = entity._anchor
         gap = max(abs(box.x - x) - box.width / 2, abs(box.y - y) - box.height / 2, 0)
         return gap, box.width * box.height or float("inf")
 

@@ -28,7 +28,7 @@ class Trail:
 
     def __call__(self, world: World) -> None:
         if (hero := world.hero) is not None:
-            point = hero.id, *hero.anchor.feet
+            point = hero._id, *hero._anchor.feet
             if not self.points or point != self.points[-1]:
                 self.points.append(point)
 

@@ -28,16 +28,16 @@ def fibers_by_behaviour(world: World) -> Fibers:
 
 
 def tasks_of(entity: Entity, fibers: Fibers) -> Iterator[tuple[Behaviour, Standing]]:
-    for behaviour in entity.running:
+    for behaviour in entity._running:
         for fiber in fibers.get(behaviour, ()):
             yield behaviour, standing(fiber)
 
 
 def families(world: World, first: Entity | None) -> list[Entity]:
     """The entities that no other owns, oldest first, but the one with `first` in it before all."""
-    while first is not None and first.parent not in (None, world.root):
-        first = first.parent
-    tops = [each for each in world.entities.values() if each.parent in (None, world.root)]
+    while first is not None and first._parent not in (None, world.root):
+        first = first._parent
+    tops = [each for each in world.entities.values() if each._parent in (None, world.root)]
     return sorted(tops, key=lambda each: each is not first)
 
 

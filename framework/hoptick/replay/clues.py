@@ -21,7 +21,7 @@ def clue(world: World) -> bytes:
     total = weighted = 0
     pack, properties_of = _MOTION.pack, world.hashed.get
     for number, entity in world.entities.items():
-        at = entity.anchor
+        at = entity._anchor
         if isinstance(at, Body):  # adding 0.0 turns -0.0 into 0.0
             motion = pack(at.cx + 0.0, at.cy + 0.0, at.vx + 0.0, at.vy + 0.0)
         else:

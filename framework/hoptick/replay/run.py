@@ -110,8 +110,8 @@ class Run:
         return {
             "tick": world.tick,
             "x": hero and float(hero.x),
-            "y": hero and hero.anchor.feet[1],
-            "grounded": bool(hero and getattr(hero.anchor, "grounded", False)),
+            "y": hero and hero._anchor.feet[1],
+            "grounded": bool(hero and getattr(hero._anchor, "grounded", False)),
             "deaths": world.deaths.value,
             "finished": bool(world.finished),
             "state": world.state().hex(),

@@ -30,9 +30,9 @@ class History:
     def note(self, world: World) -> None:
         seen = None
         if (hero := world.hero) is not None:
-            body = hero.anchor
+            body = hero._anchor
             speed = getattr(body, "vx", 0), getattr(body, "vy", 0)
-            seen = _Hero(hero.id, body.feet, speed, bool(getattr(body, "grounded", False)))
+            seen = _Hero(hero._id, body.feet, speed, bool(getattr(body, "grounded", False)))
         self._ticks.append((world.tick, world.snapshot, seen))
 
     def lines(self) -> list[str]:

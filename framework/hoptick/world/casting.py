@@ -36,7 +36,7 @@ class Casting:
         """In the file's order."""
         for spawn in self._spawns:
             entity = self._entity_of(spawn.thing)
-            if entity is not None and not entity.id:
+            if entity is not None and not entity._id:
                 self._place(entity, spawn)
 
     def _entity_of(self, thing: MapObject) -> Entity | None:
@@ -75,7 +75,7 @@ class Casting:
 
     def _place(self, entity: Entity, spawn: Spawn) -> None:
         """Spawn it with its `origin` on the same point of its object's box."""
-        thing, anchor, (across, down) = spawn.thing, entity.anchor, entity.origin
+        thing, anchor, (across, down) = spawn.thing, entity._anchor, entity.origin
         box = thing.bounds
         if isinstance(anchor, Body):
             anchor.width = anchor.width or box.width or self._level.tile_width

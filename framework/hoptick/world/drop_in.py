@@ -86,7 +86,7 @@ def drop_in(world: World, survey: Survey) -> list[str]:
         world.space.add_shape(Block([corners(fence)]))
 
     if world.hero_type is not None:
-        body = world.hero_type().anchor
+        body = world.hero_type()._anchor
         size = body.width or unit, body.height or unit
         seats = world.find_all(Player)
         for seat in seats:

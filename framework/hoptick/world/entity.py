@@ -7,7 +7,7 @@ import functools
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Callable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 
 from hoptick.input import Controls
 from hoptick.physics import Body
@@ -56,6 +56,16 @@ class _NoWorldYet:
         )
 
 
+class _Shadowable(Generic[T]):
+    """Shows a private attribute under an everyday name, until a game uses that name itself."""
+
+    def __init__(self, private_name: str) -> None:
+        self._private_name = private_name
+
+    def __get__(self, entity: object, owner: type) -> T:
+        return cast("T", self if entity is None else getattr(entity, self._private_name))
+
+
 class Entity:
     """Subclass it, and say in the class body what each one has:
 
@@ -75,13 +85,16 @@ class Entity:
     """Which point of its body a level puts on the same point of its cell: by default the feet."""
     player = 0
     """Whose `controls` it reads."""
-    id = 0
+    id = _Shadowable[int]("_id")
     """Its place in the order of spawning, from 1."""
     world = cast("World", _NoWorldYet())
-    parent: Entity | None = None
-    anchor: Body | Spot
-    running: Running
+    parent = _Shadowable["Entity | None"]("_parent")
+    running = _Shadowable[Running]("_running")
     """Its behaviours that have not ended, oldest first."""
+    _id = 0
+    _parent: Entity | None = None
+    _anchor: Body | Spot
+    _running: Running
     _visuals: dict[Visual, None] | None = None
     _children: dict[int, Entity] | None = None
     _sprite: Sprite | None = None
@@ -107,7 +120,7 @@ class Entity:
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = super().__new__(cls)
-        self.anchor, self.running = Spot(), Running()
+        self._anchor, self._running = Spot(), Running()
         for name, part in cls._parts.items():
             setattr(self, name, copy.copy(part))
         return self
@@ -120,17 +133,17 @@ class Entity:
 
     @property
     def body(self) -> Body:
-        if isinstance(self.anchor, Spot):
+        if isinstance(self._anchor, Spot):
             raise MistakeError(f"{self} has no body: put `body = Body(width, height)` in its class")
-        return self.anchor
+        return self._anchor
 
     @body.setter
     def body(self, body: Body) -> None:
-        if self.id:
+        if self._id:
             raise MistakeError(
                 f"{self} is spawned already: give it a body in its class or __init__"
             )
-        self.anchor = body
+        self._anchor = body
 
     @property
     def sprite(self) -> Sprite:
@@ -140,7 +153,7 @@ class Entity:
 
     @sprite.setter
     def sprite(self, sprite: Sprite) -> None:
-        if self.id:
+        if self._id:
             if self._sprite is not None:
                 self.hide(self._sprite)
             self.show(sprite)
@@ -149,20 +162,20 @@ class Entity:
     @property
     def x(self) -> float:
         """Of its centre, in px."""
-        return self.anchor.x
+        return self._anchor.x
 
     @x.setter
     def x(self, x: float) -> None:
-        self.anchor.x = x
+        self._anchor.x = x
 
     @property
     def y(self) -> float:
         """Of its centre, in px. Down is positive."""
-        return self.anchor.y
+        return self._anchor.y
 
     @y.setter
     def y(self, y: float) -> None:
-        self.anchor.y = y
+        self._anchor.y = y
 
     @functools.cached_property
     def ended(self) -> State:
@@ -203,14 +216,14 @@ class Entity:
         if not inspect.isawaitable(coroutine):
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
         before = self.stop(name) if name else None
-        behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self.running, before)
+        behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self._running, before)
         if self._has_ended:
             behaviour.cancel()
         return behaviour
 
     def stop(self, name: str) -> Behaviour | None:
         """Cancel the newest behaviour of this name, if one runs, and give it."""
-        if (behaviour := self.running.newest(name)) is not None:
+        if (behaviour := self._running.newest(name)) is not None:
             behaviour.cancel()
         return behaviour
 
@@ -238,7 +251,7 @@ class Entity:
     def show(self, visual: V) -> V:
         """Draw something at this entity for as long as it lives."""
         if not self._has_ended:
-            self.world.scene.show(visual, self.anchor, self)
+            self.world.scene.show(visual, self._anchor, self)
             self._visuals = self._visuals or {}
             self._visuals[visual] = None
         return visual
@@ -257,9 +270,9 @@ class Entity:
         if self._has_ended:
             return
         self.world.forget(self)
-        if self.parent is not None and self.parent._children:
-            self.parent._children.pop(self.id, None)
-        for behaviour in tuple(self.running):
+        if self._parent is not None and self._parent._children:
+            self._parent._children.pop(self._id, None)
+        for behaviour in tuple(self._running):
             behaviour.cancel()
         for visual in self.visuals:
             self.hide(visual)
@@ -268,9 +281,9 @@ class Entity:
         for child in self.children:
             child.end()
 
-    def enter(self, world: World, number: int, parent: Entity | None) -> None:
+    def _enter(self, world: World, number: int, parent: Entity | None) -> None:
         """Come alive. Only `World.spawn` calls this."""
-        self.world, self.id, self.parent = world, number, parent
+        self.world, self._id, self._parent = world, number, parent
         for value in tuple(vars(self).values()):
             if isinstance(value, Visual) and value not in (self._visuals or ()):
                 self.show(value)
@@ -284,7 +297,7 @@ class Entity:
                 self.end()
 
     def __str__(self) -> str:
-        return f"{type(self).__name__}#{self.id}"
+        return f"{type(self).__name__}#{self._id}"
 
     def __repr__(self) -> str:
         return f"<{self!s} at ({self.x:g}, {self.y:g})>"

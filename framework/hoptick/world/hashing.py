@@ -33,13 +33,13 @@ class Hasher:
 
     def add(self, entity: Entity) -> None:
         if properties := entity.properties():
-            self.properties[entity.id] = tuple(properties.values())
-        if isinstance(entity.anchor, Spot):
-            self._spots[entity.id] = entity.anchor
+            self.properties[entity._id] = tuple(properties.values())
+        if isinstance(entity._anchor, Spot):
+            self._spots[entity._id] = entity._anchor
 
     def remove(self, entity: Entity) -> None:
-        self.properties.pop(entity.id, None)
-        self._spots.pop(entity.id, None)
+        self.properties.pop(entity._id, None)
+        self._spots.pop(entity._id, None)
 
     def digest(self, *counts: int) -> bytes:
         values = [each.value for group in self.properties.values() for each in group]

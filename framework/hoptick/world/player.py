@@ -24,7 +24,7 @@ async def play(seat: Player) -> None:
 
 def doom(hero: Entity) -> Condition:
     gone = hero.ended | condition(lambda: hero.y >= hero.world.death_line, "a fall")
-    return gone | hero.body.in_zone("deadly") if isinstance(hero.anchor, Body) else gone
+    return gone | hero.body.in_zone("deadly") if isinstance(hero._anchor, Body) else gone
 
 
 async def admit(first: Player, player: int) -> None:

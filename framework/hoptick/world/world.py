@@ -96,7 +96,7 @@ class World:
         """The properties that `state` covers, by the id of their entity."""
         self.spawned = 0
         self.root = Root()
-        self.root.enter(self, 0, None)
+        self.root._enter(self, 0, None)
 
     @property
     def tick(self) -> int:
@@ -128,9 +128,9 @@ class World:
     ) -> E:
         """Bring an entity to life with its centre `at` a point, or its `feet` on one."""
         made: E = entity if isinstance(entity, Entity) else entity()
-        if not isinstance(made, Entity) or made.id:
+        if not isinstance(made, Entity) or made._id:
             raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity")
-        anchor = made.anchor
+        anchor = made._anchor
         if feet is not None:
             at = feet[0], feet[1] - anchor.height / 2
         if at is not None:
@@ -144,19 +144,19 @@ class World:
             self.space.add(anchor, made)
         if type(made) is self.hero_type and made.player == 0:
             self.hero = made
-        made.enter(self, number, parent)
+        made._enter(self, number, parent)
         if number in self.entities:  # its `setup` may have ended it
             self._hasher.add(made)
         return made
 
     def forget(self, entity: Entity) -> None:
         """Take an entity off the books. Only `Entity.end` calls this."""
-        if self.entities.pop(entity.id, None) is not None:
+        if self.entities.pop(entity._id, None) is not None:
             self._hasher.remove(entity)
             for found in self._kinds.values():
-                found.pop(entity.id, None)
-            if not isinstance(entity.anchor, Spot):
-                self.space.remove(entity.anchor)
+                found.pop(entity._id, None)
+            if not isinstance(entity._anchor, Spot):
+                self.space.remove(entity._anchor)
 
     def find(self, kind: type[E]) -> E:
         """The oldest living entity of a class."""
