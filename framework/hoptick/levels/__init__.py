@@ -25,6 +25,7 @@ from hoptick.levels.model import (
     Value,
     ValueLayer,
 )
+from hoptick.levels.needs import needed_files
 from hoptick.levels.reading import SUFFIXES, level_names, read_map, read_maps
 from hoptick.levels.text import parse_text
 
@@ -55,6 +56,7 @@ __all__ = [
     "ValueLayer",
     "describe",
     "level_names",
+    "needed_files",
     "parse_text",
     "read_map",
     "read_maps",
