@@ -9,7 +9,7 @@ from typing import cast
 from hoptick.errors import GameError
 from hoptick.physics.blocks import Block, Point
 from hoptick.physics.body import Body
-from hoptick.physics.kernel import probes, stepping
+from hoptick.physics.kernel import digests, probes, stepping
 from hoptick.physics.kernel.boxes import (
     BODY,
     CEILING,
@@ -175,7 +175,11 @@ class Space(Queries):
 
     def digest(self) -> bytes:
         """The position, velocity and contacts of every body, as bytes to hash."""
-        return b"".join([stepping.digest(self._list(role)) for role in self._roles])
+        return b"".join([digests.motions(self._list(role)) for role in self._roles])
+
+    def settings_digest(self) -> bytes:
+        """What `digest` leaves out: every body's size, its settings and what it rides."""
+        return b"".join([digests.settings(self._list(role)) for role in self._roles])
 
     def _list(self, role: int) -> list[Box]:
         if role not in self._lists:

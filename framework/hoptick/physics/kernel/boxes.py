@@ -147,6 +147,8 @@ class Box(Shape):
         "order",
         "packed",
         "packed_contacts",
+        "packed_from",
+        "packed_settings",
         "packed_vx",
         "packed_vy",
         "packed_x",
@@ -210,6 +212,8 @@ class Box(Shape):
         self.packed = b""
         self.packed_x = self.packed_y = self.packed_vx = self.packed_vy = 0.0
         self.packed_contacts = -1
+        self.packed_settings = b""
+        self.packed_from: Any = None
 
 
 def by_order(box: Box) -> int:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import struct
-from typing import Final
-
 from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, Box
 from hoptick.physics.kernel.contacts import sense
 from hoptick.physics.kernel.index import Index
@@ -12,8 +9,6 @@ from hoptick.physics.kernel.motion import move
 
 Changes = list[tuple[Box, int]]
 """Boxes whose contacts have changed, each with the bits that did."""
-
-_pack: Final = struct.Struct("<5d").pack
 
 
 def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) -> None:
@@ -91,21 +86,3 @@ def update(index: Index, box: Box, dt: float, changes: Changes) -> None:
 def _note(box: Box, contacts: int, changes: Changes) -> None:
     changes.append((box, contacts ^ box.contacts))
     box.contacts = contacts
-
-
-def digest(boxes: list[Box]) -> bytes:
-    for box in boxes:
-        if (
-            box.cx != box.packed_x
-            or box.cy != box.packed_y
-            or box.vx != box.packed_vx
-            or box.vy != box.packed_vy
-            or box.contacts != box.packed_contacts
-        ):
-            box.packed_x = x = box.cx + 0.0  # which turns -0.0 into 0.0
-            box.packed_y = y = box.cy + 0.0
-            box.packed_vx = vx = box.vx + 0.0
-            box.packed_vy = vy = box.vy + 0.0
-            box.packed_contacts = box.contacts
-            box.packed = _pack(x, y, vx, vy, box.contacts)
-    return b"".join([box.packed for box in boxes])
