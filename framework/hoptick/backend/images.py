@@ -1,14 +1,7 @@
-"""Picture files as surfaces: 32-bit ARGB, with or without a window.
-
-Surfaces from here are shared. Copy one before drawing on it or changing its alpha.
-"""
+"""Reading and resizing surfaces: 32-bit ARGB, with or without a window."""
 
 import io
-import math
-from collections import OrderedDict
-from collections.abc import Hashable
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
 
 import pygame
 from PIL import Image
@@ -17,56 +10,19 @@ from hoptick.errors import GameError
 
 MOST_PIXELS = 2**27
 """In one picture, whether read or made."""
-_MOST_SVG_PIXELS = 2**24
 _MOST_SCALED_PX = 2**15 - 1  # SDL stretches in 16-bit fixed point
 
 
-class Sized(Protocol):
-    @property
-    def size(self) -> tuple[int, int]: ...
+def weight(surface: pygame.Surface) -> int:
+    """Return how many bytes a surface's pixels take."""
+    return 4 * surface.width * surface.height
 
 
-T = TypeVar("T", bound=Sized)
-
-
-class PixelCache(Generic[T]):
-    """Keeps the pictures used most recently, up to a total number of pixels."""
-
-    _ENTRY_PIXELS = 256  # what an entry costs beside its pixels, so that tiny ones count too
-
-    def __init__(self, most_pixels: int) -> None:
-        self.most_pixels = most_pixels
-        self.pixels = 0
-        self._pictures: OrderedDict[Hashable, T] = OrderedDict()
-
-    def get(self, key: Hashable) -> T | None:
-        picture = self._pictures.get(key)
-        if picture is not None:
-            self._pictures.move_to_end(key)
-        return picture
-
-    def put(self, key: Hashable, picture: T) -> T:
-        """Keep `picture` under a key that is not in the cache, and return it."""
-        self._pictures[key] = picture
-        self.pixels += self._cost(picture)
-        while self.pixels > self.most_pixels and len(self._pictures) > 1:
-            self.pixels -= self._cost(self._pictures.popitem(last=False)[1])
-        return picture
-
-    def clear(self) -> None:
-        self._pictures.clear()
-        self.pixels = 0
-
-    def _cost(self, picture: T) -> int:
-        return math.prod(picture.size) + self._ENTRY_PIXELS
-
-
-class SurfaceCache(PixelCache[pygame.Surface]):
-    """A `PixelCache` of plain surfaces."""
-
-
-_sheets = SurfaceCache(2**26)
-_cuts = SurfaceCache(2**24)
+def is_opaque(surface: pygame.Surface) -> bool:
+    """Return whether a surface in our format has pixels, and none lets anything through."""
+    if not (surface.width and surface.height and surface.get_at((0, 0)).a == 255):
+        return False
+    return not pygame.image.tobytes(surface, "BGRA")[3::4].strip(b"\xff")
 
 
 def check_size(size: tuple[int, int]) -> None:
@@ -83,63 +39,31 @@ def blank(size: tuple[int, int]) -> pygame.Surface:
     return pygame.Surface(size, pygame.SRCALPHA, 32)
 
 
-def load(path: Path) -> pygame.Surface:
-    """A whole picture at its own size."""
-    return _sheet(path, None)
-
-
-def size(path: Path) -> tuple[int, int]:
-    return load(path).size
-
-
-def cut(
-    path: Path,
-    rect: tuple[float, float, float, float] | None,
-    size_px: tuple[int, int],
-    color_key: tuple[int, ...] | None = None,
-) -> pygame.Surface:
-    """The part `rect` (left, top, width, height) of a picture, or all of it, at `size_px`.
-
-    An SVG file is drawn afresh at that size. A bitmap grows crisply and shrinks smoothly.
-    Pixels of the colour `color_key`, and any past the picture's edge, are transparent.
-    """
-    key = (path, rect, size_px, color_key)
-    if (known := _cuts.get(key)) is not None:
-        return known
-    sheet = load(path)
-    left, top, width, height = rect or (0, 0, *sheet.size)
-    if min(width, height, *size_px) <= 0:
-        return blank((max(size_px[0], 0), max(size_px[1], 0)))
-    is_svg = path.suffix.lower() == ".svg"
-    zoom = 1.0
-    if is_svg:
-        zoom = min(
-            max(size_px[0] / width, size_px[1] / height),
-            math.sqrt(_MOST_SVG_PIXELS / (sheet.width * sheet.height)),
-        )
-        wanted = (max(1, round(sheet.width * zoom)), max(1, round(sheet.height * zoom)))
-        sheet = sheet if wanted == sheet.size else _sheet(path, wanted)
-    part = blank((max(1, round(width * zoom)), max(1, round(height * zoom))))
-    part.blit(sheet, (-round(left * zoom), -round(top * zoom)), None, pygame.BLEND_RGBA_MAX)
-    if color_key:
-        keyed = pygame.mask.from_threshold(part, color_key[:3], (1, 1, 1, 255))
-        keyed.to_surface(part, setcolor=(0, 0, 0, 0), unsetcolor=None)
-    return _cuts.put(key, resize(part, size_px, smooth=is_svg))
-
-
 def resize(
     surface: pygame.Surface, size_px: tuple[int, int], *, smooth: bool = False
 ) -> pygame.Surface:
     """`surface` at another size: crisp when it grows, unless `smooth`."""
     if size_px == surface.size:
         return surface
+    if not smooth and size_px[0] >= surface.width and size_px[1] >= surface.height:
+        return stretch(surface, size_px)
+    _check_stretch(size_px)
+    # pygame's smoothscale mixes in the colour of transparent pixels, which darkens outlines.
+    return from_pillow(to_pillow(surface).resize(size_px, Image.Resampling.HAMMING))
+
+
+def stretch(surface: pygame.Surface, size_px: tuple[int, int]) -> pygame.Surface:
+    """`surface` at another size, without blending its pixels."""
+    if size_px == surface.size:
+        return surface
+    _check_stretch(size_px)
+    return pygame.transform.scale(surface, size_px)
+
+
+def _check_stretch(size_px: tuple[int, int]) -> None:
     if max(size_px) > _MOST_SCALED_PX:
         raise GameError(f"cannot stretch a picture past {_MOST_SCALED_PX:,} px")
     check_size(size_px)
-    if not smooth and size_px[0] >= surface.width and size_px[1] >= surface.height:
-        return pygame.transform.scale(surface, size_px)
-    # pygame's smoothscale mixes in the colour of transparent pixels, which darkens outlines.
-    return from_pillow(to_pillow(surface).resize(size_px, Image.Resampling.HAMMING))
 
 
 def to_pillow(surface: pygame.Surface, mode: str = "RGBA") -> Image.Image:
@@ -152,19 +76,8 @@ def from_pillow(image: Image.Image) -> pygame.Surface:
     return pygame.image.frombuffer(pixels, image.size, "BGRA").copy()
 
 
-def forget() -> None:
-    """Drop every cached picture, so that changed files are read again."""
-    _sheets.clear()
-    _cuts.clear()
-
-
-def _sheet(path: Path, svg_size: tuple[int, int] | None) -> pygame.Surface:
-    key = (path, svg_size)
-    return _sheets.get(key) or _sheets.put(key, read(path, svg_size))
-
-
 def read(path: Path, svg_size: tuple[int, int] | None = None) -> pygame.Surface:
-    """A picture as it is on disk now, whatever is cached."""
+    """Read a picture file. An SVG file is drawn at `svg_size`, if that is given."""
     try:
         data = io.BytesIO(path.read_bytes())
         if svg_size:

@@ -75,9 +75,12 @@ def _stacked(
     """Layers on transparency. Pillow mixes them, as pygame is only right on an opaque picture."""
     stack = images.to_pillow(images.blank(size))
     for layer in layers:
-        sheet = images.blank(size)
+        sheet = images.blank(size) if layer.blend == "normal" else images.from_pillow(stack)
         painter.draw(sheet, layer, left, top)
-        stack.alpha_composite(images.to_pillow(sheet))
+        if layer.blend == "normal":
+            stack.alpha_composite(images.to_pillow(sheet))
+        else:
+            stack = images.to_pillow(sheet)
     return images.from_pillow(stack)
 
 

@@ -199,6 +199,8 @@ class Layer:
     """The world position of cell (0, 0) or of the picture. Objects already include it."""
     opacity: float = 1.0
     tint: Color = WHITE
+    blend: Literal["normal", "add", "multiply"] = "normal"
+    """How it mixes with what is behind it."""
     parallax: Point = _WITH_THE_WORLD
     """How fast it scrolls: 1 with the world, 0 not at all."""
     parallax_origin: Point = ORIGIN

@@ -9,6 +9,7 @@ from hoptick.scene.scene import Scene, Sound
 from hoptick.scene.shapes import Circle, Line, Polygon, Rectangle, Shape
 from hoptick.scene.sprite import Sprite
 from hoptick.scene.text import Panel, Text
+from hoptick.scene.view import View
 from hoptick.scene.visual import Anchor, Canvas, Visual
 
 __all__ = [
@@ -30,5 +31,6 @@ __all__ = [
     "Sound",
     "Sprite",
     "Text",
+    "View",
     "Visual",
 ]

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any
 
+from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.errors import GameError, unknown
 
 _MOST_NAMES_SEARCHED = 3000  # for a near match: the folder may be someone's whole home
@@ -22,8 +23,8 @@ class Assets:
 
     def __init__(self, *folders: str | Path) -> None:
         self.folders = tuple(Path(folder).absolute() for folder in folders)
-        self.clips: dict[Hashable, Any] = {}
-        """What `pictures.clip` has worked out from these files."""
+        # The frames that `pictures.clip` has worked out from these files.
+        self._clips = ByteCache[Hashable, Any](16 * MEGABYTE, lambda clip: 256 * len(clip.cels))
         self._found: dict[str | Path, tuple[Path, ...]] = {}
         self._listings: dict[Path, dict[str, Path]] = {}
 
@@ -42,7 +43,7 @@ class Assets:
 
     def forget(self) -> None:
         """Look at the folders afresh from now on."""
-        self.clips.clear()
+        self._clips.clear()
         self._found.clear()
         self._listings.clear()
 

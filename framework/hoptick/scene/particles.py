@@ -5,11 +5,12 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from hoptick.errors import GameError
+from hoptick.errors import GameError, unknown
 from hoptick.scene.colors import Color, Rgba, rgba
 from hoptick.scene.pictures import Cel, Picture, frozen
+from hoptick.scene.visual import Blend
 
 MOST_PARTICLES = 10_000
 """In one burst."""
@@ -45,12 +46,16 @@ class Particles:
     fade: bool = True
     shrink: bool = False
     layer: float = 10
+    blend: Blend = "normal"
+    """With "add" they glow, and with "multiply" they darken."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.count <= MOST_PARTICLES:
             raise GameError(f"a burst has 0 to {MOST_PARTICLES:,} particles, not {self.count}")
         if min(_ends(self.life)) <= 0 or not self.colors:
             raise GameError("particles need a life above 0 and at least one colour")
+        if self.blend not in get_args(Blend):
+            raise unknown("blend", self.blend, get_args(Blend))
         colors = [self.colors] if isinstance(self.colors, str) else self.colors
         object.__setattr__(self, "colors", tuple(map(rgba, colors)))
         if self.picture is not None:

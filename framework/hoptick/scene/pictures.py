@@ -1,6 +1,7 @@
 """From the ways of naming a picture to a list of frames."""
 
-import functools
+import bisect
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +10,11 @@ from typing import NamedTuple, TypeAlias, cast
 from xml.etree import ElementTree
 
 from hoptick.errors import GameError
-from hoptick.levels import Flip, Tile, TileArt
+from hoptick.levels import Flip, Tile
 from hoptick.scene.assets import Assets
+
+NUDGE = 1e-9
+"""Added to a position in a clip, so that rounding never makes a frame a tick late."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,8 @@ class Sheet:
 Picture: TypeAlias = str | Path | Tile | Sheet | Sequence[str | Path | Sheet]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Cel:
-    """One frame. It hashes by identity, which makes it a cheap key for caches."""
+class Cel(NamedTuple):
+    """One frame of a picture."""
 
     path: Path | None
     source: tuple[int, int, int, int] | None = None
@@ -52,6 +55,21 @@ class Clip(NamedTuple):
     seconds: tuple[float, ...] = ()
     """How long each lasts, if the picture itself says so."""
 
+    @property
+    def length(self) -> float:
+        """How long one pass is: in seconds if the clip has its own timing, or else in frames."""
+        return sum(self.seconds) or len(self.cels) or 1
+
+    def frame_at(self, position: float, loop: bool = True) -> int:
+        """Return the number of the frame that shows at `position`, in the units of `length`."""
+        if len(self.cels) < 2:
+            return 0
+        if loop:
+            position %= self.length
+        if self.seconds:
+            position = bisect.bisect(list(itertools.accumulate(self.seconds)), position)
+        return min(int(position), len(self.cels) - 1)
+
 
 def frozen(picture: Picture) -> Picture:
     """`picture` in a form that compares and hashes."""
@@ -65,34 +83,33 @@ def frozen(picture: Picture) -> Picture:
 def clip(picture: Picture, assets: Assets) -> Clip:
     """The frames of a `frozen` picture."""
     if isinstance(picture, Tile):
-        animation = picture.art.animation
-        arts = [frame.art for frame in animation] or [picture.art]
-        seconds = tuple(frame.seconds for frame in animation)
-        return Clip(tuple(_tile_cel(picture, art) for art in arts), seconds if any(seconds) else ())
-    found: Clip | None = assets.clips.get(picture)
-    if found is None:
-        if isinstance(picture, str | Path):
-            cels = [Cel(path) for path in assets.frames(picture)]
-        elif isinstance(picture, Sheet):
-            cels = _sheet_cels(picture, assets.path(picture.name))
-        else:
-            cels = [cel for each in picture for cel in clip(frozen(each), assets).cels]
-        if not cels:
-            raise GameError(f"the picture {picture!r} has no frames")
-        found = assets.clips[picture] = Clip(tuple(cels))
+        return tile_clip(picture)
+    found: Clip = assets._clips.fetch(picture, lambda _: _read_clip(picture, assets))
     return found
 
 
-def forget() -> None:
-    """Let go of the tiles of every level so far."""
-    _tile_cel.cache_clear()
-
-
-@functools.lru_cache(4096)
-def _tile_cel(tile: Tile, art: TileArt) -> Cel:
-    return Cel(
-        art.image, art.source, tile.size or (art.width, art.height), art.color_key, tile.flip
+def tile_clip(tile: Tile) -> Clip:
+    """Return the frames of a tile from a level file."""
+    animation = tile.art.animation
+    cels = tuple(
+        Cel(art.image, art.source, tile.size or (art.width, art.height), art.color_key, tile.flip)
+        for art in [frame.art for frame in animation] or [tile.art]
     )
+    seconds = tuple(frame.seconds for frame in animation)
+    return Clip(cels, seconds if any(seconds) else ())
+
+
+def _read_clip(picture: Picture, assets: Assets) -> Clip:
+    if isinstance(picture, str | Path):
+        cels = [Cel(path) for path in assets.frames(picture)]
+    elif isinstance(picture, Sheet):
+        cels = _sheet_cels(picture, assets.path(picture.name))
+    else:
+        parts = cast("Sequence[Picture]", picture)
+        cels = [cel for part in parts for cel in clip(frozen(part), assets).cels]
+    if not cels:
+        raise GameError(f"the picture {picture!r} has no frames")
+    return Clip(tuple(cels))
 
 
 def _sheet_cels(sheet: Sheet, path: Path) -> list[Cel]:

@@ -1,8 +1,9 @@
 """All that one world shows and plays."""
 
+import contextlib
 import heapq
 import math
-from collections.abc import KeysView
+from collections.abc import Iterator, KeysView
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,17 +13,16 @@ from hoptick.scene import colors
 from hoptick.scene.assets import Assets
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import Color
+from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles
 from hoptick.scene.pictures import clip
-from hoptick.scene.visual import NOWHERE, UNDRAWN, Anchor, MapLayer, Visual
+from hoptick.scene.view import Followed, Rect, View
+from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Visual
 from hoptick.scheduler import Scheduler
+from hoptick.waits import override
 
 V = TypeVar("V", bound=Visual)
-Places = dict[Visual, tuple[float, float]]
 
-SURE_STEP_PX = 24.0
-"""A move of less than this in one tick is never taken for a teleport."""
-_MOST_SPEEDUP = 3
 _LOWEST_PITCH, _HIGHEST_PITCH = 1 / 8, 8
 
 
@@ -34,27 +34,27 @@ class Sound(NamedTuple):
 
 
 class Scene:
-    """Visuals, a camera, particles and sounds. Drawing it changes nothing that a game can see."""
+    """Visuals, views, particles and sounds. Drawing it changes nothing that a game can see."""
 
     def __init__(self, scheduler: Scheduler, assets: Assets, font: str | None = None) -> None:
-        self.scheduler, self.assets = scheduler, assets
-        self.font = None if font is None else assets.path(font)
+        self._scheduler, self._assets = scheduler, assets
+        self._font = None if font is None else assets.path(font)
         self.camera = Camera(scheduler)
+        """The camera of the main view."""
         self.pixel_art = False
-        """Whether the view is only ever enlarged by a whole number."""
+        """Whether the art is only ever enlarged by a whole number, and turned without blurring."""
+        self.y_sort = False
+        """Whether, within a layer, what stands lower on the screen is nearer."""
         self.sounds: list[Sound] = []
         """Those that began on this tick."""
-        self.bursts: list[tuple[float, int, Burst]] = []
-        """A heap of the living bursts, each after its last tick and its seed."""
-        self.anchors: dict[Visual, Anchor] = {}
-        self.was: Places = {}
-        """Where visuals were before this tick, if `remember` was called then."""
-        self.revision = 0
-        """Changes whenever the order of drawing may have."""
-        self.drawn: Any = None
-        """The renderer's notes."""
-        self._earlier: Places = {}
-        self._remembered = -2
+        self._views = [View(self, self.camera)]
+        self._pointer = (0.0, 0.0)  # in px of the screen
+        # A heap of the living bursts, each after its last tick and its seed.
+        self._bursts: list[tuple[float, int, Burst]] = []
+        self._anchors: dict[Visual, Anchor] = {}
+        self._runs: list[Run] | None = None  # None after any change to the order of drawing
+        self._remembered = -2  # the tick on which `remember` was last called
+        self._was_scales: dict[Visual, tuple[float, float]] = {}  # of those scaled since then
         self._burst_count = 0
         self._background: Color | None = (211, 244, 247)
         self._music: str | None = None
@@ -62,7 +62,12 @@ class Scene:
     @property
     def visuals(self) -> KeysView[Visual]:
         """Those that are shown, oldest first."""
-        return self.anchors.keys()
+        return self._anchors.keys()
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        """The main view, which is the whole screen, and then those that are open, oldest first."""
+        return tuple(self._views)
 
     @property
     def background(self) -> Color | None:
@@ -81,12 +86,12 @@ class Scene:
     @music.setter
     def music(self, name: str | None) -> None:
         if name is not None:
-            self.assets.path(name)
+            self._assets.path(name)
         self._music = name
 
     @property
     def music_path(self) -> Path | None:
-        return None if self._music is None else self.assets.path(self._music)
+        return None if self._music is None else self._assets.path(self._music)
 
     def show(self, visual: V, anchor: Anchor | None = None, owner: object = None) -> V:
         """Draw `visual` from now on, at `anchor` if there is one."""
@@ -96,33 +101,76 @@ class Scene:
             if visual.scene is self and visual.owner is not owner:
                 raise GameError(f"{visual!r} is shown already: show a copy.copy() of it")
             visual.scene.hide(visual)
-        visual.enter(self)
-        vars(visual).update(scene=self, owner=owner, drawn=UNDRAWN)
-        self.anchors[visual] = NOWHERE if anchor is None else anchor
-        self.revision += 1
+        visual._enter(self)
+        visual.scene, visual.owner = self, owner
+        self._anchors[visual] = NOWHERE if anchor is None else anchor
+        self._runs = None
         return visual
 
     def hide(self, visual: Visual) -> None:
         """Stop drawing `visual`, if it is shown."""
-        if self.anchors.pop(visual, None) is not None:
-            self.was.pop(visual, None)
-            visual.scene = None
-            self.revision += 1
+        if self._anchors.pop(visual, None) is not None:
+            self._was_scales.pop(visual, None)
+            self._runs = visual.scene = None
+            visual._forget_motion()
+            visual._leave()
+
+    @contextlib.contextmanager
+    def view(
+        self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
+    ) -> Iterator[View]:
+        """Show the scene once more, through a camera of its own, for the length of a `with` block.
+
+        `rect` is the left, top, width and height in px of the screen. The new camera starts with
+        the place, bounds and zoom of the main one. Raises `GameError` if `rect` has no area.
+        """
+        if follow is not None and not (hasattr(follow, "x") and hasattr(follow, "y")):
+            raise GameError(f"a view cannot follow {follow!r}: give an entity")
+        camera, main = Camera(self._scheduler), self.camera
+        view = View(self, camera)
+        view.rect, view.follow = rect, follow
+        camera.bounds, camera.zoom = main.bounds, main.zoom if zoom is None else zoom
+        camera.look_at(main.x, main.y)
+        view._aim()
+        self._views.append(view)
+        try:
+            yield view
+        finally:
+            self._views.remove(view)
+            for visual in [each for each in self._anchors if each.view is view]:
+                self.hide(visual)
+
+    @contextlib.contextmanager
+    def split_screen(self, *followed: Followed, gap: float = 4) -> Iterator[list[View]]:
+        """Share the screen between one view of each entity, for the length of a `with` block.
+
+        Two stand side by side, and more fill a grid, with `gap` px of black between them.
+        """
+        if not followed:
+            raise GameError("a split screen needs at least one entity to follow")
+        columns = math.ceil(math.sqrt(len(followed)))
+        rows = math.ceil(len(followed) / columns)
+        across, down = (self.camera.view[0] + gap) / columns, (self.camera.view[1] + gap) / rows
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(override(self._views[0], visible=False))
+            views = []
+            for number, each in enumerate(followed):
+                row, column = divmod(number, columns)
+                rect = column * across, row * down, across - gap, down - gap
+                views.append(stack.enter_context(self.view(rect, follow=each)))
+            yield views
 
     def show_layer(self, map_layer: levels.Layer, layer: float = 0) -> MapLayer:
         """Draw a layer of a level file."""
         return self.show(MapLayer(map_layer, layer=layer))
 
-    def reorder(self) -> None:
-        self.revision += 1
-
     def burst(self, particles: Particles, x: float, y: float) -> None:
         """Throw out particles from a point of the world."""
-        cels = () if particles.picture is None else clip(particles.picture, self.assets).cels
+        cels = () if particles.picture is None else clip(particles.picture, self._assets).cels
         self._burst_count = seed = self._burst_count + 1
-        now = self.scheduler.tick
-        last = now + particles.longest_life * self.scheduler.rate + 1
-        heapq.heappush(self.bursts, (last, seed, Burst(particles, x, y, now, seed, cels)))
+        now = self._scheduler.tick
+        last = now + particles.longest_life * self._scheduler.rate + 1
+        heapq.heappush(self._bursts, (last, seed, Burst(particles, x, y, now, seed, cels)))
 
     def play_sound(self, name: str | Path, pitch: float = 1, volume: float = 1) -> None:
         """A pitch of 2 is an octave higher and half as long."""
@@ -130,33 +178,52 @@ class Scene:
             raise GameError(f"{name}: pitch goes from 1/8 to {_HIGHEST_PITCH}, not {pitch!r}")
         if not 0 <= volume < math.inf:
             raise GameError(f"{name}: volume must be 0 or more, not {volume!r}")
-        self.sounds.append(Sound(name, self.assets.path(name), pitch, volume))
-
-    def begin_tick(self) -> None:
-        if self.sounds:
-            self.sounds = []
-        while self.bursts and self.bursts[0][0] < self.scheduler.tick:
-            heapq.heappop(self.bursts)
+        self.sounds.append(Sound(name, self._assets.path(name), pitch, volume))
 
     def remember(self) -> None:
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""
-        tick, camera = self.scheduler.tick, self.camera
-        self._earlier = self.was if self._remembered == tick - 1 else {}
-        self.was = {v: (at.cx + v.x, at.cy + v.y) for v, at in self.anchors.items()}
-        camera.was = camera.x, camera.y, camera.zoom
-        self._remembered = tick
+        if self._remembered != self._scheduler.tick - 1:
+            for visual in self._anchors:
+                visual._forget_motion()
+        for visual, anchor in self._anchors.items():
+            visual._earlier_x = visual._was_x
+            visual._earlier_y = visual._was_y
+            visual._was_x = anchor.cx + visual.x
+            visual._was_y = anchor.cy + visual.y
+            visual._was_angle = visual.angle
+        for view in self._views:
+            view.camera._remember()
+        self._was_scales.clear()
+        self._remembered = self._scheduler.tick
 
     @property
-    def remembers(self) -> bool:
-        """Whether `was` is from just before the last tick."""
-        return self._remembered >= self.scheduler.tick - 1
+    def _remembers(self) -> bool:
+        """Whether `remember` was called just before the last tick."""
+        return self._remembered >= self._scheduler.tick - 1
 
-    def teleported(self, visual: Visual, dx: float, dy: float) -> bool:
-        """Whether this tick's move is far beyond both its last one and its anchor's speed."""
-        anchor, rate = self.anchors[visual], self.scheduler.rate
-        usual = math.hypot(getattr(anchor, "vx", 0), getattr(anchor, "vy", 0)) / rate
-        if earlier := self._earlier.get(visual):
-            last = math.dist(earlier, self.was[visual])
-            # Two teleports in a row look like speed, so a body's last move counts only so far.
-            usual = max(usual, min(last, 4 * SURE_STEP_PX) if hasattr(anchor, "vx") else last)
-        return not math.hypot(dx, dy) <= max(SURE_STEP_PX, _MOST_SPEEDUP * usual)
+    def _remember_scale(self, visual: Any) -> None:
+        if self._remembers and not math.isnan(visual._was_x):
+            self._was_scales.setdefault(visual, (visual.scale_x, visual.scale_y))
+
+    def _begin_tick(self) -> None:
+        if self.sounds:
+            self.sounds = []
+        while self._bursts and self._bursts[0][0] < self._scheduler.tick:
+            heapq.heappop(self._bursts)
+
+    def _reorder(self) -> None:
+        self._runs = None
+
+    def _in_order(self) -> list[Run]:
+        """Return the visuals from the back to the front, as their layers and ages have them."""
+        if self._runs is None:
+            self._runs = sort_into_runs(self._anchors)
+        return self._runs
+
+    def _view_at_pointer(self) -> View:
+        x, y = self._pointer
+        for view in reversed(self._views):
+            left, top, width, height = view.rect
+            if view.visible and left <= x < left + width and top <= y < top + height:
+                return view
+        return self._views[0]

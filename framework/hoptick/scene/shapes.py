@@ -9,27 +9,32 @@ from hoptick.scene.visual import Options, Visual
 
 Point = tuple[float, float]
 
+_WHITE = (255, 255, 255)
+
 
 class ShapeOptions(Options, total=False):
     outline_width: float
     scale_x: float
     scale_y: float
-    angle: float
 
 
 class Shape(Visual):
-    color: Color | None = (255, 255, 255)
+    """What rectangles, circles, polygons and lines have in common."""
+
+    __slots__ = ()
+
+    color: Color | None = _WHITE
     """None leaves it hollow."""
     outline: Color | None = None
     outline_width: float = 2
     scale_x: float = 1
     scale_y: float = 1
-    angle: float = 0
-    """Degrees clockwise."""
 
 
 class Rectangle(Shape):
     """A side that is None is as long as its anchor's, or if it is `fixed`, as the view's."""
+
+    __slots__ = ()
 
     width: float | None = None
     height: float | None = None
@@ -39,7 +44,7 @@ class Rectangle(Shape):
         self,
         width: float | None = None,
         height: float | None = None,
-        color: Color | None = Shape.color,
+        color: Color | None = _WHITE,
         radius: float = 0,
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
@@ -50,12 +55,14 @@ class Rectangle(Shape):
 
 
 class Circle(Shape):
+    __slots__ = ()
+
     radius: float = 0
 
     def __init__(
         self,
         radius: float,
-        color: Color | None = Shape.color,
+        color: Color | None = _WHITE,
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
     ) -> None:
@@ -66,12 +73,14 @@ class Circle(Shape):
 class Polygon(Shape):
     """Its points are measured from its position, which it also turns about."""
 
+    __slots__ = ()
+
     points: Sequence[Point] = ()
 
     def __init__(
         self,
         points: Sequence[Point],
-        color: Color | None = Shape.color,
+        color: Color | None = _WHITE,
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
     ) -> None:
@@ -88,6 +97,8 @@ class Polygon(Shape):
 
 class Line(Shape):
     """From `start` to `end`, both measured from its position, with round ends."""
+
+    __slots__ = ()
 
     start: Point = (0, 0)
     end: Point = (0, 0)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import bisect
-import itertools
 import math
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from hoptick.errors import GameError
 from hoptick.scene.colors import Color
-from hoptick.scene.pictures import Clip, Picture, clip, frozen
+from hoptick.scene.pictures import NUDGE, Clip, Picture, clip, frozen
 from hoptick.scene.visual import Options, Visual
 from hoptick.scheduler import Waker, Watchers, notify
 from hoptick.waits import Steps, Wait
@@ -18,7 +16,6 @@ from hoptick.waits.base import parked
 if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
 
-_NUDGE = 1e-9  # so that rounding never makes a frame a tick late
 
 
 class SpriteOptions(Options, total=False):
@@ -27,7 +24,6 @@ class SpriteOptions(Options, total=False):
     flip_y: bool
     scale_x: float
     scale_y: float
-    angle: float
     tint: Color | None
     repeat: bool
     repeat_x: bool
@@ -36,6 +32,8 @@ class SpriteOptions(Options, total=False):
 
 class Sprite(Visual):
     """A picture, or several shown in turn: `Sprite("walk_*.svg", fps=12)`."""
+
+    __slots__ = ("_clip", "_progress", "_since", "_watchers")
 
     picture: Picture = ""
     size: tuple[float, float] | None = None
@@ -46,8 +44,6 @@ class Sprite(Visual):
     flip_y: bool = False
     scale_x: float = 1
     scale_y: float = 1
-    angle: float = 0
-    """Degrees clockwise. Repeated pictures do not turn."""
     tint: Color | None = None
     """Multiplies its colours."""
     repeat: bool = False
@@ -56,11 +52,6 @@ class Sprite(Visual):
     """Repeat for ever to the left and right."""
     scroll: tuple[float, float] = (0, 0)
     """How fast a repeated picture drifts, in px a second."""
-    clip = Clip(())
-    """Its frames, once it is shown."""
-    _since = 0  # the tick on which the animation stood at `_progress`
-    _progress = 0.0  # in frames, or in seconds for a clip that has its own timing
-    _watchers: Watchers | None = None
 
     def __init__(
         self,
@@ -69,6 +60,10 @@ class Sprite(Visual):
         fps: float = 10,
         **options: Unpack[SpriteOptions],
     ) -> None:
+        self._clip = Clip(())  # its frames, once it is shown
+        self._since = 0  # the tick on which the animation stood at `_progress`
+        self._progress = 0.0  # in frames, or in seconds for a clip that has its own timing
+        self._watchers: Watchers | None = None
         super().__init__()
         self._set(picture=picture, size=size, fps=fps, **options)
 
@@ -88,82 +83,77 @@ class Sprite(Visual):
     @property
     def frame(self) -> int:
         """Which frame shows now, counted from 0."""
-        cels, seconds = self.clip
-        if len(cels) < 2:
-            return 0
-        position = self._position()
-        if self.loop:
-            position %= sum(seconds) or len(cels)
-        index = (
-            bisect.bisect(list(itertools.accumulate(seconds)), position) if seconds else position
-        )
-        return min(int(index), len(cels) - 1)
+        return self._clip.frame_at(self._position(), self.loop)
 
     @frame.setter
     def frame(self, index: int) -> None:
-        self._restart(sum(self.clip.seconds[:index]) if self.clip.seconds else index)
+        self._restart(sum(self._clip.seconds[:index]) if self._clip.seconds else index)
 
-    def next_frame_tick(self) -> float:
+    def _next_frame_tick(self) -> float:
         """A tick before which the frame does not change by itself."""
-        if len(self.clip.cels) < 2:
+        if len(self._clip.cels) < 2:
             return math.inf
-        return self._now() + 1 if self.clip.seconds else self._tick_at(int(self._position()) + 1)
+        return self._now() + 1 if self._clip.seconds else self._tick_at(int(self._position()) + 1)
 
-    def enter(self, scene: Scene) -> None:
-        vars(self).update(clip=clip(self.picture, scene.assets), _since=scene.scheduler.tick)
+    def _enter(self, scene: Scene) -> None:
+        self._clip, self._since = clip(self.picture, scene._assets), scene._scheduler.tick
+        if len(self._clip.cels) > 1:  # from now on it differs from the visual it was copied from
+            self._revision = object()
+
+    def _leave(self) -> None:
+        self._wake_watchers()
 
     def _now(self) -> int:
-        return self._since if self.scene is None else self.scene.scheduler.tick
+        return self._since if self.scene is None else self.scene._scheduler.tick
 
     def _step(self) -> float:
         if self.scene is None:
             return 0
-        return (1 if self.clip.seconds else self.fps) / self.scene.scheduler.rate
+        return (1 if self._clip.seconds else self.fps) / self.scene._scheduler.rate
 
     def _length(self) -> float:
-        return sum(self.clip.seconds) or len(self.clip.cels) or 1
+        return self._clip.length
 
     def _position(self) -> float:
         if (scene := self.scene) is None:
-            return self._progress + _NUDGE
-        return self._progress + (scene.scheduler.tick - self._since) * self._step() + _NUDGE
+            return self._progress + NUDGE
+        return self._progress + (scene._scheduler.tick - self._since) * self._step() + NUDGE
 
     def _tick_at(self, position: float) -> float:
         if not (step := self._step()):
             return math.inf
-        return self._since + math.ceil((position - self._progress - _NUDGE) / step)
+        return self._since + math.ceil((position - self._progress - NUDGE) / step)
 
     def _restart(self, progress: float) -> None:
-        vars(self).update(_since=self._now(), _progress=progress)
+        self._since, self._progress, self._revision = self._now(), progress, object()
+
+    def _wake_watchers(self) -> None:
+        if self._watchers:
+            notify(self._watchers)
 
     def _changing(self, name: str, value: Any) -> Any:
         if name == "picture":
-            if (value := frozen(value)) == self.picture:
-                return value
-            if self.scene is not None:
-                vars(self)["clip"] = clip(value, self.scene.assets)
-            self._restart(0)
-            vars(self)[name] = value
+            if (value := frozen(value)) != self.picture:
+                if self.scene is not None:
+                    self._clip = clip(value, self.scene._assets)
+                self._restart(0)
+                self._settings.picture = value
+                self._wake_watchers()
         elif name == "fps" and value != self.fps:
             if not 0 <= value < math.inf:
                 raise GameError(f"fps must be 0 or more, not {value!r}")
-            self._restart(self._position() - _NUDGE)
-            vars(self)[name] = value
+            self._restart(self._position() - NUDGE)
+            self._settings.fps = value
+            self._wake_watchers()
         elif name == "loop":
             self._restart(self._position() % self._length() if self.loop else self._position())
-            return value
-        elif name == "scene":
-            vars(self)[name] = value
-        else:
-            return super()._changing(name, value)
-        if self._watchers:
-            notify(self._watchers)
-        return value
+        return super()._changing(name, value)
 
     def __copy__(self) -> Self:
         twin = super().__copy__()
-        if self.scene is not None or self._watchers is not None:
-            vars(twin).update(_watchers=None, _progress=0.0)
+        twin._clip, twin._since, twin._watchers = self._clip, self._since, None
+        has_played = self.scene is not None or self._watchers is not None
+        twin._progress = 0.0 if has_played else self._progress
         return twin
 
     def __repr__(self) -> str:
@@ -181,13 +171,13 @@ class _Pass(Wait[None]):
         length = sprite._length()
         end = (sprite._position() // length + 1) * length if sprite.loop else length
         if sprite._watchers is None:
-            vars(sprite)["_watchers"] = {}
+            sprite._watchers = {}
         while sprite.scene is not None and sprite.picture == self._picture:
             if (due := sprite._tick_at(end)) <= scheduler.tick:
                 return
             timer = {} if due == math.inf else scheduler.timers.setdefault(int(due), {})
             try:
-                yield from parked((timer, vars(sprite)["_watchers"]), waker, lambda: True)
+                yield from parked((timer, sprite._watchers), waker, lambda: True)
             finally:
                 if not timer and due < math.inf:
                     scheduler.timers.pop(int(due), None)

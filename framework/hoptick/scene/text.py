@@ -32,6 +32,8 @@ class PanelOptions(TextOptions, total=False):
 class Text(Visual):
     """Any object, formatted each time it is drawn, or a function that gives one."""
 
+    __slots__ = ()
+
     text: object = ""
     size: float = 20
     color: Color = (255, 255, 255)
@@ -58,15 +60,15 @@ class Text(Visual):
         """What it says now."""
         return format(self.text() if callable(self.text) else self.text)
 
-    def enter(self, scene: Scene) -> None:
+    def _enter(self, scene: Scene) -> None:
         if self.font is not None:
-            scene.assets.path(self.font)
+            scene._assets.path(self.font)
 
     def _changing(self, name: str, value: Any) -> Any:
         if name == "align" and value not in get_args(Align):
             raise unknown("alignment", value, get_args(Align))
         if name == "font" and value is not None and self.scene is not None:
-            self.scene.assets.path(value)
+            self.scene._assets.path(value)
         return super()._changing(name, value)
 
     def __repr__(self) -> str:
@@ -75,6 +77,8 @@ class Text(Visual):
 
 class Panel(Text):
     """Text on a rounded box."""
+
+    __slots__ = ()
 
     background: Color | None = (32, 38, 66, 216)
     border: Color | None = None

@@ -2,18 +2,34 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypedDict, Unpack
+from operator import attrgetter
+from types import SimpleNamespace
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Literal,
+    Protocol,
+    Self,
+    TypedDict,
+    Unpack,
+    get_args,
+)
 
 from hoptick import levels
-from hoptick.errors import unknown
+from hoptick.errors import GameError, unknown
 from hoptick.scene import colors
+from hoptick.scene.view import View
 from hoptick.waits import override
 
 if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
+
+Blend = Literal["normal", "add", "multiply"]
 
 
 class Anchor(Protocol):
@@ -39,12 +55,8 @@ class _Nowhere:
 NOWHERE: Anchor = _Nowhere()
 """The anchor of visuals that have none."""
 
-UNDRAWN = (-1, None, 0.0, 0.0, math.inf, None)
-"""The value of `Visual.drawn` that makes a renderer look at the visual afresh."""
-
-_COLORS = frozenset({"color", "outline", "tint", "background", "border"})
-_ORDERING = frozenset({"layer", "fixed", "parallax"})
-_UNSET = object()
+_COLORS = frozenset({"color", "outline", "tint", "flash", "background", "border"})
+_ORDERING = frozenset({"layer", "fixed", "parallax", "view"})
 
 
 class Options(TypedDict, total=False):
@@ -52,10 +64,14 @@ class Options(TypedDict, total=False):
 
     x: float
     y: float
+    angle: float
     layer: float
     visible: bool
     alpha: float
+    blend: Blend
+    flash: colors.Color | None
     fixed: bool
+    view: View | None
     parallax: float | tuple[float, float]
     origin: tuple[float, float]
 
@@ -63,96 +79,167 @@ class Options(TypedDict, total=False):
 class Visual:
     """Something to draw. Change its attributes at any time."""
 
+    # `x`, `y` and `angle` change on every tick, so they are plain slots, which cost almost nothing
+    # to set. Every attribute that has a default below is a setting: `_declare_settings` turns it
+    # into a property, which checks a new value and gives the visual a new `_revision`. Visuals
+    # with the same revision look the same, so a renderer can key what it works out by it.
+    __slots__ = (
+        "__weakref__",
+        "_earlier_x",
+        "_earlier_y",
+        "_revision",
+        "_settings",
+        "_was_angle",
+        "_was_x",
+        "_was_y",
+        "angle",
+        "owner",
+        "scene",
+        "x",
+        "y",
+    )
+    _defaults: ClassVar[dict[str, Any]] = {}
+
     x: float
     y: float
     """From its anchor, or its place in the world if it has none."""
+    angle: float
+    """Degrees clockwise. Repeated pictures, canvases and the layers of a map do not turn."""
     layer: float = 0
     """Higher is nearer. Within a layer, what was shown later is nearer."""
     visible: bool = True
     alpha: float = 1
+    blend: Blend = "normal"
+    """How it mixes with what is behind it: "add" brightens, and "multiply" darkens."""
+    flash: colors.Color | None = None
+    """A colour that replaces its own, keeping its outline. A translucent one does so in part."""
     fixed: bool = False
     """Whether it is placed in px of the view, whatever the camera does, and above the world."""
+    view: View | None = None
+    """The only view that shows it. With None, all views do, or if it is `fixed`, the main one."""
     parallax: float | tuple[float, float] = 1
     """How fast it scrolls: 1 with the world, 0 not at all."""
     origin: tuple[float, float] = (0.5, 0.5)
     """The point, in fractions of its size, that sits on the same point of its anchor's box.
 
-    It also scales and turns about this point: (0.5, 1) keeps feet on the ground.
+    It also flips, scales and turns about this point: (0.5, 1) keeps feet on the ground.
     """
-    owner: object = None
-    scene: Scene | None = None
-    drawn: Any
-    """The renderer's notes, which any change of looks throws away."""
+    owner: object
+    """The entity that shows it, or None."""
+    scene: Scene | None
+    """The scene that shows it, or None."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        vars(self).update(x=0.0, y=0.0, drawn=UNDRAWN)
+        self.x = self.y = self.angle = 0.0
+        self.scene = self.owner = None
+        self._settings = SimpleNamespace(**self._defaults)
+        self._revision = object()
+        self._forget_motion()
         self._set(**options)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _declare_settings(cls)
 
     def override(self, **values: object) -> AbstractContextManager[None]:
         """Set attributes for the length of a `with` block."""
         return override(self, **values)
 
-    def enter(self, scene: Scene) -> None:
-        """Check the names it uses, as it is about to be shown."""
+    def _enter(self, scene: Scene) -> None:
+        """Check the names that it uses, as it is about to be shown."""
+
+    def _leave(self) -> None:
+        """React to having been hidden."""
+
+    def _forget_motion(self) -> None:
+        """Have it drawn where it is now, with no frames in between."""
+        self._was_x = self._was_y = self._was_angle = math.nan
+        self._earlier_x = self._earlier_y = math.nan
 
     def _set(self, **values: object) -> None:
         for name, value in values.items():
+            if not (hasattr(self, name) or hasattr(self, "__dict__")):
+                known = (each for each in dir(self) if each[0] != "_")
+                raise unknown(f"attribute of {type(self).__name__}", name, known)
             setattr(self, name, value)
 
     def _changing(self, name: str, value: Any) -> Any:
-        """Check the new value of an attribute, and give what to store."""
+        """Check the new value of a setting, and return what to store."""
         if name in _COLORS and value is not None:
             return colors.stored(value)
-        if name in _ORDERING and self.scene is not None:
-            self.scene.reorder()
+        if name == "blend" and value not in get_args(Blend):
+            raise unknown("blend", value, get_args(Blend))
+        if name == "view" and not (value is None or isinstance(value, View)):
+            raise GameError(f"{value!r} is not a view: use what `with world.view(...) as` gives")
+        if self.scene is not None:
+            if name in _ORDERING:
+                self.scene._reorder()
+            elif name == "scale_x" or name == "scale_y":
+                self.scene._remember_scale(self)
         return value
-
-    def _assign(self, name: str, value: Any) -> None:
-        state = self.__dict__
-        if name == "x" or name == "y":
-            state[name] = value
-        elif (old := getattr(self, name, _UNSET)) is _UNSET and name[0] != "_":
-            if type(self).__module__.startswith(__package__):
-                known = (each for each in dir(self) if each[0] != "_")
-                raise unknown(f"attribute of {type(self).__name__}", name, known)
-            state[name] = value
-        elif old is not value or name == "frame":
-            object.__setattr__(self, name, self._changing(name, value))
-            state["drawn"] = UNDRAWN
-
-    if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
-        __setattr__ = _assign
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        state = twin.__dict__
-        state.update(self.__dict__, drawn=UNDRAWN)
-        if self.scene is not None or self.owner is not None:
-            state.update(scene=None, owner=None)
+        twin.x, twin.y, twin.angle = self.x, self.y, self.angle
+        twin.scene = twin.owner = None
+        twin._settings = SimpleNamespace(**vars(self._settings))
+        twin._revision = self._revision
+        twin._forget_motion()
+        if hasattr(self, "__dict__"):  # a game's own subclass
+            vars(twin).update(vars(self))
         return twin
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at ({self.x:g}, {self.y:g})>"
 
 
-class Canvas(Visual):
-    """Your own pygame drawing: `draw(surface, viewport)` is called for each frame.
+def _declare_settings(cls: type[Visual]) -> None:
+    """Turn the class's defaults into settings. A game's subclass can only change defaults."""
+    own = inspect.get_annotations(cls) if cls.__module__.startswith(__package__) else {}
+    cls._defaults = dict(cls._defaults)
+    for name, default in list(vars(cls).items()):
+        is_setting = name in cls._defaults or (name in own and name[0] != "_")
+        if is_setting and not inspect.isdatadescriptor(default):
+            cls._defaults[name] = default
+            setattr(cls, name, _setting(name))
 
-    It is not called in runs without pictures, so it must not change the game.
+
+def _setting(name: str) -> property:
+    def assign(visual: Visual, value: Any) -> None:
+        settings = visual._settings.__dict__
+        if settings[name] is not value:
+            settings[name] = visual._changing(name, value)
+            visual._revision = object()
+
+    return property(attrgetter(f"_settings.{name}"), assign)
+
+
+_declare_settings(Visual)
+
+
+class Canvas(Visual):
+    """Your own pygame drawing: `draw(surface, viewport)` is called for each frame and view.
+
+    It is not called in runs without pictures, so it must not change the game. A frame with a
+    visible canvas in it is drawn in software, because the function may read the surface.
     """
 
-    draw: Callable[[Any, Any], object]
+    __slots__ = ()
+
+    draw: Callable[[Any, Any], object] = print
 
     def __init__(self, draw: Callable[[Any, Any], object], **options: Unpack[Options]) -> None:
         super().__init__(**options)
-        vars(self)["draw"] = draw
+        self.draw = draw
 
 
 class MapLayer(Visual):
     """A layer of a level file. It has its own offset, opacity and parallax."""
 
-    source: levels.Layer
+    __slots__ = ()
+
+    source: levels.Layer = levels.Layer()
 
     def __init__(self, source: levels.Layer, **options: Unpack[Options]) -> None:
         super().__init__(**options)
-        vars(self)["source"] = source
+        self.source = source

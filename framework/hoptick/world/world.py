@@ -15,6 +15,7 @@ from hoptick.input import NO_INPUT, Controls, InputQueue, Snapshot
 from hoptick.levels import Grid, Map
 from hoptick.physics import Body, Space
 from hoptick.scene import Scene, Visual
+from hoptick.scene.view import Followed, Rect, View
 from hoptick.scheduler import MistakeError, Phase, Scheduler, Stage
 from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
 from hoptick.world.building import lay
@@ -110,8 +111,8 @@ class World:
 
     @property
     def pointer(self) -> tuple[float, float]:
-        """Where the mouse points in the world."""
-        return self.camera.to_world(*self.snapshot.pointer)
+        """Where the mouse points in the world, through the view that it is over."""
+        return self.scene._view_at_pointer().pointer
 
     def controls(self, player: int = 0) -> Controls:
         if player not in self._controls:
@@ -207,6 +208,18 @@ class World:
     def hide(self, visual: Visual) -> None:
         self.scene.hide(visual)
 
+    def view(
+        self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
+    ) -> contextlib.AbstractContextManager[View]:
+        """Show the world in `rect` of the screen too, for a `with` block: see `Scene.view`."""
+        return self.scene.view(rect, follow=follow, zoom=zoom)
+
+    def split_screen(
+        self, *followed: Followed, gap: float = 4
+    ) -> contextlib.AbstractContextManager[list[View]]:
+        """Give each entity a part of the screen, for a `with` block: see `Scene.split_screen`."""
+        return self.scene.split_screen(*followed, gap=gap)
+
     def play_sound(self, name: str, *, pitch: float = 1.0, volume: float = 1.0) -> None:
         self.scene.play_sound(name, pitch=pitch, volume=volume)
 
@@ -245,7 +258,7 @@ class World:
         self.live = recorded is None
         if scheduler.ready:  # spawned or woken between ticks
             scheduler.settle()
-        self.scene.begin_tick()
+        self.scene._begin_tick()
         scheduler.begin_tick()
         snapshot = self.input.take() if recorded is None else recorded
         if snapshot is not self.snapshot:
@@ -272,6 +285,9 @@ class World:
         """Point the camera at the hero, if it follows."""
         if self.camera.follows and self.hero is not None:
             self.camera.look_at(self.hero.x, self.hero.y)
+        for view in self.scene._views:
+            if view.follow is not None:
+                view._aim()
 
     def state(self) -> bytes:
         """An 8-byte hash of every entity's place, speed, contacts and properties."""
@@ -283,6 +299,7 @@ class World:
 
     def _feed(self, snapshot: Snapshot) -> None:
         before, self.snapshot = self.snapshot, snapshot
+        self.scene._pointer = snapshot.pointer
         if snapshot.held != before.held:
             strengths: dict[int, dict[str, float]] = {held.player: {} for held in before.held}
             for player, action, strength in snapshot.held:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from hoptick.levels import files, limits
 from hoptick.levels.files import Flaw, blame
@@ -30,6 +31,8 @@ from hoptick.levels.tiled.tilesets import Gids, Pictures, Tileset, check_distinc
 _CHUNK = 16  # Tiled measures an infinite map in squares of this many cells, however it is saved
 _SCAN_CELLS = 2**16
 _BUILT_IN = (":/", "qrc:")  # tilesets inside Tiled itself, for automapping rules
+# Tiled's other layer modes are drawn as "normal".
+_BLENDS: dict[str, Literal["add", "multiply"]] = {"add": "add", "multiply": "multiply"}
 
 
 def read_tiled(path: Path, data: bytes) -> Map:
@@ -106,6 +109,7 @@ class _Reader:
             offset=Point(group.offset.x + x, group.offset.y + y),
             opacity=group.opacity * min(max(record.opacity, 0), 1),
             tint=Color(*(round(a * b / 255) for a, b in zip(group.tint, tint, strict=True))),
+            blend=_BLENDS.get(record.mode, group.blend),
             parallax=Point(
                 group.parallax.x * record.parallaxx, group.parallax.y * record.parallaxy
             ),

@@ -78,6 +78,7 @@ class Layer(Owner):
     visible: bool = True
     opacity: Number = 1
     tintcolor: str = ""
+    mode: str = "normal"
     x: Number = 0
     y: Number = 0
     offsetx: Number | None = None

@@ -1,0 +1,185 @@
+"""The back end that draws with the processor, on a pygame surface."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pygame
+
+from hoptick.backend import images
+from hoptick.backend.raster import Rasterizer
+from hoptick.caching import MEGABYTE, ByteCache
+from hoptick.rendering.commands import (
+    Clip,
+    Command,
+    Custom,
+    Fill,
+    Frame,
+    Lines,
+    Offscreen,
+    Pictures,
+    Triangles,
+)
+from hoptick.rendering.geometry import strips
+from hoptick.rendering.images import Size, Stamp
+from hoptick.scene.colors import WHITE
+from hoptick.scene.visual import Blend
+
+_MIN_CACHE_BYTES = 192 * MEGABYTE
+_CACHED_SCREENS = 16
+_HAIRLINE_PX = 1.4
+_LARGE_PX = 128  # a larger picture turns in steps of a quarter of a degree, and not of a whole one
+_FLAGS = {"normal": 0, "add": pygame.BLEND_RGB_ADD, "multiply": pygame.BLEND_RGB_MULT}
+
+
+class SoftwareBackend:
+    """Carries out commands on `target`, which may be another surface for each frame."""
+
+    def __init__(self, rasterizer: Rasterizer) -> None:
+        self.target = pygame.Surface((0, 0))
+        self._rasterizer = rasterizer
+        self._ready = ByteCache[Any, pygame.Surface](_MIN_CACHE_BYTES, images.weight)
+        self._scratch = pygame.Surface((0, 0))
+
+    @property
+    def size(self) -> Size:
+        return self.target.size
+
+    def forget(self) -> None:
+        self._ready.clear()
+
+    def draw(self, frame: Frame) -> None:
+        target = self.target
+        if (wanted := _CACHED_SCREENS * images.weight(target)) > self._ready.max_bytes:
+            self._ready = ByteCache(wanted, images.weight)
+        if not (frame.opaque and target.get_masks()[3]):
+            self._run(frame.commands, target, target)
+            return
+        # Drawing is several times faster on a surface without alpha, even with a copy at the end.
+        if self._scratch.size != target.size:
+            self._scratch = pygame.Surface(target.size, 0, 32)
+        self._run(frame.commands, self._scratch, self._scratch)
+        target.blit(self._scratch, (0, 0))
+
+    def _run(
+        self, commands: Sequence[Command], surface: pygame.Surface, whole: pygame.Surface
+    ) -> None:
+        for command in commands:
+            match command:
+                case Pictures(items):
+                    self._pictures(surface, items)
+                case Fill():
+                    _fill(surface, command)
+                case Lines():
+                    _lines(surface, command)
+                case Triangles(color, triangles):
+                    for corners in triangles:
+                        pygame.draw.polygon(surface, color, _rounded(corners))
+                case Clip(area, inner):
+                    # Each blit on a subsurface costs a little more.
+                    part = surface if area[2:] == surface.size else surface.subsurface(area)
+                    self._run(inner, part, whole)
+                case Offscreen():
+                    self._offscreen(surface, command)
+                case Custom(draw, viewport):
+                    clip = whole.get_clip()
+                    whole.set_clip(viewport.rect)
+                    try:
+                        draw(whole, viewport)
+                    finally:
+                        whole.set_clip(clip)
+
+    def _pictures(self, surface: pygame.Surface, items: list[Any]) -> None:
+        stamps, xs, ys, angles = items[0::4], items[1::4], items[2::4], items[3::4]
+        packed, fetch = not surface.get_masks()[3], self._ready.fetch
+        distinct = set(stamps)
+        if not any(angles) and all(stamp.blend == "normal" for stamp in distinct):
+            ready = {stamp: fetch((stamp, 0.0, packed), self._prepare) for stamp in distinct}
+            places = zip(xs, ys, strict=True)
+            surface.fblits(zip(map(ready.__getitem__, stamps), places, strict=True))
+            return
+        seen: dict[Any, tuple[pygame.Surface, int, int, int]] = {}
+        blit = surface.blit
+        for stamp, x, y, angle in zip(stamps, xs, ys, angles, strict=True):
+            if angle:
+                steps = 4 if max(stamp.size) > _LARGE_PX else 1
+                angle = round(angle * steps) / steps % 360
+            if (known := seen.get(key := (stamp, angle, packed))) is None:
+                picture = fetch(key, self._prepare)
+                dx, dy = (stamp.size[0] - picture.width) // 2, (stamp.size[1] - picture.height) // 2
+                known = seen[key] = picture, dx, dy, _FLAGS[stamp.blend]
+            picture, dx, dy, flags = known
+            blit(picture, (int(x) + dx, int(y) + dy), None, flags)
+
+    def _prepare(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
+        """Return a stamp in the form that is fastest to blit."""
+        stamp, angle, packed = key
+        picture = self._rasterizer.stamped(stamp, angle)
+        if stamp.blend != "normal":
+            return _for_blending(picture, stamp.blend)
+        if not packed:  # SDL's run-length blits are much faster, but spoil their target's alpha
+            return picture
+        if images.is_opaque(picture):
+            return _on_color(picture, WHITE)
+        picture = picture.copy()
+        picture.set_alpha(255, pygame.RLEACCEL)
+        return picture
+
+    def _offscreen(self, surface: pygame.Surface, command: Offscreen) -> None:
+        (width, height), frame = command.size, command.frame
+        picture = pygame.Surface(command.size, 0 if frame.opaque else pygame.SRCALPHA, 32)
+        self._run(frame.commands, picture, picture)
+        if command.angle:
+            # Blending the pixels of a whole screen would take longer than a frame lasts.
+            picture = pygame.transform.rotate(picture, -command.angle)
+        if command.blend != "normal" and not frame.opaque:
+            picture = _for_blending(picture, command.blend)
+        left = command.left + (width - picture.width) // 2
+        top = command.top + (height - picture.height) // 2
+        surface.blit(picture, (left, top), None, _FLAGS[command.blend])
+
+
+def _on_color(picture: pygame.Surface, color: tuple[int, ...]) -> pygame.Surface:
+    opaque = pygame.Surface(picture.size, 0, 32)
+    opaque.fill(color)
+    opaque.blit(picture, (0, 0))
+    return opaque
+
+
+def _for_blending(picture: pygame.Surface, blend: Blend) -> pygame.Surface:
+    """pygame's blends ignore alpha, so put the picture on the colour that changes nothing."""
+    return _on_color(picture, (0, 0, 0) if blend == "add" else WHITE)
+
+
+def _fill(surface: pygame.Surface, command: Fill) -> None:
+    area, color, blend = command
+    if (alpha := color[3]) == 255 and blend == "normal":
+        surface.fill(color, area)
+        return
+    scaled = [channel * alpha // 255 for channel in color[:3]]
+    if blend == "add":
+        surface.fill(scaled, area, pygame.BLEND_RGB_ADD)
+    elif blend == "multiply":
+        surface.fill([channel + 255 - alpha for channel in scaled], area, pygame.BLEND_RGB_MULT)
+    elif alpha:
+        surface.fill((255 - alpha,) * 4, area, pygame.BLEND_RGBA_MULT)
+        surface.fill((*scaled, alpha), area, pygame.BLEND_RGBA_ADD)
+
+
+def _lines(surface: pygame.Surface, command: Lines) -> None:
+    hairlines = pygame.draw.aalines
+    for color, width, closed, points in command.items:
+        if width <= _HAIRLINE_PX:
+            hairlines(surface, color, closed, points)
+            continue
+        # pygame has no thick smooth line with round ends: fill a core, and edge it with hairlines.
+        for corners in strips(points, closed, max(width - 1.5, 0.01)):
+            pygame.draw.polygon(surface, color, _rounded(corners))
+        for corners in strips(points, closed, width - 1):
+            hairlines(surface, color, True, corners)
+        if width > 2:
+            for centre in _rounded(points):
+                pygame.draw.aacircle(surface, color, centre, width / 2)
+
+
+def _rounded(points: Sequence[tuple[float, float]]) -> list[tuple[int, int]]:
+    return [(round(x), round(y)) for x, y in points]

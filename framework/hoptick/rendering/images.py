@@ -1,0 +1,123 @@
+"""Descriptions of pixels. They compare by value, and a back end makes and caches the pixels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol, TypeAlias
+
+from hoptick.levels import Flip
+from hoptick.scene.colors import WHITE, Rgba
+from hoptick.scene.visual import Blend
+
+Size: TypeAlias = tuple[int, int]
+
+
+class FileImage(NamedTuple):
+    """A part of a picture file, at a size. A bitmap grows crisply and shrinks smoothly."""
+
+    path: Path
+    source: tuple[int, int, int, int] | None
+    """Left, top, width and height within the file. None is all of it."""
+    size: Size
+    color_key: tuple[int, ...] | None = None
+    """Pixels of this colour are transparent."""
+
+
+class Drawing(NamedTuple):
+    """An SVG document."""
+
+    document: str
+    size: Size
+
+
+class Glyphs(NamedTuple):
+    """White text on transparency, as large as it needs to be."""
+
+    words: str
+    font: Path | None
+    px: int
+    align: str
+    wrap_px: int
+    """The width at which lines wrap, or 0."""
+
+
+class Flipped(NamedTuple):
+    """An image that is first turned by whole quarters, and then mirrored."""
+
+    image: Image
+    quarter_turns: int
+    """How many times it is turned clockwise by 90 degrees."""
+    mirror_x: bool
+    mirror_y: bool
+
+
+class Recolored(NamedTuple):
+    """An image whose colours are multiplied by `tint` and then covered by `cover`.
+
+    The alpha of each pixel stays as it was.
+    """
+
+    image: Image
+    tint: Rgba
+    cover: Rgba
+    on_white: bool = False
+    """Whether a translucent pixel first takes the colour that it would have on white."""
+
+
+class Collage(NamedTuple):
+    """Stamps that are drawn once onto transparency, such as the tiles in one square of a map."""
+
+    pieces: tuple[tuple[Stamp, int, int, float], ...]
+    """Each stamp with its left, top and angle, from the back to the front."""
+    size: Size
+    overlapping: bool = True
+    """False promises that no two pieces touch the same pixel, which is faster to draw."""
+
+
+Image: TypeAlias = FileImage | Drawing | Glyphs | Flipped | Recolored | Collage
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Stamp:
+    """An image and all that decides how it is drawn, but for its place and angle.
+
+    It hashes by identity, and `Stamps` hands out the same one from frame to frame, so it is a
+    cheap key for a back end's caches.
+    """
+
+    image: Image
+    size: Size
+    """If this is not the image's own size, the image is stretched without blending its pixels."""
+    tint: Rgba = WHITE
+    """Multiplies the image's colours and alpha."""
+    blend: Blend = "normal"
+    smooth: bool = False
+    """Whether its pixels and edges are blended when it is turned."""
+
+
+class Measurer(Protocol):
+    """What layout has to ask of a back end."""
+
+    def file_size(self, path: Path) -> Size:
+        """Return the size of a picture file. Raises `GameError` if it cannot be read."""
+
+    def text_size(self, glyphs: Glyphs) -> Size:
+        """Return the size that the text takes. Raises `GameError` if its font cannot be read."""
+
+    def is_opaque(self, image: Image) -> bool:
+        """Return True only if no pixel lets anything through. False is always safe."""
+
+
+def flipped(image: Image, flip: Flip) -> Image:
+    """Return `image` flipped as a tile is: first along its diagonal, and then along x and y."""
+    if not flip:
+        return image
+    diagonal = Flip.DIAGONAL in flip  # which is a quarter turn and a mirror
+    return Flipped(image, int(diagonal), (Flip.X in flip) != diagonal, Flip.Y in flip)
+
+
+def turned_by_a_quarter(flip: Flip) -> Flip:
+    """Return the flip that looks like `flip` followed by a quarter turn clockwise."""
+    mirrors = (0 if Flip.Y in flip else Flip.X) | (Flip.Y if Flip.X in flip else 0)
+    return Flip(mirrors | (0 if Flip.DIAGONAL in flip else Flip.DIAGONAL))

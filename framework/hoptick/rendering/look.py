@@ -1,0 +1,129 @@
+"""What a visual looks like at one scale, in the form that is fastest to place."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from hoptick.levels import Flip
+from hoptick.rendering.images import Size, Stamp, turned_by_a_quarter
+from hoptick.rendering.page import Page
+
+Box: TypeAlias = tuple[float, float, float, float]
+"""Left, top, width and height in target px, from the point that a visual turns about."""
+MakeStamp: TypeAlias = Callable[[Size, Flip, bool], Stamp | None]
+"""Takes a size, a flip, and whether the stamp is for turning."""
+Write: TypeAlias = Callable[[Page, Any, float, float, float], None]
+"""Takes a page, the visual, the point that it turns about (plus `HALF`), and its angle."""
+
+
+class Look:
+    """Either one stamp in a box, or a function that writes commands of its own.
+
+    A look never refers to its visual: visuals share looks, and a renderer keeps no game alive.
+    """
+
+    __slots__ = (
+        "_box",
+        "_flip",
+        "_make",
+        "_quarters",
+        "_sizes",
+        "ends_between_pixels",
+        "height",
+        "left",
+        "off_centre",
+        "reach",
+        "shift",
+        "stamp",
+        "top",
+        "turned",
+        "turned_left",
+        "turned_top",
+        "width",
+        "write",
+    )
+
+    def __init__(
+        self,
+        box: Box = (0, 0, 0, 0),
+        shift: tuple[float, float] = (0, 0),
+        make: MakeStamp | None = None,
+        flip: Flip | None = None,
+        *,
+        write: Write | None = None,
+        reach: float | None = None,
+    ) -> None:
+        """`shift` leads from the visual's position to the point that it turns about.
+
+        Without a `flip`, the stamp has one size and cannot be flipped.
+        """
+        left, top, width, height = self._box = box
+        self._make, self._flip, self.shift, self.write = make, flip, shift, write
+        self._sizes: dict[Size, Stamp | None] = {}
+        self._quarters: dict[int, Look] = {}
+        self.left, self.top = float(left + shift[0]), float(top + shift[1])
+        self.width, self.height = float(width), float(height)
+        if reach is None:
+            reach = math.hypot(max(-left, left + width), max(-top, top + height))
+        self.reach = reach + abs(shift[0]) + abs(shift[1]) + 2.0
+        """It lies within this many px of the visual's position, at any angle."""
+        # A stamp that moves is rounded up, so that it keeps its size and leaves no gap.
+        size = math.ceil(width - 1e-6), math.ceil(height - 1e-6)
+        self.ends_between_pixels = size[0] - width > 1e-6 or size[1] - height > 1e-6
+        self.stamp = self.sized(size)
+        self.turned: Stamp | None = None
+        """The stamp for any angle but a right one, once `make_turned` has been called."""
+        self.turned_left, self.turned_top = shift[0] - size[0] / 2, shift[1] - size[1] / 2
+        centre = complex(left + width / 2, top + height / 2)
+        self.off_centre = centre if abs(centre) > 1e-6 else None
+        """From the point that it turns about to its centre, if they differ."""
+
+    def sized(self, size: Size) -> Stamp | None:
+        """Return the upright stamp at a size within a px of the exact one."""
+        if size not in self._sizes and self._make is not None:
+            seen = size[0] > 0 and size[1] > 0
+            self._sizes[size] = self._make(size, self._flip or Flip.NONE, False) if seen else None
+        return self._sizes.get(size)
+
+    def make_turned(self) -> Stamp | None:
+        if self.stamp is not None and self._make is not None:
+            self.turned = self._make(self.stamp.size, self._flip or Flip.NONE, True)
+        return self.turned
+
+    def at_right_angle(self, angle: float) -> Look | None:
+        """Return an upright look that equals this one turned by a multiple of 90 degrees."""
+        if self._flip is None:
+            return None
+        quarters = round(angle / 90) % 4
+        if quarters not in self._quarters:
+            (left, top, width, height), flip = self._box, self._flip
+            for _ in range(quarters):
+                left, top, width, height = -top - height, left, height, width
+                flip = turned_by_a_quarter(flip)
+            self._quarters[quarters] = Look(
+                (left, top, width, height), self.shift, self._make, flip
+            )
+        return self._quarters[quarters]
+
+
+HIDDEN = Look(reach=-math.inf)
+"""The look of what is not seen. No place is within its reach."""
+
+
+def box_about(
+    origin: tuple[float, float], width: float, height: float, flip: Flip = Flip.NONE
+) -> Box:
+    """Return the box of something that is flipped about its origin."""
+    across = 1 - origin[0] if flip & Flip.X else origin[0]
+    down = 1 - origin[1] if flip & Flip.Y else origin[1]
+    return -across * width, -down * height, width, height
+
+
+_FLIPS = (Flip.NONE, Flip.X, Flip.Y, Flip.X | Flip.Y)
+
+
+def flip_of(scale_x: float, scale_y: float) -> Flip:
+    """Return the flip that the signs of two scales stand for."""
+    return _FLIPS[(scale_x < 0) + 2 * (scale_y < 0)]

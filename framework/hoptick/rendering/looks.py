@@ -1,0 +1,120 @@
+"""Works out the look of each kind of visual, and keeps it for as long as it holds."""
+
+import math
+from collections.abc import Hashable
+
+from hoptick.levels import Flip
+from hoptick.rendering import repeats
+from hoptick.rendering.commands import Custom
+from hoptick.rendering.images import Size, Stamp
+from hoptick.rendering.look import HIDDEN, Look, box_about, flip_of
+from hoptick.rendering.motion import scale_between
+from hoptick.rendering.page import Page
+from hoptick.rendering.shapes import shape_look
+from hoptick.rendering.stamps import paint_of
+from hoptick.rendering.text import text_look
+from hoptick.rendering.tilemap import ShownLayer
+from hoptick.scene import Anchor, Canvas, Rectangle, Shape, Sprite, Text, Visual
+from hoptick.scene.visual import MapLayer
+
+_SPARE_LOOKS = 2048
+_MAX_REDRAWN_PIXELS = 2**15  # a larger picture is not drawn afresh for each frame of a scaling
+
+
+class Looks:
+    """The looks of the visuals on one page of one view, at the scale that it last had."""
+
+    def __init__(self) -> None:
+        self.known: dict[Hashable, Look] = {}
+        """By a visual's revision, or where its anchor's size matters, by that with the size."""
+        self._expiring: dict[float, list[Hashable]] = {}  # by the tick of their next frame
+        self._conditions: object = None
+        self._tick = 0
+
+    def begin(self, page: Page) -> None:
+        """Drop the looks that do not hold for this page."""
+        scene = page.scene
+        tick = scene._scheduler.tick
+        conditions = page.scale, page.zooming, scene.pixel_art, page.fixed and page.size
+        crowded = len(self.known) > 4 * len(scene._anchors) + _SPARE_LOOKS
+        if conditions != self._conditions or tick < self._tick or crowded:
+            self.known.clear()
+            self._expiring.clear()
+        self._conditions, self._tick = conditions, tick
+        for due in [due for due in self._expiring if due <= tick]:
+            for key in self._expiring.pop(due):
+                self.known.pop(key, None)
+
+    def make(self, page: Page, visual: Visual, anchor: Anchor) -> Look:
+        """Work out a look that is not known, and keep it if it will hold for the next frame."""
+        if not visual.visible or not visual.alpha > 0:
+            self.known[visual._revision] = HIDDEN
+            return HIDDEN
+        scene, room, (across, down) = page.scene, (anchor.width, anchor.height), visual.origin
+        shift = (across - 0.5) * room[0] * page.scale, (down - 0.5) * room[1] * page.scale
+        uses_room = across != 0.5 or down != 0.5 or isinstance(visual, Rectangle)
+        key = (visual._revision, *room) if uses_room else visual._revision
+        was_scales = scene._was_scales.get(visual) if scene._remembers else None
+        lasts = was_scales is None
+        if isinstance(visual, Sprite) and (visual.repeat or visual.repeat_x):
+            look = Look(shift=shift, write=repeats.write, reach=math.inf)
+        elif isinstance(visual, Sprite):
+            look = self._sprite(page, visual, shift, was_scales)
+            if lasts and (due := visual._next_frame_tick()) < math.inf:
+                self._expiring.setdefault(due, []).append(key)
+        elif isinstance(visual, Shape):
+            scales = scale_between(visual, was_scales, page.back)
+            look = shape_look(page, visual, anchor, shift, scales)
+        elif isinstance(visual, Text):
+            look, lasts = text_look(page, visual, shift), isinstance(visual.text, str)
+        elif isinstance(visual, MapLayer):
+            look = Look(shift=shift, write=_write_layer, reach=math.inf)
+        elif isinstance(visual, Canvas):
+            look = Look(write=_write_canvas, reach=math.inf)
+        else:
+            look = HIDDEN
+        if lasts:
+            self.known[key] = look
+        return look
+
+    def _sprite(
+        self,
+        page: Page,
+        sprite: Sprite,
+        shift: tuple[float, float],
+        was_scales: tuple[float, float] | None,
+    ) -> Look:
+        stamps, cel = page.stamps, sprite._clip.cels[sprite.frame]
+        scale_x, scale_y = scale_between(sprite, was_scales, page.back)
+        scale_x, scale_y = (
+            -scale_x if sprite.flip_x else scale_x,
+            -scale_y if sprite.flip_y else scale_y,
+        )
+        size, origin = sprite.size and tuple(sprite.size), tuple(sprite.origin)
+        paint, scaling = paint_of(sprite, sprite.tint), was_scales is not None
+        # Sprites that look alike share one look, which then stays in the processor's cache.
+        key = cel, size, origin, scale_x, scale_y, shift, paint, scaling
+        if (look := self.known.get(key)) is not None:
+            return look
+        width, height = size or stamps.cel_size(cel)
+        width, height = width * abs(scale_x) * page.scale, height * abs(scale_y) * page.scale
+        if not (0 < width < math.inf and 0 < height < math.inf):
+            return HIDDEN
+        fleeting = page.zooming or (scaling and width * height > _MAX_REDRAWN_PIXELS)
+        smooth = not page.scene.pixel_art
+
+        def make(size: Size, flip: Flip, turning: bool) -> Stamp | None:
+            return stamps.of_cel(cel, size, flip, paint, smooth and turning, fleeting)
+
+        flip = flip_of(scale_x, scale_y)
+        box = box_about(sprite.origin, width, height, flip)
+        look = self.known[key] = Look(box, shift, make, flip ^ cel.flip)
+        return look
+
+
+def _write_layer(page: Page, visual: MapLayer, x: float, y: float, _angle: float) -> None:
+    page.add_layer(ShownLayer(visual.source, -math.floor(x), -math.floor(y), paint_of(visual)))
+
+
+def _write_canvas(page: Page, canvas: Canvas, *_place: float) -> None:
+    page.add(Custom(canvas.draw, page.viewport))

@@ -1,0 +1,40 @@
+"""Which changes between two ticks are drawn as motion, and which as a jump."""
+
+import math
+
+from hoptick.scene import Anchor, Shape, Sprite, Visual
+
+SURE_STEP_PX = 24.0
+"""A move of less than this in one tick is never taken for a teleport."""
+MAX_TURN = 90.0
+"""A turn of this many degrees in one tick, or of more, is drawn as a jump."""
+_MAX_SPEEDUP = 3
+
+
+def teleported(visual: Visual, anchor: Anchor, dx: float, dy: float, rate: float) -> bool:
+    """Return whether a tick's move is far beyond both the last one and the anchor's speed."""
+    usual = math.hypot(getattr(anchor, "vx", 0), getattr(anchor, "vy", 0)) / rate
+    last = math.hypot(visual._was_x - visual._earlier_x, visual._was_y - visual._earlier_y)
+    if not math.isnan(last):
+        # Two teleports in a row look like speed, so a body's last move counts only so far.
+        usual = max(usual, min(last, 4 * SURE_STEP_PX) if hasattr(anchor, "vx") else last)
+    return not math.hypot(dx, dy) <= max(SURE_STEP_PX, _MAX_SPEEDUP * usual)
+
+
+def smooth_turn(degrees: float) -> float:
+    """Return a tick's turn by the shorter way round, or 0 if it is a jump."""
+    degrees = (degrees + 180) % 360 - 180
+    return degrees if -MAX_TURN < degrees < MAX_TURN else 0.0
+
+
+def scale_between(
+    visual: Sprite | Shape, was: tuple[float, float] | None, back: float
+) -> tuple[float, float]:
+    """Return a visual's scales `back` of a tick ago. A change of sign is a flip, and a jump."""
+    x, y = visual.scale_x, visual.scale_y
+    if was is None:
+        return x, y
+    return (
+        x if x * was[0] < 0 else x - (x - was[0]) * back,
+        y if y * was[1] < 0 else y - (y - was[1]) * back,
+    )

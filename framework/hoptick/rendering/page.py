@@ -1,0 +1,77 @@
+"""The commands of one view, as they are being written."""
+
+from typing import Any
+
+from hoptick.rendering.commands import Command, Lines, Pictures, has_custom
+from hoptick.rendering.stamps import Stamps
+from hoptick.rendering.tilemap import ShownLayer, TileMaps
+from hoptick.rendering.viewport import Viewport
+from hoptick.scene import Scene
+
+
+class Page:
+    """One view's world, or its fixed visuals, in one frame: what is known, and what is written.
+
+    Positions on a page are target px from its top-left corner.
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        viewport: Viewport,
+        between: float,
+        stamps: Stamps,
+        *,
+        fixed: bool,
+        zooming: bool,
+    ) -> None:
+        self.scene, self.viewport, self.stamps = scene, viewport, stamps
+        self.size = viewport.rect[2:]
+        self.fixed = fixed
+        self.scale = float(viewport.view_scale if fixed else viewport.scale)
+        self.zooming = zooming
+        """Whether this scale is likely to be seen for one frame only."""
+        self.back = 1.0 - between
+        """How much of a tick before the last one the frame shows."""
+        self.seconds = max(scene._scheduler.tick - self.back, 0) / scene._scheduler.rate
+        self.pictures: list[Any] = []
+        """The batch of `Pictures` that is being written. It is always this same list."""
+        self._written: list[Command | list[ShownLayer]] = []
+
+    def add(self, command: Command) -> None:
+        self._end_batch()
+        self._written.append(command)
+
+    def add_line(self, line: Any) -> None:
+        """Add one item of `Lines`, to the batch before it if there is one."""
+        if not self.pictures and self._written and isinstance(last := self._written[-1], Lines):
+            last.items.append(line)
+        else:
+            self.add(Lines([line]))
+
+    def add_layer(self, layer: ShownLayer) -> None:
+        """Add a layer of a map. Layers in a row wait for each other, to be drawn as one."""
+        self._end_batch()
+        if self._written and isinstance(last := self._written[-1], list):
+            last.append(layer)
+        else:
+            self._written.append([layer])
+
+    def finish(self, maps: TileMaps) -> list[Command]:
+        """Return the commands, without those that a map is sure to paint over."""
+        self._end_batch()
+        commands: list[Command] = []
+        for each in self._written:
+            if not isinstance(each, list):
+                commands.append(each)
+                continue
+            for drawn, covers in maps.draw(each, self.size, self.scale, self.seconds, self.zooming):
+                if covers and not has_custom(commands):
+                    commands.clear()
+                commands += drawn
+        return commands
+
+    def _end_batch(self) -> None:
+        if self.pictures:
+            self._written.append(Pictures(self.pictures.copy()))
+            self.pictures.clear()

@@ -1,0 +1,103 @@
+"""Puts each visual where it is between two ticks, and leaves out those that are not in view."""
+
+import math
+
+from hoptick.rendering.looks import Looks
+from hoptick.rendering.motion import MAX_TURN, SURE_STEP_PX, smooth_turn, teleported
+from hoptick.rendering.page import Page
+from hoptick.rendering.viewport import HALF
+from hoptick.scene.order import Run
+
+_RADIANS = math.pi / 180
+
+
+def place(page: Page, looks: Looks, run: Run) -> None:
+    """Write the commands for a run of visuals.
+
+    This loop is most of the cost of a crowd. So it is one function, it keeps to floats, and it
+    calls nothing for a visual whose look is known.
+    """
+    scale, back, remembers = page.scale, page.back, page.scene._remembers
+    (still_x, still_y), (moving_x, moving_y) = _zeros(page, run)
+    width, height = float(page.size[0]), float(page.size[1])
+    sure, rate = SURE_STEP_PX**2 if remembers else -1.0, page.scene._scheduler.rate
+    known, add, floor, max_turn = looks.known.get, page.pictures.extend, math.floor, MAX_TURN
+
+    for visual, anchor in zip(run.visuals, run.anchors, strict=True):
+        look = (
+            known(visual._revision)
+            or known((visual._revision, anchor.width, anchor.height))
+            or looks.make(page, visual, anchor)
+        )
+        x = anchor.cx + visual.x
+        y = anchor.cy + visual.y
+        dx = x - visual._was_x  # not a number if the visual is new
+        dy = y - visual._was_y
+        if not dx * dx + dy * dy <= sure and (
+            not remembers or teleported(visual, anchor, dx, dy, rate)
+        ):
+            dx = dy = 0.0
+        x = x * scale + still_x if dx == 0.0 else (x - dx * back) * scale + moving_x
+        y = y * scale + still_y if dy == 0.0 else (y - dy * back) * scale + moving_y
+        reach = look.reach
+        if not (x + reach > 0.0 and x - reach < width and y + reach > 0.0 and y - reach < height):
+            continue
+
+        angle = visual.angle
+        turn = angle - visual._was_angle if remembers else 0.0
+        if turn != 0.0:
+            if not (turn < max_turn and turn + max_turn > 0.0):
+                turn = smooth_turn(turn)
+            angle -= turn * back
+        if turn == 0.0 and angle != 0.0:
+            if not math.isfinite(angle):
+                continue
+            if angle % 90.0 == 0.0 and (upright := look.at_right_angle(angle)):
+                look, angle = upright, 0.0
+
+        stamp = look.stamp
+        if stamp is None:
+            if look.write is not None:
+                look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
+            continue
+        if angle == 0.0:
+            x += look.left
+            y += look.top
+            if look.ends_between_pixels and (dx == 0.0 or dy == 0.0):
+                # Each edge of what stands still is rounded on its own, as those of tiles are,
+                # so that neighbours neither overlap nor leave a gap.
+                across = floor(x + look.width) - floor(x) if dx == 0.0 else stamp.size[0]
+                down = floor(y + look.height) - floor(y) if dy == 0.0 else stamp.size[1]
+                if (stamp := look.sized((across, down))) is None:
+                    continue
+        else:
+            stamp = look.turned or look.make_turned()
+            x += look.turned_left
+            y += look.turned_top
+            if look.off_centre is not None:
+                radians = angle * _RADIANS
+                centre = look.off_centre * complex(math.cos(radians), math.sin(radians))
+                x += centre.real
+                y += centre.imag
+        if x >= 0.0 and y >= 0.0:
+            add((stamp, x, y, angle))
+        else:
+            add((stamp, floor(x), floor(y), angle))  # a back end would round toward zero
+
+
+def _zeros(page: Page, run: Run) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Return where (0, 0) lies on the page for what stands still, and for what moves.
+
+    What stands still snaps to the world's pixels, as tiles do. What moves while the camera does
+    snaps to the screen's, or a followed hero would wobble by one.
+    """
+    if page.fixed:
+        return (HALF, HALF), (HALF, HALF)
+    view = page.viewport
+    left, top = view.corner(run.parallax)
+    still = moving_x, moving_y = HALF - left, HALF - top
+    if view.panning[0]:
+        moving_x = HALF + view.rect[2] // 2 - view.centre[0] * run.parallax[0] * page.scale
+    if view.panning[1]:
+        moving_y = HALF + view.rect[3] // 2 - view.centre[1] * run.parallax[1] * page.scale
+    return still, (moving_x, moving_y)

@@ -1,0 +1,115 @@
+"""Makes the stamps of sprites, tiles and all else, so that each is flipped and scaled alike."""
+
+import math
+from typing import Any, NamedTuple
+
+from hoptick.caching import MEGABYTE, ByteCache
+from hoptick.levels import Flip
+from hoptick.rendering.images import FileImage, Image, Measurer, Recolored, Size, Stamp, flipped
+from hoptick.scene import Color, Visual
+from hoptick.scene.colors import WHITE, Rgba, rgba
+from hoptick.scene.pictures import Cel
+from hoptick.scene.visual import Blend
+
+_ALPHA_STEPS = 51
+_MAX_ENLARGED_PIXELS = 2**21  # a bitmap that grows past this is stretched as it is drawn
+_CLEAR = (0, 0, 0, 0)
+
+
+class Paint(NamedTuple):
+    """How an image is coloured, and mixed with what is behind it."""
+
+    tint: Rgba = WHITE
+    blend: Blend = "normal"
+    flash: Rgba | None = None
+    as_in_tiled: bool = False
+    """Whether a translucent pixel is tinted as it would look on white, as Tiled does it."""
+
+
+PLAIN = Paint()
+
+
+def faded(color: Rgba, alpha: float, steps: int = _ALPHA_STEPS) -> Rgba:
+    """Multiply a colour's alpha. It goes in steps, so that a fade reuses its stamps."""
+    if alpha >= 1:
+        return color
+    return color[0], color[1], color[2], round(max(alpha, 0) * steps) * color[3] // steps
+
+
+def paint_of(visual: Visual, tint: Color | None = None) -> Paint:
+    """Return the paint that a visual's alpha, blend and flash ask for."""
+    flash = None if visual.flash is None else rgba(visual.flash)
+    return Paint(faded(WHITE if tint is None else rgba(tint), visual.alpha), visual.blend, flash)
+
+
+def painted(color: Color, paint: Paint) -> Rgba:
+    """Return what a flat colour looks like in a paint."""
+    red, green, blue, alpha = rgba(color)
+    if paint.flash is not None:
+        part = paint.flash[3] / 255
+        pairs = zip((red, green, blue), paint.flash, strict=False)
+        red, green, blue = (round(own + (cover - own) * part) for own, cover in pairs)
+    return red, green, blue, alpha * paint.tint[3] // 255
+
+
+def nearby_scale(scale: float) -> float:
+    """Return the power of two to draw at while `scale` changes from frame to frame."""
+    return 2.0 ** math.ceil(math.log2(scale) - 0.25)
+
+
+class Stamps:
+    """Hands out stamps, and the same one again for the same request."""
+
+    def __init__(self, measurer: Measurer) -> None:
+        self.measurer = measurer
+        self._stamps = ByteCache[Any, Stamp](16 * MEGABYTE, lambda _: 512)
+
+    def forget(self) -> None:
+        self._stamps.clear()
+
+    def of_image(
+        self, image: Image, size: Size, paint: Paint = PLAIN, smooth: bool = False
+    ) -> Stamp:
+        return self._stamps.fetch((image, size, paint, smooth), lambda key: new_stamp(*key))
+
+    def of_cel(
+        self,
+        cel: Cel,
+        size: Size,
+        flip: Flip = Flip.NONE,
+        paint: Paint = PLAIN,
+        smooth: bool = False,
+        fleeting: bool = False,
+    ) -> Stamp | None:
+        """Return a stamp of one frame of a picture, or None if there is nothing to see.
+
+        `flip` is the whole flip, the cel's own included, and `size` is measured after it.
+        `fleeting` says that this size is wanted for one frame only, so a nearby one is stretched.
+        """
+        if cel.path is None or size[0] < 1 or size[1] < 1:
+            return None
+        width, height = size[::-1] if Flip.DIAGONAL in flip else size
+        own_width, own_height = cel.source[2:] if cel.source else self.measurer.file_size(cel.path)
+        if own_width < 1 or own_height < 1:
+            return None
+        if fleeting:
+            width = math.ceil(own_width * nearby_scale(width / own_width))
+            height = math.ceil(own_height * nearby_scale(height / own_height))
+        if width * height > _MAX_ENLARGED_PIXELS and cel.path.suffix.lower() != ".svg":
+            width, height = min(width, own_width), min(height, own_height)
+        image = FileImage(cel.path, cel.source, (width, height), cel.color_key)
+        return self.of_image(flipped(image, flip), size, paint, smooth)
+
+    def cel_size(self, cel: Cel) -> tuple[float, float]:
+        """Return the size of a frame in px of the world, after its own flip."""
+        width, height = cel.size or (self.measurer.file_size(cel.path) if cel.path else (0, 0))
+        return (height, width) if cel.flip and Flip.DIAGONAL in cel.flip else (width, height)
+
+
+def new_stamp(image: Image, size: Size, paint: Paint = PLAIN, smooth: bool = False) -> Stamp:
+    """Make a stamp that its caller will keep, where `Stamps` need not."""
+    tint = paint.tint
+    if paint.flash is not None or (paint.as_in_tiled and tint[:3] != WHITE[:3]):
+        image = Recolored(image, (*tint[:3], 255), paint.flash or _CLEAR, paint.as_in_tiled)
+        tint = 255, 255, 255, tint[3]
+    return Stamp(image, size, tint, paint.blend, smooth)

@@ -1,0 +1,40 @@
+"""The order in which a scene's visuals are drawn."""
+
+import itertools
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import NamedTuple
+
+from hoptick.scene.view import View
+from hoptick.scene.visual import Anchor, Visual
+
+
+class Run(NamedTuple):
+    """Visuals of one layer that are drawn one after another, and that scroll alike."""
+
+    fixed: bool
+    layer: float
+    parallax: tuple[float, float]
+    view: View | None
+    visuals: list[Visual]
+    anchors: list[Anchor]
+
+
+_DEPTH = attrgetter("_settings.fixed", "_settings.layer")
+_KIND = attrgetter("_settings.fixed", "_settings.layer", "_settings.parallax", "_settings.view")
+
+
+def sort_into_runs(anchors: Mapping[Visual, Anchor]) -> list[Run]:
+    """Sort visuals, which are given oldest first, from the back to the front."""
+    return split_into_runs(sorted(anchors, key=_DEPTH), anchors)
+
+
+def split_into_runs(visuals: list[Visual], anchors: Mapping[Visual, Anchor]) -> list[Run]:
+    """Split visuals that are in the order of drawing wherever their kind of run changes."""
+    runs = []
+    for (fixed, layer, speed, view), alike in itertools.groupby(visuals, _KIND):
+        members = list(alike)
+        parallax = (speed, speed) if isinstance(speed, int | float) else speed
+        their_anchors = list(map(anchors.__getitem__, members))
+        runs.append(Run(bool(fixed), layer, parallax, view, members, their_anchors))
+    return runs
