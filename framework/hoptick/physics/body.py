@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self, TypeVar, overload
 from hoptick.physics.areas import InArea
 from hoptick.physics.blocks import PLAIN, Rect, Surface
 from hoptick.physics.kernel import probes
-from hoptick.physics.kernel.boxes import BODY, CEILING, FLOOR, PLATFORM, SENSOR
+from hoptick.physics.kernel.boxes import BODY, CEILING, FLOOR, HANGING, PLATFORM, SENSOR
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.terrain import bounds
 from hoptick.physics.placed import Placed
@@ -24,7 +24,8 @@ T = TypeVar("T")
 _NONE: Mapping[Any, Any] = {}  # shared, since most bodies have no feeler and no zone
 _SETTINGS = (
     *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
-    *("gravity", "gravity_scale", "max_fall", "step", "corner", "ejects"),
+    *("pull", "pull_scale", "_gravity_sign", "_scale_sign", "down", "footing"),
+    *("max_fall", "step", "corner", "ejects"),
     *("_solid", "_one_way", "stops", "label", "passes", "material"),
 )
 
@@ -42,6 +43,8 @@ class Body(Placed):
         "_bumped",
         "_ceiling",
         "_crushed",
+        "_head_blocked",
+        "_standing",
         "feelers",
         "grounded",
         "left_wall",
@@ -85,6 +88,8 @@ class Body(Placed):
         self.right_wall = State("against a wall on the right")
         self._ceiling: State | None = None
         self._at_wall: State | None = None
+        self._standing: State | None = None
+        self._head_blocked: State | None = None
         self.feelers: Mapping[Kind, Feeler] = _NONE
         self.zones: Mapping[str, State] = _NONE
         self._bumped: Signal[None] | None = None
@@ -110,14 +115,18 @@ class Body(Placed):
         return override(self, **values)
 
     def launch(self, vy: float) -> None:
-        """Set `vy` and leave the ground at once, so that `grounded.within` stops holding too.
+        """Set `vy` and leave the ground at once, so that `standing.within` stops holding too.
 
-        A launch downward leaves the ceiling in the same way.
+        `grounded.within` stops holding as well, and so does `ceiling.within` if `vy` is downward.
         """
         self.vy = vy
         self._leave(FLOOR, self.grounded)
+        if self.down < 0 or self._standing is not None:
+            self._leave(HANGING, self.standing)
         if vy > 0:
             self._leave(CEILING, self.ceiling)
+        if vy * self.down > 0 and self._head_blocked is not None:
+            self._leave(0, self._head_blocked)
 
     def _leave(self, side: int, contact: State) -> None:
         self.contacts &= ~side
@@ -129,12 +138,30 @@ class Body(Placed):
         dropped = probes.drop(self._index(), self)
         if dropped:
             self.y = self.cy
-            self.launch(max(self.vy, 0.0))
+            self.launch(max(self.vy, 0.0) if self.down > 0 else min(self.vy, 0.0))
+            if self.down < 0:
+                self._leave(CEILING, self.ceiling)
         return dropped
 
     @property
+    def standing(self) -> State:
+        """Holds while it stands on what its gravity pulls it to: a floor, or else a ceiling."""
+        if self._standing is None:
+            like = self.grounded if self.down > 0 else self.ceiling
+            self._standing = _new_state("standing", bool(self.contacts & self.footing), like)
+        return self._standing
+
+    @property
+    def head_blocked(self) -> State:
+        """Holds while the side opposite to the one that it stands on is against something."""
+        if self._head_blocked is None:
+            like = self.ceiling if self.down > 0 else self.grounded
+            self._head_blocked = _new_state("blocked overhead", like.value, like)
+        return self._head_blocked
+
+    @property
     def ceiling(self) -> State:
-        """Holds while its head is against something."""
+        """Holds while its top is against something, whichever way its gravity pulls."""
         if self._ceiling is None:
             self._ceiling = State("against a ceiling", clock=self.grounded.clock)
         return self._ceiling
@@ -157,8 +184,8 @@ class Body(Placed):
         return after_physics()
 
     def lands(self) -> Wait[None]:
-        """The next time that it comes to the ground from the air."""
-        return self.grounded.rises()
+        """The next time that it comes to stand, after being in the air."""
+        return self.standing.rises()
 
     @property
     def bumped(self) -> Signal[None]:
@@ -268,6 +295,13 @@ class Platform(Body):
     def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
         usual = {"gravity": 0, "solid": True, "category": "platform"}
         super().__init__(width, height, **{**usual, **settings})
+
+
+def _new_state(name: str, value: bool, like: State) -> State:
+    """Make a state late, with the clock and the memory of one that has been kept all along."""
+    state = State(name, value, like.clock)
+    state.fell_at = like.fell_at
+    return state
 
 
 def _once(items: Iterable[T]) -> list[T]:

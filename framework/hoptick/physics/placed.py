@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from hoptick.errors import GameError
 from hoptick.physics.blocks import PLAIN, Surface
-from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Box
+from hoptick.physics.kernel import probes
+from hoptick.physics.kernel.boxes import BODY, EPS, FLOOR, HANGING, ONE_WAY, OPEN, SOLID, Box
 from hoptick.physics.kernel.index import check
 
 if TYPE_CHECKING:
@@ -24,7 +25,17 @@ _LEAST_HALF = 1e-5
 class Placed(Box):
     """The settable fields of a `Body`."""
 
-    __slots__ = ("__weakref__", "_height", "_one_way", "_solid", "_width", "owner", "space")
+    __slots__ = (
+        "__weakref__",
+        "_gravity_sign",
+        "_height",
+        "_one_way",
+        "_scale_sign",
+        "_solid",
+        "_width",
+        "owner",
+        "space",
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -32,6 +43,8 @@ class Placed(Box):
         self.space: Space | None = None
         self._width = self._height = 0.0
         self._solid = self._one_way = False
+        # The signs that `gravity` and `gravity_scale` had when they were last not zero.
+        self._gravity_sign = self._scale_sign = 1.0
 
     def teleport(self, x: float, y: float) -> None:
         """Put its centre there, with nothing carried along and nothing drawn in between."""
@@ -59,7 +72,9 @@ class Placed(Box):
                 f"{LONGEST_SIDE:g}, and the area at most {LARGEST_AREA:g}"
             )
         if self.space is not None:
-            self.cy -= (height - self._height) / 2
+            if width > self._width and self.role == BODY:
+                probes.widen(self.space.index, self, max(width / 2, _LEAST_HALF))
+            self.cy -= self.down * (height - self._height) / 2
         self._width, self._height = width, height
         self.hw, self.hh = max(width / 2, _LEAST_HALF), max(height / 2, _LEAST_HALF)
         self._remake()
@@ -132,12 +147,50 @@ class Placed(Box):
 
     @property
     def height(self) -> float:
-        """Changing it in a world leaves the feet where they are, as a crouch does."""
+        """Changing it in a world leaves the edge that it stands on in place, as a crouch does."""
         return self._height
 
     @height.setter
     def height(self, value: float) -> None:
         self._resize(self._width, value)
+
+    @property
+    def gravity(self) -> float:
+        """Its acceleration in px a second squared. A negative one pulls it up."""
+        return self.pull
+
+    @gravity.setter
+    def gravity(self, value: float) -> None:
+        self.pull = float(value)
+        if value * self._gravity_sign < 0:
+            self._gravity_sign = -self._gravity_sign
+            self._turn_over()
+
+    @property
+    def gravity_scale(self) -> float:
+        """Multiplies `gravity`. A negative one turns the body upside down."""
+        return self.pull_scale
+
+    @gravity_scale.setter
+    def gravity_scale(self, value: float) -> None:
+        self.pull_scale = float(value)
+        if value * self._scale_sign < 0:
+            self._scale_sign = -self._scale_sign
+            self._turn_over()
+
+    @property
+    def gravity_direction(self) -> int:
+        """1 if its gravity pulls down, and -1 if it pulls up.
+
+        Setting `gravity` or `gravity_scale` to zero leaves the direction as it was.
+        """
+        return int(self.down)
+
+    def _turn_over(self) -> None:
+        self.down = -self.down
+        self.footing = FLOOR if self.down > 0 else HANGING
+        if self.space is not None:
+            self.space.turned_over(cast("Body", self))
 
     @property
     def solid(self) -> bool:
@@ -151,7 +204,7 @@ class Placed(Box):
 
     @property
     def one_way(self) -> bool:
-        """Whether it stops other bodies, but only from above."""
+        """Whether it stops other bodies, but only those that fall onto it."""
         return self._one_way
 
     @one_way.setter

@@ -14,6 +14,7 @@ from hoptick.physics.kernel.boxes import (
     BODY,
     CEILING,
     FLOOR,
+    HANGING,
     LEFT,
     OPEN,
     PLATFORM,
@@ -64,7 +65,8 @@ class Space(Queries):
         self._added += 1
         self._bodies[body] = self._roles[body.role][body] = None
         self._lists.pop(body.role, None)
-        for state in (body.grounded, body.left_wall, body.right_wall, body._ceiling, body._at_wall):
+        made_late = body._ceiling, body._at_wall, body._standing, body._head_blocked
+        for state in (body.grounded, body.left_wall, body.right_wall, *made_late):
             if state is not None:
                 state.clock = self._scheduler
         self.remade(body)
@@ -181,6 +183,10 @@ class Space(Queries):
         """What `digest` leaves out: every body's size, its settings and what it rides."""
         return b"".join([digests.settings(self._list(role)) for role in self._roles])
 
+    def body_digest(self, body: Body) -> bytes:
+        """One body's part of `digest` and of `settings_digest`."""
+        return digests.motions([body]) + digests.settings([body])
+
     def _list(self, role: int) -> list[Box]:
         if role not in self._lists:
             self._lists[role] = list(self._roles[role])
@@ -209,6 +215,16 @@ class Space(Queries):
             else:
                 group.members.pop(body, None)
         self._refresh(self._with_neighbours(body))
+
+    def turned_over(self, body: Body) -> None:
+        """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
+        body.dropped = None
+        body.contacts &= ~HANGING
+        if body.role != SENSOR:
+            if body.down < 0 and body.contacts & CEILING and body.vy <= 0:
+                body.contacts |= HANGING
+            self.index.disturb(body)
+        _notify(_put_contacts([(body, HANGING)]))
 
     def listen(self, body: Body, kind: Kind) -> None:
         body.feelers[kind].state.clock = self._scheduler
@@ -260,6 +276,10 @@ def _put_contacts(changes: Changes) -> list[State]:
             _put(body.grounded, contacts & FLOOR, states)
         if bits & CEILING:
             _put(body.ceiling, contacts & CEILING, states)
+        if body._standing is not None:
+            _put(body._standing, contacts & body.footing, states)
+        if body._head_blocked is not None:
+            _put(body._head_blocked, contacts & (CEILING if body.down > 0 else FLOOR), states)
         if bits & WALLS:
             _put(body.left_wall, contacts & LEFT, states)
             _put(body.right_wall, contacts & RIGHT, states)

@@ -30,10 +30,16 @@ CEILING: Final = 2
 LEFT: Final = 4
 RIGHT: Final = 8
 WALLS: Final = 12
+HANGING: Final = 16
+"""It stands on a ceiling, because its gravity pulls up."""
 
 
 class Slant:
-    """The outline of a piece of terrain with upright sides whose top or bottom slopes."""
+    """The outline of a piece of terrain with upright sides whose top or bottom slopes.
+
+    Methods that take `down`, the direction of a box's gravity, describe the face that such a box
+    can stand on: the top for 1, and the bottom for -1.
+    """
 
     __slots__ = ("bottom", "bottom_slope", "left", "right", "top", "top_slope")
 
@@ -52,6 +58,13 @@ class Slant:
 
     def bottom_at(self, x: float) -> float:
         return self.bottom + self.bottom_slope * (min(max(x, self.left), self.right) - self.left)
+
+    def ground_at(self, x: float, down: float) -> float:
+        return self.top_at(x) if down > 0.0 else self.bottom_at(x)
+
+    def ground_slope(self, down: float) -> float:
+        """How far the face sinks, in the direction of gravity, for each px to the right."""
+        return self.top_slope if down > 0.0 else -self.bottom_slope
 
     def highest(self, x: float, half: float) -> float:
         """The y of its highest point within `half` of `x`."""
@@ -125,6 +138,8 @@ class Box(Shape):
     """
 
     __slots__ = (
+        "_fall_limit",
+        "_gravity_factor",
         "arrival_vy",
         "buried",
         "cells",
@@ -134,13 +149,13 @@ class Box(Shape):
         "claim_top",
         "contacts",
         "corner",
+        "down",
         "dropped",
         "ejects",
         "floor_slope",
         "floor_vx",
         "floor_vy",
-        "gravity",
-        "gravity_scale",
+        "footing",
         "max_fall",
         "moving",
         "near",
@@ -154,6 +169,8 @@ class Box(Shape):
         "packed_x",
         "packed_y",
         "passes",
+        "pull",
+        "pull_scale",
         "px",
         "py",
         "room_bottom",
@@ -173,8 +190,16 @@ class Box(Shape):
         super().__init__(0.0, 0.0, 0.0, 0.0)
         self.vx = 0.0
         self.vy = 0.0
-        self.gravity = 0.0
-        self.gravity_scale = 1.0
+        # A body's `gravity` and `gravity_scale`.
+        self.pull = 0.0
+        self.pull_scale = 1.0
+        # The direction of its gravity (1 or -1), and the contact that means it is standing.
+        self.down = 1.0
+        self.footing: int = FLOOR
+        # The stock moves change these two, so that they leave the game's own settings alone.
+        # The first multiplies gravity. The second replaces `max_fall` unless it is negative.
+        self._gravity_factor = 1.0
+        self._fall_limit = -1.0
         self.max_fall = INF
         self.step = 0.0
         self.corner = 0.0

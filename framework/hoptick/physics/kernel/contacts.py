@@ -20,30 +20,30 @@ from hoptick.physics.kernel.boxes import (
     Shape,
 )
 from hoptick.physics.kernel.index import Index
-from hoptick.physics.kernel.sweeps import buries, incline, stop_x, stop_y
+from hoptick.physics.kernel.sweeps import buries, feet_depth, incline, stop_x, stop_y
 
 _CLEAR: Final = 3e-6
 """The room ends this far short of anything, where no rounding can make a contact."""
 
 
 def rests_on(box: Box, shape: Shape) -> bool:
-    return stop_y(box, shape, 1.0) <= box.cy + EPS
+    return stop_y(box, shape, box.down) * box.down <= box.cy * box.down + EPS
 
 
 def wall_gap(box: Box, shape: Shape, side: float) -> float:
     """How far to `side` the shape is a wall. A slope that can be walked is none."""
     stop = stop_x(box, shape, side)
-    slant = shape.slant
-    if slant is not None and abs(stop) < INF and -STEEPEST <= slant.top_slope * side < 0.0:
-        top = slant.top_at(stop + side * box.hw)
-        if top >= box.cy + box.hh - EPS - EPS * STEEPEST:
+    slant, down = shape.slant, box.down
+    if slant is not None and abs(stop) < INF and -STEEPEST <= slant.ground_slope(down) * side < 0.0:
+        ground = slant.ground_at(stop + side * box.hw, down)
+        if ground * down >= feet_depth(box) - EPS - EPS * STEEPEST:
             return INF
     return (stop - box.cx) * side
 
 
 def sense(index: Index, box: Box, dt: float) -> int:
     """Find the contacts of `box`, and its room."""
-    x, y = box.cx, box.cy
+    x, y, down = box.cx, box.cy, box.down
     shapes = index.obstacles(box, x, y)
     wide, high = box.hw + _CLEAR, box.hh + _CLEAR
     contacts = 0
@@ -54,7 +54,9 @@ def sense(index: Index, box: Box, dt: float) -> int:
         if abs(shape.cx - x) > shape.hw + wide or abs(shape.cy - y) > shape.hh + high:
             continue
         if rests_on(box, shape):
-            slope = abs(incline(box, shape))
+            if down < 0.0:
+                contacts |= CEILING
+            slope = abs(incline(box, shape, down))
             if slope <= STEEPEST:
                 box.floor_slope = max(box.floor_slope, slope)
                 if floor is None or _carries(shape):
@@ -65,17 +67,17 @@ def sense(index: Index, box: Box, dt: float) -> int:
                 steep = True
         if box.role == BODY and buries(shape, box, x, y):
             box.buried = True
-        if stop_y(box, shape, -1.0) >= y - EPS:
-            contacts |= CEILING
+        if stop_y(box, shape, -down) * down >= y * down - EPS:
+            contacts |= CEILING if down > 0.0 else _floor_overhead(box, shape)
         if wall_gap(box, shape, -1.0) <= EPS:
             contacts |= LEFT
         if wall_gap(box, shape, 1.0) <= EPS:
             contacts |= RIGHT
     if box.buried:
-        contacts = 0
+        contacts = FLOOR if box.vy >= 0.0 else 0
     wedged = steep and contacts & WALLS == WALLS
-    if (floor is not None or wedged or box.buried) and box.vy >= 0.0:
-        contacts |= FLOOR
+    if (floor is not None or wedged or box.buried) and box.vy * down >= 0.0:
+        contacts |= box.footing
         box.floor_vx = box.floor_vy = 0.0
         if isinstance(floor, Box) and floor.moving:
             box.floor_vx, box.floor_vy = (floor.cx - floor.px) / dt, (floor.cy - floor.py) / dt
@@ -87,18 +89,25 @@ def sense(index: Index, box: Box, dt: float) -> int:
     return contacts
 
 
+def _floor_overhead(box: Box, shape: Shape) -> int:
+    """The contact of an upside-down box whose head is against `shape`. It is still grounded."""
+    return FLOOR if box.vy >= 0.0 and abs(incline(box, shape, 1.0)) <= STEEPEST else 0
+
+
 def _carries(shape: Shape) -> bool:
     return isinstance(shape, Box) and shape.moving
 
 
 def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
-    if contacts & FLOOR or box.vy < 0.0:
+    down = box.down
+    if contacts & box.footing or box.vy * down < 0.0:
         box.dropped = None
     else:
         box.dropped = [
             each
             for each in dropped
-            if abs(each.cx - box.cx) < each.hw + box.hw and box.cy - box.hh < each.cy - each.hh
+            if abs(each.cx - box.cx) < each.hw + box.hw
+            and box.cy * down - box.hh < each.cy * down - each.hh
         ] or None
 
 
@@ -119,13 +128,13 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
             if above <= bottom:
                 bottom, floor = above, shape
         else:
-            under = _under(shape, hh)
+            under = _under(shape, box)
             if under > y + EPS:
                 return
             if under > top:
                 top = under
     for shape in beside:
-        if shape.cy - shape.hh - hh < bottom and _under(shape, hh) > top:
+        if shape.cy - shape.hh - hh < bottom and _under(shape, box) > top:
             if shape.cx > x:
                 right = min(right, shape.cx - shape.hw - hw)
             else:
@@ -133,7 +142,7 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
     if top + _CLEAR >= bottom:  # its head touches the ceiling even on the floor
         return
     box.room_floor = INF
-    if floor is not None and floor.slant is None:
+    if floor is not None and floor.slant is None and box.down > 0.0:
         box.room_floor = bottom
         left, right = max(left, floor.cx - floor.hw - hw), min(right, floor.cx + floor.hw + hw)
     elif bottom <= y + _CLEAR:
@@ -142,8 +151,8 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
     box.room_top, box.room_bottom = top + _CLEAR, bottom - _CLEAR
 
 
-def _under(shape: Shape, hh: float) -> float:
-    """The y below which a box of half height `hh` has nothing to do with `shape`."""
-    if shape.stops == SOLID or shape.slant is not None:
-        return shape.cy + shape.hh + hh
-    return shape.cy - shape.hh - hh
+def _under(shape: Shape, box: Box) -> float:
+    """The y below which `box` has nothing to do with `shape`."""
+    if shape.stops == SOLID or shape.slant is not None or box.down < 0.0:
+        return shape.cy + shape.hh + box.hh
+    return shape.cy - shape.hh - box.hh

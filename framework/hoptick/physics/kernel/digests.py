@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from typing import Any, Final
 
-from hoptick.physics.kernel.boxes import Box
+from hoptick.physics.kernel.boxes import HANGING, Box
 
 _pack: Final = struct.Struct("<5d").pack
 
@@ -25,7 +25,7 @@ def motions(boxes: list[Box]) -> bytes:
             box.packed_vx = vx = box.vx + 0.0
             box.packed_vy = vy = box.vy + 0.0
             box.packed_contacts = box.contacts
-            box.packed = _pack(x, y, vx, vy, box.contacts)
+            box.packed = _pack(x, y, vx, vy, box.contacts & ~HANGING)
     return b"".join([box.packed for box in boxes])
 
 
@@ -35,8 +35,11 @@ def settings(boxes: list[Box]) -> bytes:
         values: Any = (
             box.hw,
             box.hh,
-            box.gravity,
-            box.gravity_scale,
+            box.pull,
+            box.pull_scale,
+            box.down,
+            box._gravity_factor,
+            box._fall_limit,
             box.max_fall,
             box.step,
             box.corner,

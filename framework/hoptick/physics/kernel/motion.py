@@ -1,12 +1,23 @@
-"""The move of one body among obstacles: along x, then along y."""
+"""The move of one body among obstacles: along x, then along y.
+
+Rising, falling and height are all meant relative to the body's own gravity, `box.down`.
+"""
 
 from __future__ import annotations
 
 from typing import Final
 
-from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, STEEPEST, Box, Shape
+from hoptick.physics.kernel.boxes import EPS, INF, ONE_WAY, STEEPEST, TERRAIN, Box, Shape
 from hoptick.physics.kernel.index import Index
-from hoptick.physics.kernel.sweeps import buries, incline, reach_y, slide_x, slide_y
+from hoptick.physics.kernel.sweeps import (
+    buries,
+    ground_of,
+    incline,
+    reach_y,
+    slide_x,
+    slide_y,
+    stop_y,
+)
 
 _MOST_STALLS: Final = 3
 _MOST_CLIMBS: Final = 10_000
@@ -20,9 +31,9 @@ def move(index: Index, box: Box, dt: float) -> None:
         box.vx = 0.0
         index.bumped.append(box)
     goal = box.cy + box.vy * dt
-    if box.vy < 0.0:
+    if box.vy * box.down < 0.0:
         _rise(index, box, goal)
-    elif box.buried and _is_buried(index, box) and goal < INF:
+    elif box.buried and _is_buried(index, box) and abs(goal) < INF:
         box.vy = 0.0
     else:
         _fall(index, box, goal, abs(dx))
@@ -33,21 +44,20 @@ def walk(index: Index, box: Box, goal: float) -> bool:
     """Go sideways to `goal`, up slopes and steps. False if a wall is in the way."""
     side = 1.0 if goal >= box.cx else -1.0
     hit = slide_x(index, box, goal)
-    base = box.cy
+    base, down = box.cy, box.down
     stalls = climbs = 0
     while hit is not None and stalls < _MOST_STALLS and climbs < _MOST_CLIMBS:
         x, y = box.cx, box.cy
-        slant, slope = hit.slant, incline(box, hit) * side
+        slant, slope = hit.slant, incline(box, hit, down) * side
         aim = goal
         if slant is not None and slope < 0.0:
             if slope < -STEEPEST:
                 break
             aim = min(goal, slant.right - box.hw) if side > 0.0 else max(goal, slant.left + box.hw)
-            height = slant.top_at(aim + side * box.hw) - box.hh
+            height = slant.ground_at(aim + side * box.hw, down) - down * box.hh
         else:
-            top = hit.cy - hit.hh if slant is None else slant.top_at(x + side * box.hw)
-            height = top - box.hh
-            if base - height > box.step + EPS:
+            height = ground_of(hit, x + side * box.hw, down) - down * box.hh
+            if (base - height) * down > box.step + EPS:
                 break
         slide_y(index, box, height)
         hit = slide_x(index, box, aim)
@@ -62,14 +72,14 @@ def walk(index: Index, box: Box, goal: float) -> bool:
         climbs += 1
     if hit is None:
         return True
-    if box.cy < base:
+    if box.cy * down < base * down:
         slide_y(index, box, base)
     # Arriving just at the foot of a slope is not meeting a wall.
-    return abs(goal - box.cx) <= EPS and -STEEPEST <= incline(box, hit) * side < 0.0
+    return abs(goal - box.cx) <= EPS and -STEEPEST <= incline(box, hit, down) * side < 0.0
 
 
 def _rise(index: Index, box: Box, goal: float) -> None:
-    box.cy, hit = reach_y(index, box, goal, -1.0)
+    box.cy, hit = reach_y(index, box, goal, -box.down)
     if hit is not None and not (box.corner > 0.0 and _round_corner(index, box, hit, goal)):
         box.vy = 0.0
 
@@ -81,7 +91,7 @@ def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
     if abs(clear - x) > box.corner + EPS or box.vx * side < 0.0:
         return False
     slide_x(index, box, clear)
-    box.cy, hit = reach_y(index, box, goal, -1.0)
+    box.cy, hit = reach_y(index, box, goal, -box.down)
     if hit is None:
         return True
     box.cx, box.cy = x, y
@@ -91,26 +101,29 @@ def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
 def _fall(index: Index, box: Box, goal: float, run: float) -> None:
     hit = slide_y(index, box, goal)
     if hit is None:
-        if box.contacts & FLOOR and run > 0.0:
+        if box.contacts & box.footing and run > 0.0:
             _hug_slope(index, box, run)
         return
-    slope = incline(box, hit)
+    down = box.down
+    slope = incline(box, hit, down)
     if abs(slope) > STEEPEST:  # too steep to stand on: slip down it
         y = box.cy
-        slide_x(index, box, box.cx + (goal - y) / slope)
+        slide_x(index, box, box.cx + (goal - y) * down / slope)
         hit = slide_y(index, box, goal)
-        if hit is None or (box.cy > y + EPS and abs(incline(box, hit)) > STEEPEST):
+        has_slipped = box.cy * down > y * down + EPS
+        if hit is None or (has_slipped and abs(incline(box, hit, down)) > STEEPEST):
             return
     box.vy = 0.0
 
 
 def _hug_slope(index: Index, box: Box, run: float) -> None:
     """Keep to the ground, but only onto or off a slope, so that an edge is still an edge."""
-    y, hit = reach_y(index, box, box.cy + run * STEEPEST, 1.0)
+    down = box.down
+    y, hit = reach_y(index, box, box.cy + down * run * STEEPEST, down)
     if hit is not None:
         slant = hit.slant
-        slope = 0.0 if slant is None else abs(slant.top_slope)
-        if slope <= STEEPEST and y - box.cy <= run * max(slope, box.floor_slope) + EPS:
+        slope = 0.0 if slant is None else abs(slant.ground_slope(down))
+        if slope <= STEEPEST and (y - box.cy) * down <= run * max(slope, box.floor_slope) + EPS:
             box.cy, box.vy = y, 0.0
 
 
@@ -119,11 +132,19 @@ def _is_buried(index: Index, box: Box) -> bool:
 
 
 def _eject(index: Index, box: Box) -> None:
-    """Take the shortest way out of the terrain, if one is no longer than half the box."""
+    """Take the shortest way out of the terrain, if one is no longer than half the box.
+
+    The way out never leads through a floor.
+    """
     best, best_x, best_y = INF, box.cx, box.cy
-    for dx, dy in ((0.0, -1.0), (-1.0, 0.0), (1.0, 0.0), (0.0, 1.0)):
+    down = box.down
+    for dx, dy in ((0.0, -down), (-1.0, 0.0), (1.0, 0.0), (0.0, down)):
         limit = (box.hh if dx == 0.0 else box.hw) + EPS
         shapes = index.obstacles(box, box.cx + dx * limit, box.cy + dy * limit)
+        if dy == down:
+            for shape in shapes:
+                if shape.role != TERRAIN or shape.stops == ONE_WAY:
+                    limit = min(limit, (stop_y(box, shape, down) - box.cy) * down + EPS)
         x, y = box.cx, box.cy
         for _ in range(len(shapes) + 1):
             way = abs(x - box.cx) + abs(y - box.cy)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from hoptick.physics.kernel.boxes import EPS, ONE_WAY, STEEPEST, Box, Shape, overlap
+from hoptick.physics.kernel.boxes import EPS, INF, ONE_WAY, STEEPEST, Box, Shape, overlap
 from hoptick.physics.kernel.contacts import rests_on, wall_gap
 from hoptick.physics.kernel.index import Index
-from hoptick.physics.kernel.sweeps import slide_x, slide_y
+from hoptick.physics.kernel.sweeps import feet_depth, ground_of, slide_x, slide_y
 
 _DROP: Final = 1e-4
 """Enough to be past the top of a one-way floor, and too little to see."""
@@ -47,7 +47,7 @@ def drop(index: Index, box: Box) -> bool:
         return False
     # A lift may sink faster than the body starts to fall, and would catch it again.
     box.dropped = [shape for shape in under if isinstance(shape, Box)] or None
-    box.cy += _DROP
+    box.cy += _DROP * box.down
     return True
 
 
@@ -62,16 +62,28 @@ def free(index: Index, box: Box, dx: float, dy: float) -> bool:
 
 
 def ground_ahead(index: Index, box: Box, side: float, depth: float) -> bool:
-    x, bottom = box.cx + side * (box.hw + 2.0 * EPS), box.cy + box.hh
+    x, feet, down = box.cx + side * (box.hw + 2.0 * EPS), feet_depth(box), box.down
     # Going down a slope, a box rests on its trailing corner and its leading one is in the air.
     depth += 2.0 * box.hw * min(box.floor_slope, STEEPEST)
-    for shape in index.obstacles(box, box.cx + side, box.cy + depth):
+    for shape in index.obstacles(box, box.cx + side, box.cy + down * depth):
         if abs(shape.cx - x) <= shape.hw:
-            slant = shape.slant
-            top = shape.cy - shape.hh if slant is None else slant.top_at(x)
-            end = shape.cy + shape.hh if slant is None else slant.bottom_at(x)
-            if shape.stops == ONE_WAY:
-                end = top
-            if top <= bottom + depth + EPS and end >= bottom - 8.0 * EPS:
+            top = ground_of(shape, x, down) * down
+            end = top if shape.stops == ONE_WAY else ground_of(shape, x, -down) * down
+            if top <= feet + depth + EPS and end >= feet - 8.0 * EPS:
                 return True
     return False
+
+
+def widen(index: Index, box: Box, hw: float) -> None:
+    """Give `box` a greater half width. On a one-way slope, lift it so that it stays on top."""
+    under = floors(index, box)
+    growth, down = hw - box.hw, box.down
+    box.hw = hw
+    for shape in under:
+        if shape.stops == ONE_WAY and shape.slant is not None:
+            # Lower it from above, as the slope may go on in a piece that it only now reaches.
+            y = box.cy
+            box.cy -= down * growth * abs(shape.slant.ground_slope(down))
+            box.claim_left = INF  # the cells that it has claimed are those of its old size
+            slide_y(index, box, y)
+            return

@@ -14,13 +14,14 @@ Changes = list[tuple[Box, int]]
 def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) -> None:
     for box in bodies:
         vy = box.vy
-        pull = box.gravity * box.gravity_scale * dt
+        pull = box.pull * box.pull_scale * box._gravity_factor * dt
+        limit = box.max_fall if box._fall_limit < 0.0 else box._fall_limit
         if pull < 0.0:
-            vy = _fall_upward(vy, pull, box.max_fall)
-        elif vy < box.max_fall:
+            vy = _fall_upward(vy, pull, limit)
+        elif vy < limit:
             vy += pull
-            if vy > box.max_fall:
-                vy = box.max_fall
+            if vy > limit:
+                vy = limit
         box.arrival_vy = vy
         box.px = x = box.cx
         box.py = y = box.cy
@@ -55,12 +56,13 @@ def _fall_upward(vy: float, pull: float, max_fall: float) -> float:
 
 def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
     for box in sensors:
-        if box.vx or box.vy or box.gravity or box.moving:
-            pull = box.gravity * box.gravity_scale * dt
+        if box.vx or box.vy or box.pull or box.moving:
+            pull = box.pull * box.pull_scale * box._gravity_factor * dt
+            limit = box.max_fall if box._fall_limit < 0.0 else box._fall_limit
             if pull < 0.0:
-                box.vy = _fall_upward(box.vy, pull, box.max_fall)
-            elif box.vy < box.max_fall:
-                box.vy = min(box.vy + pull, box.max_fall)
+                box.vy = _fall_upward(box.vy, pull, limit)
+            elif box.vy < limit:
+                box.vy = min(box.vy + pull, limit)
             box.px, box.py = box.cx, box.cy
             box.cx += box.vx * dt
             box.cy += box.vy * dt

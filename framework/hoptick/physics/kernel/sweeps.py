@@ -16,6 +16,17 @@ from hoptick.physics.kernel.boxes import (
 from hoptick.physics.kernel.index import Index
 
 
+def feet_depth(box: Box) -> float:
+    """The y of the edge that `box` stands on, times the direction of its gravity."""
+    return box.cy * box.down + box.hh
+
+
+def ground_of(shape: Shape, x: float, down: float) -> float:
+    """The y at `x` of the face of `shape` that can be stood on, if gravity pulls that way."""
+    slant = shape.slant
+    return shape.cy - down * shape.hh if slant is None else slant.ground_at(x, down)
+
+
 def stop_x(box: Box, shape: Shape, side: float) -> float:
     """The x at which `shape` stops `box` going to `side` (1 or -1), or infinitely far."""
     if abs(shape.cy - box.cy) >= shape.hh + box.hh - EPS:
@@ -34,14 +45,19 @@ def _stop_at_slant(box: Box, slant: Slant, stops: int, side: float) -> float:
         return side * INF
     low, high = slant.span(top, bottom)
     edge = low if side > 0.0 else high
-    if stops == ONE_WAY and (slant.top_slope * side >= 0.0 or slant.top_at(edge) < bottom - EPS):
-        return side * INF
+    if stops == ONE_WAY:
+        down = box.down
+        is_uphill = slant.ground_slope(down) * side < 0.0
+        if not is_uphill or slant.ground_at(edge, down) * down < feet_depth(box) - EPS:
+            return side * INF
     return box.cx + side * max(0.0, (edge - front) * side)
 
 
 def stop_y(box: Box, shape: Shape, side: float) -> float:
     """The y at which `shape` stops `box` going down (1) or up (-1), or infinitely far."""
-    if abs(shape.cx - box.cx) >= shape.hw + box.hw - EPS or (side < 0.0 and shape.stops != SOLID):
+    if abs(shape.cx - box.cx) >= shape.hw + box.hw - EPS:
+        return side * INF
+    if side != box.down and shape.stops != SOLID:
         return side * INF
     slant = shape.slant
     if slant is None:
@@ -91,7 +107,8 @@ def slide_x(index: Index, box: Box, goal: float) -> Shape | None:
 
 
 def slide_y(index: Index, box: Box, goal: float) -> Shape | None:
-    box.cy, hit = reach_y(index, box, goal, 1.0 if goal >= box.cy else -1.0)
+    side = box.down if goal == box.cy else 1.0 if goal > box.cy else -1.0
+    box.cy, hit = reach_y(index, box, goal, side)
     return hit
 
 
@@ -120,14 +137,18 @@ def _across(box: Box, shape: Shape, sideways: bool) -> tuple[float, float]:
     return max(shape.cx - shape.hw, box.cx - box.hw), min(shape.cx + shape.hw, box.cx + box.hw)
 
 
-def incline(box: Box, shape: Shape) -> float:
-    """The slope under the corner with which `box` rests on `shape`; 0 on a flat or a peak."""
+def incline(box: Box, shape: Shape, down: float) -> float:
+    """The slope at the corner with which `box` rests on `shape`, if gravity pulls that way.
+
+    It is 0 on a flat or a peak.
+    """
     slant = shape.slant
     if slant is None:
         return 0.0
-    slope = slant.top_slope
+    slope = slant.ground_slope(down)
     corner = box.cx + box.hw if slope < 0.0 else box.cx - box.hw
     on_peak = corner > slant.right + EPS if slope < 0.0 else corner < slant.left - EPS
-    if on_peak or slant.top_at(corner) < box.cy + box.hh - EPS - EPS * abs(slope):
+    feet = box.cy * down + box.hh
+    if on_peak or slant.ground_at(corner, down) * down < feet - EPS - EPS * abs(slope):
         return 0.0
     return slope
