@@ -185,7 +185,7 @@ def test_a_path_written_on_windows_is_found(folder):
 
 
 def test_what_is_missing_is_named(folder):
-    path = folder.tmx("", tileset='<tileset firstgid="1" source="gone.tsx"/>')
+    path = folder.tmx(folder.layer(1), tileset='<tileset firstgid="1" source="gone.tsx"/>')
     assert "tileset 'gone.tsx' is missing" in folder.refusal(path)
     (folder.path / "sheet.png").unlink()
     assert "picture 'sheet.png' is missing" in folder.refusal(folder.tmx(folder.layer(1)))

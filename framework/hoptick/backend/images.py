@@ -6,7 +6,7 @@ Surfaces from here are shared. Copy one before drawing on it or changing its alp
 import io
 import math
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
@@ -14,6 +14,7 @@ import pygame
 from PIL import Image
 
 from hoptick.errors import GameError
+from hoptick.levels import NineSlice
 
 MOST_PIXELS = 2**27
 """In one picture, whether read or made."""
@@ -97,13 +98,14 @@ def cut(
     rect: tuple[float, float, float, float] | None,
     size_px: tuple[int, int],
     color_key: tuple[int, ...] | None = None,
+    nine_slice: NineSlice | None = None,
 ) -> pygame.Surface:
     """The part `rect` (left, top, width, height) of a picture, or all of it, at `size_px`.
 
     An SVG file is drawn afresh at that size. A bitmap grows crisply and shrinks smoothly.
     Pixels of the colour `color_key`, and any past the picture's edge, are transparent.
     """
-    key = (path, rect, size_px, color_key)
+    key = (path, rect, size_px, color_key, nine_slice)
     if (known := _cuts.get(key)) is not None:
         return known
     sheet = load(path)
@@ -111,6 +113,13 @@ def cut(
     if min(width, height, *size_px) <= 0:
         return blank((max(size_px[0], 0), max(size_px[1], 0)))
     is_svg = path.suffix.lower() == ".svg"
+    if nine_slice:
+        part = cut(path, rect, (round(width), round(height)), color_key)
+        return _cuts.put(key, resize(_grown(part, nine_slice), size_px))
+    if not is_svg and any(side % 1 for side in (left, top, width, height)):
+        return _cuts.put(
+            key, _cut_through_pixels(path, (left, top, width, height), size_px, color_key)
+        )
     zoom = 1.0
     if is_svg:
         zoom = min(
@@ -125,6 +134,41 @@ def cut(
         keyed = pygame.mask.from_threshold(part, color_key[:3], (1, 1, 1, 255))
         keyed.to_surface(part, setcolor=(0, 0, 0, 0), unsetcolor=None)
     return _cuts.put(key, resize(part, size_px, smooth=is_svg))
+
+
+def _cut_through_pixels(
+    path: Path,
+    rect: tuple[float, float, float, float],
+    size_px: tuple[int, int],
+    color_key: tuple[int, ...] | None,
+) -> pygame.Surface:
+    """Enlarge the whole pixels around `rect` first, so that those on its edge show in part."""
+    left, top, width, height = rect
+    x, y = math.floor(left), math.floor(top)
+    columns, rows = math.ceil(left + width) - x, math.ceil(top + height) - y
+    zoom_x, zoom_y = size_px[0] / width, size_px[1] / height
+    size = math.ceil(columns * zoom_x), math.ceil(rows * zoom_y)
+    whole = cut(path, (x, y, columns, rows), size, color_key)
+    return whole.subsurface((int((left - x) * zoom_x), int((top - y) * zoom_y)), size_px).copy()
+
+
+def _grown(picture: pygame.Surface, to: NineSlice) -> pygame.Surface:
+    wide = blank((to.width, picture.height))
+    for source, target, length in _slices(picture.width, to.left, to.right, to.width):
+        wide.blit(picture, (target, 0), (source, 0, length, picture.height))
+    whole = blank((to.width, to.height))
+    for source, target, length in _slices(picture.height, to.top, to.bottom, to.height):
+        whole.blit(wide, (0, target), (0, source, to.width, length))
+    return whole
+
+
+def _slices(length: int, first: int, last: int, wanted: int) -> Iterator[tuple[int, int, int]]:
+    """Along one axis, yield where each slice comes from, where it goes and how long it is."""
+    yield 0, 0, first
+    if (middle := length - first - last) > 0:
+        for target in range(first, wanted - last, middle):
+            yield first, target, min(middle, wanted - last - target)
+    yield length - last, wanted - last, last
 
 
 def resize(

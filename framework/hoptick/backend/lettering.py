@@ -62,8 +62,8 @@ class Block(NamedTuple):
         return surface
 
     def _letters(self) -> pygame.Surface:
-        px = min(max(round(self.size * self.scale), 1), _LARGEST_PX)
-        font = _font(self.font, px)
+        px = _whole_px(self.size * self.scale)
+        font = font_at(self.font, px)
         font.align = _ALIGN[self.align]
         wrap = max(round(self.width * self.scale), 1) if self.width else 0
 
@@ -91,11 +91,25 @@ def block(text: Text, font: Path | None, scale: float) -> Block:
     if isinstance(text, Panel):
         padding = text.padding if isinstance(text.padding, tuple) else (text.padding,) * 2
         backing = Backing(text.background, text.border, padding, text.radius, text.min_size)
-    words = text.words[:MOST_CHARACTERS].replace("\0", "").expandtabs(4)
-    words = words.encode(errors="replace").decode()  # a file's name may hold lone surrogates
+    words = drawable(text.words)
     return Block(
         words, font, text.size, text.color, text.outline, text.align, text.width, backing, scale
     )
+
+
+def drawable(words: str) -> str:
+    """Return as much of a text as SDL can draw."""
+    words = words[:MOST_CHARACTERS].replace("\0", "").expandtabs(4)
+    return words.encode(errors="replace").decode()  # a file's name may hold lone surrogates
+
+
+def font_at(path: Path | None, px: float) -> pygame.font.Font:
+    """Return a shared font of about this size."""
+    return _font(path, _whole_px(px))
+
+
+def _whole_px(px: float) -> int:
+    return min(max(round(px), 1), _LARGEST_PX)
 
 
 def forget() -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from hoptick.backend.map_text import text_tile
 from hoptick.errors import GameError
 from hoptick.levels import Area, Box, ImageLayer, Layer, ObjectLayer, Point, Tile, TileLayer
 from hoptick.levels.shapes import around, corners, placed
@@ -92,7 +93,7 @@ def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout
     art = whole.art
     is_bitmap = art.image is not None and art.image.suffix.lower() != ".svg"
     pieces: dict[tuple[int, int], Tile] = {}
-    left, top, source_width, source_height = art.source or (0, 0, int(art.width), int(art.height))
+    left, top, source_width, source_height = map(round, art.source or (0, 0, art.width, art.height))
     zoom_x, zoom_y = art.width / source_width, art.height / source_height
 
     def piece(x: int, y: int) -> Tile:
@@ -139,13 +140,13 @@ def _objects(layer: ObjectLayer) -> Layout:
     shown = sorted(layer.objects, key=lambda o: o.position.y) if layer.top_down else layer.objects
     pictures = []
     for each in shown:
-        if each.tile and each.visible:
-            box = each.tile.box(each.size.y)
+        if each.visible and (tile := each.tile or text_tile(each)):
+            box = tile.box(each.size.y)
             origin = each.points[0] if each.points else Point(*each.bounds[:2])
             bounds = around(placed(corners(box), origin, each.rotation))
             x = bounds.left + (bounds.width - box.width) / 2
             y = bounds.top + (bounds.height - box.height) / 2
-            tile = each.tile._replace(alpha=each.tile.alpha * each.opacity)
+            tile = tile._replace(alpha=tile.alpha * each.opacity)
             pictures.append((bounds, tile, Box(x, y, box.width, box.height), each.rotation % 360))
 
     def find(view: Box, scale: float) -> list[Placed]:

@@ -118,7 +118,6 @@ def _draw_object(
         return
     x, y = each.bounds.left - left, each.bounds.top - top
     if each.text:
-        picture.blit(_label(font, each.text.text, each.text.color), (x, y))
         return
     color = _color_for(each.class_name or each.name)
     if len(set(points)) == 1:

@@ -11,6 +11,7 @@ import pygame
 
 from hoptick.backend import images
 from hoptick.backend.map_layout import Layout, Placed, layout_of
+from hoptick.backend.map_text import TextArt
 from hoptick.levels import Box, Color, Flip, Layer, TileArt
 
 _CHUNK_PX = 256
@@ -73,23 +74,25 @@ class MapPainter:
         `ValueLayer` draw nothing. A target without alpha is the fastest.
         """
         shown = [
-            (self._state(each, scale), self._scrolled(target, each, left, top, scale))
+            (self._state(each, scale), self._framing(target, each, left, top, scale))
             for each in (layer, *above)
             if each.visible and each.opacity > 0
         ]
-        view = target.get_clip()
-        for (steady, (x, y)), alike in itertools.groupby(
+        whole = target.get_clip()
+        for (steady, (x, y, zoom, view)), alike in itertools.groupby(
             shown, lambda each: (each[0].last_scale == scale, each[1])
         ):
             states = [state for state, _ in alike]
+            target.set_clip(view)
             if steady:
-                self._draw_chunks(target, states, view, x, y, scale, seconds)
+                self._draw_chunks(target, states, view, x, y, zoom, seconds)
                 continue
             for state in states:  # in mid-zoom a chunk would be baked for one frame only
                 state.last_scale = scale
-                box = _world_box(x + view.x, y + view.y, *view.size, scale)
-                tiles = state.layout.find(box, scale)
+                box = _world_box(x + view.x, y + view.y, *view.size, zoom)
+                tiles = state.layout.find(box, zoom)
                 target.fblits(self._blits(tiles, state.shade, x, y, seconds, zooming=True))
+        target.set_clip(whole)
 
     def _state(self, layer: Layer, scale: float) -> _LayerState:
         if (state := self._layers.get(layer)) is None:
@@ -97,14 +100,20 @@ class MapPainter:
             state = self._layers[layer] = _LayerState(layout_of(layer), shade, scale)
         return state
 
-    def _scrolled(
+    def _framing(
         self, target: pygame.Surface, layer: Layer, left: float, top: float, scale: float
-    ) -> tuple[int, int]:
+    ) -> tuple[int, int, float, pygame.Rect]:
+        """Return how far a layer is scrolled in px, its own scale, and where it may draw."""
+        zoom, view = scale, target.get_clip()
         if self.parallax:
             (speed_x, speed_y), origin = layer.parallax, layer.parallax_origin
             left -= (1 - speed_x) * (left + target.width / scale / 2 - origin.x)
             top -= (1 - speed_y) * (top + target.height / scale / 2 - origin.y)
-        return round(left * scale), round(top * scale)
+            zoom *= layer.parallax_scale
+        x, y = round(left * scale), round(top * scale)
+        if layer.clip:
+            view = view.clip(pygame.Rect([round(side * zoom) for side in layer.clip]).move(-x, -y))
+        return x, y, zoom, view
 
     def forget(self) -> None:
         """Drop all that is baked. Call it with `images.forget` when picture files change."""
@@ -253,6 +262,8 @@ def _frame(art: TileArt, seconds: float) -> TileArt:
 def _picture(
     art: TileArt, flip: Flip, size: tuple[int, int], shade: Color, zooming: bool
 ) -> pygame.Surface:
+    if isinstance(art, TextArt) and min(size):
+        return _shaded(art.paint(size), shade)
     if art.image is None or not min(size):
         return images.blank((0, 0))
     diagonal = Flip.DIAGONAL in flip
@@ -264,7 +275,7 @@ def _picture(
         picture = images.cut(art.image, art.source, near, art.color_key)
         picture = pygame.transform.scale(picture, (width, height), images.blank((width, height)))
     else:
-        picture = images.cut(art.image, art.source, (width, height), art.color_key)
+        picture = images.cut(art.image, art.source, (width, height), art.color_key, art.nine_slice)
     if diagonal:
         picture = pygame.transform.rotate(picture, -90)  # which is the diagonal flip, mirrored
     if flip:

@@ -80,13 +80,27 @@ class Frame(NamedTuple):
     seconds: float
 
 
+class NineSlice(NamedTuple):
+    """How a picture grows to `width` and `height` without being stretched.
+
+    Its corners stay as they are, and its edges and middle repeat. With no borders, all of it does.
+    """
+
+    width: int
+    height: int
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+    left: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class TileArt:
     """One tile of a tileset."""
 
     image: Path | None
     """None where the editor has no picture for it: then it draws nothing."""
-    source: tuple[int, int, int, int] | None
+    source: tuple[float, float, float, float] | None
     """Left, top, width and height within the picture. None is all of it."""
     width: float
     height: float
@@ -102,6 +116,8 @@ class TileArt:
     properties: Properties = field(default_factory=dict)
     shapes: tuple["MapObject", ...] = ()
     """Collision shapes, measured from the top-left corner of the unflipped tile."""
+    nine_slice: NineSlice | None = None
+    """If it is set, `source` is first grown in this way."""
 
 
 class Tile(NamedTuple):
@@ -146,6 +162,8 @@ class Tile(NamedTuple):
 
 
 class Text(NamedTuple):
+    """What a Tiled text object says, and how it is set within the object's box."""
+
     text: str
     size: float = 16
     color: Color = Color(0, 0, 0)
@@ -155,6 +173,10 @@ class Text(NamedTuple):
     wrap: bool = False
     align: str = "left"
     vertical_align: str = "top"
+    underline: bool = False
+    strikeout: bool = False
+    font_file: Path | None = None
+    """The font to draw it in, since a player may lack the family `font`. None is the default."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,6 +225,10 @@ class Layer:
     """How fast it scrolls: 1 with the world, 0 not at all."""
     parallax_origin: Point = ORIGIN
     """When the view is centred here, parallax shifts nothing."""
+    parallax_scale: float = 1.0
+    """How large it is drawn, about the world's (0, 0). LDtk shrinks a layer that is far away."""
+    clip: Box | None = None
+    """If it is set, nothing is drawn outside this box."""
     properties: Properties = field(default_factory=dict)
 
 
@@ -270,6 +296,8 @@ class Map:
     """Zero, except in an infinite map, which covers the 16 x 16 chunks that have tiles."""
     width: int
     height: int
+    infinite: bool = False
+    """Whether it is an infinite Tiled map, whose edges its author never chose."""
     tile_width: int
     tile_height: int
     layers: tuple[Layer, ...]
@@ -281,7 +309,7 @@ class Map:
     world_position: Point = ORIGIN
     neighbours: tuple[Neighbour, ...] = ()
     files: tuple[Path, ...] = ()
-    """Every file it was made from, pictures included, for watching."""
+    """Every file it was made from, pictures included. `needed_files` adds those it only names."""
 
     @property
     def objects(self) -> list[MapObject]:

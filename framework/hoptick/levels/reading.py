@@ -9,7 +9,7 @@ from hoptick.errors import GameError, unknown
 from hoptick.levels.model import Map
 from hoptick.levels.text import parse_text
 
-SUFFIXES = (".txt", ".tmx", ".tmj", ".json", ".ldtk", ".ldtkl")
+SUFFIXES = (".txt", ".tmx", ".xml", ".tmj", ".json", ".js", ".ldtk", ".ldtkl")
 _LDTK_KEY = rb'"jsonVersion"\s*:'
 
 
@@ -53,6 +53,8 @@ def _open(path: Path) -> dict[str, Callable[[], Map]]:
             from hoptick.levels.ldtk.project import open_ldtk
 
             return open_ldtk(path, data)
+        if suffix == ".js":  # Tiled's JSON, from the start of a line, as the argument of a call
+            data = data[data.find(b"\n{") + 1 :].rstrip().removesuffix(b";").removesuffix(b")")
     from hoptick.levels.tiled.maps import read_tiled
 
     return {path.stem: lambda: read_tiled(path, data)}

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from hoptick.levels import Properties
 from hoptick.levels.files import Flaw, blame
 from hoptick.world.names import key
+from hoptick.world.signatures import signature_of
 
 EMPTY = inspect.Parameter.empty
 _NEAR = 0.8  # how alike two names are, from 0 to 1, when one is taken for a slip of the other
@@ -90,7 +91,7 @@ def _read(make: Callable[..., object]) -> Signature:
     # An entity's `__new__` takes anything, so it is `__init__` that tells.
     is_entity_like = isinstance(make, type) and not issubclass(make, tuple)
     function: Any = make.__init__ if is_entity_like else make
-    listed = list(inspect.signature(function).parameters.values())[is_entity_like:]
+    listed = list(signature_of(function).parameters.values())[is_entity_like:]
     parameters = {}
     for each in listed:
         if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
@@ -113,8 +114,10 @@ def forget() -> None:
 def _namespace(make: object, function: object, name: str) -> Mapping[str, Any]:
     """The globals where a parameter was written: for a dataclass's field, maybe in a base."""
     if isinstance(make, type) and dataclasses.is_dataclass(make):
-        bases = (base for base in make.__mro__ if name in inspect.get_annotations(base))
-        function = next(bases, function)
+        field = make.__dataclass_fields__.get(name)
+        for base in make.__mro__ if field else ():  # the last that has it is where it was written
+            if getattr(base, "__dataclass_fields__", {}).get(name) is field:
+                function = base
     module = sys.modules.get(getattr(function, "__module__", ""))
     return getattr(function, "__globals__", None) or getattr(module, "__dict__", {})
 
@@ -124,5 +127,5 @@ def _resolved(annotation: Any, namespace: Mapping[str, Any]) -> Any:
     try:
         hint = typing.get_type_hints(holder, dict(namespace))["hint"]
     except NameError:
-        return str(annotation)
+        return getattr(annotation, "__forward_arg__", str(annotation))
     return hint.type if isinstance(hint, dataclasses.InitVar) else hint

@@ -8,6 +8,7 @@ from hoptick.levels import Grid, Map, Point, TileLayer, ValueLayer
 from hoptick.physics import Block
 from hoptick.world.casting import Casting
 from hoptick.world.dressing import dress
+from hoptick.world.extent import extent
 from hoptick.world.legend import Legend, Tile
 from hoptick.world.outlines import overhang
 from hoptick.world.showing import TILE_LAYER, show
@@ -25,9 +26,10 @@ def build(world: World, level: Map, legend: Legend) -> None:
 def erect(world: World, survey: Survey) -> None:
     """`build`, for a map that is surveyed already."""
     level = survey.level
-    right, bottom = level.left + level.width, level.top + level.height
+    left, top, width, height = extent(survey)
+    right, bottom = left + width, top + height
     world.map, world.death_line = level, bottom + level.tile_height
-    world.camera.bounds = (level.left, level.top, right, bottom)
+    world.camera.bounds = (left, top, right, bottom)
 
     for part in survey.parts:
         world.terrain.update(part.roles)

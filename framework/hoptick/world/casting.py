@@ -61,7 +61,7 @@ class Casting:
         thing = spawn.thing
 
         def supply(hint: Any) -> object:
-            if hint is Sprite and thing.tile:
+            if hint in (Sprite, "Sprite") and thing.tile:
                 return Sprite(thing.tile, angle=thing.rotation)
             if hint in (type(self._world), "World"):
                 return self._world

@@ -12,6 +12,7 @@ from hoptick.levels import Box, Layer, Map, ObjectLayer, TileLayer, ValueLayer
 from hoptick.levels.shapes import around, corners
 from hoptick.physics import Block
 from hoptick.world import names
+from hoptick.world.extent import extent
 from hoptick.world.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning, Tile
 from hoptick.world.player import Player
 from hoptick.world.showing import zoom_to
@@ -47,9 +48,11 @@ class DropIn:
         chosen = dict(self._choices(level))
         legend = {name: each for name, each in legend.items() if len(name) > 1 or name.isdigit()}
         guesses = dict(_by_words(level, solids=not self.solid))
-        survey = Survey(level, {**guesses, **legend, **chosen}, usual_solids=not self.solid)
+        survey = Survey(
+            level, {**guesses, **legend, **chosen}, usual_solids=not self.solid, strict=False
+        )
         if not (self.solid or survey.has("solid", "one-way")) and (name := _likeliest(survey)):
-            survey = Survey(level, {**guesses, name: SOLID, **legend, **chosen})
+            survey = Survey(level, {**guesses, name: SOLID, **legend, **chosen}, strict=False)
         return survey
 
     def _choices(self, level: Map) -> Iterator[tuple[str, Tile]]:
@@ -80,9 +83,9 @@ def drop_in(world: World, survey: Survey) -> list[str]:
     notes = [f"took as {role}: {', '.join(parts)}" for role, parts in _roles(survey).items()]
     if not survey.has("solid"):
         notes.insert(0, "took nothing as solid")
-    right, bottom = level.left + level.width, level.top + level.height
-    for left in (level.left - unit, right):
-        fence = Box(left, level.top - level.height, unit, 3 * level.height)
+    area, bottom = extent(survey), level.top + level.height
+    for left in (area.left - unit, area.left + area.width):
+        fence = Box(left, area.top - area.height, unit, 3 * area.height)
         world.space.add_shape(Block([corners(fence)]))
 
     if world.hero_type is not None:

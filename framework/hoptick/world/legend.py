@@ -6,11 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from hoptick.errors import near_miss
 from hoptick.physics import Block, Surface
+from hoptick.scheduler import MistakeError
 from hoptick.world.entity import Entity
 from hoptick.world.player import Player
 
 Outline = Sequence[tuple[float, float]]
+
+_BUILT_IN_NAMES = {"zone": ("ladder", "deadly"), "category": ("terrain", "platform")}
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,10 @@ class EdgeSheet:
 
 @dataclass(frozen=True)
 class Tile:
-    """A kind of cell. Tiles are data: a million of them cost no tasks."""
+    """A kind of cell. Tiles are data: a million of them cost no tasks.
+
+    A `zone` or `category` that is a near miss of a built-in one raises `GameError`.
+    """
 
     SLOPE_UP: ClassVar[Outline] = ((0, 1), (1, 0), (1, 1))
     SLOPE_DOWN: ClassVar[Outline] = ((0, 0), (1, 1), (0, 1))
@@ -43,6 +50,19 @@ class Tile:
     category: str = "terrain"
     under: str | Path | None = None
     """A picture for the solid cell below, such as the turf that a slope continues."""
+
+    def __post_init__(self) -> None:
+        for field, built_in in _BUILT_IN_NAMES.items():
+            name = getattr(self, field)
+            if not isinstance(name, str | None):
+                raise MistakeError(
+                    f"a Tile's {field} is a name such as {built_in[0]!r}, not {name!r}"
+                )
+            if name and (near := near_miss(name, built_in)):
+                raise MistakeError(
+                    f"a Tile's {field} {name!r} is not the built-in {near!r}: did you mean that? "
+                    f"Give a {field} of your own a name that differs more"
+                )
 
     @cached_property
     def is_ground(self) -> bool:
@@ -77,6 +97,32 @@ Maker = Callable[..., Entity | None]
 Meaning = Tile | Maker | None
 Legend = Mapping[str, Meaning]
 """From a mark or a name to a tile, to what makes an entity, or to None for nothing."""
+
+
+def check_legend(legend: Legend) -> None:
+    """Raise `MistakeError` for a line of a legend that could never have an effect."""
+    for name, meaning in legend.items():
+        if not isinstance(name, str):
+            raise MistakeError(f"a legend's keys are marks or names in quotes, not {name!r}")
+        if name.strip() in ("", ".") and meaning is not None:
+            raise MistakeError(
+                f"a legend cannot give {name!r} a meaning, because dots and spaces are always "
+                "empty cells; use another mark, such as ','"
+            )
+        if meaning is Tile:
+            raise MistakeError(f"the legend's {name!r} needs brackets: Tile()")
+        if isinstance(meaning, Entity):
+            kind = type(meaning).__name__
+            raise MistakeError(
+                f"the legend's {name!r} is one {kind}, but each mark needs its own: give the "
+                f"class with no brackets, or functools.partial({kind}, ...)"
+            )
+        if not (meaning is None or isinstance(meaning, Tile) or callable(meaning)):
+            raise MistakeError(
+                f"the legend's {name!r} must be a Tile, an entity class or None, not {meaning!r}; "
+                "for a picture, write Tile(picture)"
+            )
+
 
 _ART = Path(__file__).parent / "art"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hoptick.levels import Layer, MapObject, Properties, TileArt
+from hoptick.levels import Layer, MapObject, Properties, TileArt, ValueLayer
 from hoptick.world.finish import Finish
 from hoptick.world.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning
 from hoptick.world.player import Player
@@ -79,6 +79,12 @@ def names_of(thing: Layer | TileArt | MapObject) -> list[str]:
     return [name for name in names if name]
 
 
+def names_of_value(layer: ValueLayer, value: str) -> list[str]:
+    """All that an IntGrid value is called, the most telling first."""
+    group = layer.value_groups.get(value)
+    return [f"{layer.name}/{value}", value, *([group] if group else [])]
+
+
 def opts_out(thing: Layer | TileArt | MapObject) -> bool:
     """Whether it has properties such as `solid`, and all of them are switched off."""
     values = [value for name, value in thing.properties.items() if usual(name) is SOLID]
@@ -134,13 +140,17 @@ class Glossary:
             return None  # `start = true` is seldom where the hero starts
         return found
 
-    def _look_up(self, name: str, among_usual: bool) -> Found | None:
+    def entry_for(self, name: str) -> str | None:
+        """Return the `key` of the legend's line for this name, if it has one."""
         short = key(name)
-        singular = short.removesuffix("s")
+        forms = (short, short.removesuffix("s"), short + "s") if len(short) > 2 else (short,)
+        return next((form for form in forms if form in self._given), None)
+
+    def _look_up(self, name: str, among_usual: bool) -> Found | None:
         if among_usual:
+            singular = key(name).removesuffix("s")
             if singular not in USUAL or (USUAL[singular] is SOLID and not self.usual_solids):
                 return None
             return Found(name, USUAL[singular], usual=True)
-        forms = (short, singular, short + "s") if len(short) > 2 else (short,)
-        given = (self._given[form] for form in forms if form in self._given)
-        return next((Found(name, meaning, usual=False) for meaning in given), None)
+        entry = self.entry_for(name)
+        return None if entry is None else Found(name, self._given[entry], usual=False)

@@ -78,7 +78,7 @@ def _measured_slope(art: TileArt) -> list[tuple[float, float]] | None:
 
     if art.image is None:
         return None
-    left, top, width, height = art.source or (0, 0, int(art.width), int(art.height))
+    left, top, width, height = map(round, art.source or (0, 0, art.width, art.height))
     try:
         with Image.open(art.image) as sheet:
             picture = sheet.crop((left, top, left + width, top + height)).convert("RGBA")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hoptick.levels import Layer, Map, ObjectLayer, TileLayer, ValueLayer
+from hoptick.levels import Layer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
 from hoptick.scene import Assets, Polygon
 from hoptick.world import names
 from hoptick.world.dressing import dress
@@ -31,15 +32,19 @@ def show(world: World, survey: Survey) -> None:
         world.scene.pixel_art = level.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(level)
     color_the_sky(world, level)
 
-    shown = list(pictures(survey, world.game.library))
+    shown = list(pictures(survey, world.game.library, world.scene.font))
     front = set(map(id, survey.parts[_first_in_front(survey) :]))
     for part, layer in shown:
         world.scene.show_layer(layer, FRONT_LAYER if id(part) in front else TILE_LAYER)
-    if not shown:  # a sketch made of shapes alone
+    if all(_is_only_text(layer) for _, layer in shown):  # a sketch made of shapes alone
         for block in (block for part in survey.parts for block in part.shapes):
             for points in block.polygons or ():
                 alpha = 1 if block.solid else 0.4
                 world.show(Polygon(points, _BARE_TERRAIN_COLOR, layer=TILE_LAYER, alpha=alpha))
+
+
+def _is_only_text(layer: Layer) -> bool:
+    return isinstance(layer, ObjectLayer) and all(each.text for each in layer.objects)
 
 
 def color_the_sky(world: World, level: Map) -> None:
@@ -58,7 +63,9 @@ def zoom_to(world: World, level: Map, tile_px: float) -> None:
     world.camera.zoom = max(zoom, int(fits) or fits)
 
 
-def pictures(survey: Survey, library: Assets) -> Iterator[tuple[Part, Layer]]:
+def pictures(
+    survey: Survey, library: Assets, font: Path | None = None
+) -> Iterator[tuple[Part, Layer]]:
     """The layers that have something to show. Values that no tiles show get the legend's art."""
     layers = survey.level.layers
     painted = {each.name for each in layers if isinstance(each, TileLayer) and each.grid.palette}
@@ -78,16 +85,23 @@ def pictures(survey: Survey, library: Assets) -> Iterator[tuple[Part, Layer]]:
                     TileLayer(
                         name=layer.name,
                         offset=layer.offset,
+                        parallax=layer.parallax,
+                        parallax_origin=layer.parallax_origin,
+                        parallax_scale=layer.parallax_scale,
                         grid=grid,
                         cell_width=cell[0],
                         cell_height=cell[1],
                     ),
                 )
         elif isinstance(layer, ObjectLayer):
-            if shown := tuple(each for each in layer.objects if each.tile):
+            if shown := tuple(_in_font(it, font) for it in layer.objects if it.tile or it.text):
                 yield part, replace(layer, objects=shown)
         elif not isinstance(layer, ValueLayer):
             yield part, layer
+
+
+def _in_font(thing: MapObject, font: Path | None) -> MapObject:
+    return replace(thing, text=thing.text._replace(font_file=font)) if thing.text else thing
 
 
 def _first_in_front(survey: Survey) -> int:

@@ -1,10 +1,11 @@
 """What each part of a map stands for: terrain, an entity or a picture. No world is touched."""
 
+import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hoptick import levels
-from hoptick.errors import GameError, unknown
+from hoptick.errors import GameError
 from hoptick.levels import (
     Box,
     Grid,
@@ -21,7 +22,8 @@ from hoptick.levels.files import Flaw, blame, reporting
 from hoptick.levels.shapes import corners
 from hoptick.physics import Block
 from hoptick.world import names
-from hoptick.world.legend import SOLID, Legend, Maker, Meaning, Tile
+from hoptick.world.legend import SOLID, Legend, Maker, Meaning, Tile, check_legend
+from hoptick.world.misspelling import check_marks, check_spelling
 from hoptick.world.names import Found, Glossary
 from hoptick.world.outlines import object_shapes, tile_shapes
 from hoptick.world.player import Player
@@ -58,15 +60,24 @@ class Part:
 
 
 class Survey:
-    """A map, read with a legend."""
+    """A map, read with a legend. It is not `strict` if the two were not made for each other."""
 
-    def __init__(self, level: Map, legend: Legend, *, usual_solids: bool = True) -> None:
-        self.level, self._legend = level, legend
+    def __init__(
+        self, level: Map, legend: Legend, *, usual_solids: bool = True, strict: bool = True
+    ) -> None:
+        check_legend(legend)
+        self.level = level
+        # An accent may be typed as a character of its own, and a text level has joined those up.
+        self._legend = {unicodedata.normalize("NFC", name): it for name, it in legend.items()}
         self._glossary = Glossary(legend, usual_solids=usual_solids)
         self._value_layers = {each.name for each in level.layers if isinstance(each, ValueLayer)}
         self.parts = [Part(layer, layer) for layer in level.layers]
         self.spawns: list[Spawn] = []
         with reporting(level.source or level.name):
+            if level.format == "text":
+                check_marks(level, self._legend)
+            elif strict:
+                check_spelling(level, legend)
             for part in self.parts:
                 if isinstance(part.layer, ValueLayer):
                     self._values(part, part.layer)
@@ -122,14 +133,10 @@ class Survey:
             self._spawn(meanings[code], _cell_object(box, grid.palette[code], layer), layer)
 
     def _mark(self, layer: ValueLayer, mark: str) -> Found:
-        if mark not in self._legend:
-            column, row, mark = next(c for c in layer.grid.cells() if c[2] not in self._legend)
-            marks = [each for each in self._legend if len(each) == 1]
-            raise Flaw(f"row {row + 1}, column {column + 1}: {unknown('mark', mark, marks)}")
         return Found(mark, self._legend[mark], usual=False)
 
     def _value(self, layer: ValueLayer, value: str) -> Found | None:
-        called = [f"{layer.name}/{value}", value, layer.value_groups.get(value, "")]
+        called = names.names_of_value(layer, value)
         usual = not (names.is_backdrop(layer) or names.sounds_behind(value))
         whole = self._glossary.about(layer, usual=usual)
         return _combined(self._glossary.find(called, usual=usual), whole)

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,12 @@ from hoptick.levels import files, shapes
 from hoptick.levels.files import Flaw, blame
 from hoptick.levels.grid import Area, Block, Grid
 from hoptick.levels.ldtk import schema
+from hoptick.levels.ldtk.fitting import background, fitted
 from hoptick.levels.ldtk.tilesets import Tilesets
 from hoptick.levels.model import (
     ORIGIN,
     Box,
     Flip,
-    ImageLayer,
     Layer,
     Map,
     MapObject,
@@ -27,13 +26,13 @@ from hoptick.levels.model import (
     Point,
     Properties,
     Tile,
-    TileArt,
     TileLayer,
     Value,
     ValueLayer,
 )
 
 _FLIPS = (Flip.NONE, Flip.X, Flip.Y, Flip.X | Flip.Y)
+_LEAST_SCALE = 0.01
 _PLAIN: dict[str, type[bool | int | float]] = {"Bool": bool, "Int": int, "Float": float}
 
 
@@ -91,25 +90,18 @@ class LevelReader:
 
     def _background(self) -> Iterator[Layer]:
         level, place = self._level, self._level.picture_place
-        if not level.bg_rel_path or not place:
-            return
-        path = files.find(self._sources[0], level.bg_rel_path, "picture")
-        self._sources.append(path)
-        left, top, width, height = place.crop_rect
-        size = (width * place.scale[0], height * place.scale[1])
-        if min(width, height, *size) >= 1:
-            art = TileArt(path, (round(left), round(top), round(width), round(height)), *size)
-            repeat = level.bg_pos == "Repeat"
-            yield ImageLayer(
-                name="background",
-                art=art,
-                offset=Point(*place.top_left_px),
-                repeat_x=repeat,
-                repeat_y=repeat,
-            )
+        if level.bg_rel_path and place:
+            path = files.find(self._sources[0], level.bg_rel_path, "picture")
+            self._sources.append(path)
+            if layer := background(path, level, place):
+                yield layer
 
     def _layers(self, record: schema.Layer) -> Iterator[Layer]:
         definition = self._layer_defs.get(record.layer_def_uid) or schema.LayerDef()
+        speed = Point(1 - definition.parallax_factor_x, 1 - definition.parallax_factor_y)
+        centre = Point(self._level.px_wid / 2, self._level.px_hei / 2)
+        # LDtk scales both ways by the horizontal factor, from the level's top-left corner.
+        scales = definition.parallax_scaling and speed != (1, 1)
         base = Layer(
             name=record.name,
             visible=record.visible,
@@ -118,8 +110,9 @@ class LevelReader:
                 record.px_offset_x if record.total_offset_x is None else record.total_offset_x,
                 record.px_offset_y if record.total_offset_y is None else record.total_offset_y,
             ),
-            parallax=Point(1 - definition.parallax_factor_x, 1 - definition.parallax_factor_y),
-            parallax_origin=Point(self._level.px_wid / 2, self._level.px_hei / 2),
+            parallax=speed,
+            parallax_origin=ORIGIN if scales else centre,
+            parallax_scale=max(speed.x, _LEAST_SCALE) if scales else 1,
         )
         if record.kind == "Entities":
             entities = (self._entity(e, record.cell, base.offset) for e in record.entity_instances)
@@ -174,7 +167,7 @@ class LevelReader:
                 position=position,
                 size=size,
                 points=shapes.corners(bounds),
-                tile=_fitted(art, size, pivot, definition) if art else None,
+                tile=fitted(art, size, pivot, definition) if art else None,
                 tags=tuple(entity.entity_tags),
                 properties=self._fields(entity.field_instances, cell, offset),
             )
@@ -235,20 +228,3 @@ def _values(record: schema.Layer, definition: schema.LayerDef, base: Layer) -> V
         colors={names[n]: c for n, v in values.items() if (c := shapes.parse_color(v.color))},
         value_groups={names[n]: g for n, v in values.items() if (g := groups.get(v.group_uid))},
     )
-
-
-def _fitted(art: TileArt, size: Point, pivot: Point, definition: schema.EntityDef) -> Tile:
-    """An entity's picture. Modes that repeat or slice it are drawn stretched."""
-    mode = definition.tile_render_mode
-    drawn = size
-    if mode == "FitInside":
-        zoom = min(size.x / art.width, size.y / art.height)
-        drawn = Point(art.width * zoom, art.height * zoom)
-    elif mode == "FullSizeUncropped":
-        drawn = Point(art.width, art.height)
-    elif mode in ("FullSizeCropped", "Crop") and art.source and min(size) >= 1:
-        width, height = int(min(art.width, size.x)), int(min(art.height, size.y))
-        art = replace(art, source=(*art.source[:2], width, height), width=width, height=height)
-        drawn = Point(width, height)
-    shift = Point((size.x - drawn.x) * pivot.x, (size.y - drawn.y) * (pivot.y - 1))
-    return Tile(art, shift=shift, alpha=definition.tile_opacity, size=drawn)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -26,13 +27,22 @@ def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
         return _levels(path, _parse(data, schema.Project))
     # LDtk keeps the levels of game.ldtk in the folder game, and their definitions in the project.
     own = _parse(data, schema.Level)
-    folder = files.beside(path, ".")
-    project_path = files.find(path, f"../{folder.name}.ldtk", "project")
+    project_path = _project_of(path)
     with blame(project_path.name):
         project = _parse(files.read_bytes(project_path), schema.Project)
     if levels := _levels(project_path, project, own.uid):
         return levels
     raise Flaw(f"is not one of the levels of {project_path}")
+
+
+def _project_of(level_path: Path) -> Path:
+    name = files.beside(level_path, ".").name
+    try:
+        return files.find(level_path, f"../{name}.ldtk", "project")
+    except Flaw:
+        with suppress(Flaw):
+            return files.find(level_path, f"../{name}.json", "project")
+        raise
 
 
 def _parse(data: bytes, kind: type[T]) -> T:

@@ -162,6 +162,7 @@ class LayerDef(_Record):
     auto_tileset_def_uid: int | None = None
     parallax_factor_x: Number = 0
     parallax_factor_y: Number = 0
+    parallax_scaling: bool = True
     tile_pivot_x: Number = 0
     tile_pivot_y: Number = 0
 
@@ -174,6 +175,7 @@ class EntityDef(_Record):
     pivot_y: Number = 0
     tile_render_mode: str = "FitInside"
     tile_opacity: Number = 1
+    nine_slice_borders: list[Count] = []
 
 
 class EnumTag(_Record):

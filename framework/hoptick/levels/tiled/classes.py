@@ -39,4 +39,6 @@ def _projects_in(folder: Path) -> list[Path]:
         names = os.listdir(folder)  # noqa: PTH208 (a Path for each of many names is slow)
     except OSError:
         return []
-    return sorted(folder / name for name in names if name.lower().endswith(".tiled-project"))
+    projects = (name for name in names if name.lower().endswith(".tiled-project"))
+    # On a drive or in an archive, macOS keeps a file's attributes in a side file named ._NAME.
+    return sorted(folder / name for name in projects if not name.startswith("._"))

@@ -9,6 +9,7 @@ import msgspec
 
 from hoptick.levels import limits
 from hoptick.levels.files import Flaw, decode_json, too_deep
+from hoptick.levels.tiled.schema import EMBEDDED
 
 T = TypeVar("T")
 
@@ -112,10 +113,8 @@ def _property(element: Element) -> dict[str, Any]:
 
 
 def _image(element: Element) -> dict[str, Any]:
-    if element.find("data") is not None:
-        raise Flaw("has a picture embedded in it; save the picture as a file of its own")
     return {
-        "image": element.get("source", ""),
+        "image": element.get("source", "") if element.find("data") is None else EMBEDDED,
         "imagewidth": element.get("width") or 0,
         "imageheight": element.get("height") or 0,
         "transparentcolor": element.get("trans", ""),

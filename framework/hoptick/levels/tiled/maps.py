@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from hoptick.levels import files, limits
 from hoptick.levels.files import Flaw, blame
 from hoptick.levels.grid import Area, Block, Grid
 from hoptick.levels.model import (
+    ORIGIN,
     WHITE,
     Color,
     ImageLayer,
@@ -67,6 +69,7 @@ class _Reader:
             top=top * record.tileheight,
             width=(right - left) * record.tilewidth,
             height=(bottom - top) * record.tileheight,
+            infinite=record.infinite,
             tile_width=record.tilewidth,
             tile_height=record.tileheight,
             layers=layers,
@@ -122,11 +125,11 @@ class _Reader:
                 draw_order=self._map.renderorder,
             )
         if record.type == "objectgroup":
-            drafts = (self._draft(each, self._path, self._gids) for each in record.objects)
             return ObjectLayer(
                 **vars(base),
                 objects=tuple(
-                    objects.place(each, self._properties, base.offset) for each in drafts
+                    self._object(each, self._path, self._gids, base.offset)
+                    for each in record.objects
                 ),
                 top_down=record.draworder == "topdown",
             )
@@ -161,7 +164,9 @@ class _Reader:
         return Grid(blocks, palette)
 
     def _read_gids(self, records: list[schema.Tileset], file: Path) -> Gids:
-        return Gids([(each.firstgid, self._tileset(each, file)) for each in records])
+        return Gids(
+            [(each.firstgid, cache(partial(self._tileset, each, file))) for each in records]
+        )
 
     def _tileset(self, record: schema.Tileset, file: Path) -> Tileset:
         if not record.source or record.source.startswith(_BUILT_IN):
@@ -179,7 +184,12 @@ class _Reader:
 
     def _shape(self, record: schema.Object, file: Path) -> MapObject:
         record.gid = 0  # a tile's collision shape is never itself a tile
-        return objects.place(self._draft(record, file, Gids()), self._properties)
+        return self._object(record, file, Gids(), ORIGIN)
+
+    def _object(self, record: schema.Object, file: Path, gids: Gids, offset: Point) -> MapObject:
+        draft = self._draft(record, file, gids)
+        with blame(f"object {record.name or record.id!r}"):
+            return objects.place(draft, self._properties, offset)
 
     def _draft(self, record: schema.Object, file: Path, gids: Gids) -> objects.Draft:
         template = self._template(record.template, file) if record.template else None

@@ -15,33 +15,33 @@ from hoptick.levels.model import (
     Properties,
     Shape,
     Text,
-    Tile,
 )
 from hoptick.levels.tiled import schema
 from hoptick.levels.tiled.properties import PropertyReader, merged
-from hoptick.levels.tiled.tilesets import Gids, Tileset
+from hoptick.levels.tiled.tilesets import Gids
 
 _OUTLINE_FIELDS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 
 
 class Draft(NamedTuple):
-    """An object with what depends on its own file worked out: its tile and its properties."""
+    """An object with what depends on its own file worked out: its tilesets and its properties."""
 
     record: schema.Object
-    tile: tuple[Tile, Tileset] | None
+    gids: Gids
     properties: Properties
 
 
 def draft(
     record: schema.Object, properties: Properties, gids: Gids, template: Draft | None
 ) -> Draft:
-    tile = gids.tile(record.gid)
     if template is None:
-        return Draft(record, tile, properties)
+        return Draft(record, gids, properties)
     base = template.record
+    gids = gids if record.gid else template.gids
     outline = record if any(getattr(record, name) for name in _OUTLINE_FIELDS) else base
     record = replace(
         record,
+        gid=record.gid or base.gid,
         name=record.name or base.name,
         type=record.type or record.class_name or base.type or base.class_name,
         width=record.width or base.width,
@@ -53,17 +53,17 @@ def draft(
             if getattr(record, name) is None
         },
     )
-    return Draft(record, tile or template.tile, merged(template.properties, properties))
+    return Draft(record, gids, merged(template.properties, properties))
 
 
-def place(drafted: Draft, reader: PropertyReader, offset: Point = ORIGIN) -> MapObject:
+def place(drafted: Draft, reader: PropertyReader, offset: Point) -> MapObject:
     record, properties = drafted.record, drafted.properties
     class_name = record.type or record.class_name
     size = Point(record.width, record.height)
     tile = None
     shape: Shape
-    if drafted.tile:
-        tile, tileset = drafted.tile
+    if found := drafted.gids.tile(record.gid):
+        tile, tileset = found
         size = Point(size.x or tile.art.width, size.y or tile.art.height)
         tile = tileset.stretched(tile, *size)
         class_name = class_name or tile.art.class_name
@@ -125,6 +125,8 @@ def _text(text: schema.Text) -> Text:
         font=text.fontfamily,
         bold=text.bold,
         italic=text.italic,
+        underline=text.underline,
+        strikeout=text.strikeout,
         wrap=text.wrap,
         align=text.halign,
         vertical_align=text.valign,

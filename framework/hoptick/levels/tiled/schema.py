@@ -7,6 +7,8 @@ from msgspec import Meta, Struct, field
 from hoptick.levels.files import Count, Number, Positive, Whole
 
 Gid = Annotated[int, Meta(ge=-(2**31), lt=2**32)]  # some exporters write flipped ones signed
+EMBEDDED = "data:"
+"""What `image` starts with when the picture is inside the file."""
 
 
 class Property(Struct):
@@ -36,6 +38,8 @@ class Text(Struct):
     fontfamily: str = "sans-serif"
     bold: bool = False
     italic: bool = False
+    underline: bool = False
+    strikeout: bool = False
     wrap: bool = False
     halign: str = "left"
     valign: str = "top"

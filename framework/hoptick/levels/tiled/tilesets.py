@@ -32,6 +32,8 @@ class Pictures:
 
     def art(self, owner: Pictured, file: Path) -> TileArt:
         """The whole picture that `owner`, written in `file`, names."""
+        if owner.image.startswith(schema.EMBEDDED):
+            raise Flaw("has a picture embedded in it; save the picture as a file of its own")
         key = (file, owner.image)
         if key not in self._found:
             path = find(file, owner.image, "picture")
@@ -146,9 +148,12 @@ class Tileset:
 
 
 class Gids:
-    """The tilesets of one map or template, by their first global id."""
+    """The tilesets of one map or template, by their first global id.
 
-    def __init__(self, tilesets: Sequence[tuple[int, Tileset]] = ()) -> None:
+    Each is given as a function that opens it, so that one whose tiles are never used is not read.
+    """
+
+    def __init__(self, tilesets: Sequence[tuple[int, Callable[[], Tileset]]] = ()) -> None:
         self._tilesets = sorted(tilesets, key=lambda pair: pair[0])
         self._firsts = [first for first, _ in self._tilesets]
         self._tiles: dict[int, tuple[Tile, Tileset]] = {}
@@ -163,7 +168,8 @@ class Gids:
             index = bisect_right(self._firsts, number) - 1
             if index < 0:
                 raise Flaw(f"tile {number} is in no tileset")
-            first, tileset = self._tilesets[index]
+            first, open_tileset = self._tilesets[index]
+            tileset = open_tileset()
             flip = Flip(gid >> _FLIP_SHIFT & 7)
             self._tiles[gid] = Tile(tileset.art(number - first), flip), tileset
         return self._tiles[gid]
