@@ -1,14 +1,23 @@
 """Naming a file, and writing it so that it is never left half written."""
 
+import contextlib
 import os
 import re
+import time
 import unicodedata
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from hoptick.errors import GameError
 
+T = TypeVar("T")
+
+DRAFTS = f".{'[0-9a-f]' * 32}.part"
+"""A glob for what `replace_file` leaves behind if it is killed."""
 _LONGEST_NAME = 40
+_RETRY_SECONDS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.4)
 
 
 def plain_name(title: str) -> str:
@@ -26,6 +35,19 @@ def unused(path: Path, joint: str = "-") -> Path:
     return path
 
 
+def retry(action: Callable[[], T]) -> T:
+    """Call `action`, and try again for up to a second while it raises `PermissionError`.
+
+    On Windows, virus scanners and indexers hold a fresh file briefly, and it cannot be replaced,
+    moved or removed until they let go.
+    """
+    for seconds in _RETRY_SECONDS:
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(seconds)
+    return action()
+
+
 def replace_file(path: Path, data: bytes) -> None:
     """Put `data` in `path` as one step. A kill or a full disk leaves the old file whole."""
     target = Path(os.path.realpath(path))  # a link stays a link
@@ -37,8 +59,9 @@ def replace_file(path: Path, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            retry(lambda: draft.replace(target))
         finally:
-            draft.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):
+                draft.unlink()
     except OSError as error:
         raise GameError(f"{path}: cannot write this file: {error.strerror}") from None

@@ -45,6 +45,10 @@ def reopen(file, told):
     )
 
 
+def without_locks(folder):
+    return [path for path in folder.iterdir() if path.suffix != ".lock"]
+
+
 def document(data, version=1, **more):
     return json.dumps({"version": version, "data": data, **more}, indent=2).encode()
 
@@ -182,7 +186,7 @@ def test_a_full_disk_leaves_the_old_file_and_a_later_save_catches_up(
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         assert not saved.save()
-    assert list(file.parent.iterdir()) == [file] and file.read_bytes() == old
+    assert without_locks(file.parent) == [file] and file.read_bytes() == old
     assert "No space left" in told[0]
     assert saved.save() and reopen().value.lives == 1
 
@@ -203,7 +207,7 @@ def test_a_kill_in_mid_write_leaves_the_old_file_and_is_told_once(reopen, file, 
     assert subprocess.run([sys.executable, "-c", KILLED, file.parent]).returncode == 9
     assert reopen().value.lives == reopen().value.lives == 5
     [notice] = told
-    assert "stopped while it was saving" in notice and list(file.parent.iterdir()) == [file]
+    assert "stopped while it was saving" in notice and without_locks(file.parent) == [file]
 
 
 def test_a_value_that_could_not_be_read_back_is_refused(reopen, file):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
@@ -30,6 +31,10 @@ class Settings:
     keys: Changes = field(default_factory=dict)
 
 
+_at_last_save: weakref.WeakKeyDictionary[App, Settings] = weakref.WeakKeyDictionary()
+"""What was in effect in each app when it last loaded or saved its settings."""
+
+
 def load_settings(app: App) -> None:
     """Apply the saved volumes, keys and full screen. Call it first thing in a flow."""
     app.settings = app.storage.open("settings", Settings)
@@ -38,6 +43,7 @@ def load_settings(app: App) -> None:
     app.full_screen = app.full_screen or settings.full_screen
     if strange := keymap(app).load(settings.keys):
         app.notify(f"settings.json: there is no key or button called {strange[0]!r}.")
+    _at_last_save[app] = _in_effect(app)
 
 
 async def options(
@@ -62,10 +68,37 @@ async def options(
         Item("Gamepad", detail=">", action=functools.partial(screen, pad=True)),
         "Back",
     ]
+    _at_last_save.setdefault(app, _in_effect(app))
+    # F11 saves by itself, so only a switch made from here on is this menu's to save.
+    _at_last_save[app].full_screen = app.full_screen
+    try:
+        await menu(app, "Options", items)
+    finally:
+        _save_changes(app)
+
+
+def _in_effect(app: App) -> Settings:
+    settings = Settings(app.music_volume, app.sound_volume, app.full_screen)
+    keymap(app).store(settings.keys)
+    return settings
+
+
+def _save_changes(app: App) -> None:
+    """Save only what the player has changed.
+
+    The file may hold more than this app has applied: it may have been unreadable at the start,
+    or another copy of the game may have saved since.
+    """
+    before, now = _at_last_save[app], _in_effect(app)
     with app.storage.open("settings", Settings).edit() as settings:
-        try:
-            await menu(app, "Options", items)
-        finally:
-            settings.music_volume, settings.sound_volume = app.music_volume, app.sound_volume
-            settings.full_screen = app.full_screen
-            keymap(app).store(settings.keys)
+        for name in "music_volume", "sound_volume", "full_screen":
+            if getattr(now, name) != getattr(before, name):
+                setattr(settings, name, getattr(now, name))
+        for player in before.keys | now.keys:
+            old, new = before.keys.get(player, {}), now.keys.get(player, {})
+            for action in old | new:
+                if action not in new:
+                    settings.keys.get(player, {}).pop(action, None)
+                elif new[action] != old.get(action):
+                    settings.keys.setdefault(player, {})[action] = new[action]
+    _at_last_save[app] = now

@@ -1,28 +1,20 @@
 """Where saves are kept: on a disk, or for tests in memory."""
 
 import contextlib
-import os
-import re
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from hoptick.errors import GameError
-from hoptick.files import replace_file
+from hoptick.files import DRAFTS, replace_file, retry
 
-FOLDER_VARIABLE = "HOPTICK_DATA_DIR"
 MOST_BYTES = 16 * 2**20
-DRAFT_SECONDS = 2.0
-"""A draft that is younger may be that of another copy of the game, which is saving now."""
-_DRAFTS = f".{'[0-9a-f]' * 32}.part"  # what `replace_file` leaves behind if it is killed
+WRITE_WAIT_SECONDS = 5.0
+EDIT_WAIT_SECONDS = 1.0
+_POLL_SECONDS = 0.001
 
 
-def user_folder(name: str) -> Path:
-    """The platform's folder for a game's saves, unless HOPTICK_DATA_DIR names another."""
-    if chosen := os.environ.get(FOLDER_VARIABLE):
-        return Path(chosen).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_data_path(re.sub(r"\W+", "-", name).strip("-") or "game", False)
+class UnreadableError(GameError):
+    """A file is there, but the system will not give its contents now. It may be sound."""
 
 
 class Disk:
@@ -30,29 +22,63 @@ class Disk:
         self.folder = folder
 
     def read(self, name: str) -> bytes | None:
-        """None if there is no such file."""
-        try:
+        """Return a file's contents, or None if there is no such file."""
+
+        def attempt() -> bytes:
             with (self.folder / name).open("rb") as file:
                 return file.read(MOST_BYTES + 1)
+
+        try:
+            return retry(attempt)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
-            raise GameError(f"cannot be read ({error.strerror})") from None
+            raise UnreadableError(f"cannot be read ({error.strerror})") from None
 
     def write(self, name: str, data: bytes) -> None:
         replace_file(self.folder / name, data)
 
+    def remove(self, name: str) -> None:
+        with contextlib.suppress(OSError):
+            retry((self.folder / name).unlink)
+
+    def writing(self) -> contextlib.AbstractContextManager[bool]:
+        """Keep other copies of the game from writing. It gives False if one would not let go."""
+        return self._lock(".write.lock", WRITE_WAIT_SECONDS)
+
+    def editing(self, name: str) -> contextlib.AbstractContextManager[bool]:
+        """Make other copies wait before they edit this save, though not for long.
+
+        It is not the lock for writing, because an edit may last as long as a menu is open.
+        """
+        return self._lock(f".{name.casefold()}.edit.lock", EDIT_WAIT_SECONDS)
+
     def sweep(self) -> bool:
         """Remove what a write that was killed left behind, and say whether there was any."""
-        found = False
-        with contextlib.suppress(OSError):  # as when the draft has become the save
-            deadline = time.time() + DRAFT_SECONDS
-            for draft in list(self.folder.glob(_DRAFTS)):
-                while time.time() < min(draft.stat().st_mtime + DRAFT_SECONDS, deadline):
-                    time.sleep(DRAFT_SECONDS / 100)
-                draft.unlink()
-                found = True
-        return found
+        with contextlib.suppress(OSError):
+            if any(self.folder.glob(DRAFTS)):
+                with self.writing() as locked:
+                    drafts = list(self.folder.glob(DRAFTS)) if locked else []
+                    for draft in drafts:
+                        draft.unlink()
+                    return bool(drafts)
+        return False
+
+    @contextlib.contextmanager
+    def _lock(self, name: str, seconds: float) -> Iterator[bool]:
+        import filelock
+
+        with contextlib.ExitStack() as stack:
+            locked = True
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                lock = filelock.FileLock(self.folder / name, is_singleton=True)
+                stack.enter_context(lock.acquire(timeout=seconds, poll_interval=_POLL_SECONDS))
+            except filelock.Timeout:
+                locked = False
+            except (OSError, NotImplementedError):
+                pass  # This folder has no locks. If it takes no writes either, the write says so.
+            yield locked
 
 
 class Memory:
@@ -66,6 +92,15 @@ class Memory:
 
     def write(self, name: str, data: bytes) -> None:
         self._files[name] = data
+
+    def remove(self, name: str) -> None:
+        self._files.pop(name, None)
+
+    def writing(self) -> contextlib.AbstractContextManager[bool]:
+        return contextlib.nullcontext(True)
+
+    def editing(self, name: str) -> contextlib.AbstractContextManager[bool]:
+        return contextlib.nullcontext(True)
 
     def sweep(self) -> bool:
         return False

@@ -9,6 +9,7 @@ import msgspec
 
 from hoptick.errors import GameError
 from hoptick.storage.folders import MOST_BYTES
+from hoptick.storage.values import from_plain
 
 T = TypeVar("T")
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
@@ -55,7 +56,7 @@ class Format(Generic[T]):
             if not isinstance(document.get("data"), dict):
                 raise ValueError("it has no data")
             document = document | {"data": self._migrated(document["data"], version)}
-            return self._typed(document["data"]), document
+            return from_plain(document["data"], self.kind), document
         except msgspec.ValidationError as error:
             raise BadValueError(f"is damaged ({error})", self._salvage(document)) from None
         except RecursionError:
@@ -63,24 +64,15 @@ class Format(Generic[T]):
         except ValueError as error:
             raise GameError(f"is damaged ({error})") from None
 
-    def plain(self, value: T) -> Any:
-        """The value as it is after a trip through JSON."""
-        built = msgspec.to_builtins(value, str_keys=True, order="deterministic")
-        return json.loads(json.dumps(built))
-
-    def write(self, new: Any, known: Any, stored: dict[str, Any]) -> bytes:
-        """The `stored` document with the changes that lead from `known` to `new`."""
-        data = _carried(_with_news(new, known, stored.get("data")), known, stored.get("data"))
-        document = stored | {"version": self.version, "data": data}
+    def write(self, document: dict[str, Any]) -> bytes:
+        """Encode a document, whose `data` must be of this version."""
+        document = {"version": self.version} | document | {"version": self.version}
         text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
         return text.encode(errors="backslashreplace")
 
-    def _typed(self, data: dict[str, Any]) -> T:
-        return msgspec.convert(data, self.kind, str_keys=True)
-
-    def _fits(self, data: dict[str, Any]) -> bool:
+    def fits(self, data: dict[str, Any]) -> bool:
         try:
-            self._typed(data)
+            from_plain(data, self.kind)
         except msgspec.ValidationError:
             return False
         return True
@@ -89,11 +81,13 @@ class Format(Generic[T]):
         """Leave out each field that does not fit, or of a dict only the entries that do not."""
         good = {}
         for field, value in document["data"].items():
-            if isinstance(value, dict) and not self._fits({field: value}):
-                value = {k: each for k, each in value.items() if self._fits({field: {k: each}})}
-            if self._fits({field: value}):
+            if isinstance(value, dict) and not self.fits({field: value}):
+                value = {k: each for k, each in value.items() if self.fits({field: {k: each}})}
+            if self.fits({field: value}):
                 good[field] = value
-        return (self._typed(good), document | {"data": good}) if self._fits(good) else None
+        if not self.fits(good):
+            return None
+        return from_plain(good, self.kind), document | {"data": good}
 
     def _migrated(self, data: dict[str, Any], version: int) -> dict[str, Any]:
         for number, migrate in enumerate(self.migrations[version - 1 :], version):
@@ -110,39 +104,3 @@ def _check_depth(value: object, depth: int = 0) -> None:
     if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             _check_depth(each, depth + 1)
-
-
-def _with_news(new: Any, known: Any, stored: Any) -> Any:
-    """`new`, but a value that we have left alone is as stored: another copy may have changed it."""
-    if isinstance(new, dict) and isinstance(known, dict) and isinstance(stored, dict):
-        return {
-            key: _with_news(each, known[key], stored[key])
-            if key in known and key in stored
-            else each
-            for key, each in new.items()
-        }
-    return stored if new == known else new
-
-
-def _carried(new: Any, known: Any, stored: Any) -> Any:
-    """A key that was known and has gone was deleted. One that was never known is kept."""
-    if isinstance(new, dict) and isinstance(known, dict) and isinstance(stored, dict):
-        ours = {key: _carried(each, known.get(key), stored.get(key)) for key, each in new.items()}
-        return ours | {k: each for k, each in stored.items() if k not in known and k not in new}
-    lists = all(isinstance(each, list) for each in (new, known, stored))
-    if lists and len(known) == len(stored) and known != stored:
-        return [
-            each if place is None else _carried(each, known[place], stored[place])
-            for each, place in zip(new, _origins(new, known), strict=True)
-        ]
-    return new
-
-
-def _origins(new: list[Any], known: list[Any]) -> list[int | None]:
-    """Where each item was before: an equal one, or else the one that was edited in its place."""
-    places: dict[str, list[int]] = {}
-    for place in reversed(range(len(known))):
-        places.setdefault(repr(known[place]), []).append(place)
-    found = [equal.pop() if (equal := places.get(repr(each))) else None for each in new]
-    free = set(range(len(known))).difference(found)
-    return [here if was is None and here in free else was for here, was in enumerate(found)]

@@ -1,6 +1,8 @@
 """Values that outlive the program."""
 
 import contextlib
+import itertools
+import json
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,8 +10,10 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hoptick.errors import GameError
-from hoptick.storage.folders import Disk, Memory
+from hoptick.storage.folders import Disk, Memory, UnreadableError
 from hoptick.storage.format import BadValueError, Format, Migration
+from hoptick.storage.merging import clashes, merge, same, with_unknown_fields
+from hoptick.storage.values import check_class, from_plain, to_plain, updated
 
 T = TypeVar("T")
 
@@ -39,9 +43,14 @@ class Storage:
         """Read `name`.json as a dataclass or a msgspec Struct whose fields all have defaults.
 
         The version is 1, and one more for each migration. A name always gives the same object.
+        It raises `GameError` if the class has a field that could not be saved.
         """
         if not re.fullmatch(r"\w[\w -]{0,99}", name):
             raise GameError(f"{name!r} cannot name a save: use letters, digits, spaces, - and _")
+        if not isinstance(kind, type):
+            raise GameError(
+                f"open the save {name!r} with its class, with no brackets, not {kind!r}"
+            )
         if not self._open and self.files.sweep():
             self.tell("The game was stopped while it was saving, so the save before that is used.")
         if (saved := self._open.get(name.casefold())) is None:
@@ -52,78 +61,221 @@ class Storage:
 
 
 class _Found(NamedTuple):
-    file: str | None
-    value: Any
+    """The file that a save uses now."""
+
+    number: int
+    """Its place among the names that the save may have. It is 0 if all of them are unusable."""
+    data: Any
+    """Its value in plain form, or None if there is none yet."""
     document: dict[str, Any]
+    blocked: bool
+    """Whether a file before it cannot be read, and so may hold the real save."""
+
+
+class _Pending(NamedTuple):
+    """Changes that were saved while the real file could not be read."""
+
+    before: Any
+    after: Any
+    blind: bool
+    """Whether they were made by a game that had never seen the real file."""
 
 
 class Saved(Generic[T]):
-    """Change `value`, then call `save`. Made by `Storage.open`."""
+    """A value that is kept in a file. Change `value`, then call `save`. Made by `Storage.open`."""
 
     def __init__(self, storage: Storage, name: str, form: Format[T]) -> None:
         self._storage, self._name, self._format = storage, name, form
+        self._pending_file = f"{name}.pending.json"
         self._told: set[str] = set()
+        check_class(form.kind)
         try:
-            fresh = form.kind()
+            self.value: T = form.kind()
         except TypeError as error:
             raise GameError(f"every field of the save {name!r} needs a default: {error}") from None
-        found = self._find()
-        self.value: T = fresh if found.value is None else found.value
-        self._known = form.plain(self.value)
+        self._known = to_plain(self.value)
+        """The value as it was when it last agreed with the disk."""
+        found, pending = self._find(), self._read_pending()
+        data = pending.after if pending and found.blocked else found.data
+        if data is not None:
+            self.value = from_plain(data, form.kind)
+            self._known = to_plain(self.value)
+        self._number = found.number
+        self._blind = found.blocked and (pending is None or pending.blind)
+        self._has_pending = pending is not None
+        if pending and not found.blocked and storage.allowed():
+            self._sync()
 
     def save(self) -> bool:
-        """Write the value if it has changed. False if it could not be, or may not be now."""
-        storage, new = self._storage, self._format.plain(self.value)
-        if new == self._known:
+        """Write the value if it has changed. Return False if it could not be, or may not be now.
+
+        What another copy of the game has saved meanwhile is kept, and appears in `value` too.
+        It raises `GameError`, and names the field, if the value holds what cannot be stored.
+        """
+        if same(to_plain(self.value), self._known):
+            if self._has_pending and self._storage.allowed():
+                self._sync()
             return True
-        if not storage.allowed():
-            return False
-        file, _, stored = self._find()  # afresh, since it may have been replaced meanwhile
-        if file is None:
-            return False
-        data = self._format.write(new, self._known, stored)
-        try:
-            self._format.read(data)
-        except GameError as error:
-            raise GameError(f"not saving {file}, since it would be a file that {error}") from None
-        try:
-            storage.files.write(file, data)
-        except GameError as error:
-            storage.tell(f"Not saved, but any earlier save is whole. {error}")
-            return False
-        self._known = new
-        return True
+        return self._storage.allowed() and self._sync()
 
     @contextlib.contextmanager
     def edit(self) -> Iterator[T]:
-        """Give the value, and save it when the `with` block ends, even by the game closing."""
+        """Give the value, up to date with its file, and save it when the `with` block ends.
+
+        It is saved even if the block ends because the game is closing.
+        """
+        with contextlib.ExitStack() as stack:
+            if self._storage.allowed():
+                stack.enter_context(self._storage.files.editing(self._name))
+                with contextlib.suppress(GameError):  # The block may be about to mend the value.
+                    self._sync()
+            try:
+                yield self.value
+            finally:
+                self.save()
+
+    def _sync(self) -> bool:
+        """Bring the value and the disk into agreement, with the changes of both."""
+        ours = to_plain(self.value)
+        changed = not same(ours, self._known)
+        if changed:
+            self._encode({"data": ours})
+        with self._storage.files.writing() as locked:
+            if not locked:
+                self._tell("Not saved: another copy of the game is holding the save.")
+                return False
+            found, pending = self._find(), self._read_pending()
+            try:
+                if not found.number:
+                    return False
+                if found.blocked:
+                    return not changed or self._write_pending(ours, pending)
+                self._write(ours, found, pending)
+            except _NotWrittenError:
+                return False
+        return True
+
+    def _write(self, ours: Any, found: _Found, pending: _Pending | None) -> None:
+        stored = self._known
+        if found.data is not None and found.number <= self._number:
+            # A field that the file lacks has not been changed there, whatever its default gives.
+            absent = stored.keys() - found.document["data"].keys()
+            stored = found.data | {name: stored[name] for name in stored if name in absent}
+        blind = self._blind or found.number < self._number
+        theirs = stored
+        if pending:
+            base = pending.before if found.data is None else stored
+            theirs = self._merged(pending.before, pending.after, base, pending.blind)
+        data = self._merged(self._known, ours, theirs, blind)
+        if pending or not same(data, stored):
+            whole = with_unknown_fields(data, found.data, found.document.get("data"))
+            self._put(self._file(found.number), found.document | {"data": whole})
+        if pending:
+            self._storage.files.remove(self._pending_file)
+        self._number, self._blind, self._has_pending = found.number, False, False
+        self._adopt(data, ours)
+
+    def _write_pending(self, ours: Any, pending: _Pending | None) -> bool:
+        if pending is None:
+            with contextlib.suppress(GameError):
+                if self._storage.files.read(self._pending_file) is None:
+                    pending = _Pending(self._known, self._known, self._blind)
+        if pending is None or pending.blind != self._blind:
+            self._tell(f"Not saved: {self._pending_file} holds other changes that must be kept.")
+            return False
+        data = self._merged(self._known, ours, pending.after, blind=False)
+        before = {"version": self._format.version, "data": pending.before}
+        self._put(self._pending_file, {"data": data, "before": before, "blind": pending.blind})
+        self._has_pending = True
+        self._adopt(data, ours)
+        return True
+
+    def _merged(self, base: Any, ours: Any, theirs: Any, blind: bool) -> Any:
+        """Our changes win a clash, unless they were made `blind`. Then they are set aside."""
+        data = merge(base, theirs, ours) if blind else merge(base, ours, theirs)
+        if not same(data, ours) and not self._format.fits(data):
+            data = theirs if blind else ours
+        if blind and clashes(base, ours, theirs):
+            self._set_aside(ours)
+        return data
+
+    def _set_aside(self, data: Any) -> None:
+        names = (f"{self._name}.unmerged.{number}.json" for number in itertools.count(1))
+        file = next(each for each in names if not (self._storage.files.folder / each).exists())
+        self._put(file, {"data": data})
+        self._tell(f"The earlier save is back. What was played without it is kept in {file}.")
+
+    def _adopt(self, data: Any, ours: Any) -> None:
+        self._known = ours
+        if not same(data, ours):
+            self.value = updated(self.value, from_plain(data, self._format.kind))
+            self._known = to_plain(self.value)
+
+    def _encode(self, document: dict[str, Any]) -> bytes:
+        encoded = self._format.write(document)
         try:
-            yield self.value
-        finally:
-            self.save()
+            self._format.read(encoded)
+        except GameError as error:
+            file = self._file(1)
+            raise GameError(f"not saving {file}, since it would be a file that {error}") from None
+        return encoded
+
+    def _put(self, file: str, document: dict[str, Any]) -> None:
+        encoded = self._encode(document)
+        try:
+            self._storage.files.write(file, encoded)
+        except GameError as error:
+            self._storage.tell(f"Not saved, but any earlier save is whole. {error}")
+            raise _NotWrittenError from None
+
+    def _file(self, number: int) -> str:
+        return f"{self._name}.json" if number == 1 else f"{self._name}.{number}.json"
 
     def _find(self) -> _Found:
         """The first file of this name that can be read, or else the first name that is free.
 
         A free name starts with whatever is sound in a file that has only some bad values.
         """
-        files, faults, rest = self._storage.files, [], None
-        found = _Found(None, None, {})
+        files, faults, blocked = self._storage.files, [], False
+        used, content = 0, None
         for number in range(1, MOST_FILES + 1):
-            file = f"{self._name}.json" if number == 1 else f"{self._name}.{number}.json"
             try:
-                if (data := files.read(file)) is not None:
-                    found = _Found(file, *self._format.read(data))
+                if (encoded := files.read(self._file(number))) is not None:
+                    used, content = number, self._format.read(encoded)
                     break
-                found = found._replace(file=found.file or file)
+                used = used or number
             except GameError as error:
-                faults.append(f"{files.folder / file} {error}.")
+                faults.append(f"{files.folder / self._file(number)} {error}.")
+                blocked = blocked or isinstance(error, UnreadableError)
                 if isinstance(error, BadValueError):
-                    rest = error.rest or rest
-        if found.value is None and rest is not None:
-            found = _Found(found.file, *rest)
-        if faults and (fault := faults[0]) not in self._told:
-            self._told.add(fault)
-            instead = f"{found.file} is used instead" if found.file else "nothing will be saved"
-            self._storage.tell(f"{fault} It is kept as it is, and {instead}.")
-        return found
+                    content = error.rest or content
+        if faults:
+            instead = f"{self._file(used)} is used instead"
+            if blocked:
+                instead = f"changes wait in {self._pending_file} until it can be read"
+            instead = instead if used else "nothing will be saved"
+            self._tell(f"{faults[0]} It is kept as it is, and {instead}.")
+        if content is None:
+            return _Found(used, None, {}, blocked)
+        return _Found(used, to_plain(content[0]), content[1], blocked)
+
+    def _read_pending(self) -> _Pending | None:
+        files, form = self._storage.files, self._format
+        try:
+            if (encoded := files.read(self._pending_file)) is None:
+                return None
+            after, document = form.read(encoded)
+            before, _ = form.read(json.dumps(document.get("before")).encode())
+        except GameError as error:
+            self._tell(f"{files.folder / self._pending_file} {error}. It is kept as it is.")
+            return None
+        return _Pending(to_plain(before), to_plain(after), bool(document.get("blind")))
+
+    def _tell(self, sentence: str) -> None:
+        if sentence not in self._told:
+            self._told.add(sentence)
+            self._storage.tell(sentence)
+
+
+class _NotWrittenError(Exception):
+    """A write failed, and the player has been told."""
