@@ -31,7 +31,7 @@ def send(window):
 def test_the_backend_gives_exactly_the_listed_controls():
     tables = devices.KEYS, devices.MOUSE_BUTTONS, devices.PAD_BUTTONS, *devices.PAD_AXES.values()
     names = {name for table in tables for name in table.values()}
-    assert names | {"wheel up", "wheel down"} == CONTROLS
+    assert names | {f"wheel {way}" for way in ("up", "down", "left", "right")} == CONTROLS
 
 
 @pytest.mark.parametrize(

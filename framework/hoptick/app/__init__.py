@@ -2,6 +2,7 @@
 
 from hoptick.app.app import App
 from hoptick.app.flows import clock, level_after, play_levels
+from hoptick.app.hints import key_hint
 from hoptick.app.items import Fact, Item, Slider, Toggle
 from hoptick.app.menus import menu
 from hoptick.app.overlays import Curtain, fade_in, fade_out
@@ -20,6 +21,7 @@ __all__ = [
     "clock",
     "fade_in",
     "fade_out",
+    "key_hint",
     "level_after",
     "load_settings",
     "menu",

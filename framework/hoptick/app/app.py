@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import logging
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 
 from hoptick.app.flows import play_levels
+from hoptick.app.hints import MenuWorld
 from hoptick.app.menus import Menu
+from hoptick.app.navigation import WAYS, command_of
 from hoptick.app.overlays import show_notice
 from hoptick.app.pacer import Pacer
 from hoptick.app.settings import Settings, load_settings
+from hoptick.app.sounds import SoundReader
 from hoptick.app.style import MenuStyle
 from hoptick.input import Bindings, Devices
 from hoptick.replay import Recording, Replay, Run
@@ -43,11 +46,13 @@ class App:
         self.stage, self.game, self.seed, self.hashing = stage, game, seed, hashing
         self.level, self.hero = level, hero
         """What the player asked for when starting the game, if anything."""
-        self.ui = World(stage, game)
+        self.ui: World = MenuWorld(stage, game)
         self.ui.scene.background = None
         self.devices = Devices(Bindings(game.keys), self.ui.input)
         self.control_pressed = Signal[str]("a key or button")
         """Gives the name of each key or button as it goes down, for rebinding."""
+        self._presses = Signal[tuple[str, tuple[float, float]]]("a key or button")
+        """The same, each with where the mouse was in `ui` at that moment."""
         self.pointer_moved = Signal[None]("the mouse to move")
         self.storage = Storage(folder, self._warn, self._may_save)
         """Saves and settings: in `folder`, or without one in memory."""
@@ -66,7 +71,7 @@ class App:
         self.drawn = False
         """Whether someone draws the scenes, and so needs them to remember the last tick."""
         self.sounds: list[Sound] = []
-        """Those of the last `advance`."""
+        """Those of the last `advance`, and any that were played since the one before."""
         self.run: Run | None = None
         """The level on screen."""
         self.last_played: Run | None = None
@@ -77,6 +82,9 @@ class App:
         self.replay: Replay | None = None
         """What it shows in place of the game's flow, if anything."""
         self._listening = False
+        self._locate: Callable[[Scene], tuple[float, float]] | None = None
+        self._sound_readers = [SoundReader(self.ui.scene)]
+        self._new_sounds: list[Sound] = []
         self._ui_pacer = Pacer(self.ui, self._step_ui)
         self._pacer: Pacer | None = None
         self._flow: Behaviour | None = None
@@ -144,30 +152,56 @@ class App:
     def change(self, device: Hashable, control: str, strength: float) -> None:
         """A key or button moved. A strength of 0 is a release."""
         self._connect()
+        for_menus = self._is_awaited(control)
         if strength and not self.devices.holds(device, control):
             self.control_pressed.emit(control)
-        self.devices.change(device, control, strength)
+            self._presses.emit((control, self.ui.camera.to_world(*self.ui.input.pointer)))
+        self.devices.change(device, control, strength, for_menus=for_menus)
+
+    def _point(self, locate: Callable[[Scene], tuple[float, float]]) -> None:
+        """The mouse moved. `locate` gives its place in the view of any scene."""
+        self._locate = locate
+        for world in [self.ui, *([self.run.world] if self.run else [])]:
+            world.input.point(*locate(world.scene))
 
     def advance(self, seconds: float) -> None:
         """Let `seconds` of real time pass. The menus go first, so a pause takes hold at once."""
-        self.sounds.clear()
         self._ui_pacer.advance(seconds)
         self._connect()
         if self._pacer is not None:
             self._pacer.advance(seconds)
+        self.sounds = self._take_sounds()
 
     def step(self) -> None:
         """Run exactly one tick of the menus and, unless they have paused it, one of the level."""
-        self.sounds.clear()
         self._step_ui()
         self._connect()
         if self.run is not None and not self.run.world.paused:
             self._step_level()
+        self.sounds = self._take_sounds()
 
     def scenes(self) -> list[tuple[Scene, float]]:
         """What to draw, back to front, each with how far it is between its last two ticks."""
         pacers = [self._ui_pacer] if self._pacer is None else [self._pacer, self._ui_pacer]
         return [(pacer.world.scene, pacer.between) for pacer in pacers]
+
+    def _take_sounds(self) -> list[Sound]:
+        """The sounds of the menus and the level that nobody has taken yet."""
+        self._read_sounds()
+        sounds, self._new_sounds = self._new_sounds, []
+        return sounds
+
+    def _read_sounds(self) -> None:
+        for reader in self._sound_readers:
+            self._new_sounds += reader.take()
+
+    def _is_awaited(self, control: str) -> bool:
+        """Whether a menu, or a screen that the flow has made itself, waits for this press."""
+        bindings = self.devices.bindings
+        if self.menu is not None:
+            return command_of(control, bindings) not in (None, *WAYS)
+        buttons = [self.ui.controls()[action] for _, action in bindings.meanings(control)]
+        return bool(self.control_pressed.watchers) or any(each.watchers for each in buttons)
 
     def _warn(self, text: str) -> None:
         logging.getLogger("hoptick").warning(text)  # the window may be about to close
@@ -195,13 +229,23 @@ class App:
     def _showing(self, run: Run, *, listening: bool) -> Iterator[None]:
         before = self.run, self._pacer, self._listening
         self.run, self._pacer, self._listening = run, Pacer(run.world, self._step_level), listening
+        run.world.input.labels = self.devices.labels
+        readers = self._sound_readers
+        if listening:
+            self._sound_readers = [*readers, SoundReader(run.world.scene)]
         try:
             self._fit_ui()
+            if self._locate is not None:
+                run.world.input.point(*self._locate(run.world.scene))
             self._connect()
             yield
         finally:
             self.run, self._pacer, self._listening = before
-            run.world.close()
+            try:
+                run.world.close()
+            finally:
+                self._read_sounds()
+                self._sound_readers = readers
 
     def _step_ui(self) -> None:
         if self.drawn:
@@ -211,16 +255,14 @@ class App:
         self.ui.step()
         if self.ui.snapshot.pointer != pointer:
             self.pointer_moved.emit()
-        self.sounds += self.ui.scene.sounds
+        self._read_sounds()
 
     def _step_level(self) -> None:
         assert self.run is not None
-        scene = self.run.world.scene
         if self.drawn:
-            scene.remember()
+            self.run.world.scene.remember()
         self.run.step()
-        if self._listening:
-            self.sounds += scene.sounds
+        self._read_sounds()
 
 
 async def _usual_flow(app: App) -> None:

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 from hoptick.app.items import Fact, Item
 from hoptick.app.menus import menu
 from hoptick.app.overlays import fade_in, fade_out
+from hoptick.scheduler import MistakeError
 from hoptick.waits import race, seconds
 from hoptick.world import Level, World
+from hoptick.world.pausing import SELF_PAUSE
 
 if TYPE_CHECKING:
     from hoptick.app.app import App
@@ -43,6 +45,8 @@ async def play_levels(
     level: str | Path | Level | None = app.level or first
     while True:
         with app.play(level) as world:
+            if world.paused:
+                raise MistakeError(f"the setup of {world.name!r} paused it, but {SELF_PAUSE}")
             fade_in(app)
             choice = await _play(app, world, on_finish)
             if choice == "Quit":

@@ -1,28 +1,14 @@
 """The rules of rebinding, under which no action is ever left out of reach."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from hoptick.input import Bindings
-from hoptick.input.names import CONTROLS
+from hoptick.input.names import CONTROLS, is_pad
 
 Changes = dict[str, dict[str, list[str]]]
 """For each player, counted from "1", the controls of the actions that differ from the game's."""
 
 _MENUS_ONLY = ("confirm", "back")  # they share keys with the level's actions and do no harm
-_ARROWS = {  # in words, since many fonts have no arrows
-    **{way: f"{way} arrow" for way in ("left", "right", "up", "down")},
-    **{f"pad {way}": f"d-pad {way}" for way in ("left", "right", "up", "down")},
-}
-
-
-def is_pad(control: str) -> bool:
-    return control.startswith("pad ")
-
-
-def spoken(controls: Iterable[str]) -> str:
-    """Names for a player to read."""
-    names = (_ARROWS.get(each) or each.removeprefix("pad ") for each in controls)
-    return ", ".join(name.capitalize() for name in names) or "none"
 
 
 def _kind(control: str) -> tuple[bool, bool]:

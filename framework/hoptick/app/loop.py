@@ -52,6 +52,7 @@ class Loop:
         """One turn of the loop, `seconds` after the last."""
         for event in self.window.events():
             self.handle(event)
+        self.app.devices.labels.layout = self.window.layout
         self.advance(seconds)
         if self.app.full_screen != self.window.fullscreen:
             self.window.toggle_fullscreen()
@@ -70,15 +71,13 @@ class Loop:
         app = self.app
         self._drawn = None
         match event:
-            case events.Control(_, name, strength) if name == FULL_SCREEN_KEY:
+            case events.Control(_, name, strength) if self._switches_full_screen(name):
                 if strength:
                     app.switch_full_screen()
             case events.Control(device, name, strength):
                 app.change(device, name, strength)
             case events.Pointer(x, y):
-                for world in [app.ui, *([app.run.world] if app.run else [])]:
-                    view = render.viewport(self.surface.size, world.scene)
-                    world.input.point(*view.to_view(x, y))
+                app._point(lambda scene: render.viewport(self.surface.size, scene).to_view(x, y))
             case events.Unplugged(device):
                 app.devices.unplug(device)
             case events.FocusLost():
@@ -99,6 +98,9 @@ class Loop:
         audio.play(app.sounds)
         music = next((scene.music for scene, _ in reversed(app.scenes()) if scene.music), None)
         audio.music(None if music is None else app.game.library.path(music))
+
+    def _switches_full_screen(self, control: str) -> bool:
+        return control == FULL_SCREEN_KEY and not self.app.devices.bindings.meanings(control)
 
     def _has_changed(self) -> bool:
         """False for most frames of a pause in which the menus only wait."""

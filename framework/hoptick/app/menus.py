@@ -61,6 +61,7 @@ class Menu:
         self._choices = [index for index, item in enumerate(items) if item.enabled]
         self._index, self._first_row = self._choices[0], 0
         self._dragging = False
+        self._pointer = app.ui.pointer
 
     @property
     def focus(self) -> Item:
@@ -94,6 +95,7 @@ class Menu:
         self._draw(card)
         while True:
             command = await navigator.next()
+            self._pointer = navigator.pointer
             if command in ("back", "pause") and self._closable:
                 self._sound(self._style.back_sound)
                 return None
@@ -144,12 +146,12 @@ class Menu:
         return True
 
     def _clicked(self, card: Card) -> bool:
-        index = card.item_at(*self._app.ui.pointer)
+        index = card.item_at(*self._pointer)
         self._go(index)
         return index == self._index and not isinstance(self.focus, Slider)
 
     def _follow_mouse(self, card: Card, clicked: bool) -> bool:
-        x, y = self._app.ui.pointer
+        x, y = self._pointer
         index, item = card.item_at(x, y), self.focus
         part = card.along_slider(self._index, x)
         if clicked:

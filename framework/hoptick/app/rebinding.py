@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from hoptick.app.card import LAYER, veil
 from hoptick.app.items import Item
-from hoptick.app.keymap import Keymap, is_pad, spoken
+from hoptick.app.keymap import Keymap
 from hoptick.app.menus import menu
 from hoptick.input import Bindings
+from hoptick.input.names import CONTROLS, is_mouse, is_pad
 from hoptick.scene import Panel
 from hoptick.waits import race, seconds, tick
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 PATIENCE_SECONDS = 5
 _WIDTH = 520
 _CANCELS = ("escape", "pad start")
+_SIDE_BUTTONS = ("mouse back", "mouse forward")
 
 
 def keymap(app: App) -> Keymap:
@@ -41,7 +43,7 @@ async def rebind(
     items = [
         Item(
             label,
-            detail=functools.partial(_describe, keys, action, player, pad),
+            detail=functools.partial(_describe, app, keys, action, player, pad),
             action=functools.partial(_ask, app, keys, action, label, player, pad),
         )
         for action, label in actions.items()
@@ -53,15 +55,18 @@ async def rebind(
     await menu(app, title, [*items, reset, "Back"], style=style)
 
 
-def _describe(keys: Keymap, action: str, player: int, pad: bool) -> str:
-    return spoken(keys.of(action, player, pad))
+def _describe(app: App, keys: Keymap, action: str, player: int, pad: bool) -> str:
+    return ", ".join(map(app.devices.labels.label, keys.of(action, player, pad))) or "none"
+
+
+def _uses_mouse(bindings: Bindings) -> bool:
+    return any(bindings.meanings(control) for control in CONTROLS if is_mouse(control))
 
 
 async def _ask(app: App, keys: Keymap, action: str, label: str, player: int, pad: bool) -> None:
     style, camera = app.style, app.ui.camera
-    words = (
-        f"Press a {'button' if pad else 'key'} for {label}\n{spoken(_CANCELS[pad:][:1])} cancels"
-    )
+    kind, cancel = ("button", "Start") if pad else ("key", "Escape")
+    words = f"Press a {kind} for {label}\n{cancel} cancels"
     panel = Panel(words, 26, style.ink, background=style.card, border=style.ink, radius=24)
     panel.x, panel.y, panel.layer, panel.padding = camera.x, camera.y, LAYER, (48, 32)
     with app.ui.showing(veil(style.veil or (0, 0, 0, 0), LAYER), panel):
@@ -70,9 +75,10 @@ async def _ask(app: App, keys: Keymap, action: str, label: str, player: int, pad
     if control is None or control in _CANCELS or is_pad(control) != pad:
         return
     # A stray click must not take the place of a key, in a game that has no use for the mouse.
-    if control.startswith(("mouse", "wheel")) and not keys.defaults.meanings("mouse left"):
+    if is_mouse(control) and control not in _SIDE_BUTTONS and not _uses_mouse(keys.defaults):
         return
     if not keys.assign(action, control, player):
-        app.notify(f"{spoken([control])} cannot be spared: something else needs it.")
+        name = app.devices.labels.label(control)
+        app.notify(f"{name} cannot be spared: something else needs it.")
     elif style.pick_sound is not None:
         app.ui.play_sound(style.pick_sound)

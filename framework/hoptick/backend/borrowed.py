@@ -1,10 +1,8 @@
 """A stand-in for the window, where the real one belongs to another program."""
 
-import contextlib
 from collections.abc import Iterator
 
 import pygame
-from pygame._sdl2 import controller
 
 from hoptick.backend.devices import Translator
 from hoptick.backend.events import Event, Pointer
@@ -20,8 +18,6 @@ class BorrowedWindow(Window):
     def __init__(self) -> None:
         self._translator = Translator()
         self._surface = pygame.Surface((1, 1))
-        with contextlib.suppress(pygame.error, RuntimeError):  # the keyboard works without pads
-            controller.init()
 
     @property
     def surface(self) -> pygame.Surface:
@@ -37,6 +33,9 @@ class BorrowedWindow(Window):
                 ours = Pointer(ours.x - left, ours.y - top)
             yield ours
 
+    def events(self) -> list[Event]:
+        """What `translate` has held back until the owner's batch of events was over."""
+        return list(self._translator.settle())
+
     def close(self) -> None:
-        if pygame.joystick.get_init():  # or the owner has quit pygame, and the pads with it
-            self._translator.close()
+        self._translator.close()

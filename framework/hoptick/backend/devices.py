@@ -1,9 +1,7 @@
 """From SDL's events to ours."""
 
 import contextlib
-import math
-import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import pygame
 from pygame._sdl2 import controller
@@ -18,39 +16,25 @@ from hoptick.backend.events import (
     Quit,
     Unplugged,
 )
+from hoptick.backend.keyboard import KEYS, numbered, read_layout
+from hoptick.backend.sticks import strength_of
 
-PRESS_AT, RELEASE_AT = 0.3, 0.2
-"""How far a stick or trigger must go to be pressed, and come back to be released."""
-_FULL_AT = 0.9  # worn sticks never reach their end
-_STEPS = 16
 _AXIS_END = 32767
 
-
-def _from(first: int, names: Iterable[str]) -> dict[int, str]:
-    return dict(enumerate(names, first))
-
-
-# SDL's scancodes are the usage numbers of the USB keyboard page.
-KEYS = {
-    **_from(4, [*string.ascii_lowercase, *"1234567890"]),
-    **_from(40, ["return", "escape", "backspace", "tab", "space", *"-=[]\\\\;'`,./", "caps lock"]),
-    **_from(58, [f"f{number}" for number in range(1, 13)]),
-    **_from(70, ["print screen", "scroll lock", "pause", "insert", "home", "page up", "delete"]),
-    **_from(77, ["end", "page down", "right", "left", "down", "up", "num lock"]),
-    **_from(84, [f"keypad {key}" for key in (*"/*-+", "enter", *"1234567890.")]),
-    101: "menu",
-    **_from(224, ["left ctrl", "left shift", "left alt", "left meta"]),
-    **_from(228, ["right ctrl", "right shift", "right alt", "right meta"]),
+MOUSE_BUTTONS = {
+    **numbered(pygame.BUTTON_LEFT, ["mouse left", "mouse middle", "mouse right"]),
+    **numbered(pygame.BUTTON_X1, ["mouse back", "mouse forward"]),
 }
-MOUSE_BUTTONS = _from(pygame.BUTTON_LEFT, ["mouse left", "mouse middle", "mouse right"])
 PAD_BUTTONS = {
-    **_from(pygame.CONTROLLER_BUTTON_A, ["pad a", "pad b", "pad x", "pad y", "pad back"]),
+    **numbered(pygame.CONTROLLER_BUTTON_A, ["pad a", "pad b", "pad x", "pad y", "pad back"]),
+    pygame.CONTROLLER_BUTTON_GUIDE: "pad guide",
     pygame.CONTROLLER_BUTTON_START: "pad start",
     pygame.CONTROLLER_BUTTON_LEFTSTICK: "pad stick press",
     pygame.CONTROLLER_BUTTON_RIGHTSTICK: "pad right stick press",
     pygame.CONTROLLER_BUTTON_LEFTSHOULDER: "pad left shoulder",
     pygame.CONTROLLER_BUTTON_RIGHTSHOULDER: "pad right shoulder",
-    **_from(pygame.CONTROLLER_BUTTON_DPAD_UP, ["pad up", "pad down", "pad left", "pad right"]),
+    **numbered(pygame.CONTROLLER_BUTTON_DPAD_UP, ["pad up", "pad down", "pad left", "pad right"]),
+    **numbered(15, ["pad share", *(f"pad paddle {n}" for n in range(1, 5)), "pad touchpad"]),
 }
 PAD_AXES = {
     pygame.CONTROLLER_AXIS_LEFTX: {-1: "pad stick left", 1: "pad stick right"},
@@ -60,7 +44,24 @@ PAD_AXES = {
     pygame.CONTROLLER_AXIS_TRIGGERLEFT: {1: "pad left trigger"},
     pygame.CONTROLLER_AXIS_TRIGGERRIGHT: {1: "pad right trigger"},
 }
+_STICKS = (
+    (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY),
+    (pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY),
+)
+_OTHER_AXIS = {one: other for x, y in _STICKS for one, other in ((x, y), (y, x))}
 _EXPOSING = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWRESTORED)
+
+
+def _turn_wheel(event: pygame.Event) -> Iterator[Control]:
+    """A turn of the wheel is a tap. A touchpad goes both ways at once, and up or down wins."""
+    if event.y:
+        way = "up" if event.y > 0 else "down"
+    elif event.x:
+        way = "right" if event.x > 0 else "left"
+    else:
+        return
+    for strength in 1, 0:
+        yield Control(KEYBOARD, f"wheel {way}", strength)
 
 
 class Translator:
@@ -68,7 +69,15 @@ class Translator:
 
     def __init__(self) -> None:
         self._held: dict[tuple[str | int, str], float] = {}
-        self._pads: dict[int, controller.Controller] = {}
+        self._axes: dict[int, dict[int, float]] = {}
+        self._moved: dict[int, set[int]] = {}  # each pad's axes that `settle` has yet to report
+        self._pads: list[controller.Controller] = []
+        self.layout = read_layout()
+        """The character on each key. This one dict is kept up to date."""
+        with contextlib.suppress(pygame.error, RuntimeError):  # the keyboard works without pads
+            controller.init()
+            for index in range(controller.get_count()):
+                self._open_pad(index)
 
     def translate(self, event: pygame.Event) -> Iterator[Event]:
         kind = event.type
@@ -80,34 +89,58 @@ class Translator:
             if name := MOUSE_BUTTONS.get(event.button):
                 yield Pointer(*event.pos)
                 yield from self._change(KEYBOARD, name, kind == pygame.MOUSEBUTTONDOWN)
-        elif kind == pygame.MOUSEWHEEL and event.y:
-            for strength in 1, 0:
-                yield Control(KEYBOARD, "wheel up" if event.y > 0 else "wheel down", strength)
+        elif kind == pygame.MOUSEWHEEL:
+            yield from _turn_wheel(event)
         elif kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = kind == pygame.CONTROLLERBUTTONDOWN
+            if event.instance_id in self._moved:  # the stick moved first
+                yield from self._tilt(event.instance_id)
             yield from self._change(event.instance_id, PAD_BUTTONS.get(event.button), down)
         elif kind == pygame.CONTROLLERAXISMOTION:
-            yield from self._tilt(event.instance_id, event.axis, event.value / _AXIS_END)
+            pad = event.instance_id
+            if event.axis in self._moved.get(pad, ()):  # the pad's next report has begun
+                yield from self._tilt(pad)
+            self._axes.setdefault(pad, {})[event.axis] = event.value / _AXIS_END
+            self._moved.setdefault(pad, set()).add(event.axis)
         elif kind == pygame.CONTROLLERDEVICEADDED:
-            with contextlib.suppress(pygame.error, RuntimeError):  # it is gone again already
-                pad = controller.Controller(event.device_index)
-                self._pads[pad.as_joystick().get_instance_id()] = pad
+            self._open_pad(event.device_index)
         elif kind == pygame.CONTROLLERDEVICEREMOVED:
-            if event.instance_id in self._pads:
-                self._pads.pop(event.instance_id).quit()
+            self._pads = [pad for pad in self._pads if pad.get_init() and pad.attached()]
+            self._axes.pop(event.instance_id, None)
+            self._moved.pop(event.instance_id, None)
             yield from self._release(event.instance_id)
             yield Unplugged(event.instance_id)
         elif kind == pygame.WINDOWFOCUSLOST:
+            self._axes.clear()
+            self._moved.clear()
             yield from self._release(None)
             yield FocusLost()
+        elif kind in (pygame.KEYMAPCHANGED, pygame.WINDOWFOCUSGAINED):
+            self.layout.clear()
+            self.layout.update(read_layout())
+            yield Exposed()
         elif kind in _EXPOSING:
             yield Exposed()
         elif kind in (pygame.QUIT, pygame.WINDOWCLOSE):
             yield Quit()
 
+    def settle(self) -> Iterator[Control]:
+        """Report the sticks and triggers. Call it after each batch of events.
+
+        A stick's two axes arrive as two events, and the first alone points the wrong way.
+        """
+        for pad in tuple(self._moved):
+            yield from self._tilt(pad)
+
     def close(self) -> None:
-        while self._pads:
-            self._pads.popitem()[1].quit()
+        # pygame has one object for each pad, which a host program may hold too, so `quit` would
+        # close the host's. A pad closes by itself when nobody holds it any more.
+        self._pads.clear()
+
+    def _open_pad(self, index: int) -> None:
+        with contextlib.suppress(pygame.error, RuntimeError):  # it is no pad, or is gone again
+            if (pad := controller.Controller(index)) not in self._pads:
+                self._pads.append(pad)
 
     def _change(self, device: str | int, name: str | None, strength: float) -> Iterator[Control]:
         if name is not None and self._held.get((device, name), 0) != strength:
@@ -117,14 +150,18 @@ class Translator:
                 del self._held[device, name]
             yield Control(device, name, float(strength))
 
-    def _tilt(self, device: int, axis: int, value: float) -> Iterator[Control]:
-        # The side that is left comes first, so that both are never held at once.
-        for sign, name in sorted(PAD_AXES.get(axis, {}).items(), key=lambda way: way[0] * value):
-            strength = 0.0
-            if sign * value > (RELEASE_AT if (device, name) in self._held else PRESS_AT):
-                part = (sign * value - RELEASE_AT) / (_FULL_AT - RELEASE_AT)
-                strength = min(math.ceil(part * _STEPS) / _STEPS, 1)
-            yield from self._change(device, name, strength)
+    def _tilt(self, pad: int) -> Iterator[Control]:
+        del self._moved[pad]
+        axes, ways = self._axes[pad], []
+        for axis, names in PAD_AXES.items():
+            across = axes.get(_OTHER_AXIS[axis], 0) if axis in _OTHER_AXIS else 0
+            for sign, name in names.items():
+                held = (pad, name) in self._held
+                ways.append((strength_of(sign * axes.get(axis, 0), across, held=held), name))
+        # Releases come first, so that opposite ways are never held at once. Then comes the
+        # strongest way, which is the one that a menu follows.
+        for strength, name in sorted(ways, key=lambda way: (way[0] > 0, -way[0])):
+            yield from self._change(pad, name, strength)
 
     def _release(self, only: int | None) -> Iterator[Control]:
         for device, name in tuple(self._held):

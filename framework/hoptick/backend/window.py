@@ -59,8 +59,6 @@ class Window:
         self.fullscreen = False
         self._translator = Translator()
         pygame.key.stop_text_input()  # or a held letter may open the system's accent picker
-        with contextlib.suppress(pygame.error, RuntimeError):  # the keyboard works without pads
-            controller.init()
 
     def __enter__(self) -> Self:
         return self
@@ -72,6 +70,11 @@ class Window:
     def surface(self) -> pygame.Surface:
         """What to draw on. Ask again for each frame: a resize replaces it."""
         return self._window.get_surface()
+
+    @property
+    def layout(self) -> dict[str, str]:
+        """The character on each key of the player's keyboard. It is kept up to date."""
+        return self._translator.layout
 
     @property
     def refresh_rate(self) -> int:
@@ -95,7 +98,8 @@ class Window:
 
     def events(self) -> list[Event]:
         """All that has happened since the last call, in order."""
-        return [ours for event in pygame.event.get() for ours in self._translator.translate(event)]
+        found = [ours for event in pygame.event.get() for ours in self._translator.translate(event)]
+        return [*found, *self._translator.settle()]
 
     def close(self) -> None:
         self._translator.close()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from hoptick.app import App
 from hoptick.hosting.pump import open_pump
 from hoptick.scheduler import MistakeError, Stage, open_stage
-from hoptick.storage import user_folder
+from hoptick.storage import game_folder
 from hoptick.world import Game, World
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Embedded:
         if level is not None:
             game.level(level)  # a wrong name is refused here, and not inside the game's flow
         game.hero(hero)
-        folder = user_folder(game.save_name) if saves else None
+        folder = game_folder(game) if saves else None
         self._make_app = functools.partial(
             App, game=game, level=level, hero=hero, seed=seed, folder=folder
         )
@@ -77,6 +77,8 @@ class Embedded:
     def update(self, seconds: float) -> None:
         """Let this much real time pass: run the ticks that are due, and play their sounds."""
         with self._working():
+            for event in self._window.events():
+                self._loop.handle(event)
             self.app.advance(seconds)
             if self._sound:
                 self._loop.sound()
@@ -121,6 +123,7 @@ class Embedded:
         self.app = self._make_app(stage)
         stack.callback(self._close_worlds)
         self._loop = Loop(self.app, self._window, audio)
+        self.app.devices.labels.layout = self._window.layout
         self.app.begin()
 
     def _close_worlds(self) -> None:

@@ -1,6 +1,6 @@
 """One player's actions, as a behaviour sees them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from hoptick.errors import unknown
 from hoptick.scheduler import Phase, Scheduler, Waker, notify
@@ -28,7 +28,7 @@ class Button(State):
 
     @property
     def pressed(self) -> bool:
-        """Whether it went down on this tick."""
+        """Whether it was pressed on this tick. A key held into a level is not pressed again."""
         return self._pressed_on == self._scheduler.tick
 
     @property
@@ -82,12 +82,15 @@ class Button(State):
         """Use up a press that waits in the buffer."""
         self._spent_on = self._pressed_on
 
-    def feed(self, strength: float) -> bool:
-        """Take this tick's strength, and say whether it went down or up. Wakes nobody."""
+    def feed(self, strength: float, carried: bool = False) -> bool:
+        """Take this tick's strength, and say whether it went down or up. Wakes nobody.
+
+        A button that is `carried` goes down without being pressed.
+        """
         self.strength, down = strength, strength > 0
         if down == self.value:
             return False
-        if down:
+        if down and not carried:
             self._pressed_on = self._scheduler.tick
         self.put(down)
         self.up.put(not down)
@@ -115,10 +118,13 @@ class Controls:
         """How far `positive` outweighs `negative`. Both at once give 0."""
         return self[positive].strength - self[negative].strength
 
-    def feed(self, strengths: Mapping[str, float]) -> list[Button]:
+    def feed(self, strengths: Mapping[str, float], carried: Container[str] = ()) -> list[Button]:
         """Take this tick's held actions, and give the buttons that changed. Wakes nobody."""
-        buttons = self._buttons.items()
-        changed = [button for action, button in buttons if button.feed(strengths.get(action, 0.0))]
+        changed = [
+            button
+            for action, button in self._buttons.items()
+            if button.feed(strengths.get(action, 0.0), action in carried)
+        ]
         self.x, self.y = self.axis("left", "right"), self.axis("up", "down")
         return changed
 

@@ -5,9 +5,14 @@ from collections.abc import Hashable
 
 from hoptick.input.bindings import Bindings
 from hoptick.input.holds import MENU_ACTIONS
+from hoptick.input.labels import KeyLabels
+from hoptick.input.names import is_mouse
 from hoptick.input.queue import InputQueue
 
 KEYBOARD = "keyboard"
+
+Source = tuple[Hashable, str]
+"""A device, and one of its keys or buttons."""
 
 
 class Devices:
@@ -20,11 +25,15 @@ class Devices:
 
     def __init__(self, bindings: Bindings, menus: InputQueue) -> None:
         self.bindings = bindings
+        self.labels = menus.labels = KeyLabels(bindings)
         self._menus = menus
         self._level: InputQueue | None = None
-        self._last_level: InputQueue | None = None  # releases must reach it even in a pause
         self._players = 1
-        self._down: dict[tuple[Hashable, str], float] = {}
+        self._down: dict[Source, float] = {}
+        self._reached: dict[
+            Source, set[InputQueue]
+        ] = {}  # a release must reach even a paused level
+        self._for_menus: set[Source] = set()
         self._seats: dict[Hashable, int] = {}
         self._typed: set[int] = set()
 
@@ -42,26 +51,41 @@ class Devices:
     def connect(self, level: InputQueue | None) -> None:
         """Send input to this level from now on, or with None, such as in a pause, to none.
 
-        What is held carries over, except the press that chose a menu item.
+        Keys that are down carry over as held, and are no new press. Those that were pressed for
+        the menus do not reach the level at all.
         """
-        if level is not self._level:
-            self._level, self._last_level = level, level or self._last_level
-            for (device, control), strength in self._down.items():
-                if control not in self.bindings.controls("confirm"):
-                    self._to_level(device, control, strength)
+        if level is self._level:
+            return
+        if (left := self._level) is not None:
+            left.drop_presses()  # such as the one that opened a menu
+            self._for_menus = {source for source in self._for_menus if not left.holds(source)}
+        self._level = level
+        for source, strength in self._down.items():
+            self._to_level(source, strength, carried=True)
 
-    def change(self, device: Hashable, control: str, strength: float) -> None:
-        """A key, button or direction of a stick moved. A strength of 0 is a release."""
-        source = device, control
+    def change(
+        self, device: Hashable, control: str, strength: float, *, for_menus: bool = False
+    ) -> None:
+        """A key, button or direction of a stick moved. A strength of 0 is a release.
+
+        A press that is `for_menus` reaches only a level that is listening now, and that takes it
+        before a menu opens.
+        """
+        source, click = (device, control), is_mouse(control)
         if strength:
+            is_new = source not in self._down
             self._down[source] = strength
             for _, action in self.bindings.meanings(control):
-                self._menus.press(0, action, source, strength)
-            self._to_level(device, control, strength)
+                self._menus.press(0, action, source, strength, click=click)
+            self._to_level(source, strength, carried=not is_new)
+            if is_new and for_menus:
+                self._for_menus.add(source)
+            if is_new and (self._level is None or self._players == 1):
+                self._note_device(0, device)
         elif self._down.pop(source, None):
-            self._menus.release(source)
-            if self._last_level is not None:
-                self._last_level.release(source)
+            self._for_menus.discard(source)
+            for queue in self._menus, *self._reached.pop(source, ()):
+                queue.release(source, click=click)
 
     def holds(self, device: Hashable, control: str) -> bool:
         return (device, control) in self._down
@@ -79,18 +103,29 @@ class Devices:
             if device in (None, each):
                 self.change(each, control, 0)
 
-    def _to_level(self, device: Hashable, control: str, strength: float) -> None:
-        if self._level is None:
+    def _to_level(self, source: Source, strength: float, *, carried: bool) -> None:
+        level, (device, control) = self._level, source
+        if level is None or (source in self._for_menus and not level.holds(source)):
             return
+        self._reached.setdefault(source, set()).add(level)
+        click = is_mouse(control) and not carried
         meanings = self.bindings.meanings(control)
-        meanings = [each for each in meanings if each[1] in self._level.exclusive] or meanings
+        meanings = [each for each in meanings if each[1] in level.exclusive] or meanings
         for player, action in meanings:
             if device != KEYBOARD:
                 player = self._seat(device)
             elif action not in MENU_ACTIONS:
                 self._typed.add(player)
             if player < self._players:
-                self._level.press(player, action, (device, control), strength)
+                level.press(player, action, source, strength, carried=carried, click=click)
+                if not carried:
+                    self._note_device(player, device)
+
+    def _note_device(self, player: int, device: Hashable) -> None:
+        if device == KEYBOARD:
+            self.labels.on_pads.discard(player)
+        else:
+            self.labels.on_pads.add(player)
 
     def _seat(self, pad: Hashable) -> int:
         if self._players == 1:

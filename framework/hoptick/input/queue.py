@@ -1,8 +1,11 @@
 """Gathers what happens between ticks into one snapshot for each."""
 
+import itertools
 from collections import deque
 from collections.abc import Hashable
 from typing import Any, NamedTuple
+
+from hoptick.input.labels import KeyLabels
 
 
 class Held(NamedTuple):
@@ -26,10 +29,22 @@ class Snapshot(NamedTuple):
     pointer: tuple[float, float] = (0.0, 0.0)
     """In the camera's view px."""
     results: tuple[Result, ...] = ()
+    carried: tuple[tuple[int, str], ...] = ()
+    """Each player and action that goes down on this tick without being pressed, because its key
+    was already down when the level began or a menu closed."""
 
 
 NO_INPUT = Snapshot()
 _MOST_WAITING_EDGES = 4  # a key that chatters must not go on acting long after it has stopped
+
+
+class _Edge(NamedTuple):
+    """A change of one action that waits for its tick."""
+
+    order: int
+    strength: float
+    carried: bool
+    pointer: tuple[float, float] | None
 
 
 class InputQueue:
@@ -41,55 +56,102 @@ class InputQueue:
     def __init__(self) -> None:
         self.exclusive: tuple[str, ...] = ()
         """Actions whose keys do nothing else here, such as "up" where there are ladders."""
+        self.pointer = NO_INPUT.pointer
+        """Where the mouse is now, in view px."""
+        self.labels: KeyLabels | None = None
+        """The names of the keys that feed this queue, if real devices do."""
         self._sources: dict[tuple[int, str], dict[Hashable, float]] = {}
-        self._edges: dict[tuple[int, str], deque[float]] = {}
+        self._edges: dict[tuple[int, str], deque[_Edge]] = {}
         self._held: dict[tuple[int, str], float] = {}
         self._results: list[Result] = []
+        self._order = itertools.count()
         self._last = NO_INPUT
 
-    def press(self, player: int, action: str, source: Hashable, strength: float = 1.0) -> None:
-        """`source`, such as one key, now holds the action. It is held while any source is."""
-        self._sources.setdefault((player, action), {})[source] = strength
-        self._note((player, action))
+    def press(
+        self,
+        player: int,
+        action: str,
+        source: Hashable,
+        strength: float = 1.0,
+        *,
+        carried: bool = False,
+        click: bool = False,
+    ) -> None:
+        """`source`, such as one key, now holds the action. It is held while any source is.
 
-    def release(self, source: Hashable) -> None:
-        """`source` lets go of whatever it holds."""
+        If it is `carried`, the action goes down but does not count as pressed. On the tick of a
+        `click`, the pointer is where it is now, even if the mouse has moved on by then.
+        """
+        self._sources.setdefault((player, action), {})[source] = strength
+        self._note((player, action), carried, click)
+
+    def release(self, source: Hashable, *, click: bool = False) -> None:
+        """`source` lets go of whatever it holds. `click` is as for `press`."""
         for key, sources in self._sources.items():
             if sources.pop(source, None) is not None:
-                self._note(key)
+                self._note(key, False, click)
+
+    def holds(self, source: Hashable) -> bool:
+        """Whether `source` holds any action."""
+        return any(source in sources for sources in self._sources.values())
+
+    def drop_presses(self) -> None:
+        """Forget the presses that no tick has taken yet, and the sources that made them."""
+        for key, edges in tuple(self._edges.items()):
+            if key not in self._held or not all(edge.strength for edge in edges):
+                edges.clear()
+                self._sources[key].clear()
+                self._note(key, False, False)
 
     def is_changing(self, player: int, action: str) -> bool:
         """Whether a press or a release of this action still waits for its tick."""
         return (player, action) in self._edges
 
     def point(self, x: float, y: float) -> None:
-        self._last = self._last._replace(pointer=(float(round(x)), float(round(y))))
+        """Move the mouse to a point of the view."""
+        self.pointer = float(round(x)), float(round(y))
 
     def deliver(self, result: Result) -> None:
         self._results.append(result)
 
     def take(self) -> Snapshot:
         """The snapshot for the next tick: the same object as before if nothing has changed."""
-        if self._edges:
-            for key, edges in tuple(self._edges.items()):
-                self._held[key] = edges.popleft()
-                if not edges:
-                    del self._edges[key]
-            held = [Held(*key, strength) for key, strength in self._held.items() if strength]
-            self._last = self._last._replace(held=tuple(sorted(held)))
+        if self._edges or self._last.carried or self._last.pointer != self.pointer:
+            self._last = self._take_edges()
         if self._results:
             results, self._results = tuple(self._results), []
             return self._last._replace(results=results)
         return self._last
 
-    def _note(self, key: tuple[int, str]) -> None:
+    def _take_edges(self) -> Snapshot:
+        # A tick has one pointer, so clicks in different places take a tick each, oldest first.
+        firsts = sorted((edges[0], key) for key, edges in self._edges.items())
+        pointer = next((edge.pointer for edge, _ in firsts if edge.pointer), self.pointer)
+        carried = []
+        for edge, key in firsts:
+            if edge.pointer not in (None, pointer):
+                continue
+            self._edges[key].popleft()
+            if not self._edges[key]:
+                del self._edges[key]
+            if edge.carried and key not in self._held:
+                carried.append(key)
+            if edge.strength:
+                self._held[key] = edge.strength
+            else:
+                del self._held[key]
+        held = sorted(Held(*key, strength) for key, strength in self._held.items())
+        return Snapshot(tuple(held), pointer, carried=tuple(sorted(carried)))
+
+    def _note(self, key: tuple[int, str], carried: bool, click: bool) -> None:
         strength = max(self._sources[key].values(), default=0.0)
         edges = self._edges.setdefault(key, deque())
-        if edges and bool(edges[-1]) == bool(strength):
-            edges[-1] = strength
+        if edges and bool(edges[-1].strength) == bool(strength):
+            edges[-1] = edges[-1]._replace(strength=strength)
         elif len(edges) == _MOST_WAITING_EDGES:
             edges.pop()
         elif strength != self._held.get(key, 0.0) or edges:
-            edges.append(strength)
+            pointer = self.pointer if click else None
+            edges.append(_Edge(next(self._order), strength, carried, pointer))
         if not edges:
             del self._edges[key]
