@@ -6,7 +6,7 @@ import sys
 import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import trio
 
@@ -19,6 +19,9 @@ from hoptick.replay.twice import is_game_code
 from hoptick.scheduler import BehaviourError, Stage, open_stage
 from hoptick.storage import user_folder
 from hoptick.world import Game, Level, World
+
+if TYPE_CHECKING:
+    from hoptick.rendering import RendererName
 
 T = TypeVar("T")
 
@@ -45,6 +48,7 @@ async def play_on(
     record: Path | None = None,
     *,
     watch: bool = False,
+    renderer: "RendererName | None" = None,
 ) -> None:
     """Play in a window. With no display, write the level's demo as a GIF instead."""
     from hoptick.app import film
@@ -65,7 +69,7 @@ async def play_on(
         if chosen.demo is None:
             raise GameError(f"there is no display, and the level {name!r} has no demo to film")
         path = unused(Path(f"{name}.gif"))
-        film.save_gif(Replay.demo(stage, game, name), path)
+        film.save_gif(Replay.demo(stage, game, name), path, renderer)
         print(f"There is no display, so the demo of {name} was written to {path} instead.")
         if record is not None:
             print(f"Nothing was played, so {record} was not written.")
@@ -73,7 +77,7 @@ async def play_on(
     seed, folder = random.getrandbits(32), user_folder(game.save_name)
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
     app.begin()
-    await show(app, watch=watch, record=record)
+    await show(app, watch=watch, record=record, renderer=renderer)
 
 
 def say_guesses(world: World) -> None:

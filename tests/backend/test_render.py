@@ -65,7 +65,7 @@ def body(x=50.0, y=30.0, **more):
 
 def tick(scene):
     scene.remember()
-    scene.scheduler.tick += 1
+    scene._scheduler.tick += 1
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_a_sheet_animates_and_comes_into_view(scene, shot):
     sprite = scene.show(Sprite(Sheet("halves.png", (10, 10)), x=500, y=30))
     assert where(shot()) is None
     sprite.x = 50
-    for scene.scheduler.tick, color in (5, RED), (6, BLUE), (12, RED):
+    for scene._scheduler.tick, color in (5, RED), (6, BLUE), (12, RED):
         assert shot().getpixel((50, 30)) == color
 
 
@@ -156,14 +156,14 @@ def test_parallax_scrolls_slower_and_fixed_not_at_all(scene, shot):
 @pytest.mark.parametrize("width", [100, 137, 333])
 def test_a_huge_repeat_has_no_seam_at_any_scale(scene, shot, width):
     scene.show(Sprite("red.png", (1e7, 1e7), repeat=True, scroll=(7, 3)))
-    scene.scheduler.tick = 11
+    scene._scheduler.tick = 11
     assert [color for _, color in shot(size=(width, round(width * 0.6))).getcolors()] == [RED]
 
 
 def test_a_repeat_drifts_within_its_area(scene, shot):
     scene.show(Sprite("halves.png", (25, 10), repeat=True, scroll=(60, 0), x=10, origin=(0, 0)))
     assert (where(shot()), where(shot(), BLUE)) == ((10, 0, 35, 10), (20, 0, 30, 10))
-    scene.scheduler.tick = 5
+    scene._scheduler.tick = 5
     assert where(shot()) == (15, 0, 25, 10)
 
 
@@ -221,7 +221,7 @@ def test_particles_are_drawn_in_their_layer_and_use_no_shared_chance(scene, shot
 
 @pytest.mark.parametrize("hole", [None, (3, 2)])
 def test_the_background_shows_through_a_hole_in_a_full_layer(scene, shot, hole):
-    tiles = (Tile(TileArt(scene.assets.path("red.png"), None, 10, 10)),)
+    tiles = (Tile(TileArt(scene._assets.path("red.png"), None, 10, 10)),)
     cells = {cell: tiles for cell in itertools.product(range(-16, 32), repeat=2) if cell != hole}
     scene.show_layer(TileLayer(grid=Grid.of(cells), cell_width=10, cell_height=10))
     assert {color for _, color in shot().getcolors()} == ({RED, WHITE} if hole else {RED})

@@ -5,11 +5,11 @@ import time
 import pygame
 
 from hoptick import Entity, Game, Level, all_of, tick, ticks
-from hoptick.backend.view import viewport
 from hoptick.devtools import colors
 from hoptick.devtools.inspector import Probe
 from hoptick.devtools.probes import attached
 from hoptick.project import find_game
+from hoptick.rendering import viewport
 
 
 def panel(desk):

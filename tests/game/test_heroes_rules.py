@@ -311,10 +311,10 @@ async def test_lab_10_faces_the_way_it_moves(sim, hero, faces_left):
 async def test_jumps_and_landings_sound_and_raise_dust_from_lab_10(sim, hero):
     scene, lively = sim.load(FLAT, hero).scene, hero != "lab-9"
     await sim.tap("jump", ticks=5)
-    assert len(scene.bursts) == lively
-    scene.bursts.clear()
+    assert len(scene._bursts) == lively
+    scene._bursts.clear()
     await sim.until(sim.hero.body.grounded)
-    assert len(scene.bursts) == lively
+    assert len(scene._bursts) == lively
     assert sim.sounds == ["sounds/jump.wav", "sounds/land.wav"] * lively
 
 

@@ -3,7 +3,6 @@ import weakref
 
 import pytest
 
-from hoptick.backend import images
 from hoptick.backend.map_picture import picture_box, render_map
 from hoptick.backend.maps import MapPainter, pygame
 from hoptick.errors import GameError
@@ -148,14 +147,6 @@ def test_a_painter_does_not_keep_a_layer_alive(folder):
     del layer
     gc.collect()
     assert alive() is None
-
-
-def test_a_cache_drops_what_was_used_longest_ago():
-    cache = images.SurfaceCache(25_000)
-    for key in "abac":
-        if cache.get(key) is None:
-            cache.put(key, images.blank((100, 100)))
-    assert [cache.get(key) is not None for key in "abc"] == [True, False, True]
 
 
 def test_a_picture_that_cannot_be_read_is_named(folder):

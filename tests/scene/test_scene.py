@@ -27,7 +27,7 @@ def run(assets):
             scheduler.spawn(lambda: script(scene), "test", lambda _, done, __: ended.append(done))
             scheduler.settle()
             while not ended and scheduler.tick < 300:
-                scene.begin_tick()
+                scene._begin_tick()
                 scheduler.step()
             assert ended == [True]
 
@@ -46,9 +46,9 @@ def frames(sprite, count):
     seen = []
     for _ in range(count):
         seen.append(sprite.frame)
-        due = sprite.next_frame_tick()
-        sprite.scene.scheduler.tick += 1
-        assert sprite.frame == seen[-1] or sprite.scene.scheduler.tick >= due
+        due = sprite._next_frame_tick()
+        sprite.scene._scheduler.tick += 1
+        assert sprite.frame == seen[-1] or sprite.scene._scheduler.tick >= due
     return seen
 
 
@@ -58,7 +58,7 @@ def test_the_scene_loads_no_pygame():
 
 
 def test_an_animation_loops_from_when_it_is_shown(scene):
-    scene.scheduler.tick = 7
+    scene._scheduler.tick = 7
     assert frames(scene.show(Sprite(WALK, fps=30)), 8) == [0, 0, 1, 1, 2, 2, 0, 0]
 
 
@@ -68,7 +68,7 @@ def test_an_animation_that_does_not_loop_keeps_its_last_frame(scene):
 
 def test_playing_the_same_picture_goes_on_and_another_starts_over(scene):
     sprite = scene.show(Sprite(WALK, fps=60))
-    scene.scheduler.tick = 1
+    scene._scheduler.tick = 1
     sprite.play(WALK)
     assert sprite.frame == 1
     sprite.play(STAND)
@@ -78,7 +78,7 @@ def test_playing_the_same_picture_goes_on_and_another_starts_over(scene):
 
 def test_a_change_of_fps_skips_no_frame(scene):
     sprite = scene.show(Sprite(WALK, fps=60))
-    scene.scheduler.tick = 1
+    scene._scheduler.tick = 1
     sprite.fps = 30
     assert frames(sprite, 4) == [1, 1, 2, 2]
 
@@ -102,8 +102,8 @@ def test_the_wait_of_play_ends_after_one_pass(run, loop):
         sprite.play(STAND)  # dropping it is no mistake
         for passes in 1, 2:
             await sprite.play(WALK, fps=10, loop=loop)
-            assert scene.scheduler.tick == 18 * passes
-        assert not scene.scheduler.timers
+            assert scene._scheduler.tick == 18 * passes
+        assert not scene._scheduler.timers
 
     run(script)
 
@@ -117,9 +117,9 @@ def test_the_wait_of_play_ends_when_the_picture_goes(run, stop):
             await ticks(4)
             stop(sprite)
 
-        scene.scheduler.spawn(interrupt, "interrupt")
+        scene._scheduler.spawn(interrupt, "interrupt")
         await sprite.play(WALK)
-        assert scene.scheduler.tick == 4
+        assert scene._scheduler.tick == 4
 
     run(script)
 
@@ -198,14 +198,14 @@ def test_sounds_last_a_tick_and_bursts_their_life(scene):
     scene.burst(Particles(life=0.5), 0, 0)
     assert [(sound.name, sound.pitch) for sound in scene.sounds] == [("jump.wav", 2)]
     for tick, alive in (30, 1), (32, 0):
-        scene.scheduler.tick = tick
-        scene.begin_tick()
-        assert (scene.sounds, len(scene.bursts)) == ([], alive)
+        scene._scheduler.tick = tick
+        scene._begin_tick()
+        assert (scene.sounds, len(scene._bursts)) == ([], alive)
 
 
 def test_a_particle_follows_its_arc(scene):
     scene.burst(Particles(count=1, speed=100, direction=0, spread=0, gravity=80, life=1), 10, 20)
-    burst = scene.bursts[0][2]
+    burst = scene._bursts[0][2]
     assert [speck[:2] for speck in burst.specks(0.5)] == [(60, 30)]
     assert not list(burst.specks(1))
 
@@ -216,7 +216,7 @@ async def play_the_example(source, folder):
     async with open_stage() as stage:
         world = World(stage, Game(assets=folder))
         world.spawn(names["Slime"], (40, 0))
-        return list(world.scene.visuals), world.scene.bursts
+        return list(world.scene.visuals), world.scene._bursts
 
 
 def test_the_example_in_the_manual_runs(tmp_path):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hoptick.backend import render
 from hoptick.backend.gif import GifWriter
+from hoptick.rendering import RendererName
 from hoptick.replay import Replay
 from hoptick.world import World
 
@@ -11,23 +12,22 @@ GIF_FRAMES_A_SECOND = 25
 GIF_WIDTH = 640
 
 
-def save_picture(world: World, path: Path) -> None:
+def save_picture(world: World, path: Path, renderer: RendererName | None = None) -> None:
     """Write what the camera sees as a PNG."""
-    render.save_png(render.picture([world.scene]), path)
+    render.save_png(render.picture([world.scene], renderer=renderer or "software"), path)
 
 
-def save_gif(replay: Replay, path: Path) -> None:
+def save_gif(replay: Replay, path: Path, renderer: RendererName | None = None) -> None:
     """Run a replay to its end, filming it."""
     world = replay.world
     width, height = world.camera.view
-    frame = render.picture([world.scene], (GIF_WIDTH, round(GIF_WIDTH * height / width)))
-    renderer, ticks_a_frame, due = render.Renderer(), world.game.rate / GIF_FRAMES_A_SECOND, 0.0
-    with GifWriter(path) as gif:
-        gif.add(frame)
+    size = GIF_WIDTH, round(GIF_WIDTH * height / width)
+    ticks_a_frame, due = world.game.rate / GIF_FRAMES_A_SECOND, 0.0
+    with render.filming(renderer or "software") as capture, GifWriter(path) as gif:
+        gif.add(capture([(world.scene, 1.0)], size))
         while not replay.done:
             world.scene.remember()
             replay.step()
             while due + ticks_a_frame <= world.tick:
                 due += ticks_a_frame
-                renderer.draw(frame, world.scene, 1 - (world.tick - due))
-                gif.add(frame)
+                gif.add(capture([(world.scene, 1 - (world.tick - due))], size))

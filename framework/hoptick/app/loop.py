@@ -13,6 +13,7 @@ from hoptick.backend import events, render
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Surface
 from hoptick.backend.window import Window
+from hoptick.rendering import RendererName
 from hoptick.scene import Scene
 
 WINDOW_SIZE = (1280, 720)
@@ -25,7 +26,7 @@ class Loop:
 
     def __init__(self, app: App, window: Window, audio: Audio) -> None:
         self.app, self.window, self.audio = app, window, audio
-        self.renderer = render.Renderer()
+        self.renderer = render.Renderer(window.gpu)
         self._drawn: tuple[int, int] | None = None  # in a pause: the menus' rounds, and since when
         app.drawn = True
 
@@ -44,14 +45,14 @@ class Loop:
         while not self.over:
             now = time.perf_counter()
             self.frame(now - last)
-            # Paced by the clock: vsync can say that it is on when it is off.
-            last, due = now, max(due + 1 / self.window.refresh_rate, now)
+            last, due = now, max(due + self.window.frame_seconds, now)
             await trio.sleep(max(0.0, due - time.perf_counter()))
 
     def frame(self, seconds: float) -> None:
         """One turn of the loop, `seconds` after the last."""
         for event in self.window.events():
             self.handle(event)
+        self.app.devices.labels.layout = self.window.layout
         self.advance(seconds)
         if self.app.full_screen != self.window.fullscreen:
             self.window.toggle_fullscreen()
@@ -70,15 +71,13 @@ class Loop:
         app = self.app
         self._drawn = None
         match event:
-            case events.Control(_, name, strength) if name == FULL_SCREEN_KEY:
+            case events.Control(_, name, strength) if self._switches_full_screen(name):
                 if strength:
                     app.switch_full_screen()
             case events.Control(device, name, strength):
                 app.change(device, name, strength)
             case events.Pointer(x, y):
-                for world in [app.ui, *([app.run.world] if app.run else [])]:
-                    view = render.viewport(self.surface.size, world.scene)
-                    world.input.point(*view.to_view(x, y))
+                app._point(lambda scene: render.viewport(self._size(), scene).to_view(x, y))
             case events.Unplugged(device):
                 app.devices.unplug(device)
             case events.FocusLost():
@@ -87,11 +86,14 @@ class Loop:
                 app.quit()
 
     def draw(self) -> None:
-        surface, scenes = self.surface, self.scenes()
-        if scenes[0][0] is self.app.ui.scene:
-            surface.fill("black")
-        for scene, between in scenes:
-            self.renderer.draw(surface, scene, between)
+        scenes = self.scenes()
+        self.window.on_surface = self._needs_surface()
+        if self.window.on_surface:
+            # A host program's own picture may show through a level that has no background.
+            clear = self.window.is_ours or scenes[0][0] is self.app.ui.scene
+            self.renderer.draw_all(self.surface, scenes, clear=clear)
+        else:
+            self.renderer.draw_on_gpu(scenes)
 
     def sound(self) -> None:
         app, audio = self.app, self.audio
@@ -99,6 +101,16 @@ class Loop:
         audio.play(app.sounds)
         music = next((scene.music for scene, _ in reversed(app.scenes()) if scene.music), None)
         audio.music(None if music is None else app.game.library.path(music))
+
+    def _needs_surface(self) -> bool:
+        """Whether this frame has to be drawn in software."""
+        return self.window.gpu is None
+
+    def _size(self) -> tuple[int, int]:
+        return self.surface.size if self.window.on_surface else self.window.size
+
+    def _switches_full_screen(self, control: str) -> bool:
+        return control == FULL_SCREEN_KEY and not self.app.devices.bindings.meanings(control)
 
     def _has_changed(self) -> bool:
         """False for most frames of a pause in which the menus only wait."""
@@ -113,9 +125,16 @@ class Loop:
         return still <= 2 or still % round(_IDLE_FRAME_SECONDS * app.game.rate) == 0
 
 
-async def show(app: App, kind: Callable[[App, Window, Audio], Loop] = Loop) -> None:
+async def show(
+    app: App,
+    kind: Callable[[App, Window, Audio], Loop] = Loop,
+    renderer: RendererName | None = None,
+) -> None:
     """Open a window and run an app that has begun in it."""
     game = app.game
     icon = None if game.icon is None else game.library.path(game.icon)
-    with Window(game.title, WINDOW_SIZE, icon) as window, contextlib.closing(Audio()) as audio:
+    with (
+        Window(game.title, WINDOW_SIZE, icon, renderer) as window,
+        contextlib.closing(Audio()) as audio,
+    ):
         await kind(app, window, audio).run()

@@ -7,11 +7,10 @@ import sys
 import wave
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import pygame
 
-from hoptick.backend.images import PixelCache
+from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.errors import GameError
 from hoptick.scene import Sound
 
@@ -19,13 +18,12 @@ _RATE = 44_100
 _CHANNELS, _SAMPLE_BYTES = 2, 2
 _BUFFER_SAMPLES = 512
 _VOICES = 32
-_CACHED_SAMPLES = 2**23  # 32 MB, about three minutes
+_CACHE_BYTES = 32 * MEGABYTE  # about three minutes
 _PITCH_DIGITS = 2
 
 
-class _Loaded(NamedTuple):
-    sound: pygame.mixer.Sound
-    size: tuple[int, int]
+def _weight(sound: pygame.mixer.Sound) -> int:
+    return round(sound.get_length() * _RATE) * _CHANNELS * _SAMPLE_BYTES
 
 
 class Audio:
@@ -34,7 +32,7 @@ class Audio:
         self.sound_volume = 1.0
         self._music_volume = 1.0
         self._tune: Path | None = None
-        self._cache = PixelCache[_Loaded](_CACHED_SAMPLES)
+        self._cache = ByteCache[tuple[Path, float], pygame.mixer.Sound](_CACHE_BYTES, _weight)
         self._borrowed = False
         try:
             self._borrowed = pygame.mixer.get_init() is not None
@@ -92,14 +90,13 @@ class Audio:
         self.audible = False
 
     def _load(self, path: Path, pitch: float) -> pygame.mixer.Sound:
-        if (known := self._cache.get((path, pitch))) is not None:
-            return known.sound
+        return self._cache.fetch((path, pitch), lambda key: self._read(*key))
+
+    def _read(self, path: Path, pitch: float) -> pygame.mixer.Sound:
         try:
-            sound = pygame.mixer.Sound(path if pitch == 1 else _retimed(self._load(path, 1), pitch))
+            return pygame.mixer.Sound(path if pitch == 1 else _retimed(self._load(path, 1), pitch))
         except (OSError, pygame.error) as error:
             raise _unreadable(path, error) from None
-        self._cache.put((path, pitch), _Loaded(sound, (round(sound.get_length() * _RATE), 1)))
-        return sound
 
 
 @contextlib.contextmanager

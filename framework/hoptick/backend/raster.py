@@ -18,6 +18,7 @@ from hoptick.rendering.images import (
     Glyphs,
     Image,
     Recolored,
+    Resized,
     Size,
     Stamp,
 )
@@ -38,9 +39,7 @@ class Rasterizer:
             256 * MEGABYTE, images.weight
         )
         self._images = ByteCache[Image, pygame.Surface](64 * MEGABYTE, images.weight)
-        self._fonts = ByteCache[tuple[Path | None, int], pygame.font.Font](
-            32 * MEGABYTE, lambda _: MEGABYTE
-        )
+        self._fonts = ByteCache[Glyphs, pygame.font.Font](32 * MEGABYTE, lambda _: MEGABYTE)
 
     def forget(self, *, files: bool = True) -> None:
         """Drop what was made. With `files`, changed pictures and fonts are read again too."""
@@ -54,6 +53,10 @@ class Rasterizer:
 
     def text_size(self, glyphs: Glyphs) -> Size:
         return self.surface(glyphs).size
+
+    def line_size(self, glyphs: Glyphs) -> Size:
+        font = self._font(glyphs)
+        return font.size(glyphs.words)[0], font.get_linesize()
 
     def is_opaque(self, image: Image) -> bool:
         return images.is_opaque(self.surface(image))
@@ -86,6 +89,8 @@ class Rasterizer:
                 return images.converted(pygame.image.load(io.BytesIO(document.encode()), "a.svg"))
             case Glyphs():
                 return self._letters(image)
+            case Resized(original, size):
+                return images.resize(self.surface(original), size)
             case Flipped(original, quarter_turns, mirror_x, mirror_y):
                 turned = pygame.transform.rotate(self.surface(original), -90 * quarter_turns)
                 return pygame.transform.flip(turned, mirror_x, mirror_y)
@@ -102,6 +107,8 @@ class Rasterizer:
         sheet = self._file(path)
         left, top, width, height = image.source or (0, 0, *sheet.size)
         is_svg, zoom = path.suffix.lower() == ".svg", 1.0
+        if not is_svg and any(side % 1 for side in (left, top, width, height)):
+            return self._cut_through_pixels(image, left, top, width, height)
         if is_svg:  # it is drawn afresh at the size at which it is seen
             zoom = min(
                 max(size[0] / width, size[1] / height),
@@ -116,8 +123,23 @@ class Rasterizer:
             keyed.to_surface(part, setcolor=(0, 0, 0, 0), unsetcolor=None)
         return images.resize(part, size, smooth=is_svg)
 
+    def _cut_through_pixels(
+        self, image: FileImage, left: float, top: float, width: float, height: float
+    ) -> pygame.Surface:
+        """Enlarge the whole pixels around a part first, so that those on its edge show in part."""
+        x, y = math.floor(left), math.floor(top)
+        columns, rows = math.ceil(left + width) - x, math.ceil(top + height) - y
+        zoom_x, zoom_y = image.size[0] / width, image.size[1] / height
+        size = math.ceil(columns * zoom_x), math.ceil(rows * zoom_y)
+        whole = self._cut(image._replace(source=(x, y, columns, rows), size=size))
+        corner = int((left - x) * zoom_x), int((top - y) * zoom_y)
+        return whole.subsurface(corner, image.size).copy()
+
+    def _font(self, glyphs: Glyphs) -> pygame.font.Font:
+        return self._fonts.fetch(glyphs._replace(words="", align="", wrap_px=0), _read_font)
+
     def _letters(self, glyphs: Glyphs) -> pygame.Surface:
-        font = self._fonts.fetch((glyphs.font, glyphs.px), lambda key: _read_font(*key))
+        font = self._font(glyphs)
         font.align = _ALIGN[glyphs.align]
         try:
             letters = font.render(glyphs.words, True, "white", None, glyphs.wrap_px)
@@ -159,14 +181,17 @@ class Rasterizer:
         return surface
 
 
-def _read_font(path: Path | None, px: int) -> pygame.font.Font:
+def _read_font(glyphs: Glyphs) -> pygame.font.Font:
     if not pygame.font.get_init():
         pygame.font.init()
-    if path is None:
-        return pygame.font.Font(None, math.ceil(px / 0.6875))  # pygame shrinks its own font so
-    try:
-        font = pygame.font.Font(io.BytesIO(path.read_bytes()), px)
-        font.size("x")  # a file that is no font only fails when it is used
-    except (OSError, pygame.error) as error:
-        raise GameError(f"{path}: cannot read this font ({error}); use TTF or OTF") from None
+    if (path := glyphs.font) is None:
+        font = pygame.font.Font(None, math.ceil(glyphs.px / 0.6875))  # pygame shrinks its own so
+    else:
+        try:
+            font = pygame.font.Font(io.BytesIO(path.read_bytes()), glyphs.px)
+            font.size("x")  # a file that is no font only fails when it is used
+        except (OSError, pygame.error) as error:
+            raise GameError(f"{path}: cannot read this font ({error}); use TTF or OTF") from None
+    font.bold, font.italic = glyphs.bold, glyphs.italic
+    font.underline, font.strikethrough = glyphs.underline, glyphs.strikeout
     return font

@@ -4,7 +4,7 @@ import contextlib
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import TypeAlias, get_args
 
 import pygame
 
@@ -14,13 +14,12 @@ from hoptick.backend.raster import Rasterizer
 from hoptick.backend.software import SoftwareBackend
 from hoptick.errors import GameError, unknown
 from hoptick.files import replace_file
-from hoptick.rendering import Frame, Planner, Viewport, viewport
+from hoptick.rendering import Frame, Planner, RendererName, Viewport, viewport
 from hoptick.rendering.commands import has_custom
 from hoptick.scene import Scene
 
 __all__ = ["Renderer", "Viewport", "filming", "picture", "save_png", "viewport"]
 
-RendererName: TypeAlias = Literal["software", "gpu"]
 Moments: TypeAlias = Sequence[tuple[Scene, float]]
 """Scenes from the back to the front, each with how far it is (0 to 1) through its last tick."""
 

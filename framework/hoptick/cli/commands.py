@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,12 +18,22 @@ from hoptick.replay import Replay, Run, write_recording
 from hoptick.replay.recording import MOST_TICKS
 from hoptick.scheduler import Stage
 
+if TYPE_CHECKING:
+    from hoptick.rendering import RendererName
+
+renderer_option = click.option(
+    "--renderer",
+    type=click.Choice(["software", "gpu"]),
+    help="What draws. By default a window uses the GPU if there is one, and files use software.",
+)
+
 
 @hoptick.command()
 @click.argument("level", required=False)
 @hero_option
 @record_option
 @click.option("--watch", is_flag=True, help="Reload when code, a level or a picture is saved.")
+@renderer_option
 @terrain_options
 @game_option
 def play(
@@ -30,6 +41,7 @@ def play(
     hero: str | None,
     record: Path | None,
     watch: bool,
+    renderer: "RendererName | None",
     **terrain: tuple[str, ...],
 ) -> None:
     """Open the game. With no display, write the level's demo as a GIF."""
@@ -37,7 +49,9 @@ def play(
     chosen = with_terrain(game, level, terrain)
     if record is not None and (chosen or game.named_levels):
         spare(game.read(*game.level(chosen)), record)
-    on_stage(lambda stage: play_on(stage, game, chosen, hero, record, watch=watch))
+    on_stage(
+        lambda stage: play_on(stage, game, chosen, hero, record, watch=watch, renderer=renderer)
+    )
 
 
 @hoptick.command()
@@ -64,6 +78,7 @@ def levels() -> None:
 @click.option("--last", is_flag=True, help="Print only the final line.")
 @click.option("--png", type=PNG, metavar="FILE", help="Draw the last tick here.")
 @record_option
+@renderer_option
 @terrain_options
 @game_option
 def simulate(
@@ -74,6 +89,7 @@ def simulate(
     last: bool,
     png: Path | None,
     record: Path | None,
+    renderer: "RendererName | None",
     **terrain: tuple[str, ...],
 ) -> None:
     """Run with no window, and print a JSON line after each tick."""
@@ -96,7 +112,7 @@ def simulate(
         if png is not None:
             from hoptick.app.film import save_picture
 
-            save_picture(run.world, png)
+            save_picture(run.world, png, renderer)
 
     on_stage(work)
 
@@ -110,40 +126,60 @@ def _replay_options(command: F) -> F:
         metavar="FILE",
         help="Do not compare, but record the same inputs afresh: for after a change to the game.",
     )
-    return window(gif(record(game_option(command))))
+    return window(gif(record(renderer_option(game_option(command)))))
 
 
 @hoptick.command()
 @click.argument("file", type=FILE)
 @_replay_options
-def replay(file: Path, window: bool, gif: Path | None, record: Path | None) -> None:
+def replay(
+    file: Path, window: bool, gif: Path | None, record: Path | None, renderer: "RendererName | None"
+) -> None:
     """Re-run a recording. Exit status 1 if the run differs from the recorded one."""
     game = the_game()
-    _repeat(lambda stage: Replay.open(stage, game, file, check=not record), window, gif, record)
+    _repeat(
+        lambda stage: Replay.open(stage, game, file, check=not record),
+        window,
+        gif,
+        record,
+        renderer,
+    )
 
 
 @hoptick.command()
 @click.argument("level")
 @_replay_options
-def demo(level: str, window: bool, gif: Path | None, record: Path | None) -> None:
+def demo(
+    level: str, window: bool, gif: Path | None, record: Path | None, renderer: "RendererName | None"
+) -> None:
     """Re-run the finishing run that ships with a level."""
     game = the_game()
-    _repeat(lambda stage: Replay.demo(stage, game, level, check=not record), window, gif, record)
+    _repeat(
+        lambda stage: Replay.demo(stage, game, level, check=not record),
+        window,
+        gif,
+        record,
+        renderer,
+    )
 
 
 def _repeat(
-    make: Callable[[Stage], Replay], window: bool, gif: Path | None, record: Path | None
+    make: Callable[[Stage], Replay],
+    window: bool,
+    gif: Path | None,
+    record: Path | None,
+    renderer: "RendererName | None",
 ) -> None:
     async def work(stage: Stage) -> None:
         if window:
-            await _watch(make(stage))
+            await _watch(make(stage), renderer)
         run = make(stage)
         spare(run.world.map, record, gif)
         run.leaves_clues = record is not None
         if gif is not None:
             from hoptick.app.film import save_gif
 
-            save_gif(run, gif)
+            save_gif(run, gif, renderer)
         run.finish()
         if record is not None:
             write_recording(run.recording, record)
@@ -152,7 +188,7 @@ def _repeat(
     on_stage(work)
 
 
-async def _watch(run: Replay) -> None:
+async def _watch(run: Replay, renderer: "RendererName | None") -> None:
     from hoptick.backend.window import has_display
     from hoptick.devtools.window import show
 
@@ -160,4 +196,4 @@ async def _watch(run: Replay) -> None:
         raise GameError("there is no display for --window; --gif FILE films it instead")
     app = App(run.world.stage, run.game)
     app.begin(run)
-    await show(app)
+    await show(app, renderer=renderer)

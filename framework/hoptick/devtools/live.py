@@ -9,7 +9,6 @@ from hoptick.devtools.reloading import Code
 from hoptick.devtools.rerun import Chore
 from hoptick.devtools.timeline import Timeline
 from hoptick.devtools.watching import Watcher
-from hoptick.scene import pictures
 from hoptick.world import arguments, outlines
 
 _PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
@@ -47,7 +46,7 @@ class LiveReload:
         for path in changed:
             if path.suffix.lower() in _PICTURES and path.is_file():
                 images.read(path)
-        for cache in arguments, outlines, pictures:
+        for cache in arguments, outlines:
             cache.forget()
         with self._code.reloaded(changed) as game:
             yield from self._timeline.switch(game, live=live)

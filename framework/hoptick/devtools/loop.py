@@ -7,11 +7,11 @@ from hoptick.app.loop import Loop
 from hoptick.backend import events
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Pen, Point, Surface
-from hoptick.backend.view import Viewport, viewport
 from hoptick.backend.window import Window
 from hoptick.devtools import bar, colors, marks
 from hoptick.devtools.probes import Trail, attached
 from hoptick.devtools.workbench import Workbench
+from hoptick.rendering import Viewport, viewport
 from hoptick.replay import Run
 from hoptick.scene import Scene
 
@@ -61,6 +61,7 @@ class ToolLoop(Loop):
             if self.bench.live is None:
                 raise
             self.bench.fail(error)
+            self.window.on_surface = True
             self._draw_messages()
             self.window.flip()
 
@@ -104,8 +105,8 @@ class ToolLoop(Loop):
 
     def draw(self) -> None:
         bench, run = self.bench, self.bench.timeline.run
-        if bench.busy and self._only_progress:  # the frame's time is better spent on re-running
-            return self._draw_bar()
+        if bench.busy and self._only_progress and self.window.on_surface:
+            return self._draw_bar()  # the frame's time is better spent on re-running
         super().draw()
         if run is not None and (bench.inspector.open or bench.held or bench.old_trail):
             self._draw_marks(run)
@@ -129,6 +130,12 @@ class ToolLoop(Loop):
         if bench.busy or was_busy or not self._only_progress:
             return True
         return not bench.held and super()._has_changed()
+
+    def _needs_surface(self) -> bool:
+        """The tools draw with pygame, so a frame that shows any of them is drawn in software."""
+        bench = self.bench
+        shown = self._has_bar() or bench.old_trail or bench.error or bench.notice
+        return bool(shown) or super()._needs_surface()
 
     def _has_bar(self) -> bool:
         bench = self.bench

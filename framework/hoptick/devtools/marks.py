@@ -4,10 +4,10 @@ import itertools
 from operator import itemgetter
 
 from hoptick.backend.pen import LINE_PX, Pen, Point
-from hoptick.backend.view import Viewport
 from hoptick.devtools import colors
 from hoptick.devtools.probes import Trail
 from hoptick.physics import Body, Sensor
+from hoptick.rendering import Viewport
 from hoptick.world import Entity, World
 
 _LONGEST_STRIDE_PX = 96  # in the world: any more is a teleport, and is not joined up

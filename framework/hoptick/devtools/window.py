@@ -7,23 +7,30 @@ from hoptick.app import App, loop
 from hoptick.devtools.crashes import slug
 from hoptick.errors import GameError
 from hoptick.files import unused
+from hoptick.rendering import RendererName
 from hoptick.replay import write_recording
 
 
-async def show(app: App, *, watch: bool = False, record: Path | None = None) -> None:
+async def show(
+    app: App,
+    *,
+    watch: bool = False,
+    record: Path | None = None,
+    renderer: RendererName | None = None,
+) -> None:
     """Run an app that has begun. Players of a bundled game get no tools."""
     bench = None
     try:
         if getattr(sys, "frozen", False):
             if watch:
                 raise GameError("a bundled game has no files to watch")
-            await loop.show(app)
+            await loop.show(app, renderer=renderer)
         else:
             from hoptick.devtools.loop import ToolLoop
             from hoptick.devtools.workbench import Workbench
 
             bench = tools = Workbench(app, watch=watch)
-            await loop.show(app, lambda _, window, audio: ToolLoop(tools, window, audio))
+            await loop.show(app, lambda _, window, audio: ToolLoop(tools, window, audio), renderer)
     finally:
         if bench is not None:
             bench.close()

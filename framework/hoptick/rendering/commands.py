@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from hoptick.rendering.images import Size
 from hoptick.scene.colors import Rgba
 from hoptick.scene.visual import Blend
 
+RendererName: TypeAlias = Literal["software", "gpu"]
 Area: TypeAlias = tuple[int, int, int, int]
 """Left, top, width and height."""
 Point: TypeAlias = tuple[float, float]

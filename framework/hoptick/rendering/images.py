@@ -12,12 +12,16 @@ from hoptick.scene.visual import Blend
 
 Size: TypeAlias = tuple[int, int]
 
+MAX_CHARACTERS = 10_000
+"""Of a longer text, only this many are drawn."""
+_MAX_FONT_PX = 2048
+
 
 class FileImage(NamedTuple):
     """A part of a picture file, at a size. A bitmap grows crisply and shrinks smoothly."""
 
     path: Path
-    source: tuple[int, int, int, int] | None
+    source: tuple[float, float, float, float] | None
     """Left, top, width and height within the file. None is all of it."""
     size: Size
     color_key: tuple[int, ...] | None = None
@@ -40,6 +44,17 @@ class Glyphs(NamedTuple):
     align: str
     wrap_px: int
     """The width at which lines wrap, or 0."""
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    strikeout: bool = False
+
+
+class Resized(NamedTuple):
+    """An image that grows crisply or shrinks smoothly, as a bitmap file does."""
+
+    image: Image
+    size: Size
 
 
 class Flipped(NamedTuple):
@@ -75,7 +90,7 @@ class Collage(NamedTuple):
     """False promises that no two pieces touch the same pixel, which is faster to draw."""
 
 
-Image: TypeAlias = FileImage | Drawing | Glyphs | Flipped | Recolored | Collage
+Image: TypeAlias = FileImage | Drawing | Glyphs | Resized | Flipped | Recolored | Collage
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -105,8 +120,22 @@ class Measurer(Protocol):
     def text_size(self, glyphs: Glyphs) -> Size:
         """Return the size that the text takes. Raises `GameError` if its font cannot be read."""
 
+    def line_size(self, glyphs: Glyphs) -> Size:
+        """Return the width of one line of text and the distance between lines, without drawing."""
+
     def is_opaque(self, image: Image) -> bool:
         """Return True only if no pixel lets anything through. False is always safe."""
+
+
+def drawable(words: str) -> str:
+    """Return as much of a text as every back end can draw."""
+    words = words[:MAX_CHARACTERS].replace("\0", "").expandtabs(4)
+    return words.encode(errors="replace").decode()  # a file's name may hold lone surrogates
+
+
+def font_px(px: float) -> int:
+    """Return the nearest size that a font can have."""
+    return min(max(round(px), 1), _MAX_FONT_PX)
 
 
 def flipped(image: Image, flip: Flip) -> Image:

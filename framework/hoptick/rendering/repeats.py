@@ -66,7 +66,9 @@ def write(page: Page, sprite: Sprite, x: float, y: float, _angle: float) -> None
             (w, h): one(w, h, PLAIN) for w in {w for _, w in across} for h in {h for _, h in down}
         }
         pieces = [(each, u, v, 0.0) for v, h in down for u, w in across if (each := tiles[w, h])]
-        return stamps.of_image(Collage(tuple(pieces), (width, height), False), (width, height), paint)
+        return stamps.of_image(
+            Collage(tuple(pieces), (width, height), False), (width, height), paint
+        )
 
     widths, heights = ({span[1:] for span in each} for each in spans)
     blocks = {(*across, *down): block(*across, *down) for across in widths for down in heights}

@@ -5,7 +5,17 @@ from typing import Any, NamedTuple
 
 from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.levels import Flip
-from hoptick.rendering.images import FileImage, Image, Measurer, Recolored, Size, Stamp, flipped
+from hoptick.rendering import nine_slice
+from hoptick.rendering.images import (
+    FileImage,
+    Image,
+    Measurer,
+    Recolored,
+    Resized,
+    Size,
+    Stamp,
+    flipped,
+)
 from hoptick.scene import Color, Visual
 from hoptick.scene.colors import WHITE, Rgba, rgba
 from hoptick.scene.pictures import Cel
@@ -89,14 +99,16 @@ class Stamps:
         if cel.path is None or size[0] < 1 or size[1] < 1:
             return None
         width, height = size[::-1] if Flip.DIAGONAL in flip else size
-        own_width, own_height = cel.source[2:] if cel.source else self.measurer.file_size(cel.path)
-        if own_width < 1 or own_height < 1:
+        own_width, own_height = self._source_size(cel)
+        if own_width <= 0 or own_height <= 0:
             return None
+        if cel.nine_slice is not None:
+            return self._stamps.fetch((cel, size, flip, paint, smooth), self._nine_sliced)
         if fleeting:
             width = math.ceil(own_width * nearby_scale(width / own_width))
             height = math.ceil(own_height * nearby_scale(height / own_height))
         if width * height > _MAX_ENLARGED_PIXELS and cel.path.suffix.lower() != ".svg":
-            width, height = min(width, own_width), min(height, own_height)
+            width, height = min(width, math.ceil(own_width)), min(height, math.ceil(own_height))
         image = FileImage(cel.path, cel.source, (width, height), cel.color_key)
         return self.of_image(flipped(image, flip), size, paint, smooth)
 
@@ -104,6 +116,19 @@ class Stamps:
         """Return the size of a frame in px of the world, after its own flip."""
         width, height = cel.size or (self.measurer.file_size(cel.path) if cel.path else (0, 0))
         return (height, width) if cel.flip and Flip.DIAGONAL in cel.flip else (width, height)
+
+    def _source_size(self, cel: Cel) -> tuple[float, float]:
+        assert cel.path is not None
+        return cel.source[2:] if cel.source else self.measurer.file_size(cel.path)
+
+    def _nine_sliced(self, key: tuple[Cel, Size, Flip, Paint, bool]) -> Stamp:
+        cel, size, flip, paint, smooth = key
+        assert cel.path is not None and cel.nine_slice is not None
+        width, height = map(round, self._source_size(cel))
+        picture = FileImage(cel.path, cel.source, (width, height), cel.color_key)
+        whole = nine_slice.grown(picture, (width, height), cel.nine_slice)
+        image = Resized(whole, size[::-1] if Flip.DIAGONAL in flip else size)
+        return new_stamp(flipped(image, flip), size, paint, smooth)
 
 
 def new_stamp(image: Image, size: Size, paint: Paint = PLAIN, smooth: bool = False) -> Stamp:

@@ -2,7 +2,7 @@
 
 from hoptick.levels import Flip
 from hoptick.rendering import figures
-from hoptick.rendering.images import Collage, Glyphs, Image, Size, Stamp
+from hoptick.rendering.images import Collage, Glyphs, Image, Size, Stamp, drawable, font_px
 from hoptick.rendering.look import HIDDEN, Look
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, Stamps, paint_of
@@ -10,9 +10,6 @@ from hoptick.scene import Panel, Text
 from hoptick.scene.camera import turn
 from hoptick.scene.colors import rgba
 
-MAX_CHARACTERS = 10_000
-"""Of a longer text, only this many are drawn."""
-_MAX_PX = 2048
 _OUTLINE_PART = 1 / 12  # of the text's size
 _BORDER_PX = 2
 _ALIGNED = {"left": 0, "center": 0.5, "right": 1}
@@ -22,11 +19,10 @@ Piece = tuple[Stamp, int, int, float]
 
 def text_look(page: Page, text: Text, shift: tuple[float, float]) -> Look:
     scene, stamps, scale = page.scene, page.stamps, page.scale
-    words = text.words[:MAX_CHARACTERS].replace("\0", "").expandtabs(4)
     glyphs = Glyphs(
-        words.encode(errors="replace").decode(),  # a file's name may hold lone surrogates
+        drawable(text.words),
         scene._font if text.font is None else scene._assets.path(text.font),
-        min(max(round(text.size * scale), 1), _MAX_PX),
+        font_px(text.size * scale),
         text.align,
         max(round(text.width * scale), 1) if text.width else 0,
     )

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from hoptick.errors import GameError
 from hoptick.levels import Area, Box, ImageLayer, Layer, ObjectLayer, Point, Tile, TileLayer
 from hoptick.levels.shapes import around, corners, placed
+from hoptick.rendering.images import Measurer
+from hoptick.rendering.tile_text import text_tile
 
 _PIECE_PX = 128  # a big bitmap is scaled in pieces, so that only what shows is ever enlarged
 _MOST_REPEATS = 2**22
@@ -36,7 +38,7 @@ class Layout(NamedTuple):
     overlapping: bool = False
 
 
-def layout_of(layer: Layer) -> Layout:
+def layout_of(layer: Layer, measurer: Measurer) -> Layout:
     # Tiled rounds an offset of half a pixel up, where Python would round it to even.
     offset = Point(*(each + 1e-6 if each % 1 == 0.5 else each for each in layer.offset))
     if isinstance(layer, TileLayer):
@@ -44,7 +46,7 @@ def layout_of(layer: Layer) -> Layout:
     if isinstance(layer, ImageLayer) and layer.art:
         return _image(Tile(layer.art), offset, layer.repeat_x, layer.repeat_y)
     if isinstance(layer, ObjectLayer):
-        return _objects(layer)
+        return _objects(layer, measurer)
     return Layout(lambda view, scale: [])
 
 
@@ -92,7 +94,7 @@ def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout
     art = whole.art
     is_bitmap = art.image is not None and art.image.suffix.lower() != ".svg"
     pieces: dict[tuple[int, int], Tile] = {}
-    left, top, source_width, source_height = art.source or (0, 0, int(art.width), int(art.height))
+    left, top, source_width, source_height = map(round, art.source or (0, 0, art.width, art.height))
     zoom_x, zoom_y = art.width / source_width, art.height / source_height
 
     def piece(x: int, y: int) -> Tile:
@@ -135,17 +137,17 @@ def _pieces(start: float, length: float, zoom: float, source_length: int) -> Ite
     return iter(range(max(numbers.start, 0) * _PIECE_PX, end, _PIECE_PX))
 
 
-def _objects(layer: ObjectLayer) -> Layout:
+def _objects(layer: ObjectLayer, measurer: Measurer) -> Layout:
     shown = sorted(layer.objects, key=lambda o: o.position.y) if layer.top_down else layer.objects
     pictures = []
     for each in shown:
-        if each.tile and each.visible:
-            box = each.tile.box(each.size.y)
+        if each.visible and (tile := each.tile or text_tile(each, measurer)):
+            box = tile.box(each.size.y)
             origin = each.points[0] if each.points else Point(*each.bounds[:2])
             bounds = around(placed(corners(box), origin, each.rotation))
             x = bounds.left + (bounds.width - box.width) / 2
             y = bounds.top + (bounds.height - box.height) / 2
-            tile = each.tile._replace(alpha=each.tile.alpha * each.opacity)
+            tile = tile._replace(alpha=tile.alpha * each.opacity)
             pictures.append((bounds, tile, Box(x, y, box.width, box.height), each.rotation % 360))
 
     def find(view: Box, scale: float) -> list[Placed]:

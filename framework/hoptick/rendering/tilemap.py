@@ -13,6 +13,7 @@ from hoptick.rendering.commands import Area, Clip, Command, Pictures, overlap
 from hoptick.rendering.images import Collage, Size, Stamp
 from hoptick.rendering.stamps import PLAIN, Paint, Stamps, faded, nearby_scale, new_stamp
 from hoptick.rendering.tile_layout import Layout, Placed, layout_of
+from hoptick.rendering.tile_text import TextArt
 from hoptick.scene import pictures
 from hoptick.scene.colors import Rgba
 
@@ -26,6 +27,15 @@ class ShownLayer(NamedTuple):
     top: int
     """How many target px the page's corner lies from the world's (0, 0), before parallax."""
     paint: Paint = PLAIN
+
+
+class _Framing(NamedTuple):
+    """How far a layer is scrolled in px, its own scale, and the part of the page it may draw on."""
+
+    left: int
+    top: int
+    scale: float
+    area: Area
 
 
 @dataclass(eq=False)
@@ -75,34 +85,41 @@ class TileMaps:
     ) -> Iterator[tuple[list[Command], bool]]:
         """Yield the commands for layers that scroll together, and whether they cover the page."""
 
-        def kind(shown: ShownLayer) -> tuple[tuple[int, int], Paint, Layer | None]:
+        def kind(shown: ShownLayer) -> tuple[_Framing | None, Paint, Layer | None]:
             paint = shown.paint
-            if paint.blend == "normal":
+            if paint.blend == "normal" and shown.layer.blend != "normal":
                 paint = paint._replace(blend=shown.layer.blend)
             alone = None if paint == PLAIN else shown.layer
-            return self._scrolled(shown, size, scale), paint, alone
+            return self._framing(shown, size, scale), paint, alone
 
         seen = [shown for shown in layers if shown.layer.visible and shown.layer.opacity > 0]
-        for (corner, paint, _), alike in itertools.groupby(seen, kind):
-            pile = [self._laid_out(shown.layer) for shown in alike]
-            yield self._draw_pile(pile, paint, (*corner, *size), scale, seconds, zooming)
+        for (framing, paint, _), alike in itertools.groupby(seen, kind):
+            if framing is None:
+                continue
+            pile, (left, top, own_scale, area) = [self._laid_out(s.layer) for s in alike], framing
+            part = left + area[0], top + area[1], area[2], area[3]
+            commands, covers = self._draw_pile(pile, paint, part, own_scale, seconds, zooming)
+            yield (commands, covers) if area[2:] == size else ([Clip(area, commands)], False)
 
     def _laid_out(self, layer: Layer) -> _LaidOut:
         if (known := self._layers.get(layer)) is None:
             red, green, blue, alpha = layer.tint
             tint = red, green, blue, round(alpha * layer.opacity)
-            known = self._layers[layer] = _LaidOut(layout_of(layer), tint)
+            known = self._layers[layer] = _LaidOut(layout_of(layer, self._stamps.measurer), tint)
         return known
 
-    def _scrolled(self, shown: ShownLayer, size: Size, scale: float) -> tuple[int, int]:
+    def _framing(self, shown: ShownLayer, size: Size, scale: float) -> _Framing | None:
         layer, left, top, _ = shown
-        if not self._parallax:
-            return left, top
-        (speed_x, speed_y), origin = layer.parallax, layer.parallax_origin
-        return (
-            round(left - (1 - speed_x) * (left + size[0] / 2 - origin.x * scale)),
-            round(top - (1 - speed_y) * (top + size[1] / 2 - origin.y * scale)),
-        )
+        if self._parallax:
+            (speed_x, speed_y), origin = layer.parallax, layer.parallax_origin
+            left = round(left - (1 - speed_x) * (left + size[0] / 2 - origin.x * scale))
+            top = round(top - (1 - speed_y) * (top + size[1] / 2 - origin.y * scale))
+            scale *= layer.parallax_scale
+        area: Area | None = 0, 0, *size
+        if layer.clip:
+            x, y, width, height = (round(side * scale) for side in layer.clip)
+            area = overlap((x - left, y - top, width, height), size)
+        return _Framing(left, top, scale, area) if area and scale > 0 else None
 
     def _draw_pile(
         self,
@@ -207,7 +224,10 @@ class TileMaps:
         self, tile: Tile, cel: pictures.Cel, size: Size, tint: Rgba, paint: Paint
     ) -> Stamp | None:
         tint = faded(tint, tile.alpha * paint.tint[3] / 255, steps=255)
-        return self._stamps.of_cel(cel, size, cel.flip, Paint(tint, paint.blend, paint.flash, True))
+        paint = Paint(tint, paint.blend, paint.flash, as_in_tiled=True)
+        if isinstance(tile.art, TextArt) and min(size) > 0:
+            return new_stamp(tile.art.image_at(size, self._stamps.measurer), size, paint)
+        return self._stamps.of_cel(cel, size, cel.flip, paint)
 
 
 def _bounds(placed: Placed) -> Area:

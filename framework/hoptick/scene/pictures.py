@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias, cast
 from xml.etree import ElementTree
 
 from hoptick.errors import GameError
-from hoptick.levels import Flip, Tile
+from hoptick.levels import Flip, NineSlice, Tile
 from hoptick.scene.assets import Assets
 
 NUDGE = 1e-9
@@ -43,11 +43,12 @@ class Cel(NamedTuple):
     """One frame of a picture."""
 
     path: Path | None
-    source: tuple[int, int, int, int] | None = None
+    source: tuple[float, float, float, float] | None = None
     size: tuple[float, float] | None = None
     """In world px, before `flip`. None is the size of the file."""
     color_key: tuple[int, ...] | None = None
     flip: Flip = Flip.NONE
+    nine_slice: NineSlice | None = None
 
 
 class Clip(NamedTuple):
@@ -92,7 +93,14 @@ def tile_clip(tile: Tile) -> Clip:
     """Return the frames of a tile from a level file."""
     animation = tile.art.animation
     cels = tuple(
-        Cel(art.image, art.source, tile.size or (art.width, art.height), art.color_key, tile.flip)
+        Cel(
+            art.image,
+            art.source,
+            tile.size or (art.width, art.height),
+            art.color_key,
+            tile.flip,
+            art.nine_slice,
+        )
         for art in [frame.art for frame in animation] or [tile.art]
     )
     seconds = tuple(frame.seconds for frame in animation)

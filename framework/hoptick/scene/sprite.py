@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
 
 
-
 class SpriteOptions(Options, total=False):
     loop: bool
     flip_x: bool
