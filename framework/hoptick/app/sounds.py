@@ -12,7 +12,7 @@ class SoundReader:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._list = scene, scene.sounds
-        self._read = len(self._list) if scene.scheduler.tick else 0
+        self._read = len(self._list) if scene._scheduler.tick else 0
 
     def take(self) -> list[Sound]:
         """The sounds that were played since the last call, or since the level began to load."""

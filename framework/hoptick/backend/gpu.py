@@ -97,7 +97,8 @@ class GpuBackend:
         )
         texture.blend_mode = pygame.BLENDMODE_NONE
         # Both have the same layout but for alpha, so pygame need not convert the pixels.
-        texture.update(pygame.image.frombuffer(surface.get_buffer(), surface.size, "BGRA"))
+        pixels: Any = surface.get_buffer()
+        texture.update(pygame.image.frombuffer(pixels, surface.size, "BGRA"))
         texture.draw(None, (0, 0, *self.size))
 
     def present(self) -> None:

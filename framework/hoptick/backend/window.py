@@ -67,7 +67,7 @@ class Window:
         """
         self._sdl = Sdl()
         icon_size = _ICON_PX, _ICON_PX
-        picture = icon and Rasterizer().surface(FileImage(icon, None, icon_size))
+        picture = None if icon is None else Rasterizer().surface(FileImage(icon, None, icon_size))
         # Windows would otherwise stretch the window's pixels on a dense display.
         os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
         try:

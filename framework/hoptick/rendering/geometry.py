@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from hoptick.rendering.commands import Point
 
+RADIANS = math.pi / 180
+"""In one degree."""
 _MAX_CORNERS = 48  # the work grows with the square of their number, or faster
 
 

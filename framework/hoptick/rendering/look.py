@@ -61,20 +61,23 @@ class Look:
         """
         left, top, width, height = self._box = box
         self._make, self._flip, self.shift, self.write = make, flip, shift, write
-        self._sizes: dict[Size, Stamp | None] = {}
-        self._quarters: dict[int, Look] = {}
-        self.left, self.top = float(left + shift[0]), float(top + shift[1])
-        self.width, self.height = float(width), float(height)
         if reach is None:
             reach = math.hypot(max(-left, left + width), max(-top, top + height))
         self.reach = reach + abs(shift[0]) + abs(shift[1]) + 2.0
         """It lies within this many px of the visual's position, at any angle."""
+        self.stamp: Stamp | None = None
+        self.turned: Stamp | None = None
+        """The stamp for any angle but a right one, once `make_turned` has been called."""
+        if make is None:
+            return
+        self._sizes: dict[Size, Stamp | None] = {}
+        self._quarters: dict[int, Look] = {}
+        self.left, self.top = float(left + shift[0]), float(top + shift[1])
+        self.width, self.height = float(width), float(height)
         # A stamp that moves is rounded up, so that it keeps its size and leaves no gap.
         size = math.ceil(width - 1e-6), math.ceil(height - 1e-6)
         self.ends_between_pixels = size[0] - width > 1e-6 or size[1] - height > 1e-6
         self.stamp = self.sized(size)
-        self.turned: Stamp | None = None
-        """The stamp for any angle but a right one, once `make_turned` has been called."""
         self.turned_left, self.turned_top = shift[0] - size[0] / 2, shift[1] - size[1] / 2
         centre = complex(left + width / 2, top + height / 2)
         self.off_centre = centre if abs(centre) > 1e-6 else None
@@ -92,10 +95,10 @@ class Look:
             self.turned = self._make(self.stamp.size, self._flip or Flip.NONE, True)
         return self.turned
 
-    def at_right_angle(self, angle: float) -> Look | None:
-        """Return an upright look that equals this one turned by a multiple of 90 degrees."""
-        if self._flip is None:
-            return None
+    def at_angle(self, angle: float) -> tuple[Look, float]:
+        """Return the look and angle to draw. A right angle becomes a flip, as it is for a tile."""
+        if angle % 90.0 or self._flip is None or not angle:
+            return self, angle
         quarters = round(angle / 90) % 4
         if quarters not in self._quarters:
             (left, top, width, height), flip = self._box, self._flip
@@ -105,7 +108,7 @@ class Look:
             self._quarters[quarters] = Look(
                 (left, top, width, height), self.shift, self._make, flip
             )
-        return self._quarters[quarters]
+        return self._quarters[quarters], 0.0
 
 
 HIDDEN = Look(reach=-math.inf)

@@ -1,27 +1,28 @@
 """Puts each visual where it is between two ticks, and leaves out those that are not in view."""
 
+import cmath
 import math
 
+from hoptick.rendering.geometry import RADIANS
 from hoptick.rendering.looks import Looks
 from hoptick.rendering.motion import MAX_TURN, SURE_STEP_PX, smooth_turn, teleported
 from hoptick.rendering.page import Page
 from hoptick.rendering.viewport import HALF
 from hoptick.scene.order import Run
 
-_RADIANS = math.pi / 180
-
 
 def place(page: Page, looks: Looks, run: Run) -> None:
     """Write the commands for a run of visuals.
 
     This loop is most of the cost of a crowd. So it is one function, it keeps to floats, and it
-    calls nothing for a visual whose look is known.
+    calls nothing for a visual whose look is known. Chained comparisons are slower than these.
     """
     scale, back, remembers = page.scale, page.back, page.scene._remembers
     (still_x, still_y), (moving_x, moving_y) = _zeros(page, run)
     width, height = float(page.size[0]), float(page.size[1])
     sure, rate = SURE_STEP_PX**2 if remembers else -1.0, page.scene._scheduler.rate
-    known, add, floor, max_turn = looks.known.get, page.pictures.extend, math.floor, MAX_TURN
+    known, add, floor, unit = looks.known.get, page.pictures.extend, math.floor, cmath.rect
+    min_turn, max_turn = -MAX_TURN, MAX_TURN
 
     for visual, anchor in zip(run.visuals, run.anchors, strict=True):
         look = (
@@ -39,28 +40,33 @@ def place(page: Page, looks: Looks, run: Run) -> None:
             dx = dy = 0.0
         x = x * scale + still_x if dx == 0.0 else (x - dx * back) * scale + moving_x
         y = y * scale + still_y if dy == 0.0 else (y - dy * back) * scale + moving_y
-        reach = look.reach
-        if not (x + reach > 0.0 and x - reach < width and y + reach > 0.0 and y - reach < height):
-            continue
+        if not (x > 0.0 and x < width and y > 0.0 and y < height):
+            reach = look.reach
+            if not (-reach < x < width + reach and -reach < y < height + reach):
+                continue
 
         angle = visual.angle
-        turn = angle - visual._was_angle if remembers else 0.0
-        if turn != 0.0:
-            if not (turn < max_turn and turn + max_turn > 0.0):
-                turn = smooth_turn(turn)
-            angle -= turn * back
-        if turn == 0.0 and angle != 0.0:
+        if remembers and angle != visual._was_angle:
+            turn = angle - visual._was_angle
+            if turn < max_turn and turn > min_turn:
+                angle -= turn * back
+            elif math.isfinite(angle):
+                look, angle = look.at_angle(angle - smooth_turn(turn) * back)
+            else:
+                continue
+        elif angle != 0.0:
             if not math.isfinite(angle):
                 continue
-            if angle % 90.0 == 0.0 and (upright := look.at_right_angle(angle)):
-                look, angle = upright, 0.0
+            look, angle = look.at_angle(angle)
 
-        stamp = look.stamp
-        if stamp is None:
-            if look.write is not None:
-                look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
-            continue
-        if angle == 0.0:
+        if angle != 0.0 and (stamp := look.turned or look.make_turned()):
+            x += look.turned_left
+            y += look.turned_top
+            if look.off_centre is not None:
+                centre = look.off_centre * unit(1.0, angle * RADIANS)
+                x += centre.real
+                y += centre.imag
+        elif (stamp := look.stamp) is not None:
             x += look.left
             y += look.top
             if look.ends_between_pixels and (dx == 0.0 or dy == 0.0):
@@ -71,14 +77,9 @@ def place(page: Page, looks: Looks, run: Run) -> None:
                 if (stamp := look.sized((across, down))) is None:
                     continue
         else:
-            stamp = look.turned or look.make_turned()
-            x += look.turned_left
-            y += look.turned_top
-            if look.off_centre is not None:
-                radians = angle * _RADIANS
-                centre = look.off_centre * complex(math.cos(radians), math.sin(radians))
-                x += centre.real
-                y += centre.imag
+            if look.write is not None:
+                look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
+            continue
         if x >= 0.0 and y >= 0.0:
             add((stamp, x, y, angle))
         else:

@@ -1,13 +1,13 @@
 """Chooses how each shape is drawn: as a stamp, a fill, lines and triangles, or in pieces."""
 
+import cmath
 import math
-from typing import Any
 
 from hoptick.levels import Flip
 from hoptick.rendering import figures
 from hoptick.rendering.commands import Fill, Triangles, overlap
 from hoptick.rendering.figures import Figure
-from hoptick.rendering.geometry import triangulate
+from hoptick.rendering.geometry import RADIANS, triangulate
 from hoptick.rendering.images import Size, Stamp
 from hoptick.rendering.look import HIDDEN, Box, Look, box_about, flip_of
 from hoptick.rendering.page import Page
@@ -110,26 +110,37 @@ def _path(
     direct = opaque and paint.blend == "normal" and reach < _MAX_LINE_PX
     # A hairline in the fill's own colour smooths the edges of its triangles.
     line_color, line_width = (edge, thickness) if edge else (inside, 1.0)
-    worked_out: dict[str, Any] = {}
+    triangles: list[tuple[int, int, int]] | None = None
+    figure: Figure | None = None
+
+    def write_outline(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
+        page.add_line((line_color, line_width, closed, _placed(points, x, y, angle)))
 
     def write(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
-        if direct and inside is not None and angle and "triangles" not in worked_out:
-            worked_out["triangles"] = triangulate(points)
-        if direct and (inside is None or (angle and worked_out["triangles"])):
-            radians = math.radians(angle)
-            spin = complex(math.cos(radians), math.sin(radians))
-            at = complex(x - _TO_PIXEL_CENTRES, y - _TO_PIXEL_CENTRES)
-            placed = [((point := each * spin + at).real, point.imag) for each in points]
-            if inside is not None:
-                corners = [(placed[a], placed[b], placed[c]) for a, b, c in worked_out["triangles"]]
-                page.add(Triangles(inside, corners))
+        nonlocal triangles, figure
+        if direct and angle and triangles is None:
+            triangles = triangulate(points) or []
+        if angle and triangles and inside:
+            placed = _placed(points, x, y, angle)
+            page.add(
+                Triangles(inside, [(placed[a], placed[b], placed[c]) for a, b, c in triangles])
+            )
             page.add_line((line_color, line_width, closed, placed))
         else:
-            if "figure" not in worked_out:
-                worked_out["figure"] = figures.path(points, fill, stroke, thickness)
-            _write_pieces(page, worked_out["figure"].turned(angle), paint, x, y)
+            figure = figure or figures.path(points, fill, stroke, thickness)
+            _write_pieces(page, figure.turned(angle), paint, x, y)
 
-    return Look(shift=shift, write=write, reach=reach)
+    return Look(shift=shift, write=write_outline if direct and not inside else write, reach=reach)
+
+
+def _placed(points: list[complex], x: float, y: float, angle: float) -> list[Pair]:
+    spin = cmath.rect(1.0, angle * RADIANS)
+    at = complex(x - _TO_PIXEL_CENTRES, y - _TO_PIXEL_CENTRES)
+    placed = []
+    for point in points:
+        point = point * spin + at
+        placed.append((point.real, point.imag))
+    return placed
 
 
 def _write_pieces(page: Page, figure: Figure, paint: Paint, x: float, y: float) -> None:

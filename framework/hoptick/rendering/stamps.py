@@ -48,18 +48,27 @@ def faded(color: Rgba, alpha: float, steps: int = _ALPHA_STEPS) -> Rgba:
 
 def paint_of(visual: Visual, tint: Color | None = None) -> Paint:
     """Return the paint that a visual's alpha, blend and flash ask for."""
-    flash = None if visual.flash is None else rgba(visual.flash)
-    return Paint(faded(WHITE if tint is None else rgba(tint), visual.alpha), visual.blend, flash)
+    if tint is None and visual.alpha >= 1 and visual.flash is None and visual.blend == "normal":
+        return PLAIN
+    flash = None if visual.flash is None else _rgba(visual.flash)
+    return Paint(faded(WHITE if tint is None else _rgba(tint), visual.alpha), visual.blend, flash)
 
 
 def painted(color: Color, paint: Paint) -> Rgba:
     """Return what a flat colour looks like in a paint."""
-    red, green, blue, alpha = rgba(color)
+    red, green, blue, alpha = _rgba(color)
     if paint.flash is not None:
         part = paint.flash[3] / 255
         pairs = zip((red, green, blue), paint.flash, strict=False)
         red, green, blue = (round(own + (cover - own) * part) for own, cover in pairs)
     return red, green, blue, alpha * paint.tint[3] // 255
+
+
+def _rgba(color: Any) -> Rgba:
+    """Like `rgba`, but faster, for a colour that a visual has already checked."""
+    if isinstance(color, str):
+        return rgba(color)
+    return color[0], color[1], color[2], 255 if len(color) == 3 else color[3]
 
 
 def nearby_scale(scale: float) -> float:

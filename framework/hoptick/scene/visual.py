@@ -83,21 +83,22 @@ class Visual:
     # to set. Every attribute that has a default below is a setting: `_declare_settings` turns it
     # into a property, which checks a new value and gives the visual a new `_revision`. Visuals
     # with the same revision look the same, so a renderer can key what it works out by it.
-    __slots__ = (
-        "__weakref__",
-        "_earlier_x",
-        "_earlier_y",
-        "_revision",
-        "_settings",
-        "_was_angle",
-        "_was_x",
-        "_was_y",
-        "angle",
-        "owner",
-        "scene",
-        "x",
-        "y",
-    )
+    if not TYPE_CHECKING:  # or type checkers would refuse to assign to the settings
+        __slots__ = (
+            "__weakref__",
+            "_earlier_x",
+            "_earlier_y",
+            "_revision",
+            "_settings",
+            "_was_angle",
+            "_was_x",
+            "_was_y",
+            "angle",
+            "owner",
+            "scene",
+            "x",
+            "y",
+        )
     _defaults: ClassVar[dict[str, Any]] = {}
 
     x: float

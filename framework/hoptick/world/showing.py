@@ -32,7 +32,7 @@ def show(world: World, survey: Survey) -> None:
         world.scene.pixel_art = level.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(level)
     color_the_sky(world, level)
 
-    shown = list(pictures(survey, world.game.library, world.scene.font))
+    shown = list(pictures(survey, world.game.library, world.scene._font))
     front = set(map(id, survey.parts[_first_in_front(survey) :]))
     for part, layer in shown:
         world.scene.show_layer(layer, FRONT_LAYER if id(part) in front else TILE_LAYER)
