@@ -1,0 +1,10 @@
+"""Reads the files that artists deliver: Aseprite files, JSON atlases and animated pictures.
+
+Reading a file gives its frames, tags and slices. The pixels of a frame are made when it is drawn.
+"""
+
+from hoptick.art.model import Animation, Art, Box, Frame
+from hoptick.art.names import natural_order, split_name
+from hoptick.art.reading import read
+
+__all__ = ["Animation", "Art", "Box", "Frame", "natural_order", "read", "split_name"]
