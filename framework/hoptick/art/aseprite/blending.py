@@ -101,7 +101,7 @@ def cost(mode: int) -> int:
     """Return how many pixels of a normal layer one pixel in this mode counts as."""
     if MODES[mode] in _COLOR_MODES:
         return 64
-    return 4 if mode else 1
+    return 8 if mode else 1
 
 
 def blend(
@@ -141,11 +141,7 @@ def _blended(back: Image.Image, front: Image.Image, mode: str, opacity: int) -> 
 
     colors = list(map(over, back_colors, front_colors))
     if mode != "normal":
-        if mode in _COLOR_MODES:
-            mixed = _planes(_mix_colors(back, front, mode))
-        else:
-            indices = [b * 256 + f for b, f in zip(back_colors, front_colors, strict=True)]
-            mixed = [_planes(index.im.point(_table(mode), "L"))[0] for index in indices]
+        mixed = _planes((_mix_colors if mode in _COLOR_MODES else _mix_channels)(back, front, mode))
         # A mode takes effect as far as there is something behind the layer, in two steps.
         for weight in back_alpha, multiply(back_alpha, front_alpha):
             colors = [
@@ -163,9 +159,15 @@ def _planes(image: Image.Image) -> list[_Plane]:
 
 
 @functools.cache
-def _table(mode: str) -> list[int]:
+def _table(mode: str) -> list[bytes]:
     mix = _CHANNEL_MODES[mode]
-    return [mix(back, front) for back in range(256) for front in range(256)]
+    return [bytes(mix(back, front) for front in range(256)) for back in range(256)]
+
+
+def _mix_channels(back: Image.Image, front: Image.Image, mode: str) -> Image.Image:
+    table = _table(mode)
+    pairs = zip(back.tobytes("raw", "RGB"), front.tobytes("raw", "RGB"), strict=True)
+    return Image.frombytes("RGB", back.size, bytes([table[b][f] for b, f in pairs]))
 
 
 def _mix_colors(back: Image.Image, front: Image.Image, mode: str) -> Image.Image:
