@@ -28,6 +28,7 @@ from hoptick import (
     tween,
     until,
 )
+from hoptick.app import key_hint
 
 WIDTH, HEIGHT, GROUND = 480, 270, 176
 WALK_SPEED = 70
@@ -139,7 +140,8 @@ def set_the_stage(world: World) -> tuple[Actor, Actor, Lamp]:
     world.show(Sprite("scenery/peaks_far.svg", size=(480, 200), x=240, y=110, layer=-9))
     for name, x in ("tree", 70), ("flower_2", 140), ("bush_2", 395), ("mushroom", 440):
         world.show(Sprite(f"scenery/{name}.svg", x=x, y=GROUND, origin=(0.5, 1), layer=-2))
-    world.show(Text("Space: go on · Tab: skip", 10, INK, x=WIDTH - 8, y=6, origin=(1, 0)))
+    keys = key_hint(world, "{confirm}: go on · {skip}: skip")
+    world.show(Text(keys, 10, INK, x=WIDTH - 8, y=6, origin=(1, 0)))
     fox = Actor("Fox", "#e8742a", 1, "heroes/foundation/stand.svg", "heroes/foundation/walk_*.svg")
     robot = Actor("Robot", "#6f55c0", 0.6, "heroes/lab/walk_1.svg", "heroes/lab/walk_*.svg")
     robot.sprite.flip_x = True

@@ -32,6 +32,7 @@ from hoptick import (
     tween,
     whenever,
 )
+from hoptick.app import key_hint
 
 WIDTH, HEIGHT = 960, 540
 SHIP_SPEED, SHOT_SPEED = 280, 720
@@ -203,12 +204,12 @@ async def arena(world: World) -> None:
     world.scene.background, world.scene.music = NIGHT, "music/cave.wav"
     for alpha, speed in (0.5, 25), (1, 70):
         world.show(Sprite("stars.svg", repeat=True, scroll=(0, speed), alpha=alpha, layer=-5))
-    words = "Arrows fly, Space fires. Press Space."
+    words = key_hint(world, "Steer, and shoot with {fire}. Press {fire}.")
     while not world.finished:
         with world.showing(Panel(words, 30, border=TEAL, x=WIDTH / 2, y=HEIGHT / 2, fixed=True)):
             await world.controls()["fire"].press()
         world.finished.value = await duel(world)
-        words = "Shot down! Press Space for another go."
+        words = key_hint(world, "Shot down! Press {fire} for another go.")
 
 
 game = Game(

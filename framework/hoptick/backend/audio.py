@@ -3,11 +3,11 @@
 import contextlib
 import io
 import os
+import struct
 import sys
-import wave
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import pygame
 
@@ -21,6 +21,7 @@ _BUFFER_SAMPLES = 512
 _VOICES = 32
 _CACHED_SAMPLES = 2**23  # 32 MB, about three minutes
 _PITCH_DIGITS = 2
+_WAV_ENCODINGS = {8: 1, -16: 1, 32: 3, -32: 3}  # by the mixer's sample size: 1 is PCM, 3 is float
 
 
 class _Loaded(NamedTuple):
@@ -29,20 +30,23 @@ class _Loaded(NamedTuple):
 
 
 class Audio:
+    _sharing_our_mixer: ClassVar[set["Audio"]] = set()  # the last of them to close closes it
+
     def __init__(self, *, silent: bool = False) -> None:
         """A mixer that the program has opened already is shared, and left open."""
         self.sound_volume = 1.0
         self._music_volume = 1.0
         self._tune: Path | None = None
         self._cache = PixelCache[_Loaded](_CACHED_SAMPLES)
-        self._borrowed = False
         try:
-            self._borrowed = pygame.mixer.get_init() is not None
-            if not (silent or self._borrowed):
+            if not silent and pygame.mixer.get_init() is None:
                 bits = -8 * _SAMPLE_BYTES
                 with _hushed():
                     pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
                 pygame.mixer.set_num_channels(_VOICES)
+                Audio._sharing_our_mixer = {self}
+            elif not silent and Audio._sharing_our_mixer:
+                Audio._sharing_our_mixer.add(self)
             self.audible = not silent
         except (pygame.error, NotImplementedError):
             self.audible = False
@@ -73,7 +77,7 @@ class Audio:
             pygame.mixer.music.stop()
             if path is not None:
                 try:
-                    pygame.mixer.music.load(path)
+                    _load_music(path)
                 except (OSError, pygame.error) as error:
                     raise _unreadable(path, error) from None
                 pygame.mixer.music.set_volume(_clamped(self._music_volume))
@@ -85,9 +89,11 @@ class Audio:
 
     def close(self) -> None:
         self.forget()
+        is_last = Audio._sharing_our_mixer == {self}
+        Audio._sharing_our_mixer.discard(self)
         if self.audible and pygame.mixer.get_init():
             self.music(None)
-            if not self._borrowed:
+            if is_last:
                 pygame.mixer.quit()
         self.audible = False
 
@@ -100,6 +106,14 @@ class Audio:
             raise _unreadable(path, error) from None
         self._cache.put((path, pitch), _Loaded(sound, (round(sound.get_length() * _RATE), 1)))
         return sound
+
+
+def _load_music(path: Path) -> None:
+    """SDL streams fewer formats than it loads whole, so decode the others, such as ADPCM, first."""
+    try:
+        pygame.mixer.music.load(path)
+    except pygame.error:
+        pygame.mixer.music.load(_retimed(pygame.mixer.Sound(path), 1), "wav")
 
 
 @contextlib.contextmanager
@@ -116,14 +130,12 @@ def _hushed() -> Iterator[None]:
 def _retimed(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
     """The same samples as a WAV file that claims another rate, which SDL then resamples."""
     rate, bits, channels = pygame.mixer.get_init() or (0, 0, 0)
-    if bits != -8 * _SAMPLE_BYTES:
-        raise pygame.error("a change of pitch needs the mixer opened with size=-16")
-    data = io.BytesIO()
-    with wave.open(data, "wb") as file:
-        file.setparams((channels, _SAMPLE_BYTES, round(rate * pitch), 0, "NONE", ""))
-        file.writeframes(sound.get_raw())
-    data.seek(0)
-    return data
+    if bits not in _WAV_ENCODINGS:
+        raise pygame.error("it needs the mixer opened with size=-16")
+    rate, frame, samples = round(rate * pitch), channels * abs(bits) // 8, sound.get_raw()
+    form = _WAV_ENCODINGS[bits], channels, rate, rate * frame, frame, abs(bits)
+    head = struct.pack("<8sIHHIIHH4sI", b"WAVEfmt ", 16, *form, b"data", len(samples))
+    return io.BytesIO(b"RIFF" + struct.pack("<I", len(head) + len(samples)) + head + samples)
 
 
 def _clamped(volume: float) -> float:

@@ -2,7 +2,7 @@
 
 from hoptick import Level, World
 from hoptick_game.levels.landscape import horizon
-from hoptick_game.levels.signs import caption
+from hoptick_game.levels.signs import caption, with_keys
 
 LAYOUT = """
     #..................#
@@ -23,7 +23,9 @@ def setup(world: World) -> None:
     world.camera.view = (640, 352)
     world.scene.music = "music/meadow.wav"
     horizon(world, "hills", 340)
-    caption(world, "The least that jumps. ← → to walk, Space to jump.")
+    caption(
+        world, with_keys(world, "The least that jumps. {left} {right} to walk, {jump} to jump.")
+    )
 
 
 BASIC = Level(

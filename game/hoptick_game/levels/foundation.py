@@ -17,15 +17,15 @@ ORCHARD_PLANTS = {
     "rock": 0.03,
 }
 ORCHARD_SIGNS: dict[tuple[float, float], str] = {
-    (9, 18): "← → run · Space jumps\nHold it to go higher",
+    (9, 18): "{left} {right} run · {jump} jumps\nHold it to go higher",
     (40, 17): "Land on them!",
     (52, 14): "Jump again in the air",
-    (72.3, 13): "↓ drops through",
+    (72.3, 13): "{down} drops through",
     (106, 17): "Snails never fall off",
     (139, 17): "Wait for your ride",
     (170, 16): "Shh… this one gives chase",
     (192, 16): "Going up",
-    (231, 16.5): "Hold Shift to sprint",
+    (231, 16.5): "Hold {sprint} to sprint",
 }
 ORCHARD_HOLLOWS = [(70.5, 16.1, 5, 10), (75.5, 17, 23, 9), (202, 19, 9, 6)]
 CAVE_PLANTS = {"crystal": 0.09, "mushroom": 0.09, "rock": 0.05}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from hoptick import Level, Panel, Sprite, World
+from hoptick_game.levels.signs import with_keys
 from hoptick_game.palette import CREAM, INK
 from hoptick_game.things.tiles import HANGING_SPIKES, wall
 
@@ -37,7 +38,8 @@ def room(
         world.scene.background, world.scene.music = "#e9eefc", "music/lab.wav"
         world.show(Sprite("scenery/lab_wall.svg", repeat=True, layer=-9))
         # Over the floor, where it hides nothing that a jump can reach.
-        caption = Panel(news, size=10, color=INK, background=CREAM, padding=(9, 4), radius=7)
+        words = with_keys(world, news)
+        caption = Panel(words, size=10, color=INK, background=CREAM, padding=(9, 4), radius=7)
         caption.x, caption.y, caption.fixed = ROOM[0] / 2, ROOM[1] - 14, True
         world.show(caption)
         if furnish:
@@ -55,7 +57,7 @@ def room(
 
 LABS = dict(
     [
-        room(1, "Pop up", "No gravity yet: Space pops you up a tile, even into a block."),
+        room(1, "Pop up", "No gravity yet: {jump} pops you up a tile, even into a block."),
         room(2, "Glide", "Now it glides up and down, and refuses if anything is overhead."),
         room(3, "Gravity", "Gravity! A jump is an arc now, and you can steer it."),
         room(4, "Coyote time", "Coyote time: run off the edge first, and then jump.", low_roofs),

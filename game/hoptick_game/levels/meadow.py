@@ -4,7 +4,7 @@ from hoptick import Level, Player, Sensor, Sprite, Text, World, condition, paint
 from hoptick_game.heroes.meadow import UNIT, Meadow
 from hoptick_game.legend import GRASS
 from hoptick_game.levels.landscape import horizon
-from hoptick_game.levels.signs import caption
+from hoptick_game.levels.signs import caption, with_keys
 from hoptick_game.palette import CORAL, CREAM
 from hoptick_game.things.goal import Goal
 
@@ -102,7 +102,9 @@ def water(name: str, top: float, rows: float) -> Sprite:
 
 async def hint(world: World) -> None:
     """Shown on the first screen only, as it would hide the high ledges of the second."""
-    panel = caption(world, "← → run · hold Space to jump higher · a friend joins with J, L and I")
+    yours = with_keys(world, "{left} {right} run · hold {jump} to jump higher")
+    theirs = with_keys(world, "a friend joins with {left}, {right} and {jump}", player=1)
+    panel = caption(world, lambda: f"{yours()} · {theirs()}")
     at_the_start = condition(lambda: world.camera.x < SCREEN[0] / 2, "the first screen")
     async for _ in whenever(at_the_start):
         await tween(panel, 0.3, alpha=1 if at_the_start else 0)

@@ -1,13 +1,26 @@
 """Words for the player: on the screen, or standing in the level."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from hoptick import Panel, World
+from hoptick.app import key_hint
 from hoptick_game.levels.landscape import TILE
 from hoptick_game.palette import CREAM, INK
 
+ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+SHORT_LABELS = {
+    **ARROWS,
+    **{f"pad {way}": arrow for way, arrow in ARROWS.items()},
+    "left shift": "Shift",
+}
 
-def caption(world: World, text: str) -> Panel:
+
+def with_keys(world: World, words: str, player: int = 0) -> Callable[[], str]:
+    """The words, with the player's own key in place of each `{action}`."""
+    return key_hint(world, words, player=player, labels=SHORT_LABELS)
+
+
+def caption(world: World, text: Callable[[], str]) -> Panel:
     """A hint at the top of the screen."""
     x = world.camera.view[0] / 2
     size = round(world.camera.view[1] / 30)
@@ -18,7 +31,8 @@ def caption(world: World, text: str) -> Panel:
 
 def sign(world: World, words: str, x: float, y: float) -> None:
     """A hint in the level, with its centre at a point."""
-    panel = Panel(words, size=17, color=INK, background=CREAM, padding=(12, 7), layer=-0.8)
+    text = with_keys(world, words)
+    panel = Panel(text, size=17, color=INK, background=CREAM, padding=(12, 7), layer=-0.8)
     panel.x, panel.y = x, y
     world.show(panel)
 
