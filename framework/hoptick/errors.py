@@ -1,7 +1,6 @@
 """The errors that users are meant to read."""
 
 import difflib
-import os
 import re
 from collections.abc import Iterable
 
@@ -52,7 +51,7 @@ def _is_typo(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if len(short) >= 3 and long in (f"{short}s", f"{short}es", f"{short.removesuffix('y')}ies"):
         return True
-    start = len(os.path.commonprefix((short, long)))
+    start = next((i for i, letter in enumerate(short) if letter != long[i]), len(short))
     ours, theirs = short[start:], long[start:]
     if not theirs[:1].isalpha() or ours[:1].isdigit():
         return False

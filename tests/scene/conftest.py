@@ -1,3 +1,5 @@
+import wave
+
 import pytest
 from PIL import Image
 
@@ -10,5 +12,6 @@ def assets(tmp_path):
     for name in "hero/walk_1", "hero/walk_2", "hero/walk_10", "hero/stand", "café [1]":
         Image.new("RGBA", (8, 8)).save(tmp_path / f"{name}.png")
     Image.new("RGBA", (28, 19)).save(tmp_path / "sheet.png")
-    (tmp_path / "jump.wav").touch()
+    with wave.open(str(tmp_path / "jump.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
     return Assets(tmp_path)

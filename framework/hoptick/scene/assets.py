@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hoptick.errors import GameError, unknown
+from hoptick.scene import media
 
 _MOST_NAMES_SEARCHED = 3000  # for a near match: the folder may be someone's whole home
 
@@ -26,27 +27,38 @@ class Assets:
         """What `pictures.clip` has worked out from these files."""
         self._found: dict[str | Path, tuple[Path, ...]] = {}
         self._listings: dict[Path, dict[str, Path]] = {}
+        self._checked: set[tuple[str | Path, media.Kind]] = set()
 
-    def path(self, name: str | Path) -> Path:
-        """The file of this name. A `Path` stands for itself."""
-        first, *others = self.frames(name)
+    def path(self, name: str | Path, kind: media.Kind | None = None) -> Path:
+        """The file of this name. A `Path` stands for itself.
+
+        With a `kind`, which is "picture", "sound" or "font", any other file raises `GameError`.
+        """
+        first, *others = self.frames(name, kind)
         if others:
             raise GameError(f"{name!r} matches {1 + len(others)} files where one is needed")
         return first
 
-    def frames(self, glob: str | Path) -> tuple[Path, ...]:
+    def frames(self, glob: str | Path, kind: media.Kind | None = None) -> tuple[Path, ...]:
         """The files that match a name with `*` or `?` in it, walk_2 before walk_10."""
         if (found := self._found.get(glob)) is None:
             found = self._found[glob] = self._find(glob)
+        if kind and (glob, kind) not in self._checked:
+            for path in found:
+                media.check(path, kind)
+            self._checked.add((glob, kind))
         return found
 
     def forget(self) -> None:
         """Look at the folders afresh from now on."""
         self.clips.clear()
         self._found.clear()
+        self._checked.clear()
         self._listings.clear()
 
     def _find(self, name: str | Path) -> tuple[Path, ...]:
+        if not isinstance(name, str | Path):
+            raise GameError(f"give the name of a file among the assets, not {name!r}")
         if isinstance(name, Path) or Path(name).is_absolute():
             if not Path(name).is_file():
                 raise GameError(f"{name}: there is no such file")

@@ -1,31 +1,81 @@
 """Which part of the world is seen."""
 
+from __future__ import annotations
+
+import inspect
 import math
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from hoptick.errors import GameError
-from hoptick.scheduler import Scheduler
+from hoptick.scene.attributes import Guarded
+from hoptick.scheduler import MistakeError, Scheduler, running
+from hoptick.scheduler.reports import is_users
 from hoptick.waits import Duration, to_ticks
 
+if TYPE_CHECKING:
+    from hoptick.scene.visual import Anchor
 
-class Camera:
-    """`x` and `y` are the point of the world at the centre of the view."""
+_NUMBERS = {"view": ("width", "height"), "bounds": ("left", "top", "right", "bottom")}
 
-    __slots__ = ("_scheduler", "_shake", "_zoom", "bounds", "follows", "view", "was", "x", "y")
+
+class Camera(Guarded):
+    """`x` and `y` are the point of the world at the centre of the view.
+
+    Set `follows` to False before you move it. A move that following would undo raises `GameError`
+    at the end of its tick.
+    """
+
+    _NOUN = "camera"
+    _SETTINGS = ("zoom", "view", "bounds", "follows")
+    _ELSEWHERE: ClassVar = {
+        **dict.fromkeys(
+            ("target", "following"), "it follows `world.hero`, or else call `look_at` on each tick"
+        ),
+        **dict.fromkeys(
+            ("position", "pos", "center", "centre", "offset", "scroll"), "set its `x` and `y`"
+        ),
+        **dict.fromkeys(("width", "height", "size"), "set `camera.view`"),
+        **dict.fromkeys(("angle", "rotation"), "the camera does not turn"),
+        "scale": "set `camera.zoom`",
+    }
 
     def __init__(self, scheduler: Scheduler) -> None:
+        self._moved: tuple[str, float] | None = None  # where in the game's code, and the px allowed
+        self._has_switched = True  # whether `follows` was set since the last tick ended
+        self.follows = True
+        """Whether the world points it at the hero on every tick."""
         self.view: tuple[float, float] = (960, 540)
         """The size of the picture in px at zoom 1. A window of another shape gets bars."""
         self.x: float = self.view[0] / 2
         self.y: float = self.view[1] / 2
         self.bounds: tuple[float, float, float, float] | None = None
         """The left, top, right and bottom that `look_at` shows nothing beyond."""
-        self.follows = True
-        """Whether the world points it at the hero on every tick."""
         self.was: tuple[float, float, float] | None = None
         """Its x, y and zoom before this tick, if it is to be drawn in between."""
         self._zoom = 1.0
         self._scheduler = scheduler
         self._shake = (0.0, 0, 0)  # px, first tick, length in ticks
+        self._has_switched = False
+
+    def _assign(self, name: str, value: Any) -> None:
+        if name == "x" or name == "y":
+            self._note_move(0)
+        elif name == "follows":
+            if value not in (True, False, None):
+                raise MistakeError(
+                    f"camera.follows is True or False, not {value!r}: to follow something other "
+                    "than the hero, make it False and call `camera.look_at` on each tick"
+                )
+            self._moved, self._has_switched = None, True
+        elif name in _NUMBERS and not (name == "bounds" and value is None):
+            if not hasattr(value, "__len__") or len(value) != len(_NUMBERS[name]):
+                raise MistakeError(f"camera.{name} is ({', '.join(_NUMBERS[name])}), not {value!r}")
+            if name == "view" and not min(value) > 0:
+                raise MistakeError(f"camera.view needs sides above 0, not {value!r}")
+        super()._assign(name, value)
+
+    if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
+        __setattr__ = _assign
 
     @property
     def zoom(self) -> float:
@@ -40,11 +90,42 @@ class Camera:
 
     def look_at(self, x: float, y: float) -> None:
         """Centre on a point, as far as `bounds` allow. A level smaller than the view is centred."""
+        if running():  # between ticks, a host may point it about to draw several views
+            self._note_move(self.view[1] / self._zoom / 4)
+        self._centre_on(x, y)
+
+    def _centre_on(self, x: float, y: float) -> None:
         if self.bounds is not None:
             left, top, right, bottom = self.bounds
             x = _within(x, left, right, self.view[0] / self._zoom / 2)
             y = _within(y, top, bottom, self.view[1] / self._zoom / 2)
-        self.x, self.y = x, y
+        own = self.__dict__
+        own["x"], own["y"] = x, y
+
+    def _note_move(self, allowed_px: float) -> None:
+        """Remember the game's line, in case following undoes this move by more than so much.
+
+        It is too soon to refuse the move, since the next line may set `follows` to False.
+        """
+        if self.follows and not self._has_switched and self._moved is None:
+            frame = inspect.currentframe()
+            while frame and not is_users(frame):
+                frame = frame.f_back
+            place = f"{frame.f_code.co_filename}:{frame.f_lineno}: " if frame else ""
+            self._moved = place, allowed_px
+
+    def _follow(self, hero: Anchor | None) -> None:
+        """End a tick by centring on the hero, if there is one and the camera follows."""
+        own, moved, before = self.__dict__, self._moved, (self.x, self.y)
+        own["_moved"], own["_has_switched"] = None, False
+        if self.follows and hero is not None:
+            self._centre_on(hero.cx, hero.cy)
+            if moved and math.dist(before, (self.x, self.y)) > moved[1]:
+                raise MistakeError(
+                    f"{moved[0]}the camera was moved while it follows the hero, which undoes the "
+                    "move: set `camera.follows = False` first, or move it inside "
+                    "`with override(camera, follows=False):`"
+                )
 
     def cut(self) -> None:
         """Draw this tick's move as a cut, with no frames in between."""

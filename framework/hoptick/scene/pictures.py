@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias, cast
 from xml.etree import ElementTree
 
 from hoptick.errors import GameError
-from hoptick.levels import Flip, Tile, TileArt
+from hoptick.levels import Flip, NineSlice, Tile, TileArt
 from hoptick.scene.assets import Assets
 
 
@@ -40,11 +40,12 @@ class Cel:
     """One frame. It hashes by identity, which makes it a cheap key for caches."""
 
     path: Path | None
-    source: tuple[int, int, int, int] | None = None
+    source: tuple[float, float, float, float] | None = None
     size: tuple[float, float] | None = None
     """In world px, before `flip`. None is the size of the file."""
     color_key: tuple[int, ...] | None = None
     flip: Flip = Flip.NONE
+    nine_slice: NineSlice | None = None
 
 
 class Clip(NamedTuple):
@@ -72,9 +73,9 @@ def clip(picture: Picture, assets: Assets) -> Clip:
     found: Clip | None = assets.clips.get(picture)
     if found is None:
         if isinstance(picture, str | Path):
-            cels = [Cel(path) for path in assets.frames(picture)]
+            cels = [Cel(path) for path in assets.frames(picture, "picture")]
         elif isinstance(picture, Sheet):
-            cels = _sheet_cels(picture, assets.path(picture.name))
+            cels = _sheet_cels(picture, assets.path(picture.name, "picture"))
         else:
             cels = [cel for each in picture for cel in clip(frozen(each), assets).cels]
         if not cels:
@@ -90,9 +91,8 @@ def forget() -> None:
 
 @functools.lru_cache(4096)
 def _tile_cel(tile: Tile, art: TileArt) -> Cel:
-    return Cel(
-        art.image, art.source, tile.size or (art.width, art.height), art.color_key, tile.flip
-    )
+    size = tile.size or (art.width, art.height)
+    return Cel(art.image, art.source, size, art.color_key, tile.flip, art.nine_slice)
 
 
 def _sheet_cels(sheet: Sheet, path: Path) -> list[Cel]:

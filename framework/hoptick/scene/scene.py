@@ -4,12 +4,13 @@ import heapq
 import math
 from collections.abc import KeysView
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from hoptick import levels
 from hoptick.errors import GameError
 from hoptick.scene import colors
 from hoptick.scene.assets import Assets
+from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import Color
 from hoptick.scene.particles import Burst, Particles
@@ -33,12 +34,28 @@ class Sound(NamedTuple):
     volume: float = 1
 
 
-class Scene:
+class Scene(Guarded):
     """Visuals, a camera, particles and sounds. Drawing it changes nothing that a game can see."""
+
+    _NOUN = "scene"
+    _READ_ONLY: ClassVar = {
+        "camera": "set its attributes, such as `camera.x`",
+        "sounds": f"it lists those of this tick, and `play_sound` adds one. {RENAME}",
+        "visuals": "use `show` and `hide`",
+    }
+    _SETTINGS = ("background", "music", "pixel_art")
+    _ELSEWHERE: ClassVar = {
+        **dict.fromkeys((*BACKGROUND_NAMES, "color", "colour"), "set `scene.background`"),
+        **{name: f"set `world.camera.{name}`" for name in ("zoom", "view", "follows")},
+        **{name: f"set `world.{name}`" for name in ("paused", "time_scale")},
+        **dict.fromkeys(("volume", "music_volume"), "the player sets that in the options menu"),
+        "gravity": "each body has its own, so set `body.gravity`",
+        "sound": "call `play_sound`",
+    }
 
     def __init__(self, scheduler: Scheduler, assets: Assets, font: str | None = None) -> None:
         self.scheduler, self.assets = scheduler, assets
-        self.font = None if font is None else assets.path(font)
+        self.font = None if font is None else assets.path(font, "font")
         self.camera = Camera(scheduler)
         self.pixel_art = False
         """Whether the view is only ever enlarged by a whole number."""
@@ -81,7 +98,7 @@ class Scene:
     @music.setter
     def music(self, name: str | None) -> None:
         if name is not None:
-            self.assets.path(name)
+            self.assets.path(name, "sound")
         self._music = name
 
     @property
@@ -99,7 +116,7 @@ class Scene:
         visual.enter(self)
         vars(visual).update(scene=self, owner=owner, drawn=UNDRAWN)
         self.anchors[visual] = NOWHERE if anchor is None else anchor
-        self.revision += 1
+        self.__dict__["revision"] += 1
         return visual
 
     def hide(self, visual: Visual) -> None:
@@ -107,14 +124,16 @@ class Scene:
         if self.anchors.pop(visual, None) is not None:
             self.was.pop(visual, None)
             visual.scene = None
-            self.revision += 1
+            self.__dict__["revision"] += 1
+        elif not isinstance(visual, Visual):
+            raise GameError(f"cannot hide {visual!r}: give a visual, such as an entity's `sprite`")
 
     def show_layer(self, map_layer: levels.Layer, layer: float = 0) -> MapLayer:
         """Draw a layer of a level file."""
         return self.show(MapLayer(map_layer, layer=layer))
 
     def reorder(self) -> None:
-        self.revision += 1
+        self.__dict__["revision"] += 1
 
     def burst(self, particles: Particles, x: float, y: float) -> None:
         """Throw out particles from a point of the world."""
@@ -130,11 +149,11 @@ class Scene:
             raise GameError(f"{name}: pitch goes from 1/8 to {_HIGHEST_PITCH}, not {pitch!r}")
         if not 0 <= volume < math.inf:
             raise GameError(f"{name}: volume must be 0 or more, not {volume!r}")
-        self.sounds.append(Sound(name, self.assets.path(name), pitch, volume))
+        self.sounds.append(Sound(name, self.assets.path(name, "sound"), pitch, volume))
 
     def begin_tick(self) -> None:
         if self.sounds:
-            self.sounds = []
+            self.__dict__["sounds"] = []
         while self.bursts and self.bursts[0][0] < self.scheduler.tick:
             heapq.heappop(self.bursts)
 

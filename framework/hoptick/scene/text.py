@@ -60,13 +60,13 @@ class Text(Visual):
 
     def enter(self, scene: Scene) -> None:
         if self.font is not None:
-            scene.assets.path(self.font)
+            scene.assets.path(self.font, "font")
 
     def _changing(self, name: str, value: Any) -> Any:
         if name == "align" and value not in get_args(Align):
             raise unknown("alignment", value, get_args(Align))
         if name == "font" and value is not None and self.scene is not None:
-            self.scene.assets.path(value)
+            self.scene.assets.path(value, "font")
         return super()._changing(name, value)
 
     def __repr__(self) -> str:

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 from hoptick.input import Controls
 from hoptick.physics import Body
 from hoptick.scene import Sprite, Visual
+from hoptick.scene.attributes import RENAME
 from hoptick.scheduler import MistakeError
-from hoptick.waits import Behaviour, Property, State, override
+from hoptick.waits import Behaviour, Property, Signal, State, override
 from hoptick.waits.behaviour import Running
-from hoptick.world.declarations import Behaviours, check_class
+from hoptick.world import assignments
+from hoptick.world.declarations import Behaviours, engine_method, finish_class, read_class
 from hoptick.world.scripts import Handler, name_of, on_each, on_first
 
 if TYPE_CHECKING:
@@ -24,6 +26,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 E = TypeVar("E", bound="Entity")
 V = TypeVar("V", bound=Visual)
+
+_PLAIN = frozenset({float, int, bool, str, tuple, list, dict, type(None)})
+_FARTHEST_ORIGIN = 4  # in widths of the body: anything farther is a position in px
+_store = object.__setattr__
 
 
 class Spot:
@@ -78,6 +84,10 @@ class Entity:
     Each instance gets its own copy of a body, a visual, a property or a signal written there.
     `behaviours` are called with the entity when it is spawned, and take their turns in that
     order. `__init__` is yours, and need not call this class's.
+
+    A subclass may be a dataclass, and may use everyday names such as `id`, `start`, `end`, `on` or
+    `children` for attributes of its own. An assignment that could only be a slip, such as
+    `slime.vx = 50` for `slime.body.vx = 50`, raises `GameError`.
     """
 
     behaviours: Behaviours = ()
@@ -91,6 +101,13 @@ class Entity:
     parent = _Shadowable["Entity | None"]("_parent")
     running = _Shadowable[Running]("_running")
     """Its behaviours that have not ended, oldest first."""
+    children = _Shadowable["list[Entity]"]("_child_list")
+    """The living entities that it has spawned, oldest first."""
+    visuals = _Shadowable[list[Visual]]("_visual_list")
+    """What it shows, oldest first."""
+
+    # A game may take most public names for itself, so the engine uses private ones. It writes
+    # them straight to `__dict__`, which is faster and gets past a frozen dataclass.
     _id = 0
     _parent: Entity | None = None
     _anchor: Body | Spot
@@ -98,32 +115,78 @@ class Entity:
     _visuals: dict[Visual, None] | None = None
     _children: dict[int, Entity] | None = None
     _sprite: Sprite | None = None
+    _is_set_up = False
     _has_ended = False
-    _parts: ClassVar[dict[str, Body | Visual]] = {}
-    _declared: ClassVar[tuple[str, ...]] = ()
+    _still_to_end: list[Entity] | None = None  # the list of the ancestor that is ending it
+
+    _finished_class: ClassVar[type | None] = None
+    _parts: ClassVar[dict[str, Body | Visual]]
+    _first_place: ClassVar[tuple[float, float] | None]
+    _declared: ClassVar[tuple[str, ...]]
+    _checked: ClassVar[set[str]]  # the names for which an assignment may be more than a store
+    _start_behaviour: ClassVar[Callable[..., Behaviour]]
+    _end_entity: ClassVar[Callable[..., None]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        check_class(cls)
-        cls._parts = {}
-        for base in reversed(cls.__mro__):
-            for name, value in vars(base).items():
-                if isinstance(value, Body | Visual):
-                    cls._parts[name] = value
-            cls._parts |= vars(base).get("_own_parts", {})
-        own = {name: cls._parts[name] for name in ("body", "sprite") if name in vars(cls)}
-        cls._own_parts = own  # type: ignore[attr-defined]
-        for name in own:  # or they would hide the properties of these names
-            delattr(cls, name)
-        members = {k: each for base in reversed(cls.__mro__) for k, each in vars(base).items()}
-        cls._declared = tuple(sorted(k for k in members if isinstance(members[k], Property)))
+        read_class(cls, Entity)
+
+    @classmethod
+    def _finish_class(cls) -> None:
+        members = finish_class(cls, Entity)
+        cls._parts = {k: v for k, v in members.items() if isinstance(v, Body | Visual)}
+        has_a_place = "x" in members or "y" in members
+        cls._first_place = (members.get("x", 0.0), members.get("y", 0.0)) if has_a_place else None
+        cls._declared = tuple(sorted(k for k, v in members.items() if isinstance(v, Property)))
+        cls._checked = {*assignments.CHECKED, *cls._parts}
+        if "body" in cls._parts:
+            cls._checked |= assignments.CHECKED_WITH_A_BODY
+        for name, value in members.items():
+            if isinstance(value, Signal):
+                cls._checked.add(name)
+        cls._start_behaviour = engine_method(cls, "start", 1)
+        cls._end_entity = engine_method(cls, "end", 0)
+        cls._finished_class = cls
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        if cls._finished_class is not cls:
+            cls._finish_class()
         self = super().__new__(cls)
-        self._anchor, self._running = Spot(), Running()
+        own = self.__dict__
+        own["_running"] = Running()
         for name, part in cls._parts.items():
-            setattr(self, name, copy.copy(part))
+            if name == "body":
+                own["_anchor"] = body = copy.copy(part)
+                body.owner = self
+            else:
+                own["_sprite" if name == "sprite" else name] = copy.copy(part)
+        if "_anchor" not in own:
+            own["_anchor"] = Spot()
+        if cls._first_place:
+            self._anchor.x, self._anchor.y = cls._first_place
         return self
+
+    def _assign(self, name: str, value: Any) -> None:
+        if name not in self._checked:
+            if type(value) in _PLAIN or not isinstance(value, assignments.PARTS):
+                _store(self, name, value)
+                return
+            if value is self.__dict__.get(name):  # as after `+=` on a property
+                return
+        elif type(value) is float or type(value) is int:
+            if name == "x":
+                self._anchor.x = value
+                return
+            if name == "y":
+                self._anchor.y = value
+                return
+        assignments.assign(self, name, value)
+
+    if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
+        __setattr__ = _assign
+
+    def _advice_about(self, name: str) -> str | None:
+        return assignments.advice_about(self, name)
 
     def __init__(self) -> None:
         """Takes no arguments, so that a wrong one is an error."""
@@ -139,11 +202,11 @@ class Entity:
 
     @body.setter
     def body(self, body: Body) -> None:
-        if self._id:
-            raise MistakeError(
-                f"{self} is spawned already: give it a body in its class or __init__"
-            )
-        self._anchor = body
+        if body is not self._anchor and body is not self._parts.get("body"):
+            assignments.adopt_body(self, body)
+            if isinstance(spot := self._anchor, Spot) and (spot.x or spot.y):
+                body.x, body.y = spot.x, spot.y
+            self.__dict__["_anchor"], body.owner = body, self
 
     @property
     def sprite(self) -> Sprite:
@@ -154,10 +217,10 @@ class Entity:
     @sprite.setter
     def sprite(self, sprite: Sprite) -> None:
         if self._id:
-            if self._sprite is not None:
-                self.hide(self._sprite)
-            self.show(sprite)
-        self._sprite = sprite
+            self._show_visual(sprite)
+            if self._sprite is not None and self._sprite is not sprite:
+                self._hide_visual(self._sprite)
+        self.__dict__["_sprite"] = sprite
 
     @property
     def x(self) -> float:
@@ -187,18 +250,19 @@ class Entity:
         return self.world.controls(self.player)
 
     @property
-    def children(self) -> list[Entity]:
+    def _child_list(self) -> list[Entity]:
         return list((self._children or {}).values())
 
     @property
-    def visuals(self) -> list[Visual]:
-        """What it shows, oldest first."""
+    def _visual_list(self) -> list[Visual]:
         return list(self._visuals or ())
 
     def properties(self) -> dict[str, Property[Any]]:
         """Its observable properties, by name."""
         declared = {name: getattr(self, name) for name in self._declared}
         return declared | {k: v for k, v in vars(self).items() if isinstance(v, Property)}
+
+    _watched_properties = properties
 
     def start(
         self,
@@ -211,11 +275,16 @@ class Entity:
         `start(dash(hero, 300))`. With a `name`, it replaces the last one of that name, whose
         cleanup ends first.
         """
+        if name is not None and not isinstance(name, str):
+            raise MistakeError(
+                f"the second argument of `start` is a name, not {name!r}: to pass arguments, "
+                "call the function, as in `start(dash(hero, 300))`"
+            )
         coroutine = script(self) if callable(script) else script
         label = name or name_of(script)
         if not inspect.isawaitable(coroutine):
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
-        before = self.stop(name) if name else None
+        before = Entity.stop(self, name) if name else None
         behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self._running, before)
         if self._has_ended:
             behaviour.cancel()
@@ -223,6 +292,10 @@ class Entity:
 
     def stop(self, name: str) -> Behaviour | None:
         """Cancel the newest behaviour of this name, if one runs, and give it."""
+        if not isinstance(name, str):
+            if isinstance(name, Behaviour):
+                raise MistakeError("`stop` takes a name: call `cancel()` on what `start` returned")
+            raise MistakeError(f"`stop` takes a name: write `stop({name_of(name)!r})`")
         if (behaviour := self._running.newest(name)) is not None:
             behaviour.cancel()
         return behaviour
@@ -232,11 +305,11 @@ class Entity:
 
         A handler that is a coroutine function finishes before it is called again.
         """
-        return self.start(on_each(event, handler))
+        return self._start_behaviour(on_each(event, handler))
 
     def once(self, event: Awaitable[T], handler: Handler[T]) -> Behaviour:
         """Like `on`, for the first time only."""
-        return self.start(on_first(event, handler))
+        return self._start_behaviour(on_first(event, handler))
 
     def spawn(
         self,
@@ -246,20 +319,28 @@ class Entity:
         feet: tuple[float, float] | None = None,
     ) -> E:
         """Spawn an entity that ends when this one does. It starts here, unless told otherwise."""
-        return self.world.spawn(child, at or (self.x, self.y), feet=feet, parent=self)
+        at = (self.x, self.y) if at is None else at
+        return self.world.spawn(child, at, feet=feet, parent=self)
 
     def show(self, visual: V) -> V:
         """Draw something at this entity for as long as it lives."""
         if not self._has_ended:
             self.world.scene.show(visual, self._anchor, self)
-            self._visuals = self._visuals or {}
-            self._visuals[visual] = None
+            if self._visuals is None:
+                self.__dict__["_visuals"] = {visual: None}
+            else:
+                self._visuals[visual] = None
         return visual
 
     def hide(self, visual: Visual) -> None:
+        """Stop drawing one of its visuals, if that is shown."""
         if self._visuals and visual in self._visuals:
             del self._visuals[visual]
             self.world.scene.hide(visual)
+        elif not isinstance(visual, Visual):
+            raise MistakeError(f"cannot hide {visual!r}: give a visual, such as `self.sprite`")
+
+    _show_visual, _hide_visual = show, hide
 
     def override(self, **values: object) -> AbstractContextManager[None]:
         """Set attributes or properties for the length of a `with` block."""
@@ -274,30 +355,65 @@ class Entity:
             self._parent._children.pop(self._id, None)
         for behaviour in tuple(self._running):
             behaviour.cancel()
-        for visual in self.visuals:
-            self.hide(visual)
-        self._has_ended = True
+        for visual in tuple(self._visuals or ()):
+            self._hide_visual(visual)
+        self.__dict__["_has_ended"] = True
         self.ended.set(True)
-        for child in self.children:
-            child.end()
+        if self._children:
+            self._end_children()
+
+    def _end_children(self) -> None:
+        """End its descendants, depth first, in one loop: a chain may be too long to recurse."""
+        waiting = self._child_list[::-1]
+        if self._still_to_end is not None:
+            self._still_to_end.extend(waiting)
+            return
+        while waiting:
+            child = waiting.pop()
+            child.__dict__["_still_to_end"] = waiting
+            try:
+                child._end_entity()
+            finally:
+                child.__dict__["_still_to_end"] = None
 
     def _enter(self, world: World, number: int, parent: Entity | None) -> None:
         """Come alive. Only `World.spawn` calls this."""
-        self.world, self._id, self._parent = world, number, parent
-        for value in tuple(vars(self).values()):
+        own = self.__dict__
+        own["world"], own["_id"], own["_parent"] = world, number, parent
+        for value in tuple(own.values()):
             if isinstance(value, Visual) and value not in (self._visuals or ()):
-                self.show(value)
+                self._show_visual(value)
         self.setup()
+        own["_is_set_up"] = True
         for script in self.behaviours:
-            self.start(script)
+            self._start_behaviour(script)
         if parent is not None and not self._has_ended:
-            parent._children = parent._children or {}
-            parent._children[number] = self
+            if parent._children is None:
+                parent.__dict__["_children"] = {number: self}
+            else:
+                parent._children[number] = self
             if parent._has_ended:
-                self.end()
+                self._end_entity()
 
     def __str__(self) -> str:
         return f"{type(self).__name__}#{self._id}"
 
     def __repr__(self) -> str:
         return f"<{self!s} at ({self.x:g}, {self.y:g})>"
+
+
+def end(entity: Entity) -> None:
+    """End an entity of any class, even one that uses the name `end` for something of its own."""
+    entity._end_entity()
+
+
+def placing_origin(entity: Entity) -> tuple[float, float]:
+    """Give its `origin`, or raise `MistakeError` if the game has put something else there."""
+    match entity.origin:
+        case (int() | float() as across, int() | float() as down):
+            if max(abs(across), abs(down)) <= _FARTHEST_ORIGIN:
+                return across, down
+    raise MistakeError(
+        f"{type(entity).__name__}: `origin` is the point of its body that a level places, in "
+        f"fractions of its size such as (0.5, 1), not {entity.origin!r}. {RENAME}"
+    )

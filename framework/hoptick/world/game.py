@@ -23,7 +23,7 @@ from hoptick.scheduler import MistakeError, Stage
 from hoptick.world.building import erect
 from hoptick.world.drop_in import DropIn, drop_in, scale_of
 from hoptick.world.entity import Entity
-from hoptick.world.legend import DEFAULT_LEGEND, Legend
+from hoptick.world.legend import DEFAULT_LEGEND, Legend, check_legend
 from hoptick.world.showing import color_the_sky
 from hoptick.world.survey import Survey
 from hoptick.world.world import World
@@ -56,10 +56,32 @@ class Level:
     drop_in: DropIn | None = None
     """Set for a map that was not made for this game, so that what it leaves unsaid is guessed."""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.source, str | Path | None):
+            raise MistakeError(
+                "a level is one string of rows, or the name of a file, not a "
+                f'{type(self.source).__name__}: join a list of rows with "\\n".join(rows)'
+            )
+        if not (isinstance(self.players, int) and self.players >= 1):
+            raise MistakeError(f"a Level's `players` is how many play, not {self.players!r}")
+        if not isinstance(self.hero, str | None):
+            raise MistakeError(
+                f"a Level's `hero` is a name among the Game's `heroes`, not {self.hero!r}"
+            )
+        _check_function("a Level's `setup`", self.setup)
+        check_legend(self.legend)
+
     @property
     def text(self) -> str | None:
         """The source, if it is a text level written in place."""
         return self.source if isinstance(self.source, str) and not is_file(self.source) else None
+
+
+def _check_function(role: str, given: object) -> None:
+    if given is not None and not callable(given):
+        if inspect.iscoroutine(given):
+            given.close()
+        raise MistakeError(f"{role} is a function, with no brackets, not {given!r}")
 
 
 def is_file(name: str) -> bool:
@@ -134,10 +156,18 @@ class Game:
         for hero in self.named_heroes.values():
             if not callable(hero):
                 raise MistakeError(f"a hero is an entity class, with no brackets, not {hero!r}")
+            if isinstance(hero, type) and not issubclass(hero, Entity):
+                raise MistakeError(f"a hero is an entity: write `class {hero.__name__}(Entity)`")
+        _check_function("a Game's `setup`", self.setup)
+        _check_function("a Game's `flow`", self.flow)
+        check_legend(self.legend)
 
     @property
     def save_name(self) -> str:
-        """Its `save_folder`, else its title, else a name made from the path of its script."""
+        """Its `save_folder`, else its title, else a name made from its script's present path.
+
+        `hoptick.storage.game_folder` gives the folder of its saves, even after the script moves.
+        """
         if self.save_folder or self.title != _UNTITLED:
             return self.save_folder or self.title
         return f"hoptick-{self._script.stem}-{zlib.crc32(bytes(self._script.resolve())):08x}"

@@ -5,19 +5,27 @@ from __future__ import annotations
 from hoptick.errors import GameError
 from hoptick.physics import Body
 from hoptick.scene import Rectangle
+from hoptick.scene.attributes import RENAME
+from hoptick.scheduler import MistakeError
 from hoptick.waits import Condition, after_physics, condition
-from hoptick.world.entity import Entity
+from hoptick.world.entity import Entity, end
 
 _PLAIN_HERO_COLOR = "#ff6b6b"
 
 
 async def play(seat: Player) -> None:
     world = seat.world
+    if any(other._id < seat._id for other in _seats_of(seat.player, seat)):
+        if (player := _player_with_no_seat(seat)) is None:
+            end(seat)
+            return
+        seat.player = player
+        await world.controls(player).joined
     while True:
         hero = seat.spawn_hero()
         await after_physics()  # so that even a deadly start costs a tick
         await doom(hero)
-        hero.end()
+        end(hero)
         world.deaths += 1
         world.died.emit(hero)
 
@@ -29,13 +37,34 @@ def doom(hero: Entity) -> Condition:
 
 async def admit(first: Player, player: int) -> None:
     await first.world.controls(player).joined
-    first.spawn(Player(player))
+    if not _seats_of(player, first):
+        first.spawn(Player(player))
+
+
+def _seats_of(player: int, asker: Player) -> list[Player]:
+    return [seat for seat in asker.world.find_all(Player) if seat.player == player]
+
+
+def _player_with_no_seat(spare: Player) -> int | None:
+    """Find whom to give a second start for one player. A level may have more than it needs."""
+    for player in range(spare.world.players):
+        if not _seats_of(player, spare):
+            return player
+    if spare.world.tick:
+        raise MistakeError(
+            f"player {spare.player} has a start already: move that one, as in "
+            "`world.find(Player).x = 64`, or end it first"
+        )
+    return None
 
 
 class Player(Entity):
     """Stands where its hero's feet start. Move it, and the next life starts there.
 
     A hero dies when it is ended, reaches `world.death_line` or enters a "deadly" zone.
+
+    Each player has one start. A second one for the same player goes to the next player who has
+    none, and is dropped if the level has no more players.
     """
 
     behaviours = (play,)
@@ -52,10 +81,14 @@ class Player(Entity):
         if self.world.hero_type is None:
             raise GameError("the level has a start but no hero: give the Game its `heroes`")
         hero = self.world.hero_type()
-        hero.player = self.player
+        if not isinstance(hero, Entity):
+            raise MistakeError(f"a hero must be a subclass of Entity, and {hero!r} is not")
+        if not isinstance(hero.player, int):
+            raise MistakeError(f"{hero}: `player` is the number of a hero's player. {RENAME}")
+        vars(hero)["player"] = self.player
         self.spawn(hero, feet=(self.x, self.y))
-        if not hero.visuals:
-            hero.show(Rectangle(color=_PLAIN_HERO_COLOR, radius=4))
+        if not hero._visuals:
+            hero._show_visual(Rectangle(color=_PLAIN_HERO_COLOR, radius=4))
         if self.player == 0:
             self.world.hero = hero
         return hero

@@ -5,7 +5,10 @@ from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, C
 from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
+from hoptick.scheduler import MistakeError
 from hoptick.waits import Edge
+from hoptick.waits.base import refuse
+from hoptick.world.signatures import signature_of
 
 T = TypeVar("T")
 Handler = Callable[[T], object] | Callable[[], object]
@@ -20,6 +23,8 @@ def name_of(script: object) -> str:
 
 
 def on_each(event: AsyncIterable[T], handler: Handler[T]) -> Coroutine[Any, Any, None]:
+    if not isinstance(event, AsyncIterable):
+        refuse(event, "`on`")
     # Listening starts now, not at the behaviour's first turn, so nothing in between is lost.
     return _named(_each(aiter(event), _caller(event, handler)), f"on {name_of(handler)}")
 
@@ -27,8 +32,10 @@ def on_each(event: AsyncIterable[T], handler: Handler[T]) -> Coroutine[Any, Any,
 def on_first(event: Awaitable[T], handler: Handler[T]) -> Coroutine[Any, Any, None]:
     if isinstance(event, AsyncIterable):
         source: Awaitable[T] | AsyncIterator[T] = aiter(event)
-    else:
+    elif inspect.isawaitable(event):
         source = event
+    else:
+        refuse(event, "`once`")
     return _named(_first(source, _caller(event, handler)), f"once {name_of(handler)}")
 
 
@@ -40,6 +47,13 @@ def _named(coroutine: Coroutine[Any, Any, None], name: str) -> Coroutine[Any, An
 def _caller(event: object, handler: Callable[..., object]) -> Callable[[Any], Awaitable[None]]:
     if isinstance(event, Edge):
         event.used = True
+    if not callable(handler):
+        if inspect.iscoroutine(handler):
+            handler.close()
+        raise MistakeError(
+            f"a handler is a function, not {handler!r}: leave out its brackets, as in "
+            "`on(event, self.end)`, or put `lambda:` before it"
+        )
     takes_value = _needs_argument(handler)
 
     async def call(value: object) -> None:
@@ -57,7 +71,7 @@ def _needs_argument(handler: Callable[..., object]) -> bool:
         needed = function.__code__.co_argcount - len(function.__defaults__ or ())
         return needed > (function is not handler)
     try:
-        inspect.signature(handler).bind()
+        signature_of(handler).bind()
     except (TypeError, ValueError):
         return True
     return False

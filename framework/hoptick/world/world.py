@@ -6,7 +6,7 @@ import contextlib
 import math
 import random
 from collections.abc import Awaitable, Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 import trio
 
@@ -15,6 +15,7 @@ from hoptick.input import NO_INPUT, Controls, InputQueue, Snapshot
 from hoptick.levels import Grid, Map
 from hoptick.physics import Body, Space
 from hoptick.scene import Scene, Visual
+from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scheduler import MistakeError, Phase, Scheduler, Stage
 from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
 from hoptick.world.building import lay
@@ -22,6 +23,7 @@ from hoptick.world.entity import E, Entity, Spot
 from hoptick.world.hashing import Hasher
 from hoptick.world.legend import Tile
 from hoptick.world.outside import Jobs
+from hoptick.world.pausing import PauseSwitch
 
 if TYPE_CHECKING:
     from hoptick.world.game import Game
@@ -30,6 +32,15 @@ T = TypeVar("T")
 V = TypeVar("V", bound=Visual)
 
 _TICKS_A_BREATH = 64
+_ITS_OWN = f"the engine keeps it. {RENAME}"
+
+
+def _point(given: Any) -> tuple[float, float]:
+    try:
+        x, y = given
+        return x + 0, y + 0
+    except (TypeError, ValueError):
+        raise MistakeError(f"a position is a pair of numbers, (x, y), not {given!r}") from None
 
 
 class Root(Entity):
@@ -39,21 +50,51 @@ class Root(Entity):
         return "the world"
 
 
-class World:
+class World(Guarded):
     """Everything in one level. `Game.load` makes one from a level; `World(stage, game)` is empty.
 
     The same level, `seed` and inputs give the same run, as long as behaviours take chance from
     `world.random` and time from ticks.
+
+    A game may keep attributes of its own on a world. One that looks like a setting of the engine,
+    such as `world.gravity`, raises `GameError` and says where that setting is.
     """
+
+    _NOUN = "world"
+    _READ_ONLY: ClassVar = {
+        **dict.fromkeys(("tick", "time"), f"it counts from the level's start. {RENAME}"),
+        **dict.fromkeys(
+            ("stage", "game", "scheduler", "space", "scene", "input", "root", "terrain"), _ITS_OWN
+        ),
+        "dt": "set `Game(rate=...)`, or `world.time_scale` for slow motion",
+        "camera": "set its attributes, such as `world.camera.x`",
+        "entities": f"use `spawn` and `end`. {RENAME}",
+        "pointer": "it follows the mouse",
+        "died": "it is a signal, and `hero.end()` is a death",
+    }
+    _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line")
+    _ELSEWHERE: ClassVar = {
+        "gravity": "each body has its own, so set `body.gravity`",
+        **{name: f"set `world.scene.{name}`" for name in ("music", "background", "pixel_art")},
+        **dict.fromkeys(BACKGROUND_NAMES, "set `world.scene.background`"),
+        **{name: f"set `world.camera.{name}`" for name in ("zoom", "view", "follows")},
+        **{f"camera_{name}": f"set `world.camera.{name}`" for name in ("x", "y", "zoom")},
+        **dict.fromkeys(("fps", "tick_rate"), "set `Game(rate=...)`"),
+    }
 
     deaths = Property(0)
     finished = Property(False)
     paused = Property(False)
-    """While true the world has no ticks. Menus go on."""
+    """While it is true the world has no ticks, and menus go on. Set it from the game's flow.
+
+    One of the world's own behaviours that turns it on gets a `GameError`, since it could never
+    resume.
+    """
 
     def __init__(self, stage: Stage, game: Game, seed: int = 0) -> None:
         self.stage, self.game = stage, game
         self.scheduler = Scheduler(stage, game.rate)
+        vars(self)["paused"] = PauseSwitch(self.scheduler)
         self.dt = 1 / game.rate
         """The length of a tick, in seconds."""
         self.random = random.Random(seed)
@@ -80,8 +121,7 @@ class World:
         self.died = Signal[Entity]("a death")
         """Gives each hero as it dies."""
 
-        self.time_scale = 1.0
-        """How often ticks come in a window: 0.5 is slow motion. Their length never changes."""
+        self._time_scale = 1.0
         self.frozen_seconds = 0.0
         self.live = True
         """False while recorded input is re-run, when nothing should reach the outside."""
@@ -99,6 +139,17 @@ class World:
         self.root._enter(self, 0, None)
 
     @property
+    def time_scale(self) -> float:
+        """How often ticks come in a window: 0.5 is slow motion. Their length never changes."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if not 0 <= scale < math.inf:
+            raise MistakeError(f"world.time_scale must be 0 or more, not {scale!r}")
+        self._time_scale = scale
+
+    @property
     def tick(self) -> int:
         """The number of the tick under way or last run. The first is 1."""
         return self.scheduler.tick
@@ -114,7 +165,13 @@ class World:
         return self.camera.to_world(*self.snapshot.pointer)
 
     def controls(self, player: int = 0) -> Controls:
+        """Give the controls of a player. The first is player 0."""
         if player not in self._controls:
+            if not isinstance(player, int) or player < 0:
+                raise MistakeError(
+                    f"a player is a number from 0, not {player!r}. An entity's `player` says "
+                    f"whose controls it reads. {RENAME}"
+                )
             self._controls[player] = Controls(self.game.actions, self.scheduler)
         return self._controls[player]
 
@@ -127,15 +184,16 @@ class World:
         parent: Entity | None = None,
     ) -> E:
         """Bring an entity to life with its centre `at` a point, or its `feet` on one."""
-        made: E = entity if isinstance(entity, Entity) else entity()
+        made = entity() if callable(entity) and not isinstance(entity, Entity) else entity
         if not isinstance(made, Entity) or made._id:
-            raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity")
+            raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity, or its class")
         anchor = made._anchor
         if feet is not None:
-            at = feet[0], feet[1] - anchor.height / 2
-        if at is not None:
-            anchor.x, anchor.y = at
-        self.spawned = number = self.spawned + 1
+            x, y = _point(feet)
+            anchor.x, anchor.y = x, y - anchor.height / 2
+        elif at is not None:
+            anchor.x, anchor.y = _point(at)
+        self.__dict__["spawned"] = number = self.spawned + 1
         self.entities[number] = made
         for kind, found in self._kinds.items():
             if isinstance(made, kind):
@@ -170,6 +228,8 @@ class World:
 
     def _of_kind(self, kind: type[E]) -> dict[int, E]:
         if kind not in self._kinds:
+            if isinstance(kind, str | Entity):
+                raise MistakeError(f"entities are found by their class, not by {kind!r}")
             self._kinds[kind] = {n: e for n, e in self.entities.items() if isinstance(e, kind)}
         return self._kinds[kind]
 
@@ -242,7 +302,7 @@ class World:
         scheduler = self.scheduler
         if scheduler.closed:
             raise MistakeError("this world is closed")
-        self.live = recorded is None
+        self.__dict__["live"] = recorded is None
         if scheduler.ready:  # spawned or woken between ticks
             scheduler.settle()
         self.scene.begin_tick()
@@ -270,8 +330,7 @@ class World:
 
     def aim(self) -> None:
         """Point the camera at the hero, if it follows."""
-        if self.camera.follows and self.hero is not None:
-            self.camera.look_at(self.hero.x, self.hero.y)
+        self.camera._follow(None if self.hero is None else self.hero._anchor)
 
     def state(self) -> bytes:
         """An 8-byte hash of every entity's place, speed, contacts and properties."""
@@ -287,7 +346,10 @@ class World:
             strengths: dict[int, dict[str, float]] = {held.player: {} for held in before.held}
             for player, action, strength in snapshot.held:
                 strengths.setdefault(player, {})[action] = strength
-            changes = [(n, self.controls(n).feed(strengths[n])) for n in sorted(strengths)]
+            changes = []
+            for n in sorted(strengths):
+                carried = [action for player, action in snapshot.carried if player == n]
+                changes.append((n, self.controls(n).feed(strengths[n], carried)))
             for player, buttons in changes:
                 self._controls[player].announce(buttons)
         for result in snapshot.results:
