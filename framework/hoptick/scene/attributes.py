@@ -49,7 +49,7 @@ class Guarded:
 
     def _advice_about(self, name: str) -> str | None:
         """Say what to write instead of an attribute that does not exist, if that can be told."""
-        if name.startswith("_") or name in self._SETTINGS:
+        if name.startswith("_") or name in self._SETTINGS or name in self._READ_ONLY:
             return None
         if name in self._ELSEWHERE:
             return self._ELSEWHERE[name]

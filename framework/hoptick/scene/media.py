@@ -24,7 +24,8 @@ _FORMATS: dict[Kind, _Formats] = {
     "picture": _Formats(
         "PNG, JPEG or SVG",
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM|RIFF....WEBP|II\*\x00|MM\x00\*|qoif|P[1-6]\s|/\* XPM"
-        rb"|gimp xcf|FORM....(ILBM|PBM )|\x00\x00[\x01\x02]\x00|\x0a[\x00-\x05][\x00\x01]|....ftypavi[fs]|\xff\x0a"
+        rb"|gimp xcf|FORM....(ILBM|PBM )|\x00\x00[\x01\x02]\x00"
+        rb"|\x0a[\x00-\x05][\x00\x01]|....ftypavi[fs]|\xff\x0a"
         rb"|....JXL |(\xef\xbb\xbf)?\s*(?=<)(?!(?i:<!doctype html|<html)).*<svg",
         (".tga",),
     ),

@@ -31,7 +31,14 @@ async def play(seat: Player) -> None:
 
 
 def doom(hero: Entity) -> Condition:
-    gone = hero.ended | condition(lambda: hero.y >= hero.world.death_line, "a fall")
+    world = hero.world
+
+    def has_fallen() -> bool:
+        if hero.y <= world.upper_death_line and isinstance(hero._anchor, Body):
+            return hero.body.gravity_direction < 0
+        return hero.y >= world.death_line
+
+    gone = hero.ended | condition(has_fallen, "a fall")
     return gone | hero.body.in_zone("deadly") if isinstance(hero._anchor, Body) else gone
 
 

@@ -118,6 +118,8 @@ class World(Guarded):
         """The first player's latest hero."""
         self.death_line = math.inf
         """A hero whose centre gets this low dies."""
+        self.upper_death_line = -math.inf
+        """A hero whose gravity pulls up dies when its centre gets this high."""
         self.died = Signal[Entity]("a death")
         """Gives each hero as it dies."""
 
