@@ -36,6 +36,8 @@ class Room(Space):
     def run(self, count=1):
         for _ in range(count):
             self.step(1 / 60)
+            while self.tell_touches():
+                pass
 
 
 @pytest_trio.trio_fixture

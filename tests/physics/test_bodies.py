@@ -157,7 +157,7 @@ async def test_touches_are_swept_and_ordered_and_a_crush_is_told(room):
     async def collect():
         async for owner in bullet.touches("coin"):
             seen.append(owner)
-            space.remove(coins[1])
+            space.remove(coins[2])
 
     async def suffer():
         await victim.crushed
@@ -167,7 +167,7 @@ async def test_touches_are_swept_and_ordered_and_a_crush_is_told(room):
     scheduler.step()
     space.run(10)
     scheduler.step()
-    assert seen == [900, 600]
+    assert seen == [300, 900]
     space.run()
     scheduler.step()
-    assert seen == [900, 600, "crushed"]
+    assert seen == [300, 900, "crushed"]

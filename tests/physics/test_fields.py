@@ -10,7 +10,7 @@ pytestmark = pytest.mark.trio
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "stopped"),
-    [((), (), True), ("crate", (), False), ((), ["hero"], False), (["crates"], ["her"], True)],
+    [((), (), True), ("crate", (), False), ((), ["hero"], False), (["barrel"], ["ghost"], True)],
 )
 async def test_two_bodies_collide_unless_either_ignores_the_other(room, ours, theirs, stopped):
     space = room()

@@ -18,13 +18,14 @@ class InArea(Condition):
         self._fence = Fence(body, *map(float, clamped(*area)))
 
     def __bool__(self) -> bool:
-        return self._fence.holds()
+        space = self._body.space
+        return self._fence.holds(None if space is None else space.index)
 
     def sources(self, scheduler: Scheduler) -> Sources:
         fence, space = self._fence, self._body.space
         if space is None:
             return (scheduler.polled,)
-        if fence.held != fence.holds():
+        if fence.held != fence.holds(space.index):
             fence.held = not fence.held
             notify(fence.watchers)
         space.fences[fence] = None

@@ -4,20 +4,34 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from hoptick.physics.areas import InArea
 from hoptick.physics.blocks import PLAIN, Rect, Surface
 from hoptick.physics.kernel import probes
-from hoptick.physics.kernel.boxes import BODY, CEILING, FLOOR, HANGING, PLATFORM, SENSOR
+from hoptick.physics.kernel.boxes import (
+    BLOCKED,
+    BODY,
+    CEILING,
+    FLOOR,
+    HANGING,
+    PLATFORM,
+    SENSOR,
+    Shape,
+)
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.terrain import bounds
+from hoptick.physics.mistakes import guard_read_only
+from hoptick.physics.names import classes_with_a_body, given_categories
 from hoptick.physics.placed import Placed
 from hoptick.physics.touches import Feeler, Kind
 from hoptick.scheduler import MistakeError, notify
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
+
+if TYPE_CHECKING:
+    from hoptick.physics.space import Space
 
 T = TypeVar("T")
 
@@ -26,7 +40,8 @@ _SETTINGS = (
     *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
     *("pull", "pull_scale", "_gravity_sign", "_scale_sign", "down", "footing"),
     *("max_fall", "step", "corner", "ejects"),
-    *("_solid", "_one_way", "stops", "label", "passes", "material"),
+    *("_solid", "_one_way", "stops", "label", "passes", "passes_classes", "material"),
+    "_ignores_place",
 )
 
 
@@ -43,12 +58,13 @@ class Body(Placed):
         "_bumped",
         "_ceiling",
         "_crushed",
+        "_grounded",
         "_head_blocked",
+        "_left_wall",
+        "_right_wall",
         "_standing",
+        "_zones_entered",
         "feelers",
-        "grounded",
-        "left_wall",
-        "right_wall",
         "zones",
     )
     _ROLE: ClassVar[int] = BODY
@@ -68,7 +84,7 @@ class Body(Placed):
         step: float = 0,
         corner: float = 0,
         category: str = "body",
-        ignores: Iterable[str] = (),
+        ignores: Kind | Iterable[Kind] = (),
         surface: Surface | None = None,
         pushed_out: bool = True,
     ) -> None:
@@ -83,17 +99,21 @@ class Body(Placed):
     def _blank(self) -> None:
         super().__init__()
         self.role = self._ROLE
-        self.grounded = State("grounded")
-        self.left_wall = State("against a wall on the left")
-        self.right_wall = State("against a wall on the right")
+        self._grounded = State("grounded")
+        self._left_wall = State("against a wall on the left")
+        self._right_wall = State("against a wall on the right")
         self._ceiling: State | None = None
         self._at_wall: State | None = None
         self._standing: State | None = None
         self._head_blocked: State | None = None
         self.feelers: Mapping[Kind, Feeler] = _NONE
         self.zones: Mapping[str, State] = _NONE
+        self._zones_entered: Sequence[Shape] = ()
         self._bumped: Signal[None] | None = None
         self._crushed: Signal[None] | None = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        classes_with_a_body.add(owner)
 
     def __copy__(self) -> Self:
         """A body with the same settings that is in no world."""
@@ -120,13 +140,13 @@ class Body(Placed):
         `grounded.within` stops holding as well, and so does `ceiling.within` if `vy` is downward.
         """
         self.vy = vy
-        self._leave(FLOOR, self.grounded)
+        self._leave(FLOOR, self._grounded)
         if self.down < 0 or self._standing is not None:
             self._leave(HANGING, self.standing)
         if vy > 0:
             self._leave(CEILING, self.ceiling)
         if vy * self.down > 0 and self._head_blocked is not None:
-            self._leave(0, self._head_blocked)
+            self._leave(BLOCKED, self._head_blocked)
 
     def _leave(self, side: int, contact: State) -> None:
         self.contacts &= ~side
@@ -144,10 +164,25 @@ class Body(Placed):
         return dropped
 
     @property
+    def grounded(self) -> State:
+        """Holds while it is on a floor below it, whichever way its gravity pulls."""
+        return self._grounded
+
+    @property
+    def left_wall(self) -> State:
+        """Holds while its left side is against a wall."""
+        return self._left_wall
+
+    @property
+    def right_wall(self) -> State:
+        """Holds while its right side is against a wall."""
+        return self._right_wall
+
+    @property
     def standing(self) -> State:
         """Holds while it stands on what its gravity pulls it to: a floor, or else a ceiling."""
         if self._standing is None:
-            like = self.grounded if self.down > 0 else self.ceiling
+            like = self._grounded if self.down > 0 else self.ceiling
             self._standing = _new_state("standing", bool(self.contacts & self.footing), like)
         return self._standing
 
@@ -155,29 +190,30 @@ class Body(Placed):
     def head_blocked(self) -> State:
         """Holds while the side opposite to the one that it stands on is against something."""
         if self._head_blocked is None:
-            like = self.ceiling if self.down > 0 else self.grounded
-            self._head_blocked = _new_state("blocked overhead", like.value, like)
+            like = self.ceiling if self.down > 0 else self._grounded
+            side = CEILING if self.down > 0 else BLOCKED
+            self._head_blocked = _new_state("blocked overhead", bool(self.contacts & side), like)
         return self._head_blocked
 
     @property
     def ceiling(self) -> State:
         """Holds while its top is against something, whichever way its gravity pulls."""
         if self._ceiling is None:
-            self._ceiling = State("against a ceiling", clock=self.grounded.clock)
+            self._ceiling = State("against a ceiling", clock=self._grounded.clock)
         return self._ceiling
 
     @property
     def at_wall(self) -> State:
         """Holds while `left_wall` or `right_wall` does."""
         if self._at_wall is None:
-            left, right = self.left_wall, self.right_wall
+            left, right = self._left_wall, self._right_wall
             self._at_wall = State("against a wall", left.value or right.value, left.clock)
             self._at_wall.fell_at = max(left.fell_at, right.fell_at)
         return self._at_wall
 
     def wall(self, side: float) -> State:
         """`left_wall` for a negative side, else `right_wall`."""
-        return self.left_wall if side < 0 else self.right_wall
+        return self._left_wall if side < 0 else self._right_wall
 
     def leaves_ground(self) -> Wait[None]:
         """Resume after the next physics step, even if a ceiling has kept the body down."""
@@ -208,24 +244,38 @@ class Body(Placed):
     def touches(self, kind: Kind) -> Wait[Any]:
         """The owner of the next body of that class of owner, or category, that it comes to touch.
 
-        `async for` gives each of them, except those that have left the world meanwhile.
+        `async for` gives each of them, except those that have left the world meanwhile. Touches
+        come in the order met, and oldest first if they come at once. A class that has no body, or
+        a near miss of a category, raises `GameError`.
         """
         return self._feeler(kind)
 
     def touching(self, kind: Kind) -> Condition:
-        """Holds while it touches any body of that kind, as of the last step."""
+        """Holds while it touches any body of that kind, or one stopped it, as of the last step."""
         return self._feeler(kind).state
 
     def _feeler(self, kind: Kind) -> Feeler:
         if kind not in self.feelers:
+            if kind == "terrain" and kind not in given_categories:
+                raise MistakeError(
+                    "terrain is never touched: wait for `grounded`, `ceiling` or `at_wall`"
+                )
+            if self.space is not None:
+                self.space.group(kind)  # refuses a bad kind before anything has changed
             self.feelers = {**self.feelers, kind: Feeler(kind)}
             if self.space is not None:
                 self.space.listen(self, kind)
         return self.feelers[kind]
 
     def in_zone(self, name: str) -> Condition:
-        """Holds while it overlaps terrain of that zone, such as "ladder" or "water"."""
+        """Holds while it overlaps terrain of that zone, such as "ladder" or "water".
+
+        It also holds after a step that took the body right through the zone. A name that is a near
+        miss of a zone raises `GameError`, but one that this level merely lacks is fine.
+        """
         if name not in self.zones:
+            if self.space is not None:
+                self.space.vocabulary.zones.ask(name)
             self.zones = {**self.zones, name: State(f"in {name}")}
             if self.space is not None:
                 self.space.watch_zones(self)
@@ -234,13 +284,16 @@ class Body(Placed):
     def in_area(self, left: float, top: float, right: float, bottom: float) -> Condition:
         """Holds while any of it is in a rectangle or on its edge. A side may be infinitely far.
 
+        It also holds after a step that took the body right through the rectangle.
         Each step looks for those who wait, at far less cost than a `condition` would have.
         """
         return InArea(self, (left, top, right, bottom))
 
     def zone_box(self, name: str) -> Rect | None:
-        """Left, top, right and bottom of the nearest piece of that zone that it overlaps."""
+        """Left, top, right and bottom of the nearest piece of that zone that it is in."""
+        self._space().vocabulary.zones.ask(name)
         pieces = [each for each in probes.zones(self._index(), self) if each.zone == name]
+        pieces = pieces or [each for each in self._zones_entered if each.zone == name]
         pieces.sort(key=lambda each: (abs(each.cx - self.cx), abs(each.cy - self.cy)))
         return bounds(pieces[0]) if pieces else None
 
@@ -268,9 +321,12 @@ class Body(Placed):
         return probes.ground_ahead(self._index(), self, -1.0 if side < 0 else 1.0, depth)
 
     def _index(self) -> Index:
+        return self._space().index
+
+    def _space(self) -> Space:
         if self.space is None:
             raise MistakeError(f"{self} is in no world, so it has no surroundings to ask about")
-        return self.space.index
+        return self.space
 
 
 class Sensor(Body):
@@ -295,6 +351,9 @@ class Platform(Body):
     def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
         usual = {"gravity": 0, "solid": True, "category": "platform"}
         super().__init__(width, height, **{**usual, **settings})
+
+
+guard_read_only(Body)
 
 
 def _new_state(name: str, value: bool, like: State) -> State:

@@ -9,8 +9,20 @@ from typing import TYPE_CHECKING, Any, cast
 from hoptick.errors import GameError
 from hoptick.physics.blocks import PLAIN, Surface
 from hoptick.physics.kernel import probes
-from hoptick.physics.kernel.boxes import BODY, EPS, FLOOR, HANGING, ONE_WAY, OPEN, SOLID, Box
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    EPS,
+    FLOOR,
+    HANGING,
+    ONE_WAY,
+    OPEN,
+    SENSOR,
+    SOLID,
+    Box,
+)
 from hoptick.physics.kernel.index import check
+from hoptick.physics.names import authors_line, given_categories, split_kinds
+from hoptick.physics.touches import Kind
 
 if TYPE_CHECKING:
     from hoptick.physics.body import Body
@@ -29,20 +41,20 @@ class Placed(Box):
         "__weakref__",
         "_gravity_sign",
         "_height",
+        "_ignores_place",
         "_one_way",
         "_scale_sign",
         "_solid",
         "_width",
-        "owner",
         "space",
     )
 
     def __init__(self) -> None:
         super().__init__()
-        self.owner: Any = None
         self.space: Space | None = None
         self._width = self._height = 0.0
         self._solid = self._one_way = False
+        self._ignores_place: str | None = None
         # The signs that `gravity` and `gravity_scale` had when they were last not zero.
         self._gravity_sign = self._scale_sign = 1.0
 
@@ -75,6 +87,8 @@ class Placed(Box):
             if width > self._width and self.role == BODY:
                 probes.widen(self.space.index, self, max(width / 2, _LEAST_HALF))
             self.cy -= self.down * (height - self._height) / 2
+            if self.role == SENSOR and not self.moving:
+                self.py = self.cy  # no step will bring this up to date
         self._width, self._height = width, height
         self.hw, self.hh = max(width / 2, _LEAST_HALF), max(height / 2, _LEAST_HALF)
         self._remake()
@@ -221,16 +235,28 @@ class Placed(Box):
         if not isinstance(value, str):
             raise GameError(f"a category is a name, not {value!r}")
         self.label = value
+        given_categories.add(value)
         self._remake()
 
     @property
-    def ignores(self) -> tuple[str, ...]:
-        """The categories that it neither stops nor is stopped by."""
-        return self.passes
+    def ignores(self) -> tuple[Kind, ...]:
+        """The categories, and the classes of entity, that it neither stops nor is stopped by."""
+        return *self.passes, *self.passes_classes
 
     @ignores.setter
-    def ignores(self, value: Iterable[str]) -> None:
-        self.passes = (value,) if isinstance(value, str) else tuple(value)
+    def ignores(self, value: Kind | Iterable[Kind]) -> None:
+        kinds = (
+            (value,)
+            if isinstance(value, str | type) or not isinstance(value, Iterable)
+            else tuple(value)
+        )
+        categories, classes = split_kinds(kinds)
+        if self.space is not None:
+            for kind in kinds:
+                self.space.vocabulary.check_kind(kind)
+        elif kinds:  # a space will check them later, far from this line
+            self._ignores_place = authors_line()
+        self.passes, self.passes_classes = categories, classes
         self._remake()
 
     @property

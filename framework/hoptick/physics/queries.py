@@ -11,6 +11,7 @@ from hoptick.physics.blocks import Point, Polygon
 from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Box, Shape, by_order, overlap
 from hoptick.physics.kernel.index import FARTHEST, Index
 from hoptick.physics.kernel.terrain import CELL, bounds
+from hoptick.physics.names import Vocabulary
 from hoptick.physics.touches import Group, Kind
 
 if TYPE_CHECKING:
@@ -37,11 +38,14 @@ class Queries:
 
     def __init__(self) -> None:
         self.index = Index()
+        self.vocabulary = Vocabulary()
         self._bodies: dict[Body, None] = {}
         self._groups: dict[Kind, Group] = {}
 
-    def _group(self, kind: Kind) -> Group:
+    def group(self, kind: Kind) -> Group:
+        """The bodies of a kind. Raises `MistakeError` if the kind is a likely slip."""
         if kind not in self._groups:
+            self.vocabulary.check_kind(kind)
             self._groups[kind] = Group(kind, self._bodies)
         return self._groups[kind]
 
@@ -58,7 +62,7 @@ class Queries:
     ) -> list[Any]:
         """The owners of the bodies that reach into a rectangle, oldest first."""
         left, top, right, bottom = clamped(left, top, right, bottom)
-        members = self._bodies if kind is None else self._group(kind).members
+        members = self._bodies if kind is None else self.group(kind).members
         found = [
             box
             for box in self.index.boxes_in(left, top, right, bottom)
@@ -83,7 +87,7 @@ class Queries:
     def nearest(self, x: float, y: float, kind: Kind, within: float = math.inf) -> Any:
         """The owner of the body of that kind whose box is nearest. Of equals, the oldest."""
         x, y, within = clamped(x, y, within)
-        members = self._group(kind).members
+        members = self.group(kind).members
         radius = CELL / 4
         while len(members) > _FEW * (radius / CELL) ** 2 + _FEW:
             near = self.index.boxes_in(x - radius, y - radius, x + radius, y + radius)
@@ -100,13 +104,15 @@ class Queries:
     ) -> Hit | None:
         """The first thing on a line: terrain, or a body of that kind (if None, a solid one).
 
-        `ignore` is a body or an owner to pass through. One-way things count only from above.
+        `ignore` is a body or an owner to pass through. One-way things count only from above,
+        or only from below if `ignore` is a body whose gravity pulls up.
         """
         x, y, dx, dy = *start, end[0] - start[0], end[1] - start[1]
         if not all(abs(each) <= FARTHEST for each in (*start, *end)):
             raise GameError(f"a ray must stay within {FARTHEST:g} px, unlike {start} to {end}")
         length = math.sqrt(dx * dx + dy * dy)
-        members = None if kind is None else self._group(kind).members
+        members = None if kind is None else self.group(kind).members
+        down = ignore.down if isinstance(ignore, Box) else 1.0
         best: tuple[float, Point, Shape] | None = None
         for near, far in _strides(length):
             left, right = sorted((x + dx * near, x + dx * far))
@@ -124,7 +130,7 @@ class Queries:
                     left - wide < shape.cx < right + wide and top - high < shape.cy < bottom + high
                 ):
                     continue
-                entry = _entry(shape, x, y, dx, dy)
+                entry = _entry(shape, x, y, dx, dy, down)
                 if entry is not None and (best is None or entry[0] < best[0]):
                     best = *entry, shape
             if best is not None and best[0] <= far:
@@ -184,7 +190,9 @@ def _outline(shape: Shape) -> Polygon:
     return *tops, (right, slant.bottom_at(right)), (left, slant.bottom_at(left))
 
 
-def _entry(shape: Shape, x: float, y: float, dx: float, dy: float) -> tuple[float, Point] | None:
+def _entry(
+    shape: Shape, x: float, y: float, dx: float, dy: float, down: float
+) -> tuple[float, Point] | None:
     """How far along a line it enters a shape, and the normal there (Cyrus-Beck clipping)."""
     left, top, right, bottom = bounds(shape)
     rise = fall = 0.0
@@ -207,6 +215,6 @@ def _entry(shape: Shape, x: float, y: float, dx: float, dy: float) -> tuple[floa
                 enter, normal = abs(outside / speed), (nx / size + 0.0, ny / size)
         elif outside > 0:
             return None
-    if enter > 1 or enter >= leave or (shape.stops == ONE_WAY and normal[1] >= 0):
+    if enter > 1 or enter >= leave or (shape.stops == ONE_WAY and normal[1] * down >= 0):
         return None
     return enter, normal

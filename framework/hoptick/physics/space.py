@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from typing import cast
 
 from hoptick.errors import GameError
 from hoptick.physics.blocks import Block, Point
 from hoptick.physics.body import Body
-from hoptick.physics.kernel import digests, probes, stepping
+from hoptick.physics.kernel import digests, paths, probes, stepping
 from hoptick.physics.kernel.boxes import (
+    BLOCKED,
     BODY,
     CEILING,
     FLOOR,
@@ -30,7 +32,7 @@ from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
 from hoptick.physics.queries import Queries, clamped
-from hoptick.physics.touches import Kind, is_kind
+from hoptick.physics.touches import Kind, Touch, in_rounds, is_kind
 from hoptick.scheduler import MistakeError, Scheduler, notify
 from hoptick.waits import State
 
@@ -49,6 +51,7 @@ class Space(Queries):
         self._lists: dict[int, list[Box]] = {}
         self._zoned: dict[Body, None] = {}
         self._zoneless: dict[Body, Point] = {}  # where each last found no zone near
+        self._touches: deque[list[Touch]] = deque()
         self.fences: dict[Fence, None] = {}
 
     @property
@@ -59,6 +62,13 @@ class Space(Queries):
     def add(self, body: Body, owner: object = None) -> None:
         if body.space is not None:
             raise MistakeError(f"{body} is in a world already: give each entity its own body")
+        self.vocabulary.owners.add(type(owner))
+        self.vocabulary.categories.add(body.label)
+        if body._ignores_place is not None:
+            for kind in body.ignores:
+                self.vocabulary.check_kind(kind, body._ignores_place)
+        for name in body.zones:
+            self.vocabulary.zones.ask(name)
         body.owner, body.space, body.order = owner, self, self._added
         body.px, body.py, body.shift_x, body.shift_y = body.cx, body.cy, 0.0, 0.0
         body.stale = body.moving = False
@@ -66,7 +76,7 @@ class Space(Queries):
         self._bodies[body] = self._roles[body.role][body] = None
         self._lists.pop(body.role, None)
         made_late = body._ceiling, body._at_wall, body._standing, body._head_blocked
-        for state in (body.grounded, body.left_wall, body.right_wall, *made_late):
+        for state in (body._grounded, body._left_wall, body._right_wall, *made_late):
             if state is not None:
                 state.clock = self._scheduler
         self.remade(body)
@@ -78,7 +88,8 @@ class Space(Queries):
     def remove(self, body: Body) -> None:
         """Take a body out, if it is here."""
         if body.space is self:
-            body.space = body.dropped = None
+            body.space = body.dropped = body.ride = None
+            body._zones_entered = ()
             del self._bodies[body], self._roles[body.role][body]
             self._lists.pop(body.role, None)
             self._zoned.pop(body, None)
@@ -97,17 +108,20 @@ class Space(Queries):
         cell_size: tuple[float, float],
         origin: tuple[float, float] = (0, 0),
         overhang: float = 0.0,
+        blocks: Iterable[Block] = (),
     ) -> None:
         """Add tiles. `cell(column, row)` is asked only when something comes near.
 
         `area` is the first column, the first row, and how many there are of each. `overhang` is
-        the farthest that any block reaches out of its cell, in px.
+        the farthest that any block reaches out of its cell, in px. `blocks` are those that the
+        cells hold, from which misspelt zones and categories are recognised.
         """
         (width, height), (x, y) = cell_size, origin
         if not (width > 0 and height > 0 and math.isfinite(width + height + x + y + overhang)):
             raise GameError(f"a grid cannot have cells of {width:g} x {height:g} px at {origin}")
         size, corner = (float(width), float(height)), (float(x), float(y))
         column, row, columns, rows = map(int, area)
+        self.vocabulary.add_blocks(blocks)
         self.index.terrain.grids.append(
             Grid(cell, (column, row, columns, rows), size, corner, float(overhang))
         )
@@ -117,6 +131,7 @@ class Space(Queries):
         """Add a piece of terrain whose polygons are in world px."""
         if block.polygons is None:
             raise GameError("a block outside a grid has no cell to fill: give it polygons")
+        self.vocabulary.add_blocks([block])
         self._reshaped(self.index.terrain.add(block))
 
     def remove_shape(self, block: Block) -> None:
@@ -143,37 +158,50 @@ class Space(Queries):
         index, self._dt = self.index, dt
         changes: Changes = []
         crushed: list[Box] = []
-        index.leapers.clear()
-        index.bumped.clear()
+        while self.tell_touches():
+            pass
+        index.begin_step()
         starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
-        stepping.move_bodies(index, self._list(BODY), dt, changes)
+        stepping.move_bodies(index, self._list(BODY), dt, starts, changes)
         stepping.move_sensors(index, self._list(SENSOR), dt)
         for box, start in starts.items():
             box.px, box.py = start
         stepping.sense_stale(index, dt, changes)
 
         states = _put_contacts(changes)
-        news: list[tuple[Body, Body, Kind]] = []
+        news: list[Touch] = []
         for body in self._zoned:
             at = self._zoneless.get(body)
             if at is None or abs(body.cx - at[0]) + abs(body.cy - at[1]) > _ZONE_MARGIN_PX:
+                has_moved = body.cx != body.px or body.cy != body.py
+                body._zones_entered = paths.zones_entered(index, body) if has_moved else ()
                 self._put_zones(body, states)
         for group in self._groups.values():
             if group.listeners:
                 group.feel(index, states, news)
         _notify(states)
         if self.fences:
-            for fence in crossed(self.fences):
+            for fence in crossed(index, self.fences):
                 notify(fence.watchers)
-        if len(news) > 1:
-            news.sort(key=lambda touch: (touch[0].order, touch[1].order))
-        for body, other, kind in news:
-            body.feelers[kind].signal.emit(other)
+        if news:
+            self._touches.extend(in_rounds(index, news))
+            self.tell_touches()
         for body in cast("list[Body]", index.bumped):
             if body._bumped is not None:
                 body._bumped.emit()
         for box in crushed:
             cast(Body, box).crushed.emit()
+
+    def tell_touches(self) -> bool:
+        """Publish the next round of the last step's touches. False if none was left.
+
+        `step` publishes the first round. Run the behaviours that it wakes before each other one.
+        """
+        if not self._touches:
+            return False
+        for _, other, feeler in self._touches.popleft():
+            feeler.signal.emit(other)
+        return True
 
     def digest(self) -> bytes:
         """The position, velocity and contacts of every body, as bytes to hash."""
@@ -199,6 +227,8 @@ class Space(Queries):
         if body.stops != OPEN:
             self.index.disturb_around(body)
         self.index.follow(body)
+        self.index.placed[body] = None
+        body._zones_entered = ()
         if body.role == SENSOR:
             body.moving = True
         elif body.role == PLATFORM and not jump:
@@ -208,6 +238,7 @@ class Space(Queries):
 
     def remade(self, body: Body) -> None:
         """The size of `body`, or what it collides with, has changed."""
+        self.vocabulary.categories.add(body.label)
         self.index.claim(body)
         for kind, group in self._groups.items():
             if is_kind(body, kind):
@@ -218,20 +249,23 @@ class Space(Queries):
 
     def turned_over(self, body: Body) -> None:
         """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
-        body.dropped = None
-        body.contacts &= ~HANGING
+        body.dropped = body.ride = None
+        body.contacts &= ~(HANGING | BLOCKED)
         if body.role != SENSOR:
             if body.down < 0 and body.contacts & CEILING and body.vy <= 0:
                 body.contacts |= HANGING
+            if body.down < 0 and body.contacts & FLOOR:
+                body.contacts |= BLOCKED
             self.index.disturb(body)
         _notify(_put_contacts([(body, HANGING)]))
 
     def listen(self, body: Body, kind: Kind) -> None:
         body.feelers[kind].state.clock = self._scheduler
-        self._group(kind).listen(self.index, body)
+        self.group(kind).listen(self.index, body)
 
     def watch_zones(self, body: Body) -> None:
         self._zoned[body] = None
+        body.traced = True
         for state in body.zones.values():
             state.clock = self._scheduler
         self._refresh([body])
@@ -256,8 +290,9 @@ class Space(Queries):
 
     def _put_zones(self, body: Body, states: list[State]) -> None:
         x, y, wide, high = body.cx, body.cy, body.hw + _ZONE_MARGIN_PX, body.hh + _ZONE_MARGIN_PX
-        if self.index.terrain.within(x - wide, y - high, x + wide, y + high).zones:
-            inside = [shape.zone for shape in probes.zones(self.index, body)]
+        entered = body._zones_entered
+        if entered or self.index.terrain.within(x - wide, y - high, x + wide, y + high).zones:
+            inside = [shape.zone for shape in (*probes.zones(self.index, body), *entered)]
             self._zoneless.pop(body, None)
         else:
             inside, self._zoneless[body] = [], (x, y)
@@ -273,16 +308,16 @@ def _put_contacts(changes: Changes) -> list[State]:
     for body, bits in cast("list[tuple[Body, int]]", changes):
         contacts = body.contacts
         if bits & FLOOR:
-            _put(body.grounded, contacts & FLOOR, states)
+            _put(body._grounded, contacts & FLOOR, states)
         if bits & CEILING:
             _put(body.ceiling, contacts & CEILING, states)
         if body._standing is not None:
             _put(body._standing, contacts & body.footing, states)
         if body._head_blocked is not None:
-            _put(body._head_blocked, contacts & (CEILING if body.down > 0 else FLOOR), states)
+            _put(body._head_blocked, contacts & (CEILING if body.down > 0 else BLOCKED), states)
         if bits & WALLS:
-            _put(body.left_wall, contacts & LEFT, states)
-            _put(body.right_wall, contacts & RIGHT, states)
+            _put(body._left_wall, contacts & LEFT, states)
+            _put(body._right_wall, contacts & RIGHT, states)
             if body._at_wall is not None:
                 _put(body._at_wall, contacts & WALLS, states)
     return states

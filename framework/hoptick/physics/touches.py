@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from hoptick.physics.kernel.boxes import Box
 from hoptick.physics.kernel.index import Index
-from hoptick.physics.kernel.meetings import meetings, touching
+from hoptick.physics.kernel.meetings import in_contact, meeting_time, meetings, touching
 from hoptick.scheduler import MistakeError, Waker
 from hoptick.waits import Signal, State, Steps
 from hoptick.waits.base import Moment, Repeat
@@ -58,11 +58,38 @@ def _is_present(body: Body) -> bool:
     return body.space is not None
 
 
+Touch = tuple["Body", "Body", Feeler]
+"""A body, another that it has newly touched, and the feeler that is to tell of it."""
+
+
+def in_rounds(index: Index, touches: list[Touch]) -> list[list[Touch]]:
+    """Sort touches by when they came, and those that came together by the age of the bodies.
+
+    A touch goes in a later round than any earlier touch of either body. Behaviours run between
+    two rounds, so a bullet that a shield has ended never reaches what stands behind it.
+    """
+    if len(touches) == 1:
+        return [touches]
+    timed = [(meeting_time(index, touch[0], touch[1]), touch) for touch in touches]
+    timed.sort(key=lambda each: (each[0], each[1][0].order, each[1][1].order))
+    rounds: list[list[Touch]] = []
+    latest: dict[Body, tuple[float, int]] = {}
+    for time, touch in timed:
+        number = 0
+        for body in touch[:2]:
+            last_time, last_round = latest.get(body, (time, 0))
+            number = max(number, last_round + 1 if last_time < time else last_round)
+        latest[touch[0]] = latest[touch[1]] = time, number
+        if number == len(rounds):
+            rounds.append([])
+        rounds[number].append(touch)
+    return rounds
+
+
 class Group:
     """The bodies of one kind, and those that listen for it."""
 
     def __init__(self, kind: Kind, bodies: Iterable[Body]) -> None:
-        kind_name(kind)
         self.kind = kind
         self.members: dict[Box, None] = {body: None for body in bodies if is_kind(body, kind)}
         self.listeners: dict[Box, None] = {}
@@ -81,7 +108,7 @@ class Group:
         for home in (self.members, self.listeners, self._engaged):
             home.pop(body, None)
 
-    def feel(self, index: Index, states: list[State], news: list[tuple[Body, Body, Kind]]) -> None:
+    def feel(self, index: Index, states: list[State], news: list[Touch]) -> None:
         """Bring the feelers up to date, and list the states that changed and the new touches."""
         if len(self.listeners) <= len(self.members):
             pairs = meetings(index, self.listeners, self.members)
@@ -97,8 +124,8 @@ class Group:
             body = cast("Body", box)
             feeler = body.feelers[self.kind]
             before = set(feeler.against)
-            news += [(body, cast("Body", each), self.kind) for each in others if each not in before]
-            feeler.against = tuple(each for each in others if touching(box, each))
+            news += [(body, cast("Body", each), feeler) for each in others if each not in before]
+            feeler.against = tuple(each for each in others if in_contact(index, box, each))
             if feeler.against:
                 self._engaged[box] = None
             if feeler.state.value != bool(feeler.against):

@@ -32,6 +32,14 @@ RIGHT: Final = 8
 WALLS: Final = 12
 HANGING: Final = 16
 """It stands on a ceiling, because its gravity pulls up."""
+BLOCKED: Final = 32
+"""Its gravity pulls up, and its bottom is against something."""
+
+
+# When things collide in a step. Times from 0 to 1 are fractions of a box's path.
+PUSH_TIME: Final = 0.0
+WALL_TIME: Final = 1.0
+FLOOR_TIME: Final = 2.0
 
 
 class Slant:
@@ -75,12 +83,13 @@ class Slant:
 
     def span(self, top: float, bottom: float) -> tuple[float, float]:
         """From which x to which it reaches between two heights. Reversed if it does not."""
-        low, high = _below_zero(self.top - bottom, self.top_slope)
-        start, end = _below_zero(top - self.bottom, -self.bottom_slope)
+        low, high = below_zero(self.top - bottom, self.top_slope)
+        start, end = below_zero(top - self.bottom, -self.bottom_slope)
         return self.left + max(0.0, max(low, start)), min(self.right, self.left + min(high, end))
 
 
-def _below_zero(value: float, slope: float) -> tuple[float, float]:
+def below_zero(value: float, slope: float) -> tuple[float, float]:
+    """The range of t in which `value + slope * t` is negative."""
     if slope == 0.0:
         return (-INF, INF) if value < 0.0 else (INF, -INF)
     return (-INF, -value / slope) if slope > 0.0 else (-value / slope, INF)
@@ -156,10 +165,12 @@ class Box(Shape):
         "floor_vx",
         "floor_vy",
         "footing",
+        "loaded",
         "max_fall",
         "moving",
         "near",
         "order",
+        "owner",
         "packed",
         "packed_contacts",
         "packed_from",
@@ -169,10 +180,12 @@ class Box(Shape):
         "packed_x",
         "packed_y",
         "passes",
+        "passes_classes",
         "pull",
         "pull_scale",
         "px",
         "py",
+        "ride",
         "room_bottom",
         "room_floor",
         "room_left",
@@ -181,7 +194,9 @@ class Box(Shape):
         "shift_x",
         "shift_y",
         "stale",
+        "stays",
         "step",
+        "traced",
         "vx",
         "vy",
     )
@@ -204,7 +219,10 @@ class Box(Shape):
         self.step = 0.0
         self.corner = 0.0
         self.ejects = True
+        self.owner: Any = None
+        # The categories, and the classes of owner, that it ignores.
         self.passes: tuple[str, ...] = ()
+        self.passes_classes: tuple[type, ...] = ()
         self.order = 0
         # Where it was before the last step.
         self.px = 0.0
@@ -221,6 +239,14 @@ class Box(Shape):
         self.floor_vy = 0.0
         self.arrival_vy = 0.0
         """The vy of its last step, even if a floor or a ceiling then stopped it."""
+        # The platform or body that it stands on, or stood on before it left the ground.
+        self.ride: Box | None = None
+        # Whether a carrier has slid under it while it stood on something else.
+        self.stays = False
+        # Whether a body may be standing on this one.
+        self.loaded = False
+        # Whether anyone needs to know the turns in its path.
+        self.traced = False
         self.dropped: list[Box] | None = None
         self.cells: list[Cell] = []
         self.near: list[Shape] | None = None
@@ -245,6 +271,21 @@ def by_order(box: Box) -> int:
     return box.order
 
 
+def is_moving(shape: Shape) -> bool:
+    """Whether it is a platform or a body that moved in its last step."""
+    if not isinstance(shape, Box):
+        return False
+    if shape.role == BODY:
+        return shape.cx != shape.px or shape.cy != shape.py
+    return shape.moving
+
+
+def load(box: Box) -> None:
+    """Note that something stands on `box`. If it is a body, its next move looks for riders."""
+    if box.role == BODY:
+        box.loaded, box.room_left = True, INF
+
+
 def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
     """Whether a box with that centre and those half sizes is in `shape`, not just against it."""
     if abs(shape.cx - x) >= shape.hw + hw - EPS or abs(shape.cy - y) >= shape.hh + hh - EPS:
@@ -258,6 +299,10 @@ def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
 def collides(box: Box, other: Box) -> bool:
     """Whether `other`, which is solid, can stop `box`."""
     if other is box or other.label in box.passes or box.label in other.passes:
+        return False
+    if box.passes_classes and isinstance(other.owner, box.passes_classes):
+        return False
+    if other.passes_classes and isinstance(box.owner, other.passes_classes):
         return False
     dropped = box.dropped
     return dropped is None or other not in dropped

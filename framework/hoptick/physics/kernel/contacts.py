@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from hoptick.physics.kernel.boxes import (
+    BLOCKED,
     BODY,
     CEILING,
     EPS,
@@ -18,6 +19,8 @@ from hoptick.physics.kernel.boxes import (
     WALLS,
     Box,
     Shape,
+    is_moving,
+    load,
 )
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.sweeps import buries, feet_depth, incline, stop_x, stop_y
@@ -48,7 +51,8 @@ def sense(index: Index, box: Box, dt: float) -> int:
     wide, high = box.hw + _CLEAR, box.hh + _CLEAR
     contacts = 0
     floor: Shape | None = None
-    steep = False
+    floors = 0
+    steep = keeps_ride = has_passer = False
     box.buried, box.floor_slope = False, 0.0
     for shape in shapes:
         if abs(shape.cx - x) > shape.hw + wide or abs(shape.cy - y) > shape.hh + high:
@@ -59,8 +63,18 @@ def sense(index: Index, box: Box, dt: float) -> int:
             slope = abs(incline(box, shape, down))
             if slope <= STEEPEST:
                 box.floor_slope = max(box.floor_slope, slope)
-                if floor is None or _carries(shape):
+                floors += 1
+                if floor is None:
                     floor = shape
+                if isinstance(shape, Box):
+                    load(shape)
+                    if shape is box.ride:
+                        keeps_ride = True
+                    if is_moving(shape):
+                        if floor is not box.ride or not is_moving(floor):
+                            floor = shape
+                        if abs(shape.px - x) >= shape.hw + box.hw - EPS:
+                            has_passer = True
                 if shape.slant is None:
                     continue
             else:
@@ -73,29 +87,31 @@ def sense(index: Index, box: Box, dt: float) -> int:
             contacts |= LEFT
         if wall_gap(box, shape, 1.0) <= EPS:
             contacts |= RIGHT
+    if floors == 1:
+        box.ride = floor if isinstance(floor, Box) else None
+    elif floors > 1 and not keeps_ride:
+        box.ride = None
+    box.stays = floors > 1 and (box.stays or (has_passer and box.contacts & box.footing != 0))
     if box.buried:
         contacts = FLOOR if box.vy >= 0.0 else 0
     wedged = steep and contacts & WALLS == WALLS
     if (floor is not None or wedged or box.buried) and box.vy * down >= 0.0:
         contacts |= box.footing
         box.floor_vx = box.floor_vy = 0.0
-        if isinstance(floor, Box) and floor.moving:
+        if isinstance(floor, Box) and is_moving(floor) and (floor is box.ride or not box.stays):
             box.floor_vx, box.floor_vy = (floor.cx - floor.px) / dt, (floor.cy - floor.py) / dt
     box.room_left = INF
     if box.dropped is not None:
         _forget_drop(box, box.dropped, contacts)
-    elif box.role == BODY and not box.buried and not box.stale:
+    elif box.role == BODY and not box.buried and not box.stale and not box.loaded:
         _measure_room(box, shapes)
     return contacts
 
 
 def _floor_overhead(box: Box, shape: Shape) -> int:
     """The contact of an upside-down box whose head is against `shape`. It is still grounded."""
-    return FLOOR if box.vy >= 0.0 and abs(incline(box, shape, 1.0)) <= STEEPEST else 0
-
-
-def _carries(shape: Shape) -> bool:
-    return isinstance(shape, Box) and shape.moving
+    is_grounded = box.vy >= 0.0 and abs(incline(box, shape, 1.0)) <= STEEPEST
+    return BLOCKED | FLOOR if is_grounded else BLOCKED
 
 
 def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
@@ -118,7 +134,7 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
     floor: Shape | None = None
     beside: list[Shape] = []
     for shape in shapes:
-        if shape.role != TERRAIN and (shape.role == BODY or _carries(shape)):
+        if shape.role != TERRAIN and (shape.role == BODY or is_moving(shape)):
             return
         if abs(shape.cx - x) >= shape.hw + hw - EPS:
             beside.append(shape)

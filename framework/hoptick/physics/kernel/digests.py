@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from typing import Any, Final
 
-from hoptick.physics.kernel.boxes import HANGING, Box
+from hoptick.physics.kernel.boxes import BLOCKED, HANGING, Box
 
 _pack: Final = struct.Struct("<5d").pack
 
@@ -25,7 +25,7 @@ def motions(boxes: list[Box]) -> bytes:
             box.packed_vx = vx = box.vx + 0.0
             box.packed_vy = vy = box.vy + 0.0
             box.packed_contacts = box.contacts
-            box.packed = _pack(x, y, vx, vy, box.contacts & ~HANGING)
+            box.packed = _pack(x, y, vx, vy, box.contacts & ~(HANGING | BLOCKED))
     return b"".join([box.packed for box in boxes])
 
 
@@ -48,18 +48,22 @@ def settings(boxes: list[Box]) -> bytes:
             box.stops,
             box.ejects,
             box.dropped is None,
+            -1 if box.ride is None else box.ride.order,
+            box.stays,
             box.label,
             box.passes,
+            box.passes_classes,
             box.material,
         )
         if values != box.packed_from:
             box.packed_from = values
-            box.packed_settings = _pack_settings(box, values[:-3])
+            box.packed_settings = _pack_settings(box, values[:-4])
     return b"".join([box.packed_settings for box in boxes])
 
 
 def _pack_settings(box: Box, numbers: Any) -> bytes:
     surface = box.material
     floats = [each + 0.0 for each in (*numbers, surface.jump, surface.bounce)]
-    names = [box.label, surface.name, *sorted(box.passes)]
+    classes = [each.__name__ for each in box.passes_classes]
+    names = [box.label, surface.name, sorted(box.passes), sorted(classes)]
     return struct.pack(f"<{len(floats)}d", *floats) + ascii(names).encode()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from hoptick.physics.kernel.boxes import Box
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.paths import legs, span_within
 
 
 class Fence:
@@ -12,6 +14,7 @@ class Fence:
 
     def __init__(self, box: Box, left: float, top: float, right: float, bottom: float) -> None:
         self.box = box
+        box.traced = True
         self.left = left
         self.top = top
         self.right = right
@@ -20,21 +23,43 @@ class Fence:
         # What `holds` gave when the watchers were last told.
         self.held = False
 
-    def holds(self) -> bool:
+    def holds(self, index: Index | None) -> bool:
+        """Whether the box is in the rectangle, or went right through it in the last step."""
         box = self.box
-        return (
-            box.cx + box.hw >= self.left
-            and box.cx - box.hw <= self.right
-            and box.cy + box.hh >= self.top
-            and box.cy - box.hh <= self.bottom
-        )
+        x, y, hw, hh = box.cx, box.cy, box.hw, box.hh
+        if x + hw < self.left:
+            same_side = box.px + hw < self.left
+        elif x - hw > self.right:
+            same_side = box.px - hw > self.right
+        elif y + hh < self.top:
+            same_side = box.py + hh < self.top
+        elif y - hh > self.bottom:
+            same_side = box.py - hh > self.bottom
+        else:
+            return True
+        if index is None or (same_side and box not in index.trails):
+            return False
+        return box not in index.placed and self._was_crossed(index)
+
+    def _was_crossed(self, index: Index) -> bool:
+        box = self.box
+        x, y, hw, hh = box.px, box.py, box.hw, box.hh
+        across = x + hw >= self.left and x - hw <= self.right
+        if across and y + hh >= self.top and y - hh <= self.bottom:
+            return False  # it has only left
+        left, top, right, bottom = self.left - hw, self.top - hh, self.right + hw, self.bottom + hh
+        for leg in legs(index, box):
+            start, end = span_within(leg, left, top, right, bottom)
+            if start < end:
+                return True
+        return False
 
 
-def crossed(fences: dict[Fence, None]) -> list[Fence]:
+def crossed(index: Index, fences: dict[Fence, None]) -> list[Fence]:
     """At least the watched ones that have changed. Those that nobody watches are dropped."""
-    found = [each for each in fences if not each.watchers or each.holds() != each.held]
+    found = [each for each in fences if not each.watchers or each.holds(index) != each.held]
     for fence in found:
-        fence.held = fence.holds()
+        fence.held = fence.holds(index)
         if not fence.watchers:
             del fences[fence]
     return found

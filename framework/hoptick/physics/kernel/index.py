@@ -37,8 +37,30 @@ class Index:
         self.leapers: dict[Box, None] = {}
         # Bodies whose sideways speed a wall has taken in this step.
         self.bumped: list[Box] = []
+        # For each box, those that stopped or pushed it or that it stopped in this step, and when.
+        self.collisions: dict[Box, dict[Box, float]] = {}
+        # The turns in the paths of the traced boxes in this step.
+        self.trails: dict[Box, list[tuple[float, float]]] = {}
+        # Boxes that a script has moved since the last step. Their path no longer counts.
+        self.placed: dict[Box, None] = {}
         # While riders are carried, the platforms that move are not in their way.
         self.carrying = False
+
+    def begin_step(self) -> None:
+        self.leapers.clear()
+        self.bumped.clear()
+        self.collisions.clear()
+        self.trails.clear()
+        self.placed.clear()
+
+    def trace(self, box: Box) -> None:
+        """Note that the path of `box` may turn where it is now."""
+        if box.traced:
+            self.trails.setdefault(box, []).append((box.cx, box.cy))
+
+    def collide(self, box: Box, other: Box, time: float) -> None:
+        self.collisions.setdefault(box, {}).setdefault(other, time)
+        self.collisions.setdefault(other, {}).setdefault(box, time)
 
     def disturb(self, box: Box) -> None:
         box.room_left = INF

@@ -7,7 +7,18 @@ from __future__ import annotations
 
 from typing import Final
 
-from hoptick.physics.kernel.boxes import EPS, INF, ONE_WAY, STEEPEST, TERRAIN, Box, Shape
+from hoptick.physics.kernel.boxes import (
+    EPS,
+    FLOOR_TIME,
+    INF,
+    ONE_WAY,
+    STEEPEST,
+    TERRAIN,
+    WALL_TIME,
+    Box,
+    Shape,
+    load,
+)
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.sweeps import (
     buries,
@@ -16,6 +27,7 @@ from hoptick.physics.kernel.sweeps import (
     reach_y,
     slide_x,
     slide_y,
+    stop_x,
     stop_y,
 )
 
@@ -27,9 +39,15 @@ def move(index: Index, box: Box, dt: float) -> None:
     if box.buried and box.ejects:
         _eject(index, box)
     dx = box.vx * dt
-    if dx != 0.0 and not walk(index, box, box.cx + dx):
-        box.vx = 0.0
-        index.bumped.append(box)
+    if dx != 0.0:
+        wall = walk(index, box, box.cx + dx)
+        if wall is not None:
+            box.vx = 0.0
+            index.bumped.append(box)
+            if wall.role != TERRAIN:
+                _collide(index, box, 1.0 if dx > 0.0 else -1.0, True)
+        if box.traced:
+            index.trace(box)
     goal = box.cy + box.vy * dt
     if box.vy * box.down < 0.0:
         _rise(index, box, goal)
@@ -40,8 +58,8 @@ def move(index: Index, box: Box, dt: float) -> None:
     index.follow(box)
 
 
-def walk(index: Index, box: Box, goal: float) -> bool:
-    """Go sideways to `goal`, up slopes and steps. False if a wall is in the way."""
+def walk(index: Index, box: Box, goal: float) -> Shape | None:
+    """Go sideways to `goal`, up slopes and steps, and give the wall that stops it, if any."""
     side = 1.0 if goal >= box.cx else -1.0
     hit = slide_x(index, box, goal)
     base, down = box.cy, box.down
@@ -59,7 +77,10 @@ def walk(index: Index, box: Box, goal: float) -> bool:
             height = ground_of(hit, x + side * box.hw, down) - down * box.hh
             if (base - height) * down > box.step + EPS:
                 break
+        index.trace(box)
         slide_y(index, box, height)
+        if slope >= 0.0:
+            index.trace(box)
         hit = slide_x(index, box, aim)
         if slope < 0.0 and hit is not None:
             slide_y(index, box, y)
@@ -71,17 +92,34 @@ def walk(index: Index, box: Box, goal: float) -> bool:
             stalls += 1
         climbs += 1
     if hit is None:
-        return True
+        return None
     if box.cy * down < base * down:
         slide_y(index, box, base)
     # Arriving just at the foot of a slope is not meeting a wall.
-    return abs(goal - box.cx) <= EPS and -STEEPEST <= incline(box, hit, down) * side < 0.0
+    if abs(goal - box.cx) <= EPS and -STEEPEST <= incline(box, hit, down) * side < 0.0:
+        return None
+    return hit
+
+
+def _collide(index: Index, box: Box, side: float, sideways: bool) -> None:
+    """Note every platform and body that has just stopped `box` on that side."""
+    for other in index.obstacles(box, box.cx, box.cy):
+        if isinstance(other, Box):
+            if sideways:
+                if abs(stop_x(box, other, side) - box.cx) <= EPS:
+                    index.collide(box, other, WALL_TIME)
+            elif abs(stop_y(box, other, side) - box.cy) <= EPS:
+                index.collide(box, other, FLOOR_TIME)
+                if side == box.down:
+                    load(other)
 
 
 def _rise(index: Index, box: Box, goal: float) -> None:
     box.cy, hit = reach_y(index, box, goal, -box.down)
     if hit is not None and not (box.corner > 0.0 and _round_corner(index, box, hit, goal)):
         box.vy = 0.0
+        if hit.role != TERRAIN:
+            _collide(index, box, -box.down, False)
 
 
 def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
@@ -114,6 +152,8 @@ def _fall(index: Index, box: Box, goal: float, run: float) -> None:
         if hit is None or (has_slipped and abs(incline(box, hit, down)) > STEEPEST):
             return
     box.vy = 0.0
+    if hit.role != TERRAIN:
+        _collide(index, box, down, False)
 
 
 def _hug_slope(index: Index, box: Box, run: float) -> None:

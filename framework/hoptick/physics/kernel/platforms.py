@@ -7,22 +7,23 @@ from typing import Final
 from hoptick.physics.kernel.boxes import (
     BODY,
     EPS,
-    FLOOR,
     OPEN,
+    PUSH_TIME,
     SOLID,
     Box,
     by_order,
     collides,
     overlap,
 )
-from hoptick.physics.kernel.contacts import rests_on
 from hoptick.physics.kernel.index import Index, claims
 from hoptick.physics.kernel.motion import walk
+from hoptick.physics.kernel.riders import Riders, Starts, carry, find_riders
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
 
 _LONGEST_CHAIN: Final = 64
 
-Starts = dict[Box, tuple[float, float]]
+Shoved = dict[Box, tuple[float, Riders]]
+"""The bodies that platforms have pushed, each with the x and the riders that it had before."""
 
 
 def move_platforms(index: Index, platforms: list[Box], dt: float, crushed: list[Box]) -> Starts:
@@ -35,20 +36,23 @@ def move_platforms(index: Index, platforms: list[Box], dt: float, crushed: list[
             box.moving, box.px, box.py = False, box.cx, box.cy
     starts: Starts = {}
     if active:
-        loads = [_advance(index, box, dt) for box in active]
-        if any(loads):
-            _carry(index, active, loads, starts)
+        riders: Riders = {}
+        for box in active:
+            _advance(index, box, dt, riders)
+        if riders:
+            _carry(index, active, riders, starts)
         _push_all(index, active, starts, crushed)
     return starts
 
 
-def _advance(index: Index, platform: Box, dt: float) -> list[Box]:
-    """Move a platform, and give those who stood on it before."""
+def _advance(index: Index, platform: Box, dt: float, riders: Riders) -> None:
+    """Move a platform, and add those who stood on it before to `riders`."""
     x, y = platform.cx, platform.cy
     platform.px = platform.cx = x - platform.shift_x
     platform.py = platform.cy = y - platform.shift_y
     platform.shift_x = platform.shift_y = 0.0
-    load = _riders(index, platform)
+    if not _is_alone(platform):
+        find_riders(index, platform, riders)
     platform.cx, platform.cy, platform.moving = x, y, True
     if slide_x(index, platform, x + platform.vx * dt) is not None:
         platform.vx = 0.0
@@ -57,7 +61,6 @@ def _advance(index: Index, platform: Box, dt: float) -> list[Box]:
     index.follow(platform)
     index.disturb(platform)
     index.disturb_around(platform)
-    return load
 
 
 def _is_alone(platform: Box) -> bool:
@@ -73,62 +76,40 @@ def _is_alone(platform: Box) -> bool:
     return True
 
 
-def _riders(index: Index, platform: Box) -> list[Box]:
-    if _is_alone(platform):
-        return []
-    stack = [platform]
-    for carrier in stack:
-        if carrier.stops != OPEN:
-            top = carrier.cy - carrier.hh
-            left, right = carrier.cx - carrier.hw, carrier.cx + carrier.hw
-            for box in index.boxes_in(left, top - 1.0, right, top):
-                stands = box.role == BODY and box.vy >= 0.0 and rests_on(box, carrier)
-                if stands and collides(box, carrier) and box not in stack:
-                    stack.append(box)
-    return stack[1:]
-
-
-def _carry(index: Index, platforms: list[Box], loads: list[list[Box]], starts: Starts) -> None:
-    rides: Starts = {}
-    for platform, load in zip(platforms, loads, strict=True):
-        dx, dy = platform.cx - platform.px, platform.cy - platform.py
-        for box in load:
-            if box not in rides or dy < rides[box][1] - EPS:  # the one that ends up highest
-                rides[box] = dx, dy
-                starts[box] = box.cx, box.cy
-    # Up, across, down, and the foremost first, so that solid riders don't stop one another.
+def _carry(index: Index, platforms: list[Box], riders: Riders, starts: Starts) -> None:
+    places = {box: (box.cx, box.cy) for box in riders}
+    shifts = {each: (each.cx - each.px, each.cy - each.py) for each in platforms}
     index.carrying = True
     try:
-        for box in sorted(rides, key=lambda each: each.cy):
-            if rides[box][1] < 0.0:
-                slide_y(index, box, box.cy + rides[box][1])
-                index.follow(box)
-        for box in sorted(rides, key=lambda each: -each.cx if rides[each][0] > 0.0 else each.cx):
-            walk(index, box, box.cx + rides[box][0])
-            index.follow(box)
-        for box in sorted(rides, key=lambda each: -each.cy):
-            if rides[box][1] > 0.0:
-                slide_y(index, box, box.cy + rides[box][1])
-                index.follow(box)
-            index.disturb(box)
+        for box in carry(index, riders, shifts):
+            starts[box] = places[box]
     finally:
         index.carrying = False
 
 
 def _push_all(index: Index, platforms: list[Box], starts: Starts, crushed: list[Box]) -> None:
     pushes: list[tuple[Box, Box]] = []
+    shoved: Shoved = {}
     for platform in platforms:
         if platform.stops != OPEN and not _is_alone(platform):
             near = [box for box in index.along(platform) if box.role == BODY]
             for box in sorted(near, key=by_order):
-                if collides(box, platform) and _push(index, platform, box, starts, crushed):
+                if collides(box, platform) and _push(index, platform, box, starts, shoved, crushed):
                     pushes.append((platform, box))
+    for box, (x, riders) in shoved.items():
+        if riders and box.cx != x:
+            left_behind = {each: riders[each] for each in riders if each not in shoved}
+            places = {each: (each.cx, each.cy) for each in left_behind}
+            for rider in carry(index, left_behind, {box: (box.cx - x, 0.0)}):
+                starts.setdefault(rider, places[rider])
     for platform, box in pushes:  # a later push may have undone an earlier one
         if overlap(platform, box.cx, box.cy, box.hw, box.hh) and box not in crushed:
             crushed.append(box)
 
 
-def _push(index: Index, platform: Box, box: Box, starts: Starts, crushed: list[Box]) -> bool:
+def _push(
+    index: Index, platform: Box, box: Box, starts: Starts, shoved: Shoved, crushed: list[Box]
+) -> bool:
     """Keep `box` on the side of `platform` that it began on. True if a solid one pushed it."""
     x, y = starts.get(box, (box.cx, box.cy))
     wide, high = platform.hw + box.hw, platform.hh + box.hh
@@ -144,33 +125,44 @@ def _push(index: Index, platform: Box, box: Box, starts: Starts, crushed: list[B
         goal = platform.cy + side * platform.hh + side * box.hh
         if abs(box.cx - platform.cx) >= wide - EPS or (goal - box.cy) * side <= EPS:
             return False
-        if side > 0.0 and not solid:
+        if side == box.down and not solid:
             return False
         sideways = False
+    index.collide(box, platform, PUSH_TIME)
     passed, box.dropped = box.dropped, [platform, *(box.dropped or [])]
-    arrived = _shove(index, box, goal, sideways, starts, 0)
+    arrived = _shove(index, box, goal, sideways, starts, shoved, 0)
     box.dropped = passed
     if solid and not arrived and box not in crushed:
         crushed.append(box)
     return solid
 
 
-def _shove(index: Index, box: Box, goal: float, sideways: bool, starts: Starts, depth: int) -> bool:
+def _shove(
+    index: Index, box: Box, goal: float, sideways: bool, starts: Starts, shoved: Shoved, depth: int
+) -> bool:
     """Move `box` to `goal`, and the solid bodies in its way ahead of it. False if it is stuck."""
     if box not in starts:
         starts[box] = box.cx, box.cy
+    if box not in shoved:
+        riders: Riders = {}
+        if sideways and box.loaded:
+            find_riders(index, box, riders)
+        shoved[box] = box.cx, riders
     index.disturb(box)
     while True:
-        if sideways and box.contacts & FLOOR:
+        index.trace(box)
+        if sideways and box.contacts & box.footing:
             walk(index, box, goal)
         hit = slide_x(index, box, goal) if sideways else slide_y(index, box, goal)
+        index.trace(box)
         index.follow(box)
         rest = goal - (box.cx if sideways else box.cy)
         if abs(rest) <= EPS:
             return True
         if not isinstance(hit, Box) or hit.role != BODY or depth >= _LONGEST_CHAIN:
             return False
+        index.collide(box, hit, PUSH_TIME)
         before = hit.cx if sideways else hit.cy
-        _shove(index, hit, before + rest, sideways, starts, depth + 1)
+        _shove(index, hit, before + rest, sideways, starts, shoved, depth + 1)
         if abs((hit.cx if sideways else hit.cy) - before) <= EPS:
             return False

@@ -6,12 +6,15 @@ from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, Box
 from hoptick.physics.kernel.contacts import sense
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.motion import move
+from hoptick.physics.kernel.riders import Starts, move_with_riders
 
 Changes = list[tuple[Box, int]]
 """Boxes whose contacts have changed, each with the bits that did."""
 
 
-def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) -> None:
+def move_bodies(
+    index: Index, bodies: list[Box], dt: float, starts: Starts, changes: Changes
+) -> None:
     for box in bodies:
         vy = box.vy
         pull = box.pull * box.pull_scale * box._gravity_factor * dt
@@ -47,7 +50,11 @@ def move_bodies(index: Index, bodies: list[Box], dt: float, changes: Changes) ->
                 continue
         box.vy = vy
         index.disturb(box)
-        move(index, box, dt)
+        if box.loaded:
+            box.loaded = False
+            move_with_riders(index, box, dt, starts)
+        else:
+            move(index, box, dt)
 
 
 def _fall_upward(vy: float, pull: float, max_fall: float) -> float:

@@ -1,0 +1,152 @@
+"""Who stands on a moving platform or solid body, and how they are carried."""
+
+from __future__ import annotations
+
+from hoptick.physics.kernel.boxes import BODY, EPS, OPEN, Box, Shape, collides, is_moving, overlap
+from hoptick.physics.kernel.contacts import rests_on
+from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.motion import move, walk
+from hoptick.physics.kernel.probes import floors
+from hoptick.physics.kernel.sweeps import feet_depth, slide_y
+
+Starts = dict[Box, tuple[float, float]]
+"""Where each body was before something else moved it in this step."""
+Shifts = dict[Box, tuple[float, float]]
+"""How far each box moves."""
+Riders = dict[Box, list[Box]]
+"""Each rider, with the carriers that it stands on directly."""
+
+
+def find_riders(index: Index, base: Box, riders: Riders) -> None:
+    """Add those who stand on `base`, and those who stand on them in turn."""
+    stack = [base]
+    for carrier in stack:
+        if carrier.stops == OPEN:
+            continue
+        left, right = carrier.cx - carrier.hw, carrier.cx + carrier.hw
+        top, bottom = carrier.cy - carrier.hh, carrier.cy + carrier.hh
+        near = index.boxes_in(left, top - 1.0, right, top)
+        near.update(index.boxes_in(left, bottom, right, bottom + 1.0))
+        for box in near:
+            if box is not base and _rides(box, carrier, base):
+                if box not in riders:
+                    riders[box] = []
+                    stack.append(box)
+                riders[box].append(carrier)
+
+
+def _rides(box: Box, carrier: Box, base: Box) -> bool:
+    if box.role != BODY or box.vy * box.down < 0.0 or not rests_on(box, carrier):
+        return False
+    if base.role == BODY:
+        # In a game seen from above, a body to the north of another does not stand on it.
+        if _is_weightless(box) and _is_weightless(carrier):
+            return False
+        # Nor does either carry the other, if opposite gravities press two together.
+        if box.down != carrier.down and box.stops != OPEN:
+            return False
+    return collides(box, carrier)
+
+
+def _is_weightless(box: Box) -> bool:
+    return box.pull * box.pull_scale == 0.0 and box._gravity_factor == 1.0
+
+
+def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
+    """Move a solid body by its own velocity, and carry those who stand on it."""
+    riders: Riders = {}
+    if box.vx != 0.0 or box.vy * box.down < 0.0 or not floors(index, box):
+        find_riders(index, box, riders)
+    if not riders:
+        move(index, box, dt)
+        return
+    places = {each: (each.cx, each.cy) for each in [box, *riders]}
+    x, y, vx, vy = box.cx, box.cy, box.vx, box.vy
+    for rider in riders:
+        if rider.order > box.order and rider not in starts:  # it has yet to make its own move
+            starts[rider] = places[rider]
+    # The riders must not stop it from rising, so it first moves as if they were not there.
+    bumps, dropped = len(index.bumped), box.dropped
+    box.dropped = [*riders, *(dropped or [])]
+    move(index, box, dt)
+    box.dropped = dropped
+    carry(index, riders, {box: (box.cx - x, box.cy - y)})
+    if _has_run_into(box, riders):  # a ceiling has stopped a solid rider, which must stop it too
+        for each, place in places.items():
+            each.cx, each.cy = place
+            index.follow(each)
+        box.vx, box.vy = vx, vy
+        del index.bumped[bumps:]
+        index.trails.pop(box, None)
+        move(index, box, dt)
+        carry(index, riders, {box: (box.cx - x, box.cy - y)})
+
+
+def _has_run_into(box: Box, riders: Riders) -> bool:
+    for rider in riders:
+        if rider.stops != OPEN and overlap(rider, box.cx, box.cy, box.hw, box.hh):
+            return True
+    return False
+
+
+def carry(index: Index, riders: Riders, shifts: Shifts) -> list[Box]:
+    """Move each rider once, as far as its carrier has gone, and list those that were carried.
+
+    `shifts` holds the carriers that have already moved. The riders are added to it.
+    """
+    for box in sorted(riders, key=_lowest_first):
+        carrier = _choose(index, box, [each for each in riders[box] if each in shifts], shifts)
+        if carrier is not None:
+            box.ride, shifts[box] = carrier, shifts[carrier]
+    carried = [box for box in riders if box in shifts]
+    # Up, across, down, and the foremost first, so that solid riders don't stop one another.
+    for box in sorted(carried, key=lambda each: each.cy * each.down):
+        index.trace(box)
+        if shifts[box][1] * box.down < 0.0:
+            slide_y(index, box, box.cy + shifts[box][1])
+            index.follow(box)
+    for box in sorted(carried, key=lambda each: -each.cx if shifts[each][0] > 0.0 else each.cx):
+        walk(index, box, box.cx + shifts[box][0])
+        index.follow(box)
+    for box in sorted(carried, key=lambda each: -each.cy * each.down):
+        if shifts[box][1] * box.down > 0.0:
+            slide_y(index, box, box.cy + shifts[box][1])
+            index.follow(box)
+        index.trace(box)
+        index.disturb(box)
+    return carried
+
+
+def _lowest_first(box: Box) -> float:
+    return -feet_depth(box)
+
+
+def _choose(index: Index, box: Box, carriers: list[Box], shifts: Shifts) -> Box | None:
+    """The carrier that `box` goes with, or None if it stays on something else.
+
+    That is the one that ends up highest. Of equals, it is the one that it was already riding.
+    """
+    if not carriers:
+        return None
+    ride, down = box.ride, box.down
+    best = ride if ride is not None and ride in carriers else carriers[0]
+    for carrier in carriers:
+        if shifts[carrier][1] * down < shifts[best][1] * down - EPS:
+            best = carrier
+    if best is ride or shifts[best][1] * down < -EPS:
+        return best
+    x = best.cx if best.role == BODY and best.ride in shifts else best.cx - shifts[best][0]
+    for floor in floors(index, box):
+        if floor not in carriers and _keeps(floor, box, x, best.hw):
+            return None
+    return best
+
+
+def _keeps(floor: Shape, box: Box, x: float, hw: float) -> bool:
+    """Whether `box` stays on `floor` when a carrier with that centre and half width moves on.
+
+    It does, unless it has stepped or landed with one foot on a carrier beside the floor.
+    """
+    if box.stays or (floor is box.ride and is_moving(floor)):
+        return True
+    return abs(floor.cx - x) < floor.hw + hw - EPS

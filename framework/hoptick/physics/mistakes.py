@@ -1,0 +1,52 @@
+"""The likely fix for a field that a body does not have, or that cannot be set."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+
+from hoptick.scheduler import MistakeError
+
+_LEAVE_THE_GROUND = "to leave the ground, call `body.launch(vy)`"
+_READ_ONLY = {
+    "grounded": _LEAVE_THE_GROUND,
+    "standing": _LEAVE_THE_GROUND,
+    "gravity_direction": "to turn it over, write `body.gravity_scale *= -1`",
+    "previous": "to move it with nothing drawn in between, call `body.teleport(x, y)`",
+    "floor_velocity": "set the `vx` and `vy` of the body or of its platform",
+    "bumped": "wait for it with `await body.bumped`",
+    "crushed": "wait for it with `await body.crushed`",
+}
+_MOVE_IT = "it follows from where the body is, so set `x`, `y`, `vx` or `vy`"
+
+_OTHER_ENGINES = {
+    "`vx` and `vy`": ("velocity", "vel", "speed", "dx", "dy", "change_x", "change_y"),
+    "`x` and `y`": ("position", "pos", "center", "centre", "center_x", "center_y"),
+    "`width` and `height`": ("size", "w", "h", "rect"),
+    "`grounded`": ("on_ground", "on_floor", "is_on_floor"),
+}
+
+
+def guard_read_only(cls: type) -> None:
+    """Make each property of `cls` that has no setter answer an assignment with the likely fix."""
+    for name in dir(cls):
+        member = getattr(cls, name)
+        if isinstance(member, property) and member.fset is None:
+            setattr(cls, name, member.setter(functools.partial(_refuse, name)))
+
+
+def _refuse(name: str, body: object, value: object) -> None:
+    raise MistakeError(f"`{name}` of {body} is read-only: {_READ_ONLY.get(name, _MOVE_IT)}")
+
+
+def hint_for(cls: type, name: str) -> str:
+    """What to write in place of an attribute that bodies lack."""
+    for ours, theirs in _OTHER_ENGINES.items():
+        if name in theirs:
+            return f"did you mean {ours}?"
+    members = [each for each in dir(cls) if getattr(getattr(cls, each), "fget", None)]
+    methods = [each for each in dir(cls) if callable(getattr(cls, each)) and each[0] != "_"]
+    fields = [*members, *methods, "vx", "vy", "max_fall", "step", "corner"]
+    if near := difflib.get_close_matches(name, fields, n=1):
+        return f"did you mean `{near[0]}`?"
+    return "a body has only its own fields, so keep this on the entity"
