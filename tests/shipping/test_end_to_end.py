@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="uses POSIX paths")]
 
@@ -103,3 +104,73 @@ def test_the_sample_game_is_bundled_with_its_levels(home):
             *hoptick, *simulate, cwd=home
         )
     assert_opens_and_closes(program, cwd=home, env=PLAYERS_ENV)
+
+
+CAVES = """
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from hoptick import Body, Entity, Game
+
+class Hero(Entity):
+    body = Body(24, 32)
+
+@dataclass
+class Bat(Entity):
+    speed: float = 60
+    def setup(self):
+        print("speed", self.speed, 1 / int(os.environ.get("DIVISOR", 1)))
+
+game = Game({"one": "one.tmx", "two": "two.tmx"}, Hero, {"Bat": Bat},
+            assets=Path(__file__).parent / "assets")
+"""
+MAP = """<map orientation="orthogonal" width="2" height="1" tilewidth="32" tileheight="32">{}
+<objectgroup name="o"><object id="1" type="Bat" x="10" y="10"/>
+<object id="2" type="player" x="50" y="30"/></objectgroup></map>"""
+TILES = """<tileset firstgid="1" name="t" tilewidth="32" tileheight="32">
+<image source="{}" width="32" height="32"/></tileset>
+<layer name="ground" width="2" height="1"><data encoding="csv">1,1</data></layer>"""
+
+
+@pytest.fixture
+def caves(home):
+    """A project whose Tiled project file and art lie above the folder that it is imported from."""
+    root = home / "source"
+    for folder in "src/caves/assets", "art":
+        (root / folder).mkdir(parents=True)
+    speed = {"name": "speed", "type": "float", "value": 250}
+    bat = {"id": 1, "name": "Bat", "type": "class", "members": [speed]}
+    (root / "game.tiled-project").write_text(json.dumps({"folders": ["."], "propertyTypes": [bat]}))
+    (root / "src/caves/__init__.py").write_text(CAVES)
+    (root / "src/caves/assets/one.tmx").write_text(MAP.format(""))
+    (root / "src/caves/assets/two.tmx").write_text(MAP.format(TILES.format("../../../art/t.png")))
+    Image.new("RGB", (32, 32)).save(root / "art/t.png")
+    (root / "src/caves/signing-key.pem").write_text("dummy")
+    return root
+
+
+def bundle_caves(root):
+    command = [sys.executable, "-m", "hoptick", "bundle", "--game", "caves", "--out", "../dist"]
+    env = ENV | {"XDG_DATA_HOME": str(root.parent / "author")}
+    return subprocess.run(command, cwd=root, env=env, capture_output=True, encoding="utf-8")
+
+
+def test_a_bundle_holds_every_file_of_every_map_and_reports_a_crash(home, caves):
+    done = bundle_caves(caves)
+    assert done.returncode == 0 and "t.png" in done.stdout, done.stderr
+    assert not list((home / "dist").rglob("*.pem"))
+    shutil.rmtree(caves)
+    simulate = [home / "dist/caves/caves", "simulate", "two", "--ticks=1", "--png=a.png"]
+    assert "speed 250" in run(*simulate, cwd=home, env=PLAYERS_ENV)
+    env = PLAYERS_ENV | {"DIVISOR": "0", "SDL_VIDEODRIVER": "dummy", "XDG_DATA_HOME": str(home)}
+    assert subprocess.run(simulate[:1], cwd=home, env=env, timeout=60).returncode == 1
+    [crash] = home.glob("*/crash-*.txt")
+    assert "ZeroDivisionError" in crash.read_text() and crash.parent.name in done.stdout
+
+
+def test_a_later_level_that_leans_on_the_source_stops_the_build(home, caves):
+    tiles = TILES.format(caves / "art/t.png")
+    (caves / "src/caves/assets/two.tmx").write_text(MAP.format(tiles), encoding="utf-8")
+    done = bundle_caves(caves)
+    assert done.returncode == 2 and "the level 'two'" in done.stderr and "t.png" in done.stderr
+    assert not list((home / "dist").iterdir())
