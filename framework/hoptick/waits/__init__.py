@@ -4,7 +4,7 @@ from hoptick.waits.base import Edge, Steps, Wait
 from hoptick.waits.behaviour import Behaviour
 from hoptick.waits.combine import all_of, during, race, until
 from hoptick.waits.conditions import Condition, State, condition
-from hoptick.waits.overrides import override
+from hoptick.waits.overrides import override, weak_override
 from hoptick.waits.properties import Property, whenever
 from hoptick.waits.signals import Signal
 from hoptick.waits.time import (
@@ -46,5 +46,6 @@ __all__ = [
     "to_ticks",
     "tween",
     "until",
+    "weak_override",
     "whenever",
 ]

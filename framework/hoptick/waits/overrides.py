@@ -7,9 +7,6 @@ from hoptick.errors import unknown
 from hoptick.scheduler.guards import unused
 from hoptick.waits.base import PerInstance
 
-# For each overridden attribute: its own value, then those laid over it, newest last.
-_layers: dict[tuple[int, str], dict[object, object]] = {}
-
 
 def read(target: object, name: str) -> object:
     """The plain value of an attribute, even one that is declared as a property."""
@@ -26,14 +23,46 @@ def override(target: object, /, **values: object) -> AbstractContextManager[None
     Overrides may overlap and end in any order: the newest that is still open applies, and
     the last to end puts the first value back.
     """
-    return _Override(target, values)
+    return _Override(target, values, weak=False)
+
+
+def weak_override(target: object, /, **values: object) -> AbstractContextManager[None]:
+    """An override that gives way to the game, as those of the stock moves must.
+
+    Any ordinary override goes before it. If the attribute is assigned during the block, the
+    new value stays when the block ends.
+    """
+    return _Override(target, values, weak=True)
+
+
+class _Layers:
+    """The values of one overridden attribute: its own, and those laid over it, newest last."""
+
+    __slots__ = ("own", "strong", "weak")
+
+    def __init__(self, own: object) -> None:
+        self.own = own
+        self.strong: dict[object, object] = {}
+        self.weak: dict[object, object] = {}
+
+    def top(self) -> object:
+        return next(reversed((self.strong or self.weak).values()), self.own)
+
+    def keep_assignment(self, target: object, name: str) -> None:
+        """If the game has assigned over the weak overrides, its value takes their place."""
+        if self.weak and not self.strong and (now := read(target, name)) != self.top():
+            self.own = now
+            self.weak.clear()
+
+
+_layers: dict[tuple[int, str], _Layers] = {}
 
 
 class _Override:
-    __slots__ = ("_target", "_token", "_values")
+    __slots__ = ("_target", "_token", "_values", "_weak")
 
-    def __init__(self, target: object, values: dict[str, object]) -> None:
-        self._target, self._values = target, values
+    def __init__(self, target: object, values: dict[str, object], weak: bool) -> None:
+        self._target, self._values, self._weak = target, values, weak
         self._token: object = None
 
     def __enter__(self) -> None:
@@ -41,8 +70,12 @@ class _Override:
         self._token = token = object()
         try:
             for name, value in self._values.items():
-                _layers.setdefault((id(target), name), {None: read(target, name)})[token] = value
-                setattr(target, name, value)
+                if (layers := _layers.get((id(target), name))) is None:
+                    layers = _layers[id(target), name] = _Layers(read(target, name))
+                layers.keep_assignment(target, name)
+                (layers.weak if self._weak else layers.strong)[token] = value
+                if not (self._weak and layers.strong):
+                    setattr(target, name, value)
         except BaseException:
             self.__exit__()
             raise
@@ -54,8 +87,15 @@ class _Override:
     def __exit__(self, *_: object) -> None:
         target, token = self._target, self._token
         for name in self._values:
-            if (layers := _layers.get((id(target), name))) and token in layers:
-                del layers[token]
-                if len(layers) == 1:
-                    del _layers[id(target), name]
-                setattr(target, name, next(reversed(layers.values())))
+            if (layers := _layers.get((id(target), name))) is None:
+                continue
+            mine = layers.weak if self._weak else layers.strong
+            if token not in mine:
+                continue
+            layers.keep_assignment(target, name)
+            applies = token in mine and not (self._weak and layers.strong)
+            mine.pop(token, None)
+            if not (layers.strong or layers.weak):
+                del _layers[id(target), name]
+            if applies:
+                setattr(target, name, layers.top())

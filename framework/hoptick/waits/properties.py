@@ -2,44 +2,93 @@
 
 from __future__ import annotations
 
+import copy
+import math
 import operator
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager
-from typing import Any, Generic, Self, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from hoptick.scheduler import Scheduler, Waker, Watchers, notify
+from hoptick.scheduler import MistakeError, Scheduler, Waker, Watchers, notify
 from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
 from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
+from hoptick.waits.copies import own_copy
+from hoptick.waits.fingerprints import fingerprint, is_mutable
 from hoptick.waits.overrides import override
-from hoptick.waits.signals import Signal
+from hoptick.waits.signals import Listener, Signal
+
+_Operation = Callable[[Any, Any], Any]
+_Method = Callable[["Property[Any]", Any], Any]
+_R = TypeVar("_R")
+
+_SCALARS = frozenset({bool, int, float, str, type(None)})
 
 
-def _comparison(
-    test: Callable[[Any, Any], object], sign: str
-) -> Callable[[Property[Any], object], Condition]:
+def _comparison(test: _Operation, sign: str) -> Callable[[Property[Any], object], Condition]:
     def compare(self: Property[Any], other: object) -> Condition:
         return Derived(lambda: test(self._value, _read(other)), f"{{}} {sign} {{}}", self, other)
 
     return compare
 
 
+def _of_value(function: Callable[[Any], _R]) -> Callable[[Property[Any]], _R]:
+    return lambda self: function(self._value)
+
+
+def _arithmetic(plain: _Operation, in_place: _Operation) -> tuple[_Method, _Method, _Method]:
+    """The three methods of one operator: for `prop + 1`, `1 + prop` and `prop += 1`."""
+    return (
+        lambda self, other: plain(self._value, _read(other)),
+        lambda self, other: plain(other, self._value),
+        lambda self, other: self._update(in_place, _read(other)),
+    )
+
+
+def _logic(
+    join: _Operation, plain: _Operation, in_place: _Operation
+) -> tuple[_Method, _Method, _Method]:
+    """The methods of `|` or `&`, which join conditions but also combine sets, dicts and bits."""
+    on_values, reflected, update = _arithmetic(plain, in_place)
+
+    def forward(self: Property[Any], other: Any) -> Any:
+        is_logic = isinstance(other, Wait | bool) or isinstance(self._value, bool)
+        return join(self, other) if is_logic else on_values(self, other)
+
+    def augmented(self: Property[Any], other: Any) -> Any:
+        is_logic = isinstance(other, Wait) and isinstance(self._value, bool)
+        return join(self, other) if is_logic else update(self, other)
+
+    def backward(self: Property[Any], other: Any) -> Any:
+        return join(self, other) if isinstance(other, bool) else reflected(self, other)
+
+    return forward, backward, augmented
+
+
 class Property(PerInstance, Condition, Generic[T]):
     """A value that wakes those who wait for it. Read and write it as `.value`.
 
-    Written in a class body, `lives = Property(3)`, it gives each entity its own, and
-    `hero.lives = 2` or `hero.lives -= 1` sets the value. It is a condition that holds while the
-    value is true, and comparing it makes another: `await (hero.lives <= 0)`.
+    Written in a class body, `lives = Property(3)`, it gives each entity its own, with its own copy
+    of a list or any other object. `hero.lives = 2` or `hero.lives -= 1` sets the value. It is a
+    condition that holds while the value is true, and comparing it makes another:
+    `await (hero.lives <= 0)`.
+
+    Arithmetic, `int`, `range`, `len`, `in`, `for` and indexing act on the value. A change made
+    inside the value, as by `hero.bag.value.append(key)`, is noticed after physics or at the start
+    of the next tick, whichever comes first. Using the property itself as a key of a dict or a
+    member of a set raises `MistakeError`.
     """
 
     __slots__ = ("_changes", "_value", "_watchers", "name")
 
     def __init__(self, value: T, name: str = "a property") -> None:
-        self._value, self.name = value, name
+        self._value: T = _read(value)
+        self.name = name
         self._watchers: Watchers = {}
-        self._changes: Signal[T] | None = None
+        self._changes: _Changes[T] | None = None
 
     def __copy__(self) -> Property[T]:
-        return Property(self._value, self.name)
+        is_scalar = type(self._value) in _SCALARS
+        return Property(self._value if is_scalar else own_copy(self), self.name)
 
     def __set__(self, instance: object, value: T | Property[T]) -> None:
         self.__get__(instance).value = _read(value)
@@ -50,18 +99,32 @@ class Property(PerInstance, Condition, Generic[T]):
 
     @value.setter
     def value(self, value: T) -> None:
-        if isinstance(value, Condition):
+        if type(value) not in _SCALARS:
             value = _read(value)
+            if value is self._value or (is_mutable(value) and value == self._value):
+                self._value = value
+                notify(self._watchers)  # It may have been changed in place: let each one look.
+                return
         if value != self._value:
             self._value = value
             notify(self._watchers)
             if self._changes is not None:
                 self._changes.emit(value)
 
+    def _update(self, change: _Operation, operand: Any) -> Property[T]:
+        """Apply an operator such as `+=`, which may change the value in place or make a new one."""
+        value = self._value
+        before = None if self._changes is None else _contents(value)
+        self.value = change(value, operand)
+        # Listeners get a copy, because the value may change again before they have their turn.
+        if before and self._value is value and _contents(value) != before:
+            cast("Signal[T]", self._changes).emit(copy.copy(value))
+        return self
+
     def changes(self) -> Wait[T]:
         """The next new value, or with `async for` each of them."""
         if self._changes is None:
-            self._changes = Signal(f"a change of {self.name}")
+            self._changes = _Changes(self)
         return self._changes
 
     def override(self, value: T) -> AbstractContextManager[None]:
@@ -69,41 +132,61 @@ class Property(PerInstance, Condition, Generic[T]):
         return override(self, value=value)
 
     def sources(self, scheduler: Scheduler) -> Sources:
+        if is_mutable(self._value):
+            return self._watchers, scheduler.polled
         return (self._watchers,)
 
     def __bool__(self) -> bool:
         return bool(self._value)
 
-    def __add__(self, amount: Any) -> T:
-        return cast("T", self._value + amount)
+    __add__, __radd__, __iadd__ = _arithmetic(operator.add, operator.iadd)
+    __sub__, __rsub__, __isub__ = _arithmetic(operator.sub, operator.isub)
+    __mul__, __rmul__, __imul__ = _arithmetic(operator.mul, operator.imul)
+    __truediv__, __rtruediv__, __itruediv__ = _arithmetic(operator.truediv, operator.itruediv)
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _arithmetic(operator.floordiv, operator.ifloordiv)
+    __mod__, __rmod__, __imod__ = _arithmetic(operator.mod, operator.imod)
+    __pow__, __rpow__, __ipow__ = _arithmetic(operator.pow, operator.ipow)
+    __matmul__, __rmatmul__, __imatmul__ = _arithmetic(operator.matmul, operator.imatmul)
+    __lshift__, __rlshift__, __ilshift__ = _arithmetic(operator.lshift, operator.ilshift)
+    __rshift__, __rrshift__, __irshift__ = _arithmetic(operator.rshift, operator.irshift)
+    __xor__, __rxor__, __ixor__ = _arithmetic(operator.xor, operator.ixor)
+    __divmod__, __rdivmod__ = _arithmetic(divmod, divmod)[:2]
+    __or__, __ror__, __ior__ = _logic(Condition.__or__, operator.or_, operator.ior)
+    __and__, __rand__, __iand__ = _logic(Condition.__and__, operator.and_, operator.iand)
 
-    def __sub__(self, amount: Any) -> T:
-        return cast("T", self._value - amount)
+    __neg__ = _of_value(operator.neg)
+    __pos__ = _of_value(operator.pos)
+    __abs__ = _of_value(operator.abs)
+    __int__ = _of_value(int)
+    __float__ = _of_value(float)
+    __index__ = _of_value(operator.index)
+    __floor__ = _of_value(math.floor)
+    __ceil__ = _of_value(math.ceil)
+    __trunc__ = _of_value(math.trunc)
+    __len__ = _of_value(len)
 
-    def __mul__(self, factor: Any) -> T:
-        return cast("T", self._value * factor)
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(cast("float", self._value), digits)
 
-    def __rmul__(self, factor: Any) -> T:
-        return cast("T", factor * self._value)
+    def __iter__(self) -> Iterator[Any]:
+        return iter(cast("list[Any]", self._value))
 
-    def __truediv__(self, divisor: Any) -> float:
-        return cast("float", self._value / divisor)
+    def __reversed__(self) -> Iterator[Any]:
+        return reversed(cast("list[Any]", self._value))
 
-    def __imul__(self, factor: Any) -> Self:
-        self.value *= factor
-        return self
+    def __contains__(self, item: object) -> bool:
+        return _read(item) in cast("list[Any]", self._value)
 
-    def __itruediv__(self, divisor: Any) -> Self:
-        self.value /= divisor
-        return self
+    def __getitem__(self, key: Any) -> Any:
+        return cast("Any", self._value)[_read(key)]
 
-    def __iadd__(self, amount: Any) -> Self:
-        self.value += amount
-        return self
+    def __setitem__(self, key: Any, item: Any) -> None:
+        self._update(
+            lambda value, at: operator.setitem(value, at, _read(item)) or value, _read(key)
+        )
 
-    def __isub__(self, amount: Any) -> Self:
-        self.value -= amount
-        return self
+    def __delitem__(self, key: Any) -> None:
+        self._update(lambda value, at: operator.delitem(value, at) or value, _read(key))
 
     __eq__ = _comparison(operator.eq, "==")  # type: ignore[assignment]
     __ne__ = _comparison(operator.ne, "!=")  # type: ignore[assignment]
@@ -111,7 +194,20 @@ class Property(PerInstance, Condition, Generic[T]):
     __le__ = _comparison(operator.le, "<=")
     __gt__ = _comparison(operator.gt, ">")
     __ge__ = _comparison(operator.ge, ">=")
-    __hash__ = object.__hash__
+
+    def __hash__(self) -> int:
+        raise MistakeError(
+            f"`{self.name}` is a Property, which cannot be a key or be looked for in a set: "
+            "add `.value`"
+        )
+
+    if not TYPE_CHECKING:  # so that a type checker still finds the mistake
+
+        def __getattr__(self, name):
+            hint = ""
+            if not name.startswith("_") and hasattr(self._value, name):
+                hint = f", but its value has: write `.value.{name}`"
+            raise AttributeError(f"a Property has no `{name}`{hint}")
 
     def __format__(self, spec: str) -> str:
         return format(self._value, spec)
@@ -124,6 +220,54 @@ class Property(PerInstance, Condition, Generic[T]):
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self._value!r}>"
+
+
+class _Changes(Signal[T]):
+    """The new values of a property."""
+
+    __slots__ = ("source",)
+
+    def __init__(self, source: Property[T]) -> None:
+        super().__init__(f"a change of {source.name}")
+        self.source = source
+
+    def _listen(self, test: Callable[[T], object] | None) -> Listener[T]:
+        return _ChangeListener(self, test)
+
+
+class _ChangeListener(Listener[T]):
+    """Also looks for changes made inside the value, which nothing announces.
+
+    Each listener keeps its own record of the value, so that a menu that watches a level's property
+    cannot change the tick on which the level's behaviours hear of a change.
+    """
+
+    __slots__ = ("_seen", "_source")
+
+    def __init__(self, changes: _Changes[T], test: Callable[[T], object] | None) -> None:
+        super().__init__(changes, test)
+        self._source = changes.source
+        self._seen = _contents(self._source.value)
+
+    def _has_news(self) -> bool:
+        return bool(self._link) or _contents(self._source.value) != self._seen
+
+    def steps(self, waker: Waker) -> Steps[T]:
+        while True:
+            if not self._has_news():
+                sources = self._signal.watchers, *self._source.sources(waker.scheduler)
+                yield from parked(sources, waker, self._has_news)
+            value = self._source.value
+            if self._link:
+                value, self._link = self._link
+            self._seen = _contents(value)
+            if self._test is None or self._test(value):
+                return value
+
+
+def _contents(value: object) -> str:
+    """What to compare to notice a change inside `value`. It is "" if there can be none."""
+    return fingerprint([value]) if is_mutable(value) else ""
 
 
 def _read(thing: Any) -> Any:
@@ -140,14 +284,20 @@ def whenever(*watched: Condition) -> AsyncIterator[None]:
     """
     seen: list[object] | None = None
 
+    def look() -> list[object]:
+        values = [_read(each) for each in watched]
+        if _SCALARS.issuperset(map(type, values)):
+            return values
+        return [*values, *map(_contents, values)]
+
     def changed() -> bool:
-        return seen != [_read(each) for each in watched]
+        return seen != look()
 
     def steps(waker: Waker) -> Steps[None]:
         nonlocal seen
         if not changed():
             yield from parked(sources_of(watched, waker.scheduler), waker, changed)
-        seen = [_read(each) for each in watched]
+        seen = look()
 
     name = f"a change of {' or '.join(each.describe() for each in watched)}"
     return Repeat(lambda: Edge(name, steps))

@@ -45,10 +45,13 @@ class Signal(PerInstance, Moment[T]):
         return _Filtered(self, test)
 
     def watch(self, waker: Waker) -> Steps[T]:
-        return _Listener(self, None).steps(waker)
+        return self._listen(None).steps(waker)
 
     def __aiter__(self) -> AsyncIterator[T]:
-        return _Listener(self, None).repeat()
+        return self._listen(None).repeat()
+
+    def _listen(self, test: Callable[[T], object] | None) -> Listener[T]:
+        return Listener(self, test)
 
     def __str__(self) -> str:
         return self.name
@@ -61,16 +64,18 @@ class _Filtered(Moment[T]):
         self._signal, self._test = signal, test
 
     def watch(self, waker: Waker) -> Steps[T]:
-        return _Listener(self._signal, self._test).steps(waker)
+        return self._signal._listen(self._test).steps(waker)
 
     def __aiter__(self) -> AsyncIterator[T]:
-        return _Listener(self._signal, self._test).repeat()
+        return self._signal._listen(self._test).repeat()
 
     def __str__(self) -> str:
         return str(self._signal)
 
 
-class _Listener(Generic[T]):
+class Listener(Generic[T]):
+    """One place in the chain of a signal's emissions."""
+
     __slots__ = ("_link", "_signal", "_test")
 
     def __init__(self, signal: Signal[T], test: Callable[[T], object] | None) -> None:

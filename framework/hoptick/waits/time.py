@@ -16,6 +16,8 @@ class Span(Edge[None]):
     __slots__ = ("_amount", "_in_ticks")
 
     def __init__(self, amount: float, in_ticks: bool) -> None:
+        if isinstance(amount, Wait):  # A property counts as the value that it has now.
+            amount = float(amount)
         if not 0 <= amount < math.inf or (in_ticks and amount % 1):
             kind = "a whole number of ticks" if in_ticks else "a finite number of seconds"
             raise MistakeError(f"a duration must be {kind}, 0 or more, not {amount!r}")
