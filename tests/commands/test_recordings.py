@@ -52,7 +52,7 @@ async def test_a_recording_saved_by_an_editor_reads_the_same(sim, file):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2.*upgrade hoptick"),
+        ({"version": 3}, "version 3.*upgrade hoptick"),
         ({"format": "save"}, "not a hoptick recording"),
         ({"ticks": 11}, "10 hashes for 11 ticks"),
         ({"ticks": 10**12}, "damaged"),

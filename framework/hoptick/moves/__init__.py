@@ -24,6 +24,7 @@ from hoptick.moves.platforms import FollowPath, Shuttle
 from hoptick.moves.presets import Move, modern
 from hoptick.moves.running import EasedRun, Run, left_wins
 from hoptick.moves.state import Motion, Takeoff, motion, override_while
+from hoptick.waits import weak_override
 
 __all__ = [
     "AirJumps",
@@ -62,4 +63,5 @@ __all__ = [
     "modern",
     "motion",
     "override_while",
+    "weak_override",
 ]

@@ -2,17 +2,17 @@
 
 from dataclasses import KW_ONLY, dataclass
 
-from hoptick.moves.state import approach, motion
+from hoptick.moves.state import approach, motion, standing_upside_down
 from hoptick.physics.blocks import Rect
 from hoptick.waits import (
     Duration,
     after_physics,
     before_physics,
     condition,
-    override,
     race,
     span,
     until,
+    weak_override,
 )
 from hoptick.world import Entity
 
@@ -33,7 +33,7 @@ class WallJump:
 
     async def __call__(self, entity: Entity) -> None:
         beside = condition(lambda: nearest_wall(entity, self.reach), "beside a wall")
-        with motion(entity).allow("wall", ~entity.body.grounded.within(self.after) & beside):
+        with motion(entity).allow("wall", ~entity.body.standing.within(self.after) & beside):
             await entity.ended
 
 
@@ -56,7 +56,7 @@ class WallKick:
             body.vx = -side * self.speed
             state.face(-side)
             instead = -side if self.steers_away else 0
-            with until(wall_jump), state.override(barred_side=side, barred_steering=instead):
+            with until(wall_jump), weak_override(state, barred_side=side, barred_steering=instead):
                 await span(self.lock)
                 await after_physics()
 
@@ -70,14 +70,15 @@ class WallSlide:
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
         pressed = condition(
-            lambda: body.vy > 0 and state.steering and body.wall(state.steering),
+            lambda: state.fall_speed > 0 and state.steering and body.wall(state.steering),
             "pressed to a wall",
         )
-        sliding = pressed & ~body.grounded & ~state.mode & entity.controls["down"].up
+        sliding = pressed & ~body.standing & ~state.mode & entity.controls["down"].up
         while True:
             await sliding
-            with state.override(sliding=True), body.override(max_fall=self.speed):
-                body.vy = min(body.vy, self.speed)
+            limit = min(self.speed, body.max_fall)
+            with weak_override(state, sliding=True, fall_limit=limit):
+                state.fall_speed = min(state.fall_speed, limit)
                 await (~sliding)
 
 
@@ -97,19 +98,24 @@ class Climb:
 
     async def __call__(self, entity: Entity) -> None:
         body, state, controls = entity.body, motion(entity), entity.controls
-        reaching = controls["up"] | (controls["down"] & ~body.grounded)
+        upside_down = standing_upside_down(entity)
+        reaching = (controls["up"] & ~upside_down) | (
+            controls["down"] & (~body.standing | upside_down)
+        )
         climbing = state.climbing
-        with override(entity.world.input, exclusive=("up",)), state.allow("ladder", climbing):
+        with weak_override(entity.world.input, exclusive=("up",)), state.allow("ladder", climbing):
             while True:
                 await (body.in_zone(self.zone) & reaching & ~state.mode)
                 with (
-                    state.override(mode="climb"),
-                    body.override(gravity_scale=0),
+                    weak_override(state, mode="climb", gravity_factor=0),
                     until(race(state.jumped, ~climbing)) as hold,
                 ):
                     await self.hold_on(entity)
                 if hold.cancelled_caught or controls["jump"].pressed:
                     await span(self.regrab)
+                elif upside_down:  # Down has brought it here, and must not drop it back.
+                    with weak_override(state, _drops_barred=True):
+                        await (controls["down"].up | ~upside_down)
 
     async def hold_on(self, entity: Entity) -> None:
         """Climb until it jumps, stands on something or has left the ladder, except by its top."""
@@ -120,10 +126,10 @@ class Climb:
         while piece is not None:
             self.steer(entity, piece)
             await after_physics()
-            left, top, right, _ = piece
-            on_top = body.bottom <= top + 1e-3 and left < body.right and body.left < right
+            left, _, right, _ = piece
+            on_top = _depth(entity, piece) <= 1e-3 and left < body.right and body.left < right
             piece = body.zone_box(self.zone) or (piece if on_top else None)
-            if body.grounded or piece is None:
+            if body.standing or piece is None:
                 return
             await before_physics()
             if entity.controls["jump"].pressed:
@@ -131,12 +137,19 @@ class Climb:
 
     def steer(self, entity: Entity, piece: Rect) -> None:
         body, state, dt = entity.body, motion(entity), entity.world.dt
-        left, top, right, _ = piece
+        left, _, right, _ = piece
         state.face(state.steering)
         body.vx = self.speed * state.steering
-        body.vy = max(self.speed * entity.controls.y, round(top - body.bottom, 6) / dt)
+        steered = self.speed * entity.controls.y * body.gravity_direction
+        state.fall_speed = max(steered, round(-_depth(entity, piece), 6) / dt)
         if body.vy and not body.vx and right - left <= 2 * body.width:
             # Lined up with the ladder, it fits through the hole that the ladder leads into.
             body.vx = approach(0, ((left + right) / 2 - body.x) / dt, self.speed)
-        if body.vy < 0:
+        if state.fall_speed < 0:
             body.launch(body.vy)
+
+
+def _depth(entity: Entity, ladder: Rect) -> float:
+    """How far the feet are from the top of a ladder, in px. Upside down, its bottom is its top."""
+    body, (_, top, _, bottom) = entity.body, ladder
+    return body.bottom - top if body.gravity_direction > 0 else bottom - body.top

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
 from hoptick.moves.state import motion, sign
-from hoptick.waits import Duration, all_of, race, span, ticks, until
+from hoptick.waits import Duration, all_of, condition, race, span, ticks, until, weak_override
 from hoptick.world import Entity
 
 
@@ -30,11 +30,12 @@ class Dash:
             raise GameError(f'Dash needs a key: give the Game `keys={{"{self.action}": "x"}}`')
         body, state = entity.body, motion(entity)
         pushed_off = state.jumped.where(lambda jump: jump.kind in ("ground", "bounce"))
+        free = condition(lambda: not state.in_custom_mode, "free to dash")
         while True:
-            await entity.controls[self.action].press(buffer=ticks(4))
-            with until(pushed_off), state.override(dash_spent=True):
+            await entity.controls[self.action].press(buffer=ticks(4), when=free)
+            with until(pushed_off), weak_override(state, dash_spent=True):
                 await self.fly(entity)
-                footing = race(body.grounded, state.climbing, state.stomped)
+                footing = race(body.standing, state.climbing, state.stomped)
                 await all_of(span(self.rest), footing)
 
     async def fly(self, entity: Entity) -> None:
@@ -43,10 +44,17 @@ class Dash:
         x = x if x or y else state.facing.value
         state.face(x)
         speed = self.speed / math.hypot(x, y)
-        with until(state.jumped), state.override(mode="dash"), body.override(gravity_scale=0):
-            body.vx, body.vy = x * speed, y * speed
-            if y < 0:
+        vx, vy = x * speed, y * speed
+        with (
+            weak_override(state, mode="dash", gravity_factor=0),
+            until(race(state.jumped, state.mode != "dash")),
+        ):
+            body.vx, body.vy = vx, vy
+            if state.fall_speed < 0:
                 body.launch(body.vy)
-            await race(span(self.duration), state.stomped)
-            body.vx *= self.keeps
-            body.vy *= self.keeps
+            stomped = (await race(span(self.duration), state.stomped)).place == 1
+            # A speed that the game has set meanwhile is not the dash's to take away.
+            if body.vx == vx:
+                body.vx *= self.keeps
+            if body.vy == vy or stomped:
+                body.vy *= self.keeps

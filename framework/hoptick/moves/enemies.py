@@ -1,10 +1,9 @@
 """Walking about, giving chase and being stomped."""
 
-import itertools
 from dataclasses import dataclass
 
 from hoptick.moves.state import approach, motion, sign
-from hoptick.waits import after_physics, race, tick
+from hoptick.waits import after_physics, race, tick, until, weak_override
 from hoptick.world import Entity
 
 _CONTACT_PX = 1e-6
@@ -12,23 +11,28 @@ _CONTACT_PX = 1e-6
 
 @dataclass(frozen=True)
 class Patrol:
-    """Walk, turn at walls and fall off ledges."""
+    """Walk, turn at walls and fall off ledges. It waits while any `mode` is set."""
 
     speed: float
     direction: int = -1
 
     async def __call__(self, entity: Entity) -> None:
-        for side in itertools.cycle((self.direction, -self.direction)):
+        state, side = motion(entity), self.direction
+        while True:
+            if state.mode:
+                await (~state.mode)
             entity.body.vx = side * self.speed
-            motion(entity).face(side)
+            state.face(side)
             await after_physics()
             await self.walk(entity, side)
+            if not state.mode:
+                side = -side
 
     async def walk(self, entity: Entity, side: int) -> None:
-        """Return when it is time to turn."""
+        """Return when it is time to turn, or when a mode begins."""
         body = entity.body
         if body.vx:
-            await race(body.wall(side), body.bumped)
+            await race(body.wall(side), body.bumped, motion(entity).mode)
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,14 @@ class CarefulPatrol(Patrol):
     depth: float = 8
 
     async def walk(self, entity: Entity, side: int) -> None:
-        body = entity.body
-        while body.vx and not body.wall(side):
-            if body.grounded and not body.ground_ahead(side, self.depth):
-                return
-            await after_physics()
+        body, mode = entity.body, motion(entity).mode
+        if not body.vx:
+            return
+        with until(body.bumped):
+            while not (body.wall(side) or mode):
+                if body.vx and body.standing and not body.ground_ahead(side, self.depth):
+                    return
+                await after_physics()
 
 
 @dataclass(frozen=True)
@@ -59,14 +66,14 @@ class Chase:
         while True:
             await tick()
             prey = world.space.nearest(body.x, body.y, self.kind)
-            if prey is not None and body.distance_to(prey) < self.near:
-                with state.override(mode="chase"):
+            if prey is not None and body.distance_to(prey) < self.near and not state.mode:
+                with weak_override(state, mode="chase"), until(state.mode != "chase"):
                     while not prey.ended and body.distance_to(prey) <= self.far:
                         # No farther than its prey, or it would shake from side to side under it.
                         body.vx = approach(0, (prey.x - body.x) / world.dt, self.speed)
                         state.face(sign(round(body.vx, 6)))
                         await tick()
-                body.vx = 0
+                    body.vx = 0
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,8 @@ class Stomp:
     """A behaviour of the enemy: a `kind` that touches it from above ends it, and any other dies.
 
     From above means with its centre over `margin` px higher, or having begun the tick on top.
-    The stomper rebounds at the speed it fell.
+    Above is judged by the stomper's gravity. The stomper rebounds at the speed it fell, unless it
+    is in a mode of the game's own.
     """
 
     kind: type[Entity]
@@ -83,10 +91,12 @@ class Stomp:
     async def __call__(self, entity: Entity) -> None:
         body = entity.body
         async for hero in body.touches(self.kind):
-            feet_were = hero.body.previous[1] + hero.body.height / 2
-            head_was = body.previous[1] - body.height / 2
-            if body.y - hero.y > self.margin or feet_were <= head_was + _CONTACT_PX:
-                hero.body.launch(-abs(hero.body.arrival_vy))
+            down = hero.body.gravity_direction
+            feet_were = hero.body.previous[1] * down + hero.body.height / 2
+            head_was = body.previous[1] * down - body.height / 2
+            if (body.y - hero.y) * down > self.margin or feet_were <= head_was + _CONTACT_PX:
+                if not motion(hero).in_custom_mode:
+                    hero.body.launch(-abs(hero.body.arrival_vy) * down)
                 motion(hero).stomped.emit(entity)
                 entity.end()
             else:

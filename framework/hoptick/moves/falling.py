@@ -2,8 +2,8 @@
 
 from dataclasses import KW_ONLY, dataclass
 
-from hoptick.moves.state import motion, override_while
-from hoptick.waits import before_physics, condition, tick
+from hoptick.moves.state import along_gravity, motion, standing_upside_down
+from hoptick.waits import before_physics, condition, tick, weak_override
 from hoptick.world import Entity
 
 
@@ -23,15 +23,18 @@ class Fall:
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
-        gravity = body.gravity if self.gravity is None else self.gravity
-        limit = body.max_fall if self.max_speed is None else self.max_speed
-        with state.override(held_gravity=gravity), body.override(gravity=0, max_fall=limit):
+        settings = {}
+        if self.gravity is not None:
+            settings["gravity"] = along_gravity(entity, self.gravity)
+        if self.max_speed is not None:
+            settings["max_fall"] = self.max_speed
+        with weak_override(body, **settings), state._adding_gravity():
             while True:
                 await tick()
-                gain = state.gravity * body.gravity_scale * entity.world.dt
-                way = -1 if gain < 0 else 1
-                if body.vy * way < body.max_fall and (self.on_ground or not body.grounded):
-                    body.vy = way * min((body.vy + gain) * way, body.max_fall)
+                speed, limit = state.fall_speed, state.max_fall
+                if speed < limit and (self.on_ground or not body.standing):
+                    pull = abs(body.gravity * body.gravity_scale) * state.gravity_factor
+                    state.fall_speed = min(speed + pull * entity.world.dt, limit)
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,16 @@ class Hang:
     below: float
     """The top is wherever it rises or falls slower than this."""
     gravity_scale: float = 0.5
+    """Multiplies gravity, on top of the body's own `gravity_scale`."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
         slow = condition(lambda: abs(body.vy) < self.below, "near the top")
-        hanging = entity.controls["jump"] & ~body.grounded & ~state.mode & slow
-        await override_while(hanging, body, gravity_scale=self.gravity_scale)
+        hanging = entity.controls["jump"] & ~body.standing & ~state.mode & slow
+        while True:
+            await hanging
+            with weak_override(state, gravity_factor=self.gravity_scale):
+                await (~hanging)
 
 
 @dataclass(frozen=True)
@@ -56,25 +63,29 @@ class FastFall:
     max_speed: float
 
     async def __call__(self, entity: Entity) -> None:
-        body, state = entity.body, motion(entity)
+        state = motion(entity)
         diving = entity.controls["down"] & ~state.sliding & ~state.mode
         while True:
             await diving
-            with body.override(max_fall=self.max_speed):
+            with weak_override(state, fall_limit=self.max_speed):
                 await (~diving)
-            if not state.mode:
-                body.vy = min(body.vy, body.max_fall)
+            if not state.mode and state.fall_speed <= self.max_speed:  # More is the game's doing.
+                state.fall_speed = min(state.fall_speed, state.max_fall)
 
 
 @dataclass(frozen=True)
 class DropThrough:
-    """Down drops through one-way floors. A jump on the same tick wins."""
+    """Down drops through one-way floors. A jump on the same tick wins.
+
+    Upside down, Up drops too, so that a ladder behind the floor can be reached.
+    """
 
     async def __call__(self, entity: Entity) -> None:
-        body, state = entity.body, motion(entity)
-        wanted = entity.controls["down"] & body.grounded & ~state.mode
+        body, state, controls = entity.body, motion(entity), entity.controls
+        upward = controls["up"] & controls["jump"].up & standing_upside_down(entity)
+        wanted = ((controls["down"] & body.standing) | upward) & ~state.mode
         while True:
             await wanted
             await before_physics()
-            if wanted and body.drop():
+            if wanted and not state._drops_barred and body.drop():
                 state.dropped.emit()

@@ -4,9 +4,21 @@ import math
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
-from hoptick.moves.state import motion
-from hoptick.waits import Duration, before_physics, condition, race, span, ticks, to_ticks, until
+from hoptick.moves.state import along_gravity, motion
+from hoptick.waits import (
+    Duration,
+    before_physics,
+    condition,
+    race,
+    span,
+    ticks,
+    to_ticks,
+    until,
+    weak_override,
+)
 from hoptick.world import Entity
+
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -35,12 +47,12 @@ class Jump:
     async def __call__(self, entity: Entity) -> None:
         state, button = motion(entity), entity.controls["jump"]
         if self.height and self.time_to_top:
-            state.gravity = 2 * self.height / self.time_to_top**2
+            state.gravity = along_gravity(entity, 2 * self.height / self.time_to_top**2)
         own_buffer = max(1, to_ticks(self.buffer, entity.world.game.rate))
         possible = condition(state.possible_jump, "a jump is possible")
         with (
-            state.override(jump_speed=self.speed or self.speed_for_height(entity)),
-            state.allow("ground", entity.body.grounded.within(self.coyote)),
+            weak_override(state, jump_speed=self.speed or self.speed_for_height(entity)),
+            state.allow("ground", entity.body.standing.within(self.coyote)),
         ):
             while True:
                 with until(state.buffer_ticks.changes()):
@@ -50,14 +62,14 @@ class Jump:
 
     def speed_for_height(self, entity: Entity) -> float:
         body, dt = entity.body, entity.world.dt
-        gravity = motion(entity).gravity * body.gravity_scale
-        if gravity <= 0 or self.height is None:
+        gravity = abs(body.gravity * body.gravity_scale)
+        if not gravity or self.height is None:
             raise GameError(
                 "a Jump to a height needs gravity: list Fall first, or give time_to_top"
             )
         # Whole ticks follow the true parabola if the first one moves at its mean speed.
         first_tick = math.sqrt(2 * gravity * self.height) - gravity * dt / 2
-        return first_tick + body.gravity * body.gravity_scale * dt
+        return first_tick if motion(entity)._fall_adds_gravity else first_tick + gravity * dt
 
 
 @dataclass(frozen=True)
@@ -67,7 +79,7 @@ class Coyote:
     time: Duration
 
     async def __call__(self, entity: Entity) -> None:
-        with motion(entity).allow("ground", entity.body.grounded.within(self.time)):
+        with motion(entity).allow("ground", entity.body.standing.within(self.time)):
             await entity.ended
 
 
@@ -78,7 +90,9 @@ class Buffer:
     time: Duration
 
     async def __call__(self, entity: Entity) -> None:
-        with motion(entity).override(buffer_ticks=to_ticks(self.time, entity.world.game.rate)):
+        with weak_override(
+            motion(entity), buffer_ticks=to_ticks(self.time, entity.world.game.rate)
+        ):
             await entity.ended
 
 
@@ -96,7 +110,7 @@ class AirJumps:
         counted = state.jumped.where(lambda jump: jump.kind != "wall" and self.count is not None)
         while True:
             with until(race(body.lands(), state.climbing.rises())):
-                with state.allow("air", ~body.grounded):
+                with state.allow("air", ~body.standing):
                     for _ in range(1 + (self.count or 0)):
                         await counted
                 await entity.ended
@@ -112,13 +126,16 @@ class ShortHop:
         body, state, button = entity.body, motion(entity), entity.controls["jump"]
         while True:
             await before_physics()
-            if body.vy < 0 and button.up and not (state.bouncing or state.mode):
+            if state.fall_speed < 0 and button.up and not (state.bouncing or state.mode):
                 body.vy *= self.keeps
 
 
 @dataclass(frozen=True)
 class Sustain:
-    """Variable height: a jump keeps its first speed while the button is held, up to `time`."""
+    """Variable height: a jump keeps its first speed while the button is held, up to `time`.
+
+    It ends early if anything but gravity slows the rise, such as the game setting `vy`.
+    """
 
     time: Duration = 0.2
 
@@ -127,11 +144,26 @@ class Sustain:
         let_go = button.up & ~state.bouncing
         async for _ in state.jumped:
             await before_physics()  # by now, surfaces and platforms have had their say
-            speed = body.vy
-            with until(race(let_go | body.ceiling | state.mode, state.jumped, span(self.time))):
-                while True:
-                    await before_physics()
-                    body.vy = min(body.vy, speed)
+            with until(
+                race(let_go | body.head_blocked | state.mode, state.jumped, span(self.time))
+            ):
+                await self._keep_rising(entity)
+
+    async def _keep_rising(self, entity: Entity) -> None:
+        body, state = entity.body, motion(entity)
+
+        def most_lost_in_a_tick() -> float:
+            pull = abs(body.gravity * body.gravity_scale) * max(1, state.gravity_factor)
+            return pull * entity.world.dt + _ROUNDING
+
+        speed, direction = state.fall_speed, body.gravity_direction
+        while True:
+            last, loss = state.fall_speed, most_lost_in_a_tick()
+            await before_physics()
+            slowed = state.fall_speed - last > max(loss, most_lost_in_a_tick())
+            if slowed or body.gravity_direction != direction:
+                return
+            state.fall_speed = min(state.fall_speed, speed)
 
 
 @dataclass(frozen=True)
@@ -145,18 +177,20 @@ class Bounce:
         body, state = entity.body, motion(entity)
 
         def strength() -> float:
+            if state.in_custom_mode:
+                return 0
             return max((each.bounce for each in body.surfaces()), default=0)
 
-        on_a_pad = body.grounded & condition(strength, "on a pad")
+        on_a_pad = body.standing & condition(strength, "on a pad")
         while True:
             await on_a_pad
-            with state.override(jumps_barred=True):
+            with weak_override(state, jumps_barred=True):
                 await before_physics()
             if on_a_pad:
                 entity.controls["jump"].spend()
                 state.take_off("bounce", strength())
-                with state.override(bouncing=True):
-                    await race(state.jumped, body.grounded, state.mode.rises())
+                with weak_override(state, bouncing=True):
+                    await race(state.jumped, body.standing, state.mode.rises())
 
 
 @dataclass(frozen=True)
@@ -179,10 +213,10 @@ class KeepMomentum:
             await state.jumped.where(lambda jump: jump.kind == "ground")
             vx, vy = body.floor_velocity
             body.vx += vx
-            body.vy += min(vy, 0)
-            with state.override(drift=vx):
-                await race(body.grounded, body.at_wall.rises(), state.mode.rises())
-            if vx and body.grounded:
+            state.fall_speed += min(vy * body.gravity_direction, 0)
+            with weak_override(state, drift=vx):
+                await race(body.standing, body.at_wall.rises(), state.mode.rises())
+            if vx and body.standing and not state.in_custom_mode:
                 body.vx -= body.floor_velocity[0]
 
 
@@ -193,5 +227,5 @@ class RoundCorners:
     reach: float
 
     async def __call__(self, entity: Entity) -> None:
-        with entity.body.override(corner=self.reach):
+        with weak_override(entity.body, corner=self.reach):
             await entity.ended

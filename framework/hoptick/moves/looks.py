@@ -1,4 +1,4 @@
-"""Moves of the sprite alone. They never change the body."""
+"""Moves of the sprite alone. They never change the body, and they build on what the game sets."""
 
 from dataclasses import dataclass
 
@@ -23,6 +23,7 @@ class Squash:
     async def __call__(self, entity: Entity) -> None:
         body, jumped = entity.body, motion(entity).jumped
         width = 1.0
+        true_scale = shown = entity.sprite.scale_x
         while True:
             match (await race(jumped, body.lands(), paint())).place:
                 case 0:
@@ -30,7 +31,10 @@ class Squash:
                 case 1:
                     width = self.land
                 case _:
-                    entity.sprite.scale_x = max(width - abs(body.vy) / self.thin_at, _NARROWEST)
+                    if entity.sprite.scale_x != shown:
+                        true_scale = entity.sprite.scale_x
+                    factor = max(width - abs(body.vy) / self.thin_at, _NARROWEST)
+                    entity.sprite.scale_x = shown = true_scale * factor
                     width += (1 - width) * self.closes
 
 
@@ -42,6 +46,11 @@ class Lean:
     speed: float
 
     async def __call__(self, entity: Entity) -> None:
+        body = entity.body
+        upright = shown = entity.sprite.angle
         while True:
             await paint()
-            entity.sprite.angle = self.degrees * entity.body.vx / self.speed
+            if entity.sprite.angle != shown:
+                upright = entity.sprite.angle
+            lean = self.degrees * body.vx / self.speed * body.gravity_direction
+            entity.sprite.angle = shown = upright + lean

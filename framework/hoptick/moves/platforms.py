@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
-from hoptick.moves.state import sign
-from hoptick.waits import Duration, before_physics, ease, span, tween
+from hoptick.moves.state import motion, sign
+from hoptick.waits import Duration, before_physics, ease, span, tween, until
 from hoptick.world import Entity
 
 _FLUSH_PX = 1e-3
@@ -18,6 +18,7 @@ class Shuttle:
     """Move a `Platform` to and fro, turning round at walls, floors and ceilings.
 
     A one-way platform also turns when a rider's head meets a ceiling. A solid one crushes.
+    If the game sets its velocity, it goes on at that one.
     """
 
     vx: float = 0
@@ -28,14 +29,24 @@ class Shuttle:
         # Physics lets a body through terrain that it starts in, so it must head for the open.
         if _is_buried(entity, sign(vx), sign(vy)) and not _is_buried(entity, -sign(vx), -sign(vy)):
             vx, vy = -vx, -vy
+        mode, given = motion(entity).mode, (body.vx, body.vy)
         while True:
             await before_physics()
+            if mode:
+                await (~mode)
+                given = body.vx, body.vy
+                continue
+            if body.vx != given[0] and (body.vx or body.free(sign(given[0]) * _FLUSH_PX, 0)):
+                vx = body.vx
+            if body.vy != given[1] and (body.vy or body.free(0, sign(given[1]) * _FLUSH_PX)):
+                vy = body.vy
             if vx and not body.free(sign(vx) * _FLUSH_PX, 0):
                 vx = -vx
             body.vx, body.vy = vx, vy
             if vy and _is_stopped(entity, vy):
                 vy = -vy
                 body.vy = 0 if _is_stopped(entity, vy) else vy
+            given = body.vx, body.vy
 
 
 def _is_buried(platform: Entity, across: int, down: int) -> bool:
@@ -52,25 +63,34 @@ def _is_stopped(platform: Entity, vy: float) -> bool:
     if not body.free(0, sign(vy) * _FLUSH_PX):
         return True
     dy = vy * platform.world.dt
-    return vy < 0 and body.one_way and any(_is_pinned(each, dy) for each in _riders(platform))
+    return body.one_way and any(_is_pinned(each, dy) for each in _riders(platform, dy))
 
 
 def _is_pinned(rider: Entity, dy: float) -> bool:
     """In a stack of solid riders, it is the top ones that need the room."""
-    if rider.body.solid and (others := _riders(rider)):
+    if rider.body.solid and (others := _riders(rider, dy)):
         return any(_is_pinned(each, dy) for each in others)
     return not rider.body.free(0, dy)
 
 
-def _riders(carrier: Entity) -> list[Entity]:
-    body = carrier.body
-    near = carrier.world.space.overlapping(body.left, body.top - 1, body.right, body.top, Entity)
-    return [each for each in near if each.body.grounded and each.body.bottom < body.top + _FLUSH_PX]
+def _riders(carrier: Entity, dy: float) -> list[Entity]:
+    """Those who stand on the side of `carrier` that leads as it moves by `dy`."""
+    body, down = carrier.body, -sign(dy)
+    face = body.top if down > 0 else body.bottom
+    top, bottom = sorted((face, face - down))
+    near = carrier.world.space.overlapping(body.left, top, body.right, bottom, Entity)
+    return [
+        each
+        for each in near
+        if each.body.standing
+        and each.body.gravity_direction == down
+        and (each.body.y - face) * down + each.body.height / 2 < _FLUSH_PX
+    ]
 
 
 @dataclass(frozen=True)
 class FollowPath:
-    """Go from its start through `points` and back, for ever. Nothing stops it."""
+    """Go from its start through `points` and back, for ever. Only a `mode` makes it wait."""
 
     points: Sequence[tuple[float, float]]
     """In px from where it starts."""
@@ -91,6 +111,14 @@ class FollowPath:
         out = [(start[0] + dx, start[1] + dy) for dx, dy in self.points]
         back = [] if self.loop else out[-2::-1]
         for x, y in itertools.cycle([*out, *back, start]):
-            time = math.dist((entity.x, entity.y), (x, y)) / self.speed
-            await tween(entity, max(time, entity.world.dt), self.curve, x=x, y=y)
+            await self._go_to(entity, x, y)
             await span(self.pause)
+
+    async def _go_to(self, entity: Entity, x: float, y: float) -> None:
+        mode = motion(entity).mode
+        while True:
+            await (~mode)
+            time = math.dist((entity.x, entity.y), (x, y)) / self.speed
+            with until(mode):
+                await tween(entity, max(time, entity.world.dt), self.curve, x=x, y=y)
+                return

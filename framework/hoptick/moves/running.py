@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from hoptick.input import Controls
 from hoptick.moves.state import approach, motion, stick
-from hoptick.waits import tick
+from hoptick.waits import tick, weak_override
 from hoptick.world import Entity
 
 
@@ -34,7 +34,7 @@ class Run:
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
-        with state.override(steer=self.steer):
+        with weak_override(state, steer=self.steer):
             while True:
                 await tick()
                 if not state.mode:
@@ -43,7 +43,7 @@ class Run:
 
     def step(self, entity: Entity, vx: float, steering: float) -> float:
         """What one tick makes of `vx`."""
-        dt = entity.world.dt * (1 if entity.body.grounded else self.air_control)
+        dt = entity.world.dt * (1 if entity.body.standing else self.air_control)
         if not dt:
             return vx
         if not steering:

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from hoptick.input import Controls
 from hoptick.waits import Condition, Property, Signal, override
+from hoptick.waits.conditions import Derived
+from hoptick.waits.fingerprints import fingerprint
 from hoptick.world import Entity
+from hoptick.world.hashing import Hashed
 
 _KEY = "moves.motion"
 _RANKS = {"ladder": 1, "wall": 2, "ground": 3, "air": 4}
+_STOCK_MODES = ("", "dash", "climb", "chase")
 
 
 class Takeoff(NamedTuple):
@@ -28,7 +34,15 @@ def stick(controls: Controls) -> float:
     return controls.x
 
 
-class Motion:
+_plain_state = attrgetter(
+    *("steer", "barred_side", "barred_steering", "drift", "jump_speed", "jumps_barred"),
+    *("_drops_barred", "_gravity_factor"),
+)
+_AT_REST = ["", 1, False, False, False, 0, stick, 0, 0, 0, 0, False, False, 1]
+"""The values of the properties and the plain state of a new `Motion`."""
+
+
+class Motion(Hashed):
     """Where an entity's moves meet, and where sounds and looks listen. Get it with `motion`."""
 
     jumped = Signal[Takeoff]("a jump")
@@ -36,7 +50,7 @@ class Motion:
     stomped = Signal[Entity]("a stomp")
     """Gives the enemy that this entity has stomped."""
     mode = Property("", "a move in charge")
-    """The move that has the body to itself, such as "dash". Most others wait until it is ""."""
+    """The move that has the body to itself, such as "dash". It is "" when none has."""
     facing = Property(1, "facing")
     sliding = Property(False, "sliding down a wall")
     bouncing = Property(False, "bouncing")
@@ -46,7 +60,7 @@ class Motion:
     def __init__(self, entity: Entity) -> None:
         self.entity = entity
 
-        # Moves set these for each other, always by an override.
+        # Moves set these for each other, always by a weak override.
         self.steer: Callable[[Controls], float] = stick
         self.barred_side = 0
         """Steering to this side counts as `barred_steering`."""
@@ -55,9 +69,16 @@ class Motion:
         """The vx that running counts as standing still."""
         self.jump_speed = 0.0
         self.jumps_barred = False
-        self.held_gravity: float | None = None
-        """The gravity that `Fall` has taken over from the body."""
+        self._drops_barred = False
+        self._gravity_factor = 1.0
+        self._fall_adds_gravity = False
         self._ways: dict[object, tuple[str, Condition]] = {}
+        self._fingerprinted: tuple[list[object], str] = _AT_REST, ""
+
+    @property
+    def in_custom_mode(self) -> bool:
+        """Whether `mode` is one of the game's own, in which no stock move drives the body."""
+        return self.mode.value not in _STOCK_MODES
 
     @property
     def climbing(self) -> Condition:
@@ -72,15 +93,59 @@ class Motion:
 
     @property
     def gravity(self) -> float:
-        """The pull on the body before its `gravity_scale`, whether physics adds it or `Fall`."""
-        return self.entity.body.gravity if self.held_gravity is None else self.held_gravity
+        """The body's `gravity`, whether physics adds it or `Fall` does."""
+        return self.entity.body.gravity
 
     @gravity.setter
     def gravity(self, gravity: float) -> None:
-        if self.held_gravity is None:
-            self.entity.body.gravity = gravity
-        else:
-            self.held_gravity = gravity
+        self.entity.body.gravity = gravity
+
+    @property
+    def gravity_factor(self) -> float:
+        """Moves multiply gravity by this, which leaves the body's `gravity_scale` to the game."""
+        return self._gravity_factor
+
+    @gravity_factor.setter
+    def gravity_factor(self, factor: float) -> None:
+        self._gravity_factor = factor
+        self.entity.body._gravity_factor = 0.0 if self._fall_adds_gravity else float(factor)
+
+    @property
+    def fall_limit(self) -> float | None:
+        """A limit in px a second that moves use in place of the body's `max_fall`, or None."""
+        limit = self.entity.body._fall_limit
+        return None if limit < 0 else limit
+
+    @fall_limit.setter
+    def fall_limit(self, limit: float | None) -> None:
+        self.entity.body._fall_limit = -1.0 if limit is None else float(limit)
+
+    @property
+    def max_fall(self) -> float:
+        """The limit on the speed of a fall that applies now, in px a second."""
+        limit = self.fall_limit
+        return self.entity.body.max_fall if limit is None else limit
+
+    @property
+    def fall_speed(self) -> float:
+        """The body's speed along its gravity, in px a second. It is negative in a rise."""
+        body = self.entity.body
+        return body.vy * body.gravity_direction
+
+    @fall_speed.setter
+    def fall_speed(self, speed: float) -> None:
+        body = self.entity.body
+        body.vy = speed * body.gravity_direction
+
+    @contextmanager
+    def _adding_gravity(self) -> Iterator[None]:
+        """For a `with` block, physics adds no gravity, because `Fall` does."""
+        try:
+            with override(self, _fall_adds_gravity=True):
+                self.gravity_factor = self._gravity_factor
+                yield
+        finally:
+            self.gravity_factor = self._gravity_factor
 
     def override(self, **values: object) -> AbstractContextManager[None]:
         """Set attributes or properties for the length of a `with` block."""
@@ -91,6 +156,7 @@ class Motion:
         """For a `with` block, let `Jump` answer a press with this kind of jump while `when` holds.
 
         One press makes one jump. Kinds of your own go first, then ladder, wall, ground and air.
+        In a mode of your own, only kinds of your own are made.
         """
         token = object()
         self._ways[token] = kind, when
@@ -102,11 +168,14 @@ class Motion:
     def possible_jump(self) -> str:
         """The kind of jump that a press would make now, or ""."""
         kinds = [kind for kind, when in self._ways.values() if not self.jumps_barred and when]
+        if kinds and self.in_custom_mode:
+            kinds = [kind for kind in kinds if kind not in _RANKS]
         return min(kinds, key=lambda kind: _RANKS.get(kind, 0), default="")
 
     def take_off(self, kind: str, strength: float = 1.0) -> None:
-        """Jump now, and tell the other moves."""
-        self.entity.body.launch(-self.jump_speed * strength)
+        """Jump now, against gravity, and tell the other moves."""
+        body = self.entity.body
+        body.launch(-self.jump_speed * strength * body.gravity_direction)
         self.jumped.emit(Takeoff(kind, strength))
 
     def face(self, side: float) -> None:
@@ -114,13 +183,47 @@ class Motion:
         if side:
             self.facing.value = sign(side)
 
+    @cached_property
+    def _properties(self) -> tuple[Property[Any], ...]:
+        return (
+            self.mode,
+            self.facing,
+            self.sliding,
+            self.bouncing,
+            self.dash_spent,
+            self.buffer_ticks,
+        )
+
+    def _fingerprint(self) -> str:
+        """It is "" while nothing has changed, so that merely calling `motion` changes no hash."""
+        state = [each._value for each in self._properties]
+        state += _plain_state(self)
+        if self._ways:
+            state += [kind for kind, _ in self._ways.values()]
+        if state != self._fingerprinted[0]:
+            self._fingerprinted = state, "" if state == _AT_REST else fingerprint(state)
+        return self._fingerprinted[1]
+
 
 def motion(entity: Entity) -> Motion:
     """The one `Motion` of any entity: `async for jump in motion(hero).jumped`."""
     found: Motion | None = vars(entity).get(_KEY)
     if found is None:
         found = vars(entity)[_KEY] = Motion(entity)
+        if entity._id:
+            entity.world._hasher.refresh(entity)
     return found
+
+
+def standing_upside_down(entity: Entity) -> Condition:
+    """Holds while it stands on a ceiling."""
+    body, standing = entity.body, entity.body.standing
+    return Derived(lambda: standing and body.gravity_direction < 0, "{} upside down", standing)
+
+
+def along_gravity(entity: Entity, gravity: float) -> float:
+    """A move's own figure for gravity, turned upward if the body's `gravity` is negative."""
+    return -abs(gravity) if entity.body.gravity < 0 else gravity
 
 
 async def override_while(holds: Condition, target: object, /, **values: object) -> None:

@@ -5,44 +5,32 @@ entity differs, the second sum's change divided by the first's is that entity's 
 """
 
 import struct
-import zlib
 
-from hoptick.physics import Body
 from hoptick.world import World
-from hoptick.world.hashing import plain
+from hoptick.world.hashing import VERSION
 
 CLUE_BYTES = 8
 _PRIME = 2**31 - 1
 _SUMS = struct.Struct("<II")
-_MOTION = struct.Struct("<dddd")
 
 
-def clue(world: World) -> bytes:
+def clue(world: World, version: int = VERSION) -> bytes:
     total = weighted = 0
-    pack, properties_of = _MOTION.pack, world.hashed.get
-    for number, entity in world.entities.items():
-        at = entity._anchor
-        if isinstance(at, Body):  # adding 0.0 turns -0.0 into 0.0
-            motion = pack(at.cx + 0.0, at.cy + 0.0, at.vx + 0.0, at.vy + 0.0)
-        else:
-            motion = pack(at.x + 0.0, at.y + 0.0, 0.0, 0.0)
-        values = b"[]"
-        if properties := properties_of(number):
-            values = ascii([plain(each.value) for each in properties]).encode()
-        checksum = zlib.crc32(motion + values)
+    for number, checksum in world._hasher.checksums(version):
         total += checksum
         weighted += checksum * number
     return _SUMS.pack(total % _PRIME, weighted % _PRIME)
 
 
-def culprit(world: World, expected: bytes) -> str | None:
+def culprit(world: World, expected: bytes, version: int = VERSION) -> str | None:
     """The entity by which `world` differs from the one that gave the clue, if it is only one."""
     total, weighted = (
         (a - b) % _PRIME
-        for a, b in zip(_SUMS.unpack(clue(world)), _SUMS.unpack(expected), strict=True)
+        for a, b in zip(_SUMS.unpack(clue(world, version)), _SUMS.unpack(expected), strict=True)
     )
     if not total:
-        return None
+        agree = version > 1 and not weighted  # Version 1 has no contacts in its clues.
+        return "the world's own state, such as `world.random` or a property" if agree else None
     number = weighted * pow(total, -1, _PRIME) % _PRIME
     if entity := world.entities.get(number):
         return str(entity)

@@ -12,9 +12,9 @@ from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.clues import CLUE_BYTES
 from hoptick.world.drop_in import DropIn
+from hoptick.world.hashing import VERSION
 
 FORMAT = "hoptick recording"
-VERSION = 1
 HASH_BYTES = 4
 MOST_TICKS = 60 * 60 * 60 * 24
 MOST_PLAYERS = 1000
@@ -45,7 +45,7 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     ticks: Annotated[int, msgspec.Meta(ge=0, le=MOST_TICKS)]
     inputs: list[Change]
     hashes: bytearray
-    """The first 4 bytes of each tick's hash; empty if none were taken."""
+    """The first 4 bytes of each tick's hash, as `version` defines it; empty if none were taken."""
     clues: bytearray = msgspec.field(default_factory=bytearray)
     """8 bytes a tick that tell which entity differs: see `clues.py`. May stop early."""
 
@@ -92,10 +92,10 @@ def read_recording(path: Path) -> Recording:
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
             raise GameError(f"{path}: is not a hoptick recording")
-        if header.version != VERSION:
+        if not 1 <= header.version <= VERSION:
             raise GameError(
                 f"{path}: is a recording of version {header.version}, and this hoptick reads "
-                f"version {VERSION}; upgrade hoptick"
+                f"versions 1 to {VERSION}; upgrade hoptick"
             )
         recording = msgspec.json.decode(text, type=Recording)
     except OSError as error:

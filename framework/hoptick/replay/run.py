@@ -8,10 +8,11 @@ from pathlib import Path
 from hoptick.errors import GameError, unknown
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.clues import clue, culprit
-from hoptick.replay.recording import FORMAT, HASH_BYTES, VERSION, Recording, read_recording
+from hoptick.replay.recording import FORMAT, HASH_BYTES, Recording, read_recording
 from hoptick.scheduler import Stage
 from hoptick.world import Game, Level, World
 from hoptick.world.game import HeroType
+from hoptick.world.hashing import VERSION
 
 
 class DiffersError(Exception):
@@ -165,7 +166,16 @@ class Replay(Run):
     def step(self) -> None:
         recorded = next(self._snapshots, None)
         self.advance(recorded)
-        tick = self.world.tick
-        if self.check and recorded and self.source.hash_of(tick) != self.recording.hash_of(tick):
+        if self.check and recorded:
+            self._compare()
+
+    def _compare(self) -> None:
+        """Compare this tick with the source, by the hash of the source's own version."""
+        world, tick, version = self.world, self.world.tick, self.source.version
+        if version == VERSION:
+            found = self.recording.hash_of(tick)
+        else:
+            found = world._hasher.digest(version)[:HASH_BYTES]
+        if found != self.source.hash_of(tick):
             expected = self.source.clue_of(tick)
-            raise DiffersError(tick, culprit(self.world, expected) if expected else None)
+            raise DiffersError(tick, culprit(world, expected, version) if expected else None)

@@ -12,28 +12,58 @@ from hoptick.replay.clues import clue, culprit
 from hoptick.replay.recording import Recording
 from hoptick.replay.run import Run
 from hoptick.scheduler.reports import is_users
+from hoptick.waits.fingerprints import fingerprint
+from hoptick.world import World
 
+_FEWEST_TICKS_BETWEEN_LOOKS = 30
+_MOST_LOOKS = 40
 _CLOCKS = {"time", "monotonic", "perf_counter", "process_time", "now", "utcnow", "today"}
 _CLOCK_OWNERS = {"time", "datetime", "date", "pygame.time"}
 _SHARED_CHANCE = getattr(random.random, "__self__", None)
 
 
 def check_twice(make: Callable[[], Run], inputs: Recording) -> list[str]:
-    """Play the same inputs on two runs from `make`. Each line given back is a fault."""
+    """Play the same inputs on two runs from `make`. Each line given back is a fault.
+
+    The hashes are compared on each tick. Plain attributes, which take far longer to read, are
+    compared now and then, and on the last tick.
+    """
     found: dict[str, None] = {}
-    first = make()
-    states = []
-    with contextlib.closing(first.world):
+    interval = max(_FEWEST_TICKS_BETWEEN_LOOKS, inputs.ticks // _MOST_LOOKS)
+    states, attributes = [], {}
+    with contextlib.closing((first := make()).world) as world:
         for snapshot in inputs.snapshots():
             first.advance(snapshot)
-            states.append((first.world.state(), clue(first.world)))
-    with _spying(found), contextlib.closing((second := make()).world) as world:
+            states.append((world.state(), clue(world)))
+            if not world.tick % interval or world.tick == inputs.ticks:
+                attributes[world.tick] = _attributes(world)
+    with _spying(found):
+        second = make()
+    with contextlib.closing(second.world) as world:
         for snapshot, (state, expected) in zip(inputs.snapshots(), states, strict=True):
-            second.advance(snapshot)
+            with _spying(found):
+                second.advance(snapshot)
             if world.state() != state:
                 where = f", in {name}" if (name := culprit(world, expected)) else ""
                 return [f"two runs of the same input differ from tick {world.tick}{where}", *found]
+            if world.tick in attributes:
+                changed = _attributes(world).items() ^ attributes[world.tick].items()
+                if changed:
+                    when = f"by tick {world.tick}, in {min(changed)[0]}"
+                    return [f"two runs of the same input differ {when}", *found]
+        with _spying(found):
+            world.close()
     return list(found)
+
+
+def _attributes(world: World) -> dict[str, int]:
+    """A hash of each attribute of the world and its entities, by a name like "Bat#3.speed"."""
+    owners = {"world": world, **{str(each): each for each in world.entities.values()}}
+    return {
+        f"{label}.{name}": hash(fingerprint([value]))
+        for label, owner in owners.items()
+        for name, value in vars(owner).items()
+    }
 
 
 @contextlib.contextmanager

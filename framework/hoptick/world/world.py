@@ -133,9 +133,7 @@ class World(Guarded):
         self._jobs = Jobs(stage.nursery, self.input)
         self._controls: dict[int, Controls] = {}
         self._kinds: dict[type, dict[int, Any]] = {}  # the entities of each class asked about
-        self._hasher = Hasher(self.space, self.deaths, self.finished)
-        self.hashed = self._hasher.properties
-        """The properties that `state` covers, by the id of their entity."""
+        self._hasher = Hasher(self)
         self.spawned = 0
         self.root = Root()
         self.root._enter(self, 0, None)
@@ -335,8 +333,8 @@ class World(Guarded):
         self.camera._follow(None if self.hero is None else self.hero._anchor)
 
     def state(self) -> bytes:
-        """An 8-byte hash of every entity's place, speed, contacts and properties."""
-        return self._hasher.digest(self.tick, self.spawned, len(self.entities))
+        """An 8-byte hash of the entities, bodies, properties, stock moves and `random`."""
+        return self._hasher.digest()
 
     def close(self) -> None:
         """End every behaviour and run its cleanup."""
