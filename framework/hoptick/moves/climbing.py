@@ -114,7 +114,7 @@ class Climb:
                 if hold.cancelled_caught or controls["jump"].pressed:
                     await span(self.regrab)
                 elif upside_down:  # Down has brought it here, and must not drop it back.
-                    with weak_override(state, _drops_barred=True):
+                    with weak_override(state, drops_barred=True):
                         await (controls["down"].up | ~upside_down)
 
     async def hold_on(self, entity: Entity) -> None:

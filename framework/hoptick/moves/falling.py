@@ -28,7 +28,7 @@ class Fall:
             settings["gravity"] = along_gravity(entity, self.gravity)
         if self.max_speed is not None:
             settings["max_fall"] = self.max_speed
-        with weak_override(body, **settings), state._adding_gravity():
+        with weak_override(body, **settings), weak_override(state, fall_adds_gravity=True):
             while True:
                 await tick()
                 speed, limit = state.fall_speed, state.max_fall
@@ -87,5 +87,5 @@ class DropThrough:
         while True:
             await wanted
             await before_physics()
-            if wanted and not state._drops_barred and body.drop():
+            if wanted and not state.drops_barred and body.drop():
                 state.dropped.emit()

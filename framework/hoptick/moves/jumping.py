@@ -69,7 +69,7 @@ class Jump:
             )
         # Whole ticks follow the true parabola if the first one moves at its mean speed.
         first_tick = math.sqrt(2 * gravity * self.height) - gravity * dt / 2
-        return first_tick if motion(entity)._fall_adds_gravity else first_tick + gravity * dt
+        return first_tick if motion(entity).fall_adds_gravity else first_tick + gravity * dt
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hoptick.input import Controls
+from hoptick.physics.falling import set_fall_limit, set_gravity_factor
 from hoptick.waits import Condition, Property, Signal, override
 from hoptick.waits.conditions import Derived
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world import Entity
-from hoptick.world.hashing import Hashed
+from hoptick.world.hashing import Hashed, attach
 
 _KEY = "moves.motion"
 _RANKS = {"ladder": 1, "wall": 2, "ground": 3, "air": 4}
@@ -36,7 +37,7 @@ def stick(controls: Controls) -> float:
 
 _plain_state = attrgetter(
     *("steer", "barred_side", "barred_steering", "drift", "jump_speed", "jumps_barred"),
-    *("_drops_barred", "_gravity_factor"),
+    *("drops_barred", "_gravity_factor"),
 )
 _AT_REST = ["", 1, False, False, False, 0, stick, 0, 0, 0, 0, False, False, 1]
 """The values of the properties and the plain state of a new `Motion`."""
@@ -69,7 +70,8 @@ class Motion(Hashed):
         """The vx that running counts as standing still."""
         self.jump_speed = 0.0
         self.jumps_barred = False
-        self._drops_barred = False
+        self.drops_barred = False
+        self._fall_limit: float | None = None
         self._gravity_factor = 1.0
         self._fall_adds_gravity = False
         self._ways: dict[object, tuple[str, Condition]] = {}
@@ -108,17 +110,27 @@ class Motion(Hashed):
     @gravity_factor.setter
     def gravity_factor(self, factor: float) -> None:
         self._gravity_factor = factor
-        self.entity.body._gravity_factor = 0.0 if self._fall_adds_gravity else float(factor)
+        set_gravity_factor(self.entity.body, 0 if self._fall_adds_gravity else factor)
+
+    @property
+    def fall_adds_gravity(self) -> bool:
+        """Whether `Fall` adds the body's gravity, so that physics adds none."""
+        return self._fall_adds_gravity
+
+    @fall_adds_gravity.setter
+    def fall_adds_gravity(self, adds: bool) -> None:
+        self._fall_adds_gravity = adds
+        set_gravity_factor(self.entity.body, 0 if adds else self._gravity_factor)
 
     @property
     def fall_limit(self) -> float | None:
         """A limit in px a second that moves use in place of the body's `max_fall`, or None."""
-        limit = self.entity.body._fall_limit
-        return None if limit < 0 else limit
+        return self._fall_limit
 
     @fall_limit.setter
     def fall_limit(self, limit: float | None) -> None:
-        self.entity.body._fall_limit = -1.0 if limit is None else float(limit)
+        self._fall_limit = limit
+        set_fall_limit(self.entity.body, limit)
 
     @property
     def max_fall(self) -> float:
@@ -136,16 +148,6 @@ class Motion(Hashed):
     def fall_speed(self, speed: float) -> None:
         body = self.entity.body
         body.vy = speed * body.gravity_direction
-
-    @contextmanager
-    def _adding_gravity(self) -> Iterator[None]:
-        """For a `with` block, physics adds no gravity, because `Fall` does."""
-        try:
-            with override(self, _fall_adds_gravity=True):
-                self.gravity_factor = self._gravity_factor
-                yield
-        finally:
-            self.gravity_factor = self._gravity_factor
 
     def override(self, **values: object) -> AbstractContextManager[None]:
         """Set attributes or properties for the length of a `with` block."""
@@ -196,7 +198,7 @@ class Motion(Hashed):
 
     def _fingerprint(self) -> str:
         """It is "" while nothing has changed, so that merely calling `motion` changes no hash."""
-        state = [each._value for each in self._properties]
+        state = [each.value for each in self._properties]
         state += _plain_state(self)
         if self._ways:
             state += [kind for kind, _ in self._ways.values()]
@@ -209,9 +211,8 @@ def motion(entity: Entity) -> Motion:
     """The one `Motion` of any entity: `async for jump in motion(hero).jumped`."""
     found: Motion | None = vars(entity).get(_KEY)
     if found is None:
-        found = vars(entity)[_KEY] = Motion(entity)
-        if entity._id:
-            entity.world._hasher.refresh(entity)
+        found = Motion(entity)
+        attach(entity, _KEY, found)
     return found
 
 

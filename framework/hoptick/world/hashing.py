@@ -37,6 +37,13 @@ class Hashed:
         raise NotImplementedError
 
 
+def attach(entity: Entity, name: str, part: Hashed) -> None:
+    """Keep `part` in an attribute of `entity`, and hash it from now on."""
+    vars(entity)[name] = part
+    if entity._id:
+        entity.world._hasher.refresh(entity)
+
+
 class _Members(NamedTuple):
     """What to hash of one entity, beside its place and its body."""
 
