@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hoptick.moves.state import approach, motion, sign
 from hoptick.waits import after_physics, race, tick, until, weak_override
 from hoptick.world import Entity
+from hoptick.world.entity import end
 
 _CONTACT_PX = 1e-6
 
@@ -98,6 +99,6 @@ class Stomp:
                 if not motion(hero).in_custom_mode:
                     hero.body.launch(-abs(hero.body.arrival_vy) * down)
                 motion(hero).stomped.emit(entity)
-                entity.end()
+                end(entity)
             else:
-                hero.end()
+                end(hero)

@@ -62,7 +62,7 @@ def assign(entity: Entity, name: str, value: Any) -> None:
                 replace_visual(entity, name, value)
     object.__setattr__(entity, name, value)
     if entity._id and isinstance(value, Property) and not entity._has_ended:
-        entity.world._hasher.add(entity)
+        entity.world._hasher.refresh(entity)
 
 
 def replace_visual(entity: Entity, name: str, new: object) -> None:

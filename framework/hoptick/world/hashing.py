@@ -92,7 +92,7 @@ class Hasher:
         self._everyone = None
 
     def _note(self, entity: Entity, first: tuple[Property[Any], ...] | None) -> None:
-        named = entity.properties()
+        named = entity._watched_properties()
         properties = tuple(named.values())
         self._members[entity._id] = _Members(
             " ".join((type(entity).__name__, *named)),
