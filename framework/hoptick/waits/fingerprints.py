@@ -24,7 +24,6 @@ from hoptick.waits.base import PerInstance
 from hoptick.waits.conditions import Condition
 
 _SIMPLE = frozenset({bool, int, str, type(None)})
-_LIBRARIES = sys.stdlib_module_names | {"hoptick", "trio"}
 _NAMED = (type, types.FunctionType, types.MethodType, types.BuiltinFunctionType)
 _CYCLE_ROUNDS = 3
 """How many references away an object in a cycle takes account of its neighbours."""
@@ -46,12 +45,12 @@ def fingerprint(values: list[Any]) -> str:
 
 def is_mutable(value: object) -> bool:
     """Whether the fingerprint of this very object can change, as that of a list can."""
-    kind = type(value)
+    kind: type = type(value)
     if kind in _SIMPLE or kind is float:
         return False
     if isinstance(value, tuple):
         return any(isinstance(each, tuple) or is_mutable(each) for each in value)
-    return _reader(kind) not in (_label, _enum_name, _qualified_name, _number, str)
+    return _reader(kind) not in _UNCHANGING
 
 
 def _flat(values: list[Any]) -> str | None:
@@ -128,7 +127,8 @@ def _reader(kind: type) -> Callable[[Any], str | _Parts]:
             return reader
     # The inside of a sprite, a task or an open file differs from one process to the next.
     packages = {(base.__module__ or "").partition(".")[0] for base in kind.__mro__}
-    if packages & {"hoptick", "trio"} or kind.__module__.partition(".")[0] in _LIBRARIES:
+    is_pythons = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+    if packages & {"hoptick", "trio"} or (is_pythons and not dataclasses.is_dataclass(kind)):
         return _label
     if hasattr(kind, "tolist"):  # a NumPy array
         return lambda value: _Parts([value.tolist()])
@@ -178,6 +178,7 @@ def _number(value: float) -> str:
     return hex(number) if isinstance(number, int) else repr(float(number))
 
 
+_UNCHANGING: tuple[object, ...] = _label, _enum_name, _qualified_name, _number, str
 _READERS: Sequence[tuple[Any, Callable[[Any], str | _Parts]]] = (
     (enum.Enum, _enum_name),
     ((bool, type(None), str, bytes, bytearray, array.array, range), ascii),

@@ -172,7 +172,7 @@ class Property(PerInstance, Condition, Generic[T]):
         return iter(cast("list[Any]", self._value))
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(cast("list[Any]", self._value))
+        return reversed(cast("list[object]", self._value))
 
     def __contains__(self, item: object) -> bool:
         return _read(item) in cast("list[Any]", self._value)
