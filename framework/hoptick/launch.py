@@ -1,6 +1,7 @@
 """Starts a game, and ends it with a clear message where it cannot go on."""
 
 import contextlib
+import math
 import random
 import sys
 import traceback
@@ -11,13 +12,15 @@ from typing import TypeVar
 import trio
 
 from hoptick.app import App
+from hoptick.crashes import slug
 from hoptick.errors import GameError
 from hoptick.files import unused
 from hoptick.project import is_only_wanted
-from hoptick.replay import DiffersError, Replay
+from hoptick.replay import DiffersError, Replay, write_recording
 from hoptick.replay.twice import is_game_code
 from hoptick.scheduler import BehaviourError, Stage, open_stage
-from hoptick.storage import user_folder
+from hoptick.scheduler.stage import STALL_SECONDS
+from hoptick.storage import game_folder
 from hoptick.world import Game, Level, World
 
 T = TypeVar("T")
@@ -26,15 +29,25 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def play(
-    game: Game, level: str | Path | None = None, hero: str | None = None, *, watch: bool = False
+    game: Game,
+    level: str | Path | None = None,
+    hero: str | None = None,
+    *,
+    watch: bool = False,
+    tools: bool = True,
 ) -> None:
     """Open a game in a window and return when it is over: the last line of a script.
 
-    With `watch`, saving the game's code, a level or a picture reloads it.
+    With `watch`, saving the game's code, a level or a picture reloads it. Give `tools=False` for
+    a game that goes to players: the developer keys then do nothing, and a behaviour that runs for
+    long without waiting is never stopped. A bundled game has no tools in any case.
     """
     if not is_only_wanted(game):
         with exits():
-            on_stage(lambda stage: play_on(stage, game, level, hero, watch=watch))
+            on_stage(
+                lambda stage: play_on(stage, game, level, hero, watch=watch, tools=tools),
+                stall_seconds=STALL_SECONDS if tools else math.inf,
+            )
 
 
 async def play_on(
@@ -45,11 +58,11 @@ async def play_on(
     record: Path | None = None,
     *,
     watch: bool = False,
+    tools: bool = True,
 ) -> None:
     """Play in a window. With no display, write the level's demo as a GIF instead."""
     from hoptick.app import film
     from hoptick.backend.window import has_display
-    from hoptick.devtools.window import show
 
     game.hero(hero)
     if level is not None or game.named_levels or game.flow is None:  # a flow may make its own
@@ -70,10 +83,53 @@ async def play_on(
         if record is not None:
             print(f"Nothing was played, so {record} was not written.")
         return
-    seed, folder = random.getrandbits(32), user_folder(game.save_name)
+    seed, folder = random.getrandbits(32), game_folder(game)
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
     app.begin()
-    await show(app, watch=watch, record=record)
+    await show(app, watch=watch, record=record, tools=tools)
+
+
+async def show(
+    app: App, *, watch: bool = False, record: Path | None = None, tools: bool = True
+) -> None:
+    """Run an app that has begun in a window. A shipped game never imports the tools."""
+    from hoptick.app import loop
+
+    bench = None
+    try:
+        if tools and not getattr(sys, "frozen", False):
+            from hoptick.devtools.loop import ToolLoop
+            from hoptick.devtools.workbench import Workbench
+
+            bench = workbench = Workbench(app, watch=watch)
+            await loop.show(app, lambda _, window, audio: ToolLoop(workbench, window, audio))
+        elif not watch:
+            await loop.show(app)
+        elif tools:
+            raise GameError("a bundled game has no files to watch")
+        else:
+            raise GameError("`watch=True` is one of the tools, so it cannot go with `tools=False`")
+    finally:
+        if bench is not None:
+            bench.close()
+            app = bench.app
+        if record is not None:
+            _record(app, record)
+
+
+def _record(app: App, path: Path) -> None:
+    """Write the last run to `path`, and beside it each earlier one that was finished."""
+    runs = [*app.finishes, *([app.last_played.recording] if app.last_played else [])]
+    if (last := next((each for each in reversed(runs) if each.ticks), None)) is None:
+        if sys.exception() is None:
+            print(f"hoptick: no level was played, so {path} was not written", file=sys.stderr)
+        return
+    write_recording(last, path)
+    for recording in app.finishes:
+        if recording is not last:
+            beside = unused(path.with_stem(f"{path.stem}-{slug(recording.level)}"))
+            write_recording(recording, beside)
+            print(f"hoptick: your finish of {recording.level} is in {beside}", file=sys.stderr)
 
 
 def say_guesses(world: World) -> None:
@@ -81,11 +137,11 @@ def say_guesses(world: World) -> None:
         print(f"hoptick: {note}", file=sys.stderr)
 
 
-def on_stage(work: Callable[[Stage], Awaitable[T]]) -> T:
+def on_stage(work: Callable[[Stage], Awaitable[T]], stall_seconds: float = STALL_SECONDS) -> T:
     """Run `work` in a Trio run of its own."""
 
     async def main() -> T:
-        async with open_stage() as stage:
+        async with open_stage(stall_seconds) as stage:
             return await work(stage)
 
     return trio.run(main)

@@ -20,12 +20,18 @@ _played = weakref.WeakSet[Game]()
 
 def game_spec(folder: Path) -> str:
     """The game named by `[tool.hoptick]` in the folder's pyproject.toml, else the sample game."""
+    return _named_game(folder) or SAMPLE_GAME
+
+
+def _named_game(folder: Path) -> str | None:
     file = folder / "pyproject.toml"
     if not file.is_file():
-        return SAMPLE_GAME
+        return None
     try:
-        settings = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool", {})
-        spec = settings.get("hoptick", {"game": SAMPLE_GAME}).get("game")
+        tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool", {})
+        if (settings := tools.get("hoptick")) is None:
+            return None
+        spec = settings.get("game")
     except (OSError, ValueError, AttributeError) as error:
         raise GameError(f"{file}: cannot be read: {error}") from None
     if not isinstance(spec, str):
@@ -129,6 +135,20 @@ def spec_of(game: Game, folder: Path) -> str | None:
     except GameError:
         usual = None
     return None if usual in (where + suffix, module.__name__ + suffix) else where + suffix
+
+
+def project_of(game: Game, folder: Path) -> Path | None:
+    """The project that `folder` lies in, if that is where this game is being made.
+
+    A project is a folder with a pyproject.toml, which names a game or lies above this one's code.
+    """
+    home = home_of(game)
+    code = Path(str(home[0].__file__)).resolve() if home else None
+    for root in folder.resolve(), *folder.resolve().parents:
+        if (root / "pyproject.toml").is_file():
+            holds_code = code and code.is_relative_to(root) and "site-packages" not in code.parts
+            return root if holds_code or _named_game(root) else None
+    return None
 
 
 def replay_command(recording: Path, game: Game, folder: Path, *options: str) -> str:

@@ -15,8 +15,8 @@ from wide_levels import Walker, load
 from hoptick import App
 from hoptick.backend import render
 from hoptick.backend.window import has_display
-from hoptick.devtools.window import show
 from hoptick.input.devices import KEYBOARD
+from hoptick.launch import show
 from hoptick.replay import Run
 from hoptick_game import game
 

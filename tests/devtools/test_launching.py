@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from hoptick.project import find_game, project_of
 from hoptick.replay import read_recording
 
 WINDOW = {"SDL_VIDEODRIVER": "dummy"}
@@ -106,11 +107,39 @@ def test_the_projects_own_game_needs_no_option_to_replay_its_crash(pond, hoptick
     assert read_recording(pond / "crash-shore.json").ticks == 15
 
 
-@pytest.mark.parametrize("frozen", [False, True])
-def test_a_script_has_the_tools_and_a_bundle_has_none(folder, frozen):
-    result = run_script(folder, WRITE_TEST, f"sys.frozen = {frozen}\n{PLAY}")
-    assert result.returncode == 0, result.stderr
-    assert (folder / "tests" / "test_playing_main.py").exists() is not frozen
+@pytest.mark.parametrize(("frozen", "tools"), [(False, True), (True, True), (False, False)])
+def test_a_script_has_the_tools_and_a_shipped_game_does_not_import_them(folder, frozen, tools):
+    (folder / "pyproject.toml").touch()
+    end = f"sys.frozen = {frozen}\n{PLAY[:-1]}, tools={tools})\n"
+    result = run_script(folder, WRITE_TEST, end + "print('hoptick.devtools' in sys.modules)")
+    has_tools = tools and not frozen
+    assert (result.returncode, result.stdout) == (0, f"{has_tools}\n"), result.stderr
+    assert (folder / "tests" / "test_playing_main.py").exists() is has_tools
+
+
+def test_f2_writes_nothing_outside_a_project(folder):
+    result = run_script(folder, WRITE_TEST)
+    assert result.returncode == 0 and "pyproject.toml" in result.stderr
+    assert not (folder / "tests").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_project"), [("[project]", False), ("[tool.hoptick]\ngame = 'mine'", True)]
+)
+def test_a_project_names_a_game_or_holds_its_code(folder, settings, is_project):
+    (folder / "pyproject.toml").write_text(settings)
+    found = project_of(find_game("hoptick_game"), folder / "levels")
+    assert found == (folder.resolve() if is_project else None)
+
+
+@pytest.mark.parametrize(
+    ("frozen", "tools", "status"), [(False, True, 1), (True, True, 0), (False, False, 0)]
+)
+def test_the_stall_guard_never_ends_a_shipped_game(folder, frozen, tools, status):
+    act = "    import time\n    for _ in range(100): time.sleep(0.01)\n    close()"
+    end = "import hoptick.launch\nhoptick.launch.STALL_SECONDS = 0.3\n"
+    result = run_script(folder, act, f"{end}sys.frozen = {frozen}\n{PLAY[:-1]}, tools={tools})")
+    assert result.returncode == status, result.stderr
 
 
 def test_a_script_can_watch_itself(folder):

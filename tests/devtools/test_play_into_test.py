@@ -42,6 +42,12 @@ odd = Game({NAME: "P...\\n####"}, Odd)
 """
 
 
+@pytest.fixture(autouse=True)
+def project(folder):
+    """F2 writes only inside a project."""
+    (folder / "pyproject.toml").write_text('[tool.hoptick]\ngame = "hoptick_game"\n')
+
+
 def odd_game(folder, step="0", before="pass", name="main"):
     text = SCRIPT.replace("STEP", step).replace("BEFORE", before).replace("NAME", repr(name))
     (folder / "odd one.py").write_text(text, encoding="utf-8")

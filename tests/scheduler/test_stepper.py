@@ -4,6 +4,7 @@ import contextlib
 import gc
 import os
 import signal
+import sys
 import time
 import weakref
 
@@ -275,3 +276,28 @@ def test_a_behaviour_cannot_step_its_own_world_or_open_a_stage():
         return log
 
     assert play(then=misuse) == ["refused"]
+
+
+def test_the_last_stage_to_close_leaves_trio_as_it_was():
+    async def main():
+        runner = trio._core._run.GLOBAL_RUN_CONTEXT.runner
+        before = runner.deadlines, dict(runner.instruments["_all"]), sys.get_asyncgen_hooks()
+        for _ in range(2):
+            with trio.move_on_after(0.05) as scope:
+                async with open_stage() as stage:
+                    async with open_stage():
+                        pass
+                    scheduler = Scheduler(stage)
+                    scheduler.spawn(lambda: trio.sleep(1 / 60), "nap")
+                    scheduler.settle()
+                    scheduler.step()
+                    assert not scheduler.fibers
+                await trio.sleep_forever()
+            assert scope.cancelled_caught
+            assert before == (
+                runner.deadlines,
+                runner.instruments["_all"],
+                sys.get_asyncgen_hooks(),
+            )
+
+    trio.run(main)

@@ -12,7 +12,7 @@ from hoptick.cli.outputs import GIF, PNG, RECORDING, spare
 from hoptick.cli.terrain import terrain_options, with_terrain
 from hoptick.errors import GameError
 from hoptick.input.holds import feed, parse_hold
-from hoptick.launch import on_stage, play_on, say_guesses
+from hoptick.launch import on_stage, play_on, say_guesses, show
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.replay.recording import MOST_TICKS
 from hoptick.scheduler import Stage
@@ -154,7 +154,6 @@ def _repeat(
 
 async def _watch(run: Replay) -> None:
     from hoptick.backend.window import has_display
-    from hoptick.devtools.window import show
 
     if not has_display():
         raise GameError("there is no display for --window; --gif FILE films it instead")

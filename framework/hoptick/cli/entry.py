@@ -25,7 +25,7 @@ def main() -> None:
         except (ReaderGoneError, BrokenPipeError):  # `head`, say, has seen enough
             _drop_output()
         except OSError as error:
-            from hoptick.devtools.crashes import explain
+            from hoptick.crashes import explain
 
             try:
                 _flush()

@@ -47,7 +47,7 @@ def the_games_home() -> tuple[ModuleType, str]:
     try:
         return locate_game(click.get_current_context().meta.get("game"))
     except Exception as error:
-        from hoptick.devtools.crashes import explain
+        from hoptick.crashes import explain
 
         raise GameError(explain(error)[0]) from None
 

@@ -39,6 +39,8 @@ class LiveReload:
             # read. But after a bad edit, the mend may lie in a file that never has been.
             suffixes = _MEDIA + _SOURCES if self.unloaded else _MEDIA
             saved = {path for path in saved if path in known or path.suffix.lower() in suffixes}
+            # macOS writes a `._` file of metadata beside each file on some disks.
+            saved = {path for path in saved if not path.name.startswith("._")}
             self.unloaded |= saved
         return bool(saved)
 

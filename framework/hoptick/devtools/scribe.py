@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hoptick.devtools.crashes import slug
+from hoptick.crashes import slug
 from hoptick.devtools.rerun import discard, rerun
 from hoptick.devtools.transcript import outcome, transcript
 from hoptick.errors import GameError

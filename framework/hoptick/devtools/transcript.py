@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from hoptick.devtools.crashes import slug
+from hoptick.crashes import slug
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay import Recording
 from hoptick.world import World
@@ -132,15 +132,17 @@ def _wait(ticks: int) -> Iterator[str]:
 
 def _changes(before: Snapshot, now: Snapshot) -> Iterator[str]:
     still = {(held.player, held.action) for held in now.held}
-    calls: dict[tuple[str, int, float], list[str]] = {}
+    calls: dict[tuple[str, int, float, bool], list[str]] = {}
     for player, action, _ in before.held:
         if (player, action) not in still:
-            calls.setdefault(("release", player, 1), []).append(literal(action))
+            calls.setdefault(("release", player, 1, False), []).append(literal(action))
     for held in now.held:
         if held not in before.held:
-            calls.setdefault(("hold", held.player, held.strength), []).append(literal(held.action))
-    for (verb, player, strength), actions in calls.items():
+            call = "hold", held.player, held.strength, (held.player, held.action) in now.carried
+            calls.setdefault(call, []).append(literal(held.action))
+    for (verb, player, strength, carried), actions in calls.items():
         options = [f"player={player}"] * (player != 0) + [f"strength={strength}"] * (strength != 1)
+        options += ["carried=True"] * carried
         yield from _call(f"sim.{verb}", actions + options)
     if now.pointer != before.pointer:
         yield f"sim.point({now.pointer[0]:.0f}, {now.pointer[1]:.0f})"

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hoptick.app import App
-from hoptick.devtools.crashes import explain, keep_crash
+from hoptick.crashes import explain, keep_crash
 from hoptick.devtools.inspector import LANE_TICKS, Inspector
 from hoptick.devtools.live import LiveReload
 from hoptick.devtools.probes import Trail, attached
 from hoptick.devtools.rerun import Chore
 from hoptick.devtools.scribe import write_test
 from hoptick.devtools.timeline import Timeline
+from hoptick.project import project_of
 from hoptick.replay import Run
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
@@ -178,7 +179,10 @@ class Workbench:
     def _write_test(self) -> Chore:
         if (run := self.timeline.run) is None or self.timeline.tape is None:
             self._say("there is no run to turn into a test: open a level first")
+        elif (root := project_of(run.game, Path.cwd())) is None:
+            self._say("no test was written: run the game from a folder with its pyproject.toml")
+            print(f"hoptick: {self.notice}", file=sys.stderr)
         else:
-            path = yield from write_test(run, Path.cwd())
-            self._say(f"wrote {path.relative_to(Path.cwd())}")
+            path = yield from write_test(run, root)
+            self._say(f"wrote {path.relative_to(root)}")
             print(f"hoptick: {self.notice}", file=sys.stderr)

@@ -1,18 +1,15 @@
-"""Catches two mistakes that raise nothing by themselves: a missing `await` and an endless loop."""
+"""Catches a missing `await`, which raises nothing by itself."""
 
 import contextlib
-import ctypes
 import opcode
 import sys
-import threading
-import time
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
-from hoptick.scheduler.reports import MistakeError, Stalled
-from hoptick.scheduler.stepper import Stepper, running
+from hoptick.scheduler.reports import MistakeError
+from hoptick.scheduler.stepper import running
 
 _POP_TOP = opcode.opmap["POP_TOP"]
 _UNAWAITED = "coroutine '.*' was never awaited"
@@ -56,29 +53,3 @@ def catch_missing_awaits(elsewhere: list[str]) -> Iterator[None]:
         warnings.filterwarnings("always", _UNAWAITED, RuntimeWarning)
         warnings.showwarning = intercept  # type: ignore[assignment]
         yield
-
-
-@contextlib.contextmanager
-def catch_stalls(steppers: Collection[Stepper], seconds: float) -> Iterator[None]:
-    """Interrupt a behaviour that uses `seconds` of processor time without waiting.
-
-    Processor time does not pass at a debugger's prompt or while the machine sleeps.
-    """
-    thread, done = threading.get_ident(), threading.Event()
-
-    def watch() -> None:
-        last, start = None, 0.0
-        while not done.wait(seconds / 4):
-            now = [(each.rounds, each.running) for each in list(steppers) if each.running]
-            if now != last or not now:
-                last, start = now, time.process_time()
-            elif time.process_time() - start >= seconds:
-                last = None
-                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                interrupt(ctypes.c_ulong(thread), ctypes.py_object(Stalled))
-
-    threading.Thread(target=watch, name="hoptick watchdog", daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()

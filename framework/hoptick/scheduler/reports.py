@@ -5,7 +5,7 @@ from __future__ import annotations
 import linecache
 import re
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from types import FrameType, TracebackType
 from typing import TYPE_CHECKING
@@ -24,11 +24,17 @@ OUTSIDE_HINT = (
     "or in a test use `await sim.until(...)`"
 )
 LOOP_HINT = "this loop never waits for a tick: put `await tick()` in it, or add a missing `await`"
+YIELD_HINT = (
+    "an async generator must not `yield` inside `until`, `during` or a cancel scope, which "
+    "would cancel the loop that uses it: put that block around the `async for`"
+)
 
 # Python's own words for common slips, which differ between its versions, and the cure for each.
 _AWAITED = r"TypeError: (object )?'?({})'? (can't be used in 'await'|object can't be awaited)"
 _HINTS = {
     "event loop": ASYNCIO_HINT,
+    "Cancel scope stack corrupted": YIELD_HINT,
+    "generator ignored GeneratorExit": "a generator cannot `yield` while it cleans up",
     _AWAITED.format("bool"): (
         "write `~a` for `not a`, and `condition(lambda: body.vy > 0)` for a plain comparison"
     ),
@@ -36,6 +42,9 @@ _HINTS = {
     "_GeneratorContextManager.*(await|asynchronous)": "use it in a plain `with` block",
     "'State' object is not callable": "a state takes no brackets: `await body.grounded`",
 }
+
+ATTRIBUTE_HINTS: dict[str, Callable[[str], str]] = {}
+"""By the name of a class, what gives the likely fix for an attribute that it lacks."""
 
 _MACHINERY = ("trio", "outcome", "asyncio", "contextlib", "hoptick")
 _MOST_NAMED = 6
@@ -97,13 +106,17 @@ def standing(fiber: Fiber) -> Standing:
 def blame(error: BaseException, label: object, tick: int, place: str | None) -> BaseException:
     """The error to raise from a step in which the behaviour `label` raised `error`."""
     while isinstance(error, BaseExceptionGroup):
-        first, *others = error.exceptions
-        for other in others:
+        first, *others = sorted(error.exceptions, key=lambda each: not _is_failure(each))
+        for other in filter(_is_failure, others):
             first.add_note(f"another task of the same nursery raised {other!r}")
         error = first
     if not isinstance(error, Exception | Stalled):
         return error  # Ctrl-C, an exit or a test's own outcome
-    steps = list(traceback.walk_tb(error.__traceback__))
+    # The jump at the end of a loop may have no line, and a stall is often stopped there.
+    steps = [
+        (frame, line or frame.f_code.co_firstlineno)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
     if own := [step for step in steps if is_users(step[0])]:
         frame, line = own[-1]
         place = f"{frame.f_code.co_filename}:{line}"
@@ -112,9 +125,27 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
     if not isinstance(error, GameError | Stalled):
         cause = f"{type(error).__name__}: {cause}"
     cause += "".join(f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, cause))
+    if isinstance(error, AttributeError) and (advice := _attribute_advice(error)):
+        cause += f"; {advice}"
     blamed = BehaviourError(f"{label} on tick {tick}{f' at {place}' if place else ''}: {cause}")
     blamed.__cause__ = error
     return blamed
+
+
+def _attribute_advice(error: AttributeError) -> str | None:
+    if hasattr(type(error.obj), "_advice_about"):
+        return error.obj._advice_about(error.name or "")  # type: ignore[attr-defined, no-any-return]
+    # A failed assignment names its object and attribute only in the message.
+    lacking = re.match(r"'(?:\w+\.)*(\w+)' object has no attribute '(\w+)'", str(error))
+    if lacking and lacking[1] in ATTRIBUTE_HINTS:
+        return ATTRIBUTE_HINTS[lacking[1]](lacking[2])
+    return None
+
+
+def _is_failure(error: BaseException) -> bool:
+    if isinstance(error, BaseExceptionGroup):
+        return any(map(_is_failure, error.exceptions))
+    return not isinstance(error, WorldClosed | GeneratorExit)
 
 
 def endless(fibers: Sequence[Fiber], tick: int) -> BehaviourError:

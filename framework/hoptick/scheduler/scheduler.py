@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import enum
 import functools
 from collections.abc import Awaitable, Callable
@@ -11,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import trio
 
 from hoptick.scheduler import reports
-from hoptick.scheduler.stepper import Stepper
+from hoptick.scheduler.generators import Generators
+from hoptick.scheduler.stepper import Stepper, running
 
 if TYPE_CHECKING:
     from hoptick.scheduler.stage import Stage
@@ -53,6 +53,11 @@ def notify(watchers: Watchers) -> None:
             waker.wake()
 
 
+def _is_cancelled() -> bool:
+    fiber = running()
+    return fiber is None or fiber.cancelled
+
+
 class Scheduler(Stepper):
     """The time and the tasks of one world."""
 
@@ -67,6 +72,7 @@ class Scheduler(Stepper):
         self.polled: Watchers = {}
         """Those who are asked to look again at the start of each tick and after physics."""
         self.closed = False
+        self.generators = Generators(self)
         self._stage = stage
         self._scopes: dict[trio.CancelScope, _OnEnd[Any] | None] = {}
         self._failure: BaseException | None = None
@@ -100,10 +106,18 @@ class Scheduler(Stepper):
             with scope:
                 if not scope.cancel_called:
                     script = script()
-                    result = await script
+                    try:
+                        result = await script
+                    finally:
+                        if self.generators.started:
+                            self.generators.end_behaviour(label)
                     completed = True
-        except trio.Cancelled:
-            raise
+        except trio.Cancelled as error:
+            if _is_cancelled():
+                raise
+            self.fail(
+                reports.MistakeError(reports.YIELD_HINT).with_traceback(error.__traceback__), label
+            )
         except BaseException as error:
             self.fail(error, label)
         finally:
@@ -137,7 +151,7 @@ class Scheduler(Stepper):
             notify(watchers)
         if self.polled and not phase & 1:
             notify(self.polled)
-        if self.ready or self.deadlines:
+        if self.ready or self.deadlines or self.generators.suspects:
             self.settle()
 
     def step(self) -> None:
@@ -149,7 +163,11 @@ class Scheduler(Stepper):
 
     def settle(self) -> None:
         """Run the behaviours that are ready, without moving time on."""
-        if not self.run(_SPARE_WAKEUPS + _WAKEUPS_EACH * len(self.fibers)):
+        settled = self.run(_SPARE_WAKEUPS + _WAKEUPS_EACH * len(self.fibers))
+        while settled and self.generators.suspects:
+            self.generators.close_garbage()
+            settled = self.run(_SPARE_WAKEUPS + _WAKEUPS_EACH * len(self.fibers))
+        if not settled:
             suspects = dict(self.ready)
             for _ in range(20):
                 self.run(1)
@@ -167,20 +185,36 @@ class Scheduler(Stepper):
         del self._stage.schedulers[self]
         for scope in tuple(self._scopes):
             scope.cancel()
+        failures: list[reports.BehaviourError] = []
         try:
-            self.settle()
+            self._settle_closing(failures)
             for _ in range(MOST_CLEANUP_SECONDS * self.rate):
-                if not self.fibers:
+                if failures or not self.fibers:
                     break
                 self.step()
+                self._settle_closing(failures)
         finally:
             for _ in range(10):  # nested cleanups may each need their own interruption
                 if not self._interrupt():
                     break
-                with contextlib.suppress(reports.BehaviourError):
-                    self.settle()
+                self._settle_closing(failures)
             self._interrupt()
             self.abandon()
+            self.generators.forget_all()
+        if failures:
+            raise failures[0]
+
+    def _settle_closing(self, failures: list[reports.BehaviourError]) -> None:
+        """Let the behaviours clean up, and then the generators that they leave."""
+        self._settle_noting(failures)
+        self.generators.close_all()
+        self._settle_noting(failures)
+
+    def _settle_noting(self, failures: list[reports.BehaviourError]) -> None:
+        try:
+            self.settle()
+        except reports.BehaviourError as failure:
+            failures.append(failure)
 
     def _interrupt(self) -> bool:
         leaves = [

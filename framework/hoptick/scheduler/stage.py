@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 import trio
 
-from hoptick.scheduler.guards import catch_missing_awaits, catch_stalls
+from hoptick.scheduler.guards import catch_missing_awaits
 from hoptick.scheduler.reports import MistakeError
 from hoptick.scheduler.scheduler import Scheduler
-from hoptick.scheduler.stepper import running
+from hoptick.scheduler.stalls import catch_stalls
+from hoptick.scheduler.stepper import running, switchboard_installed
 
 STALL_SECONDS = 4.0
 
@@ -30,12 +31,14 @@ class Stage:
 async def open_stage(stall_seconds: float = STALL_SECONDS) -> AsyncIterator[Stage]:
     """Open a stage in any Trio program. Leaving it closes its worlds.
 
-    A behaviour that computes for `stall_seconds` without waiting is stopped with an error.
+    A behaviour that computes or sleeps for `stall_seconds` without waiting is stopped with an
+    error, except in a bundled game. `math.inf` turns that off.
     """
     if running():
         raise MistakeError("a behaviour cannot open a stage: make a World on `world.stage`")
     errors: list[BaseException] = []
     with contextlib.ExitStack() as guards:
+        guards.enter_context(switchboard_installed())
         async with trio.open_nursery() as nursery:
             stage = Stage(nursery)
             guards.enter_context(catch_missing_awaits(stage.missing_awaits))

@@ -10,10 +10,12 @@ docs/architecture.md says what to check when Trio is upgraded.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
@@ -27,6 +29,7 @@ from trio._core._traps import (
 )
 from trio.lowlevel import Abort, Task, enable_ki_protection
 
+from hoptick.scheduler.cleanups import lost_error
 from hoptick.scheduler.reports import ASYNCIO_HINT, OUTSIDE_HINT, MistakeError
 
 if TYPE_CHECKING:
@@ -80,6 +83,37 @@ class Fiber:
     def cancelled(self) -> bool:
         return self.task._cancel_status.effectively_cancelled
 
+    @property
+    def scope(self) -> trio.CancelScope:
+        """The innermost cancel scope that the task is in."""
+        return self.task._cancel_status._scope
+
+    def scopes_inside(self, outer: trio.CancelScope) -> list[trio.CancelScope]:
+        """The scopes that the task has entered inside `outer`, innermost first."""
+        scopes, status = [], self.task._cancel_status
+        while status is not None and status._scope is not outer:
+            scopes.append(status._scope)
+            status = status.parent  # type: ignore[assignment]
+        return [] if status is None else scopes
+
+    def hand_over(self, scopes: list[trio.CancelScope]) -> Callable[[], None]:
+        """Leave these innermost scopes open. The task that calls the result is then in them."""
+        task, innermost, outermost = self.task, scopes[0]._cancel_status, scopes[-1]._cancel_status
+        assert outermost is not None
+        nurseries = [each for each in task._child_nurseries if each.cancel_scope in scopes]
+        task._child_nurseries = [each for each in task._child_nurseries if each not in nurseries]
+        task._activate_cancel_status(outermost.parent)
+
+        def take() -> None:
+            heir = trio.lowlevel.current_task()
+            outermost.parent = heir._cancel_status
+            heir._activate_cancel_status(innermost)
+            heir._child_nurseries += nurseries
+            for nursery in nurseries:
+                nursery._parent_task = heir
+
+        return take
+
     def wake(self) -> None:
         """Make a parked task ready. It looks again at what it waits for, and may park again."""
         scheduler = self.scheduler
@@ -103,7 +137,8 @@ class Fiber:
 
             def throw(_: None) -> object:
                 self.resume = self.task.coro.send
-                return self.task.coro.throw(_error_of(raise_cancel))
+                self.scheduler.thrown = _error_of(raise_cancel)
+                return self.task.coro.throw(self.scheduler.thrown)
 
             self.resume = throw
             self.scheduler.parked.pop(self, None)
@@ -116,6 +151,8 @@ class Fiber:
         values, task._next_send = [task._next_send], None  # popped, so this frame holds no error
         self.resume = task.coro.send
         assert send is not None
+        if isinstance(values[0], outcome.Error):
+            self.scheduler.thrown = values[0].error
         return send(values.pop())
 
 
@@ -148,10 +185,17 @@ class _Switchboard(trio.abc.Instrument):
         self.fibers: dict[Task, Fiber] = {}
         self.adopting: tuple[Stepper, object] | None = None
         self._due: dict[trio.CancelScope, tuple[Stepper, int]] = {}
+        self.stages = 0
         self._real = self.runner.deadlines
-        self.runner.deadlines = self  # type: ignore[assignment]
         self.next_deadline, self.expire = self._real.next_deadline, self._real.expire
+
+    def install(self) -> None:
+        self.runner.deadlines = self
         trio.lowlevel.add_instrument(self)
+
+    def uninstall(self) -> None:
+        self.runner.deadlines = self._real
+        self.runner.instruments.remove_instrument(self)
 
     def add(self, deadline: float, scope: trio.CancelScope) -> None:
         if (stepper := _thread.stepper) is None:
@@ -199,15 +243,30 @@ class _Switchboard(trio.abc.Instrument):
             task._abort_func = fiber.wait = None  # or the task and its fiber form a cycle
 
 
-_switchboard = trio.lowlevel.RunVar[_Switchboard | None]("hoptick", default=None)
+_switchboard = trio.lowlevel.RunVar[_Switchboard]("hoptick")
+
+
+@contextlib.contextmanager
+def switchboard_installed() -> Iterator[None]:
+    """Hook into this Trio run for a stage's life. The last stage leaves the run as it was."""
+    board = _switchboard.get(None) or _Switchboard()
+    _switchboard.set(board)
+    if not board.stages:
+        board.install()
+    board.stages += 1
+    try:
+        yield
+    finally:
+        board.stages -= 1
+        if not board.stages:
+            board.uninstall()
 
 
 class Stepper(trio.abc.Clock):
     """Runs its tasks only when told to, and is Trio's clock while it does."""
 
     def __init__(self, nursery: trio.Nursery, rate: int) -> None:
-        self._board = _switchboard.get() or _Switchboard()
-        _switchboard.set(self._board)
+        self._board = _switchboard.get()
         self._nursery = nursery
         self.tick = 0
         # Rounded up to a binary fraction: times are exact, and no sleep is a tick late.
@@ -219,6 +278,9 @@ class Stepper(trio.abc.Clock):
         self.parked: dict[Fiber, None] = {}
         self.deadlines: dict[int, dict[trio.CancelScope, None]] = {}
         self.running: Fiber | None = None
+        self.thrown: BaseException | None = None
+        """What was raised in the running task to end its wait, such as a cancellation."""
+        self.generator_hooks: tuple[Any, Any] = None, None
         self.rounds = 0
         self.awaits = 0  # in this round
 
@@ -231,13 +293,17 @@ class Stepper(trio.abc.Clock):
     def deadline_to_sleep_time(self, deadline: float) -> float:
         return 0
 
-    def adopt(self, task: Callable[[], Any], label: object) -> None:
+    def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
+        raise NotImplementedError
+
+    def adopt(self, task: Callable[[], Any], label: object) -> Fiber:
         """Start `task()` in the nursery as the youngest of our tasks."""
         self._board.adopting = self, label
         try:
             self._nursery.start_soon(task, name="behaviour")
         finally:
             self._board.adopting = None
+        return next(reversed(self.fibers))
 
     @enable_ki_protection
     def run(self, most_wakeups: int) -> bool:
@@ -247,6 +313,8 @@ class Stepper(trio.abc.Clock):
         runner, context = self._board.runner, GLOBAL_RUN_CONTEXT.__dict__
         outside = runner.clock, context.get("task"), _thread.stepper
         runner.clock, _thread.stepper = self, self
+        hooks = sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(*self.generator_hooks)
         try:
             while most_wakeups > 0:
                 if self.tick in self.deadlines:
@@ -255,17 +323,29 @@ class Stepper(trio.abc.Clock):
                 if not self.ready:
                     return True
                 most_wakeups -= len(self.ready)
-                self._round(context)
+                self.rounds += 1
+                self.awaits = 0
+                self._round(sorted(self.ready, key=_ORDER), context)
             return not self.ready
         finally:
             self.running = None
             runner.clock, context["task"], _thread.stepper = outside
+            sys.set_asyncgen_hooks(*hooks)
 
-    def _round(self, context: dict[str, Any]) -> None:
+    @enable_ki_protection
+    def run_at_once(self, fiber: Fiber) -> None:
+        """Give a new task its first turn in the middle of the running task's."""
+        context = GLOBAL_RUN_CONTEXT.__dict__
+        outer = self.running, self.thrown, context["task"]
+        self.thrown = None
+        try:
+            self._round([fiber], context)
+        finally:
+            self.running, self.thrown, context["task"] = outer
+
+    def _round(self, fibers: list[Fiber], context: dict[str, Any]) -> None:
         ready, parked = self.ready, self.parked
-        self.rounds += 1
-        self.awaits = 0
-        for fiber in sorted(ready, key=_ORDER):
+        for fiber in fibers:
             del ready[fiber]
             self.running = fiber
             context["task"] = task = fiber.task
@@ -275,6 +355,8 @@ class Stepper(trio.abc.Clock):
                 trap = PermanentlyDetachCoroutineObject(outcome.Value(stop.value))
             except BaseException as error:
                 trap = PermanentlyDetachCoroutineObject(outcome.Error(error))
+            if self.thrown is not None:
+                self._after_throw(fiber)
             if trap is TICK:
                 parked[fiber] = None
                 if task._abort_func is not None:
@@ -285,6 +367,11 @@ class Stepper(trio.abc.Clock):
             self._serve(fiber, trap)
             del trap  # it may hold a traceback, and so the task's locals
         self.running = None
+
+    def _after_throw(self, fiber: Fiber) -> None:
+        thrown, self.thrown = self.thrown, None
+        if thrown and thrown.__context__ and (error := lost_error(thrown, fiber.task)):
+            self.fail(error, fiber.label)
 
     def _serve(self, fiber: Fiber, trap: object) -> None:
         """Do at once what Trio's loop would: a wake-up may come at any later moment."""

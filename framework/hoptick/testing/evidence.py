@@ -3,7 +3,6 @@
 import itertools
 from pathlib import Path
 
-from hoptick.errors import GameError
 from hoptick.launch import on_stage
 from hoptick.project import replay_command
 from hoptick.replay import Replay, Run, write_recording
@@ -35,11 +34,12 @@ def leave_evidence(sim: Sim, stem: Path, folder: Path) -> list[str]:
 
 
 async def _repeats(stage: Stage, run: Run, state: bytes) -> bool:
+    replay = None
     try:
         replay = Replay(stage, run.game, run.recording)
         replay.finish()
-    except GameError:
-        return False
     except BehaviourError:
-        return run.world.tick == replay.world.tick
+        return replay is not None and run.world.tick == replay.world.tick
+    except Exception:  # the test's own level or hero cannot be made again from a recording
+        return False
     return replay.world.state() == state

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 import tempfile
 import zlib
 from collections.abc import AsyncIterator, Generator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
-
-from hoptick.errors import GameError
 
 if TYPE_CHECKING:
     from hoptick.testing.sim import Sim
@@ -40,14 +39,53 @@ else:
             yield simulation
 
 
+def _uses_sim(node: object) -> bool:
+    if not isinstance(node, pytest.Function) or "sim" not in node.fixturenames:
+        return False
+    definitions = node._fixtureinfo.name2fixturedefs.get("sim", ())
+    return any(each.func.__module__ == __name__ for each in definitions)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_pycollect_makeitem(
+    collector: pytest.Module | pytest.Class, name: str, obj: Any
+) -> Generator[None, Any, Any]:
+    """Take a `sim` test back from pytest-asyncio and AnyIO, whose auto modes claim every test."""
+    own_marks = list(getattr(obj, "pytestmark", ())) if inspect.isfunction(obj) else None
+    made = yield
+    if isinstance(made, list) and any(map(_uses_sim, made)):
+        claimed = type(made[0]).__module__.startswith("pytest_asyncio")
+        if own_marks is not None and own_marks != list(getattr(obj, "pytestmark", ())):
+            obj.pytestmark, claimed = own_marks, True  # AnyIO claims a test by marking it
+        if claimed:
+            return list(collector._genfunctions(name, obj))
+    return made
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """Run each test that uses `sim` on Trio, with no marker or setting."""
     for item in items:
-        if "sim" in getattr(item, "fixturenames", ()) and not item.get_closest_marker("trio"):
-            definitions = item._fixtureinfo.name2fixturedefs.get("sim")  # type: ignore[attr-defined]
-            if definitions and definitions[-1].func.__module__ == __name__:
-                item.add_marker(pytest.mark.trio)
+        if _uses_sim(item) and not item.get_closest_marker("trio"):
+            item.add_marker(pytest.mark.trio)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_fixture_setup(
+    fixturedef: Any, request: pytest.FixtureRequest
+) -> Generator[None, object, object]:
+    """Hide the async fixtures of a `sim` test from the same two plugins, behind plain functions."""
+    function = fixturedef.func
+    is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+    if not (is_async and _uses_sim(request.node)):
+        return (yield)
+    fixturedef.func = lambda **fixtures: function(**fixtures)
+    fixturedef.func.__module__ = function.__module__
+    fixturedef.func._force_trio_fixture = True
+    try:
+        return (yield)
+    finally:
+        fixturedef.func = function
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -68,18 +106,24 @@ def pytest_runtest_makereport(
         simulation = item.stash[_SIM]
         del item.stash[_SIM]  # or every test's world would live as long as the run
         if report.failed:
-            from hoptick.testing.evidence import leave_evidence
-
-            cache = getattr(item.config, "cache", None)
-            folder = cache.mkdir("hoptick") if cache else Path(tempfile.mkdtemp(prefix="hoptick-"))
-            name = re.sub(r"\W+", "_", item.name)[:80] + f"-{zlib.crc32(item.nodeid.encode()):x}"
             try:
-                lines = leave_evidence(simulation, folder / name, item.config.rootpath)
-            except GameError as error:
-                lines = [f"no picture or recording: {error}"]
+                lines = _evidence(item, simulation)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:  # the game's code runs again, and may raise anything
+                lines = [f"no picture or recording: {type(error).__name__}: {error}"]
             if lines:
                 report.sections.append(("hoptick", "\n".join(lines)))
     return report
+
+
+def _evidence(item: pytest.Item, simulation: Sim) -> list[str]:
+    from hoptick.testing.evidence import leave_evidence
+
+    cache = getattr(item.config, "cache", None)
+    folder = cache.mkdir("hoptick") if cache else Path(tempfile.mkdtemp(prefix="hoptick-"))
+    name = re.sub(r"\W+", "_", item.name)[:80] + f"-{zlib.crc32(item.nodeid.encode()):x}"
+    return leave_evidence(simulation, folder / name, item.config.rootpath)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 import trio
 
 from hoptick.app import App
+from hoptick.app.sounds import SoundReader
 from hoptick.devtools.lanes import Lanes
 from hoptick.devtools.tree import describe_world
 from hoptick.errors import unknown
@@ -51,8 +53,14 @@ class Sim:
         self.last_state = b""
         """The hash of the world just before the test's end closed it."""
         self.updates_pictures = False
-        self.sounds: list[str] = []
-        """The name of each sound played since loading."""
+        self._sounds: list[str] = []
+        self._sound_reader: SoundReader | None = None
+
+    @property
+    def sounds(self) -> list[str]:
+        """The name of each sound played since loading, in a level or in menus."""
+        self._note_sounds()
+        return self._sounds
 
     @property
     def game(self) -> Game:
@@ -113,8 +121,7 @@ class Sim:
         if legend:
             level = self.game.level(level)[1]
             level = dataclasses.replace(level, legend={**level.legend, **legend})
-        self._reload = functools.partial(Run, self.stage, self.game, level, hero, seed)
-        self._run = self._reload()
+        self._open(functools.partial(Run, self.stage, self.game, level, hero, seed))
         return self.world
 
     def launch(
@@ -135,14 +142,19 @@ class Sim:
         self._app.begin()
         return self._app
 
-    def hold(self, *actions: str, player: int = 0, strength: float = 1.0) -> None:
-        """Press these actions, from the next tick until they are released."""
+    def hold(
+        self, *actions: str, player: int = 0, strength: float = 1.0, carried: bool = False
+    ) -> None:
+        """Press these actions, from the next tick until they are released.
+
+        With `carried`, they go down without a press, like keys that are held into a loaded level.
+        """
         for action in actions:
             if self._app is not None:
                 self.key_down(self._key_of(self._app.devices.bindings, action, player))
             else:
                 self.world.controls(player)[action]
-                self.world.input.press(player, action, (player, action), strength)
+                self.world.input.press(player, action, (player, action), strength, carried=carried)
 
     def release(self, *actions: str, player: int = 0) -> None:
         """Let go of these actions, or with none given, of all."""
@@ -178,7 +190,10 @@ class Sim:
 
     def point(self, x: float, y: float) -> None:
         """Move the mouse to a point of the view."""
-        self._clock().input.point(x, y)
+        if self._app is not None:
+            self._app._point(lambda scene: (x, y))
+        else:
+            self.world.input.point(x, y)
 
     async def step(self, count: int = 1) -> None:
         """Run `count` ticks."""
@@ -208,7 +223,8 @@ class Sim:
                 if done < limit:
                     run = self.last_run
                     if clock.waits_for_outside or (run and run.world.waits_for_outside):
-                        await trio.sleep(clock.dt)  # or patience would run out in no real time
+                        # Outside work needs real time to pass, and Trio's clock may be a mock.
+                        await trio.to_thread.run_sync(time.sleep, clock.dt)
                     await self.step()
         finally:
             if guard is not None:
@@ -326,7 +342,18 @@ class Sim:
     def _restart(self) -> None:
         reload = self._loader()
         self._reset(None)
-        self._reload, self._run = reload, reload()
+        self._open(reload)
+
+    def _open(self, load: Callable[[], Run]) -> None:
+        self._reload = load
+        self._run = load()
+        self._sound_reader = SoundReader(self._run.world.scene)
+
+    def _note_sounds(self) -> None:
+        if self._app is not None:
+            self._sounds += [str(sound.name) for sound in self._app._take_sounds()]
+        elif self._sound_reader is not None:
+            self._sounds += [str(sound.name) for sound in self._sound_reader.take()]
 
     def _clock(self) -> World:
         return self._app.ui if self._app else self.world
@@ -335,15 +362,14 @@ class Sim:
         __tracebackhide__ = True
         if (app := self._app) is not None:
             app.advance(app.ui.dt)
-            run, sounds = app.run, app.sounds
+            run = app.run
+            self._sounds += [str(sound.name) for sound in app.sounds]
         else:
             run = self.run
             if run.world.paused:
                 return
             run.step()
-            sounds = run.world.scene.sounds
-        if sounds:
-            self.sounds += [str(sound.name) for sound in sounds]
+            self._note_sounds()
         if run is not None:
             self._history.note(run.world)
 
@@ -366,4 +392,5 @@ class Sim:
             self._clock().close()
         self._game, self._run, self._app, self._reload = game or self._game, None, None, None
         self._history = History()
-        self.sounds.clear()
+        self._sounds.clear()
+        self._sound_reader = None

@@ -113,7 +113,7 @@ class Edge(Moment[T_co]):
 class Repeat(AsyncIterator[T]):
     """Awaits `make()` for each turn of an `async for`.
 
-    A plain class, because an abandoned async generator would be finalised outside the world.
+    It is a plain class because leaving an async generator early costs a task for its cleanup.
     """
 
     __slots__ = ("_make",)

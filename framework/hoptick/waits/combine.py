@@ -75,9 +75,13 @@ def during(condition: Condition) -> contextlib.AbstractContextManager[trio.Cance
 
 
 class Guard:
-    """Follows a wait with no task of its own, and cancels `scope` the instant it comes."""
+    """Follows a wait with no task of its own, and cancels `scope` the instant it comes.
 
-    __slots__ = ("_scope", "_steps", "scheduler", "value")
+    The wait is tested by whoever wakes it. So if the test raises, that too cancels `scope`, and
+    `close` raises the error in the code that asked for the wait.
+    """
+
+    __slots__ = ("_error", "_scope", "_steps", "scheduler", "value")
 
     def __init__(self, wait: Wait[Any], scheduler: Scheduler, scope: trio.CancelScope) -> None:
         if not isinstance(wait, Wait):
@@ -85,7 +89,10 @@ class Guard:
         self.scheduler, self._scope = scheduler, scope
         self.value: Any = None
         self._steps: Steps[Any] | None = wait.watch(self)
+        self._error: Exception | None = None
         self.wake()
+        if self._error is not None:
+            self.close()
 
     def wake(self) -> None:
         steps, self._steps = self._steps, None
@@ -96,11 +103,17 @@ class Guard:
             except StopIteration as stop:
                 self.value = stop.value
                 self._scope.cancel()
+            except Exception as error:
+                self._error = error
+                self._scope.cancel()
 
     def close(self) -> None:
         if self._steps is not None:
             self._steps.close()
             self._steps = None
+        if self._error is not None:
+            error, self._error = self._error, None
+            raise error
 
 
 class _Combined(Edge[Any]):

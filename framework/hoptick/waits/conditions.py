@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections.abc import AsyncIterator, Callable, Iterable
 
@@ -131,6 +132,13 @@ def condition(test: Callable[[], object], name: str | None = None) -> Condition:
 
     While someone waits for it, it is tested at the start of each tick and after physics.
     """
+    if not callable(test):
+        raise MistakeError(
+            f"`condition` needs a function to call again and again, not {test!r}: "
+            "write `condition(lambda: ...)`"
+        )
+    if inspect.iscoroutinefunction(test):
+        raise MistakeError("`condition` needs a plain function: define it without `async`")
     words = name or getattr(test, "__name__", "<lambda>").replace("<lambda>", "a condition")
     return Polled(test, words.replace("{", "{{").replace("}", "}}"))
 
