@@ -3,7 +3,7 @@
 import pytest
 
 from hoptick.errors import GameError
-from hoptick.physics import Block, Body, Sensor
+from hoptick.physics import Block, Body, Platform, Sensor
 
 pytestmark = pytest.mark.trio
 
@@ -122,3 +122,30 @@ async def test_a_body_that_is_not_pushed_out_stays_where_it_was_put(room, pushed
     body = space.put(Body(20, 20, pushed_out=pushed_out), 48, 36)
     space.run(10)
     assert (body.bottom, bool(body.grounded)) == (bottom, True)
+
+
+@pytest.mark.parametrize("floor", ["tile", "platform", "crate"])
+@pytest.mark.parametrize(
+    ("rows", "size"), [(("###", "..."), {"height": 44}), (("...", "#.#"), {"width": 60})]
+)
+async def test_growing_in_a_tight_place_never_pushes_a_body_through_its_floor(
+    room, floor, rows, size
+):
+    space = room(*rows, "===" if floor == "tile" else "...")
+    if floor != "tile":
+        space.put((Platform if floor == "platform" else Body)(96, 8, gravity=0, solid=True), 48, 72)
+    body = space.put(Body(24, 24), 48, 64)
+    space.run(2)
+    with body.override(**size):
+        space.run(30)
+        assert body.bottom == 64
+
+
+async def test_widening_on_a_one_way_slope_keeps_a_body_on_it(room):
+    space = room()
+    space.add_shape(Block([[(0, 100), (100, 0), (100, 100)]], one_way=True))
+    body = space.put(Body(10, 10), 50, 0)
+    space.run(30)
+    body.width = 30
+    space.run(30)
+    assert body.bottom == pytest.approx(35)
