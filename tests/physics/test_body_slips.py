@@ -2,7 +2,7 @@
 
 import pytest
 
-from hoptick import BehaviourError, Body, Entity, Game, GameError, Level, Sensor, Tile
+from hoptick import BehaviourError, Body, Entity, Game, GameError, Level, Player, Sensor, Tile
 
 
 class Hero(Entity):
@@ -19,7 +19,7 @@ class Banner(Entity):
 
 async def run(sim, line):
     async def script(hero):
-        exec(line, globals(), {"body": hero.body, "space": hero.world.space})
+        exec(line, globals(), {"Player": Player, "body": hero.body, "space": hero.world.space})
 
     legend = {"b": Beetle, "~": Tile(zone="quicksand"), "g": Tile(category="glass")}
     sim.load(game=Game("P.b~g\n#####", Hero, legend)).hero.start(script)
@@ -62,7 +62,19 @@ async def test_a_slip_fails_with_the_likely_fix(sim, line, hint):
 
 @pytest.mark.parametrize(
     "name",
-    ["grounded", "ceiling", "left_wall", "right_wall", "at_wall", "standing", "head_blocked", "bumped", "crushed", "previous", "floor_velocity"],
+    [
+        "grounded",
+        "ceiling",
+        "left_wall",
+        "right_wall",
+        "at_wall",
+        "standing",
+        "head_blocked",
+        "bumped",
+        "crushed",
+        "previous",
+        "floor_velocity",
+    ],
 )
 def test_no_state_of_a_body_can_be_assigned(name):
     with pytest.raises(GameError, match=f"`{name}` of a sensor is read-only"):

@@ -3,7 +3,7 @@
 import pytest
 
 from hoptick.errors import GameError
-from hoptick.physics import Block, Body, Platform, Sensor
+from hoptick.physics import Block, Body, Platform, Sensor, Surface
 
 pytestmark = pytest.mark.trio
 
@@ -149,3 +149,30 @@ async def test_widening_on_a_one_way_slope_keeps_a_body_on_it(room):
     body.width = 30
     space.run(30)
     assert body.bottom == pytest.approx(35)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"width": 9},
+        {"gravity": 1},
+        {"gravity_scale": 2},
+        {"max_fall": 1},
+        {"step": 1},
+        {"corner": 1},
+        {"solid": True},
+        {"one_way": True},
+        {"pushed_out": False},
+        {"category": "other"},
+        {"ignores": "terrain"},
+        {"ignores": Body},
+        {"surface": Surface(jump=2)},
+    ],
+)
+async def test_each_setting_changes_the_settings_digest_and_not_the_first_one(room, change):
+    space = room()
+    body = space.put(Body(8, 8), 0, 0)
+    motions, settings = space.digest(), space.settings_digest()
+    with body.override(**change):
+        assert space.digest() == motions and space.settings_digest() != settings
+    assert space.settings_digest() == settings

@@ -32,7 +32,7 @@ async def touched(sim, entity, kind):
     return seen
 
 
-@pytest.mark.parametrize("places", itertools.permutations([30, 50, 70]))
+@pytest.mark.parametrize("places", list(itertools.permutations([30, 50, 70])))
 @pytest.mark.parametrize("side", [1, -1])
 async def test_touches_come_in_the_order_met(sim, places, side):
     world = sim.load(Level())
@@ -43,12 +43,12 @@ async def test_touches_come_in_the_order_met(sim, places, side):
     assert [each.x * side for each in await touched(sim, bullet, Target)] == [30, 50, 70]
 
 
-@pytest.mark.parametrize("places", itertools.permutations([-300, 0, 300]))
+@pytest.mark.parametrize("places", list(itertools.permutations([-300, 0, 300])))
 async def test_touches_that_come_at_once_come_oldest_first(sim, places):
     world = sim.load(Level())
     targets = [world.spawn(Target, (50, y)) for y in places]
     bullet = world.spawn(Bullet)
-    bullet.body.height = 800
+    bullet.body.height, bullet.y = 800, 0
     assert await touched(sim, bullet, Target) == targets
 
 

@@ -72,6 +72,7 @@ class Placed(Box):
             self.space.placed(cast("Body", self), dx, dy, jump)
 
     def _remake(self) -> None:
+        self.settings_changed = True
         self.stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
         if self.space is not None:
             self.space.remade(cast("Body", self))
@@ -175,7 +176,7 @@ class Placed(Box):
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self.pull = float(value)
+        self.pull, self.settings_changed = float(value), True
         if value * self._gravity_sign < 0:
             self._gravity_sign = -self._gravity_sign
             self._turn_over()
@@ -187,7 +188,7 @@ class Placed(Box):
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self.pull_scale = float(value)
+        self.pull_scale, self.settings_changed = float(value), True
         if value * self._scale_sign < 0:
             self._scale_sign = -self._scale_sign
             self._turn_over()
@@ -265,7 +266,7 @@ class Placed(Box):
 
     @surface.setter
     def surface(self, value: Surface | None) -> None:
-        self.material = value or PLAIN
+        self.material, self.settings_changed = value or PLAIN, True
 
     @property
     def pushed_out(self) -> bool:
@@ -274,7 +275,7 @@ class Placed(Box):
 
     @pushed_out.setter
     def pushed_out(self, value: bool) -> None:
-        self.ejects = bool(value)
+        self.ejects, self.settings_changed = bool(value), True
 
     @property
     def previous(self) -> tuple[float, float]:

@@ -315,6 +315,8 @@ class World(Guarded):
         scheduler.moment += 1
         self.space.step(self.dt)
         scheduler.enter(Phase.AFTER_PHYSICS)
+        while self.space.tell_touches():  # in the order met, with the behaviours run in between
+            scheduler.settle()
         scheduler.enter(Phase.PAINT)
         self.aim()
         if self.live and self._jobs.unlaunched and not self.offline:

@@ -191,6 +191,7 @@ class Box(Shape):
         "room_left",
         "room_right",
         "room_top",
+        "settings_changed",
         "shift_x",
         "shift_y",
         "stale",
@@ -264,7 +265,8 @@ class Box(Shape):
         self.packed_x = self.packed_y = self.packed_vx = self.packed_vy = 0.0
         self.packed_contacts = -1
         self.packed_settings = b""
-        self.packed_from: Any = None
+        self.packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+        self.settings_changed = True
 
 
 def by_order(box: Box) -> int:
@@ -278,6 +280,11 @@ def is_moving(shape: Shape) -> bool:
     if shape.role == BODY:
         return shape.cx != shape.px or shape.cy != shape.py
     return shape.moving
+
+
+def set_ride(box: Box, ride: Box | None, stays: bool) -> None:
+    if ride is not box.ride or stays != box.stays:
+        box.ride, box.stays, box.settings_changed = ride, stays, True
 
 
 def load(box: Box) -> None:

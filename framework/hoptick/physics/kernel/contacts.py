@@ -21,6 +21,7 @@ from hoptick.physics.kernel.boxes import (
     Shape,
     is_moving,
     load,
+    set_ride,
 )
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.sweeps import buries, feet_depth, incline, stop_x, stop_y
@@ -88,10 +89,12 @@ def sense(index: Index, box: Box, dt: float) -> int:
         if wall_gap(box, shape, 1.0) <= EPS:
             contacts |= RIGHT
     if floors == 1:
-        box.ride = floor if isinstance(floor, Box) else None
-    elif floors > 1 and not keeps_ride:
-        box.ride = None
-    box.stays = floors > 1 and (box.stays or (has_passer and box.contacts & box.footing != 0))
+        set_ride(box, floor if isinstance(floor, Box) else None, False)
+    elif floors > 1:
+        stays = box.stays or (has_passer and box.contacts & box.footing != 0)
+        set_ride(box, box.ride if keeps_ride else None, stays)
+    elif box.stays:
+        set_ride(box, box.ride, False)
     if box.buried:
         contacts = FLOOR if box.vy >= 0.0 else 0
     wedged = steep and contacts & WALLS == WALLS

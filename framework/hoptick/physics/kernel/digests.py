@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import struct
-from typing import Any, Final
+from typing import Final
 
 from hoptick.physics.kernel.boxes import BLOCKED, HANGING, Box
 
 _pack: Final = struct.Struct("<5d").pack
+_pack_numbers: Final = struct.Struct("<14d").pack
 
 
 def motions(boxes: list[Box]) -> bytes:
@@ -32,38 +33,27 @@ def motions(boxes: list[Box]) -> bytes:
 def settings(boxes: list[Box]) -> bytes:
     """Sizes, settings, and all else that decides how the boxes will move."""
     for box in boxes:
-        values: Any = (
-            box.hw,
-            box.hh,
-            box.pull,
-            box.pull_scale,
-            box.down,
-            box._gravity_factor,
-            box._fall_limit,
+        # These fields have no setter that could mark the bytes as out of date.
+        plain = (
             box.max_fall,
             box.step,
             box.corner,
+            box._gravity_factor,
+            box._fall_limit,
             box.floor_vx,
             box.floor_vy,
-            box.stops,
-            box.ejects,
-            box.dropped is None,
-            -1 if box.ride is None else box.ride.order,
-            box.stays,
-            box.label,
-            box.passes,
-            box.passes_classes,
-            box.material,
         )
-        if values != box.packed_from:
-            box.packed_from = values
-            box.packed_settings = _pack_settings(box, values[:-4])
+        if box.settings_changed or plain != box.packed_from:
+            box.settings_changed, box.packed_from = False, plain
+            box.packed_settings = _pack_settings(box)
     return b"".join([box.packed_settings for box in boxes])
 
 
-def _pack_settings(box: Box, numbers: Any) -> bytes:
+def _pack_settings(box: Box) -> bytes:
     surface = box.material
-    floats = [each + 0.0 for each in (*numbers, surface.jump, surface.bounce)]
-    classes = [each.__name__ for each in box.passes_classes]
-    names = [box.label, surface.name, sorted(box.passes), sorted(classes)]
-    return struct.pack(f"<{len(floats)}d", *floats) + ascii(names).encode()
+    numbers: list[float] = [box.hw, box.hh, box.pull, box.pull_scale, box.down]
+    numbers += [float(surface.jump), float(surface.bounce), *box.packed_from]
+    ride = -1 if box.ride is None else box.ride.order
+    ignored = sorted(box.passes), sorted([each.__name__ for each in box.passes_classes])
+    rest = box.stops, box.ejects, ride, box.stays, box.label, surface.name, ignored
+    return _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()

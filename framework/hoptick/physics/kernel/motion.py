@@ -85,6 +85,7 @@ def walk(index: Index, box: Box, goal: float) -> Shape | None:
         if slope < 0.0 and hit is not None:
             slide_y(index, box, y)
         elif hit is None:
+            index.trace(box)
             hit = slide_x(index, box, goal)
         if abs(box.cx - x) > EPS:
             base, stalls = box.cy, 0

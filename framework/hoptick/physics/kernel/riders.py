@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from hoptick.physics.kernel.boxes import BODY, EPS, OPEN, Box, Shape, collides, is_moving, overlap
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    EPS,
+    OPEN,
+    Box,
+    Shape,
+    collides,
+    is_moving,
+    overlap,
+    set_ride,
+)
 from hoptick.physics.kernel.contacts import rests_on
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.motion import move, walk
@@ -95,9 +105,10 @@ def carry(index: Index, riders: Riders, shifts: Shifts) -> list[Box]:
     `shifts` holds the carriers that have already moved. The riders are added to it.
     """
     for box in sorted(riders, key=_lowest_first):
-        carrier = _choose(index, box, [each for each in riders[box] if each in shifts], shifts)
+        carrier = _choose(index, box, riders, shifts)
         if carrier is not None:
-            box.ride, shifts[box] = carrier, shifts[carrier]
+            shifts[box] = shifts[carrier]
+            set_ride(box, carrier, box.stays)
     carried = [box for box in riders if box in shifts]
     # Up, across, down, and the foremost first, so that solid riders don't stop one another.
     for box in sorted(carried, key=lambda each: each.cy * each.down):
@@ -121,11 +132,12 @@ def _lowest_first(box: Box) -> float:
     return -feet_depth(box)
 
 
-def _choose(index: Index, box: Box, carriers: list[Box], shifts: Shifts) -> Box | None:
+def _choose(index: Index, box: Box, riders: Riders, shifts: Shifts) -> Box | None:
     """The carrier that `box` goes with, or None if it stays on something else.
 
     That is the one that ends up highest. Of equals, it is the one that it was already riding.
     """
+    carriers = [each for each in riders[box] if each in shifts]
     if not carriers:
         return None
     ride, down = box.ride, box.down
@@ -135,7 +147,7 @@ def _choose(index: Index, box: Box, carriers: list[Box], shifts: Shifts) -> Box 
             best = carrier
     if best is ride or shifts[best][1] * down < -EPS:
         return best
-    x = best.cx if best.role == BODY and best.ride in shifts else best.cx - shifts[best][0]
+    x = best.cx if best in riders else best.cx - shifts[best][0]  # where it was before it moved
     for floor in floors(index, box):
         if floor not in carriers and _keeps(floor, box, x, best.hw):
             return None
