@@ -100,13 +100,23 @@ def beside(owner: Path, written: str) -> Path:
 def find(owner: Path, written: str, kind: str) -> Path:
     """The file that `owner` names, matched as Windows and macOS would: in any letter case."""
     wanted = beside(owner, written)
+    if found := _existing(wanted):
+        return found
+    raise Flaw(f"the {kind} {written!r} is missing (looked for {wanted})")
+
+
+def named(owner: Path, written: str) -> Path:
+    """The file that a property names. It is matched as `find` does, but it need not exist."""
+    wanted = beside(owner, written)
+    return _existing(wanted) or wanted
+
+
+def _existing(wanted: Path) -> Path | None:
     try:
         found = wanted if wanted.is_file() else _in_any_case(wanted)
-        if found.is_file():
-            return found
+        return found if found.is_file() else None
     except (OSError, ValueError):
-        pass
-    raise Flaw(f"the {kind} {written!r} is missing (looked for {wanted})")
+        return None
 
 
 def _in_any_case(path: Path) -> Path:

@@ -1,5 +1,6 @@
 """Listing the files that a level needs, so that it can be shipped or copied whole."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def needed_files(level: Map) -> list[Path]:
     These are the map's own file, its tilesets, templates, pictures and project, and each file
     that a property names, if it exists. A property may name another map, which is not opened.
     """
-    named = [path for path in _named_files(level) if path.is_file()]
+    named = [path for path in _named_files(level) if os.path.isfile(path)]  # noqa: PTH113 (it never raises)
     return list(dict.fromkeys(path.absolute() for path in (*level.files, *named)))
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from hoptick import levels
 from hoptick.errors import unknown
 from hoptick.levels import Box, Color, Map, MapObject, ObjectRef, Point, TileArt
-from hoptick.levels.files import Flaw, beside, blame
+from hoptick.levels.files import Flaw, blame, named
 from hoptick.levels.shapes import parse_color
 from hoptick.scene import Sprite
 from hoptick.world.arguments import arguments, title
@@ -78,7 +78,7 @@ class Converter:
         if kind is Color and isinstance(value, str):
             return parse_color(value)
         if kind is Path and isinstance(value, str):
-            return beside(self._level.source or Path("level"), value)
+            return named(self._level.source or Path("level"), value)
         if kind is Sprite and isinstance(value, TileArt | Path):
             return Sprite(levels.Tile(value) if isinstance(value, TileArt) else value)
         if kind is str and isinstance(value, Path | Color):

@@ -202,7 +202,7 @@ class LevelReader:
         text = msgspec.convert(content, str)
         if kind == "Color":
             return shapes.parse_color(text)
-        return files.beside(self._sources[0], text) if kind == "FilePath" else text
+        return files.named(self._sources[0], text) if kind == "FilePath" else text
 
 
 def _values(record: schema.Layer, definition: schema.LayerDef, base: Layer) -> ValueLayer:

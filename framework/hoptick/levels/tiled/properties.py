@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hoptick.levels import limits
-from hoptick.levels.files import Flaw, beside, blame, too_deep
+from hoptick.levels.files import Flaw, blame, named, too_deep
 from hoptick.levels.model import ObjectRef, Properties, Record, Value
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled.classes import Classes
@@ -122,7 +122,7 @@ def _scalar(kind: str, value: bool | int | float | str | None, file: Path) -> Va
     if kind == "color":
         return parse_color(str(value))
     if kind == "file":
-        return beside(file, str(value)) if value else None
+        return named(file, str(value)) if value else None
     try:
         if kind == "object":
             number = msgspec.convert(value or 0, int, strict=False)
