@@ -128,7 +128,7 @@ def with_entity(project, mode, size, pivot):
 
 MODES = [
     ("Repeat", (6, 5), (1, 1), "abcdab efghef ijklij mnopmn abcdab"),
-    ("NineSlice", (7, 5), (0, 0), "abcbcbd efgfgfh efgfgfh ijkjkjl mnononp"),
+    ("NineSlice", (6, 5), (0, 0), "abcbcd efgfgh efgfgh ijkjkl mnonop"),
     ("Cover", (8, 2), (0, 0), "aabbccdd aabbccdd"),
     ("Cover", (8, 2), (0, 1), "mmnnoopp mmnnoopp"),
     ("Cover", (8, 2), (0.5, 0.5), "eeffgghh iijjkkll"),

@@ -29,6 +29,7 @@ def show(world: World, survey: Survey) -> None:
     level = survey.level
     if level.format != "text":
         zoom_to(world, level, level.tile_height)
+        world.camera.look_at(world.camera.x, world.camera.y)  # with no hero, nothing else will
         world.scene.pixel_art = level.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(level)
     color_the_sky(world, level)
 
