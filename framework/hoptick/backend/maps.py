@@ -89,7 +89,7 @@ class MapPainter:
                 continue
             for state in states:  # in mid-zoom a chunk would be baked for one frame only
                 state.last_scale = scale
-                box = _world_box(x + view.x, y + view.y, *view.size, zoom)
+                box = _world_box(x + view.x, y + view.y, view.width, view.height, zoom)
                 tiles = state.layout.find(box, zoom)
                 target.fblits(self._blits(tiles, state.shade, x, y, seconds, zooming=True))
         target.set_clip(whole)

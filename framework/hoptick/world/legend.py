@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from hoptick.errors import near_miss
 from hoptick.physics import Block, Surface
@@ -99,7 +99,7 @@ Legend = Mapping[str, Meaning]
 """From a mark or a name to a tile, to what makes an entity, or to None for nothing."""
 
 
-def check_legend(legend: Legend) -> None:
+def check_legend(legend: Mapping[Any, object]) -> None:
     """Raise `MistakeError` for a line of a legend that could never have an effect."""
     for name, meaning in legend.items():
         if not isinstance(name, str):
