@@ -56,6 +56,6 @@ def _opaque(tile: Tile, cell: tuple[int, int]) -> bool:
         return False
     if art.image.suffix.lower() == ".svg":  # at another scale its seams may let light through
         return False
-    size = art.source[2:] if art.source else images.size(art.image)
+    size = (round(art.source[2]), round(art.source[3])) if art.source else images.size(art.image)
     picture = images.cut(art.image, art.source, size, art.color_key)
     return not pygame.image.tobytes(picture, "RGBA")[3::4].strip(b"\xff")
