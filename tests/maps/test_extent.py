@@ -54,3 +54,10 @@ async def test_walls_hazards_and_scenery_past_a_map_s_edge_stay_unseen(editor, l
         editor.thing("", (500, 0, 8, 8), gid=1),
     )
     assert load(editor.map(editor.objects("things", *things))).camera.bounds == (0, 0, 64, 64)
+
+
+async def test_with_no_start_a_hero_may_begin_on_top_of_an_infinite_map(editor, sim):
+    world = sim.load(editor.map(chunks((0, 0)), infinite=True))
+    await sim.step(5)
+    assert world.hero.body.bottom == 0
+    assert is_in_view(world)

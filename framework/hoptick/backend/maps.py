@@ -176,6 +176,11 @@ class MapPainter:
             if each.tile.art.animation or rect.collidelist(live_rects) >= 0:
                 live.append(each)
                 live_rects.append(rect)
+            elif rect.width > _CHUNK_PX or rect.height > _CHUNK_PX:  # mix only what falls inside
+                if part := rect.clip(0, 0, _CHUNK_PX, _CHUNK_PX):
+                    still.append(
+                        (picture.subsurface(part.move(-rect.x, -rect.y)).copy(), part.topleft)
+                    )
             elif rect:
                 still.append((picture, corner))
         if not still:

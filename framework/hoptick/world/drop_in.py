@@ -95,7 +95,7 @@ def drop_in(world: World, survey: Survey) -> list[str]:
         for seat in seats:
             seat.x, seat.y = nearest_free(world.space, (seat.x, seat.y), size)
         if not seats:
-            feet = standing_place(world.space, level, size)
+            feet = standing_place(world.space, area, size)
             if feet is None:
                 world.space.add_shape(Block([corners(Box(level.left, bottom, level.width, unit))]))
                 feet = nearest_free(world.space, (level.left + level.width / 2, bottom), size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hoptick.levels import Box, Map, Point
+from hoptick.levels import Box, Point
 from hoptick.levels.shapes import around
 from hoptick.physics import Space
 
@@ -13,13 +13,13 @@ _MOST_STRIPS = 40
 _GAP = 0.01
 
 
-def standing_place(space: Space, level: Map, size: Place) -> Place | None:
+def standing_place(space: Space, area: Box, size: Place) -> Place | None:
     """Where feet can stand, low and far left: with room to run and jump, if any place has it."""
     width, height = size
     for room in ((3 * width, 3 * height), (width, 2 * height), size):
-        for x, y in _ledges(space, level, width):
-            inside = level.left <= x - room[0] / 2 and x + room[0] / 2 <= level.left + level.width
-            if inside and y - height >= level.top and _is_free(space, (x, y), room):
+        for x, y in _ledges(space, area, width):
+            inside = area.left <= x - room[0] / 2 and x + room[0] / 2 <= area.left + area.width
+            if inside and y - height >= area.top and _is_free(space, (x, y), room):
                 sides = x - (room[0] - width) / 2, x + (room[0] - width) / 2
                 if all(space.ray((side, y - 1), (side, y + 1)) for side in sides):
                     return x, y
@@ -33,13 +33,13 @@ def nearest_free(space: Space, feet: Place, size: Place) -> Place:
     return next(((x, y - lift) for lift in lifts if _is_free(space, (x, y - lift), size)), feet)
 
 
-def _ledges(space: Space, level: Map, width: float) -> Iterator[Place]:
+def _ledges(space: Space, area: Box, width: float) -> Iterator[Place]:
     """Points on level floors, strip by strip, the lowest first."""
-    strip = max(_STRIP * width, level.width / _MOST_STRIPS)
-    left, bottom = float(level.left), level.top + level.height
-    while left < level.left + level.width:
+    strip = max(_STRIP * width, area.width / _MOST_STRIPS)
+    left, bottom = float(area.left), area.top + area.height
+    while left < area.left + area.width:
         right, found = left + _STRIP * width, set()
-        for outline, kind in space.pieces(left, level.top, right, bottom):
+        for outline, kind in space.pieces(left, area.top, right, bottom):
             (x0, y0), (x1, y1) = outline[:2]
             if kind in ("solid", "one_way") and y0 == y1 and y0 <= bottom:
                 x0, x1 = max(x0, left), min(x1, right)
