@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from hoptick import Body, Entity, Game, GameError, Level, Tile
+from hoptick import Body, Entity, Game, GameError, Level, Player, Tile
 from hoptick.world.drop_in import DropIn
 
 
@@ -143,3 +143,14 @@ async def test_annotations_may_use_names_imported_only_for_type_checking(editor,
     exec(future + LAZY_ANNOTATIONS, names)
     path = editor.map(editor.objects("things", editor.thing("bat", properties={"speed": "7"})))
     assert load(path, {"bat": names[maker]}).find(names["Bat"]).speed == 7
+
+
+@pytest.mark.parametrize("legend", [{}, {"player": Player}])
+@pytest.mark.parametrize(("players", "places"), [(1, {0: 4}), (2, {0: 4, 1: 24})])
+async def test_a_map_s_starts_go_to_one_player_each(editor, sim, legend, players, places):
+    starts = (editor.thing("player", (x, 0, 8, 8)) for x in (0, 20, 40))
+    level = Level(editor.map(editor.objects("things", *starts)), players=players)
+    world = sim.load(game=Game(level, Foe, legend))
+    await sim.tap("left", player=players - 1)
+    await sim.step()
+    assert [(hero.player, hero.x) for hero in world.find_all(Foe)] == list(places.items())

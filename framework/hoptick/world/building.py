@@ -38,7 +38,8 @@ def erect(world: World, survey: Survey) -> None:
         for block in part.shapes:
             world.space.add_shape(block)
     show(world, survey)
-    Casting(world, level, survey.spawns).spawn_all()
+    spawns = [*survey.spawns, *survey.spare_starts[: world.players - 1]]
+    Casting(world, level, spawns).spawn_all()
 
 
 def lay(

@@ -73,6 +73,8 @@ class Survey:
         self._value_layers = {each.name for each in level.layers if isinstance(each, ValueLayer)}
         self.parts = [Part(layer, layer) for layer in level.layers]
         self.spawns: list[Spawn] = []
+        self.spare_starts: list[Spawn] = []
+        """Starts as likely as `start` that are not among the `spawns`, for further players."""
         with reporting(level.source or level.name):
             if level.format == "text":
                 check_marks(level, self._legend)
@@ -91,7 +93,7 @@ class Survey:
         return any(role in part.roles for part in self.parts for role in roles)
 
     def _choose_start(self) -> Spawn | None:
-        """Of all that is called a start, the legend's stay. Else the likeliest one does."""
+        """Keep the start points that the legend names. If it names none, keep the best guess."""
         starts = [each for each in self.spawns if each.make is Player]
         order = list(names.USUAL)
 
@@ -100,6 +102,8 @@ class Survey:
             return order.index(name) if spawn.found.usual else -1
 
         best = min(starts, key=rank, default=None)
+        if best and best.found.usual:
+            self.spare_starts = [it for it in starts if it is not best and rank(it) == rank(best)]
         if len(starts) > 1:
             self.spawns = [
                 each
