@@ -186,7 +186,7 @@ class Looks:
                 near = math.ceil(width * zoom), math.ceil(height * zoom)
         else:
             near = size
-        picture = images.cut(cel.path, cel.source, near, cel.color_key)
+        picture = images.cut(cel.path, cel.source, near, cel.color_key, cel.nine_slice)
         if near[0] * near[1] > _LARGE_PIXELS:
             if len(self._cut_at) > _MOST_LARGE:
                 self._cut_at.clear()

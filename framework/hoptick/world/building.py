@@ -29,6 +29,7 @@ def erect(world: World, survey: Survey) -> None:
     left, top, width, height = extent(survey)
     right, bottom = left + width, top + height
     world.map, world.death_line = level, bottom + level.tile_height
+    world.upper_death_line = top - level.tile_height
     world.camera.bounds = (left, top, right, bottom)
 
     for part in survey.parts:
@@ -59,6 +60,6 @@ def _add_cells(
     if cells.palette:
         left, top, right, bottom = cells.area
         reach = max(overhang(blocks, *size) for blocks in cells.palette.values())
-        world.space.add_grid(
-            cells.get, (left, top, right - left, bottom - top), size, origin, reach
-        )
+        kinds = [block for blocks in cells.palette.values() for block in blocks]
+        area = left, top, right - left, bottom - top
+        world.space.add_grid(cells.get, area, size, origin, reach, kinds)

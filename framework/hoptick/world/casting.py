@@ -12,7 +12,7 @@ from hoptick.levels.shapes import around, corners, placed
 from hoptick.physics import Body
 from hoptick.scene import Sprite
 from hoptick.world.arguments import EMPTY, arguments, title
-from hoptick.world.entity import Entity
+from hoptick.world.entity import Entity, placing_origin
 from hoptick.world.player import Player
 from hoptick.world.survey import Spawn
 from hoptick.world.values import Converter, label
@@ -75,7 +75,7 @@ class Casting:
 
     def _place(self, entity: Entity, spawn: Spawn) -> None:
         """Spawn it with its `origin` on the same point of its object's box."""
-        thing, anchor, (across, down) = spawn.thing, entity._anchor, entity.origin
+        thing, anchor, (across, down) = spawn.thing, entity._anchor, placing_origin(entity)
         box = thing.bounds
         if isinstance(anchor, Body):
             anchor.width = anchor.width or box.width or self._level.tile_width
@@ -83,7 +83,7 @@ class Casting:
         x = box.left + box.width * across + anchor.width * (0.5 - across)
         y = box.top + box.height * down + anchor.height * (0.5 - down)
         self._world.spawn(entity, (x, y))
-        is_bare = not (entity.visuals or spawn.found.usual or isinstance(entity, Player))
+        is_bare = not (entity._visuals or spawn.found.usual or isinstance(entity, Player))
         if is_bare and thing.tile and thing.visible:
             centre = _centre_of_picture(thing, thing.tile.box(thing.size.y))
             entity.sprite = Sprite(

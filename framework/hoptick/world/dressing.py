@@ -54,9 +54,11 @@ def dress(
 def _art(look: Look, cell: tuple[int, int], library: Assets) -> TileArt:
     picture, index = look
     if not isinstance(picture, EdgeSheet):
-        return TileArt(library.path(picture), None, *cell)
+        return TileArt(library.path(picture, "picture"), None, *cell)
     px = picture.tile_px
-    return TileArt(library.path(picture.name), (index % 4 * px, index // 4 * px, px, px), *cell)
+    return TileArt(
+        library.path(picture.name, "picture"), (index % 4 * px, index // 4 * px, px, px), *cell
+    )
 
 
 class _Codes(Sequence[int]):
