@@ -40,6 +40,13 @@ def test_the_backend_gives_exactly_the_listed_controls():
         *("A a", "Z z", "0 0", "SPACE space", "BACKSLASH \\", "SEMICOLON ;", "SLASH /"),
         *("CAPSLOCK caps lock", "F12 f12", "DELETE delete", "LEFT left", "UP up"),
         *("KP_0 keypad 0", "KP_PERIOD keypad .", "LSHIFT left shift", "RGUI right meta"),
+        *(
+            "NONUSBACKSLASH <",
+            "F13 f13",
+            "KP_EQUALS keypad =",
+            "INTERNATIONAL3 yen",
+            "LANG1 hangul",
+        ),
     ],
 )
 def test_a_key_is_named_by_its_place_and_does_not_repeat(send, pair):
@@ -61,6 +68,13 @@ def test_a_click_says_where_first_and_the_wheel_taps(send):
     assert click == [Pointer(4, 5), Control("keyboard", "mouse right", 1)]
     assert send(pygame.MOUSEWHEEL, y=-1) == [Control("keyboard", "wheel down", n) for n in (1, 0)]
     assert send(pygame.QUIT) == [Quit()]
+
+
+def test_side_buttons_and_the_sideways_wheel_work(send):
+    for button, name in (pygame.BUTTON_X1, "mouse back"), (pygame.BUTTON_X2, "mouse forward"):
+        click = send(pygame.MOUSEBUTTONDOWN, button=button, pos=(0, 0))
+        assert click[-1] == Control("keyboard", name, 1)
+    assert send(pygame.MOUSEWHEEL, x=1, y=0)[0] == Control("keyboard", "wheel right", 1)
 
 
 def test_a_stick_has_a_dead_zone_with_hysteresis(send):

@@ -43,7 +43,9 @@ def read_layout() -> dict[str, str]:
         return {}
     # This kind of tuple is indexed by character, which is pygame's only way to ask the layout.
     scancodes = pygame.key.ScancodeWrapper(range(_SCANCODES))  # type: ignore[arg-type]
-    names = {chr(code): KEYS.get(scancodes[code]) for code in _LATIN}
+    # SDL gives this twin of the backslash key a "#" on every layout.
+    keys = {code: name for code, name in KEYS.items() if code != pygame.KSCAN_NONUSHASH}
+    names = {chr(code): keys.get(scancodes[code]) for code in _LATIN}
     if not names["a"]:
         return {}
     return {

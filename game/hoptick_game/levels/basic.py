@@ -23,9 +23,8 @@ def setup(world: World) -> None:
     world.camera.view = (640, 352)
     world.scene.music = "music/meadow.wav"
     horizon(world, "hills", 340)
-    caption(
-        world, with_keys(world, "The least that jumps. {left} {right} to walk, {jump} to jump.")
-    )
+    words = "The least that jumps. {left} {right} to walk, {jump} to jump."
+    caption(world, with_keys(world, words))
 
 
 BASIC = Level(
