@@ -204,7 +204,8 @@ def test_any_text_can_be_drawn(scene, shot, words):
 
 @pytest.mark.parametrize("name", ["bad.png", "bad.ttf"])
 def test_a_damaged_file_is_named(scene, shot, tmp_path, name):
-    (tmp_path / name).write_text("not what it says")
+    start = b"\x89PNG\r\n\x1a\n" if name.endswith("png") else b"OTTO"
+    (tmp_path / name).write_bytes(start + b"and then not what it says")
     scene.show(Sprite(name) if name.endswith("png") else Text("a", font=name))
     with pytest.raises(GameError, match=name):
         shot()

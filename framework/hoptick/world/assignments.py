@@ -24,6 +24,7 @@ _OF_A_BODY = {
     "velocity": "body.vx` and `body.vy",
 }
 _OF_A_VISUAL = ("visible", "alpha", "flip_x", "flip_y", "tint", "scale_x", "scale_y")
+_ABSENT = object()
 
 CHECKED = frozenset(
     (
@@ -101,9 +102,8 @@ def adopt_body(entity: Entity, body: Body) -> None:
         raise MistakeError(f"{entity} cannot share {body}: give it a `Body(...)` of its own")
     entity._checked.update(CHECKED_WITH_A_BODY)
     for name in BODY_FIELDS:
-        value = getattr(entity, name, body)
-        is_computed = hasattr(getattr(type(entity), name, None), "__get__")
-        if value is not body and not is_computed and (fault := body_fault(name, value, body)):
+        value = entity.__dict__.get(name, getattr(type(entity), name, _ABSENT))
+        if value is not _ABSENT and (fault := body_fault(name, value, body)):
             raise MistakeError(f"{entity}: {fault}")
 
 
@@ -130,7 +130,7 @@ def _fault_now(entity: Entity, name: str, value: object) -> str | None:
     elif entity._is_set_up:
         if name == "behaviours":
             return "its `behaviours` have started already: use `start(...)` and `stop(...)`"
-        if not hasattr(entity, name) and (advice := advice_about(entity, name)):
+        if (advice := advice_about(entity, name)) and not hasattr(entity, name):
             return (
                 f"`{name}` would do nothing: {advice}. If it is your own, declare it in the class"
             )
