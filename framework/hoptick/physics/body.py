@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -23,11 +24,12 @@ from hoptick.physics.kernel.boxes import (
 )
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.terrain import bounds
-from hoptick.physics.mistakes import guard_read_only
+from hoptick.physics.mistakes import guard_read_only, hint_for
 from hoptick.physics.names import classes_with_a_body, given_categories
 from hoptick.physics.placed import Placed
 from hoptick.physics.touches import Feeler, Kind
 from hoptick.scheduler import MistakeError, notify
+from hoptick.scheduler.reports import ATTRIBUTE_HINTS
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
 
 if TYPE_CHECKING:
@@ -38,9 +40,9 @@ T = TypeVar("T")
 _NONE: Mapping[Any, Any] = {}  # shared, since most bodies have no feeler and no zone
 _SETTINGS = (
     *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
-    *("pull", "pull_scale", "_gravity_sign", "_scale_sign", "down", "footing"),
-    *("max_fall", "step", "corner", "ejects"),
-    *("_solid", "_one_way", "stops", "label", "passes", "passes_classes", "material"),
+    *("_pull", "_pull_scale", "_gravity_sign", "_scale_sign", "_down", "_footing"),
+    *("max_fall", "step", "corner", "_ejects"),
+    *("_solid", "_one_way", "_stops", "_label", "_passes", "_passes_classes", "_material"),
     "_ignores_place",
 )
 
@@ -92,13 +94,13 @@ class Body(Placed):
         self.gravity, self.gravity_scale = float(gravity), float(gravity_scale)
         self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
         self.step, self.corner = float(step), float(corner)
-        self._solid, self._one_way, self.ejects = bool(solid), bool(one_way), bool(pushed_out)
-        self.category, self.material, self.ignores = category, surface or PLAIN, ignores
+        self._solid, self._one_way, self._ejects = bool(solid), bool(one_way), bool(pushed_out)
+        self.category, self._material, self.ignores = category, surface or PLAIN, ignores
         self._resize(width, height)
 
     def _blank(self) -> None:
         super().__init__()
-        self.role = self._ROLE
+        self._role = self._ROLE
         self._grounded = State("grounded")
         self._left_wall = State("against a wall on the left")
         self._right_wall = State("against a wall on the right")
@@ -141,15 +143,15 @@ class Body(Placed):
         """
         self.vy = vy
         self._leave(FLOOR, self._grounded)
-        if self.down < 0 or self._standing is not None:
+        if self._down < 0 or self._standing is not None:
             self._leave(HANGING, self.standing)
         if vy > 0:
             self._leave(CEILING, self.ceiling)
-        if vy * self.down > 0 and self._head_blocked is not None:
+        if vy * self._down > 0 and self._head_blocked is not None:
             self._leave(BLOCKED, self._head_blocked)
 
     def _leave(self, side: int, contact: State) -> None:
-        self.contacts &= ~side
+        self._contacts &= ~side
         contact.value, contact.fell_at = False, -math.inf
         notify(contact.watchers)
 
@@ -158,8 +160,8 @@ class Body(Placed):
         dropped = probes.drop(self._index(), self)
         if dropped:
             self.y = self.cy
-            self.launch(max(self.vy, 0.0) if self.down > 0 else min(self.vy, 0.0))
-            if self.down < 0:
+            self.launch(max(self.vy, 0.0) if self._down > 0 else min(self.vy, 0.0))
+            if self._down < 0:
                 self._leave(CEILING, self.ceiling)
         return dropped
 
@@ -182,17 +184,17 @@ class Body(Placed):
     def standing(self) -> State:
         """Holds while it stands on what its gravity pulls it to: a floor, or else a ceiling."""
         if self._standing is None:
-            like = self._grounded if self.down > 0 else self.ceiling
-            self._standing = _new_state("standing", bool(self.contacts & self.footing), like)
+            like = self._grounded if self._down > 0 else self.ceiling
+            self._standing = _new_state("standing", bool(self._contacts & self._footing), like)
         return self._standing
 
     @property
     def head_blocked(self) -> State:
         """Holds while the side opposite to the one that it stands on is against something."""
         if self._head_blocked is None:
-            like = self.ceiling if self.down > 0 else self._grounded
-            side = CEILING if self.down > 0 else BLOCKED
-            self._head_blocked = _new_state("blocked overhead", bool(self.contacts & side), like)
+            like = self.ceiling if self._down > 0 else self._grounded
+            side = CEILING if self._down > 0 else BLOCKED
+            self._head_blocked = _new_state("blocked overhead", bool(self._contacts & side), like)
         return self._head_blocked
 
     @property
@@ -292,8 +294,8 @@ class Body(Placed):
     def zone_box(self, name: str) -> Rect | None:
         """Left, top, right and bottom of the nearest piece of that zone that it is in."""
         self._space().vocabulary.zones.ask(name)
-        pieces = [each for each in probes.zones(self._index(), self) if each.zone == name]
-        pieces = pieces or [each for each in self._zones_entered if each.zone == name]
+        pieces = [each for each in probes.zones(self._index(), self) if each._zone == name]
+        pieces = pieces or [each for each in self._zones_entered if each._zone == name]
         pieces.sort(key=lambda each: (abs(each.cx - self.cx), abs(each.cy - self.cy)))
         return bounds(pieces[0]) if pieces else None
 
@@ -305,12 +307,12 @@ class Body(Placed):
     def surfaces(self) -> list[Surface]:
         """The surfaces under any part of its feet, from left to right, each once."""
         floors = sorted(probes.floors(self._index(), self), key=lambda each: each.cx - each.hw)
-        return _once(each.material for each in floors)
+        return _once(each._material for each in floors)
 
     def wall_within(self, distance: float) -> list[tuple[int, Surface]]:
         """The side (-1 or 1) and surface of each wall at most `distance` px away, nearest first."""
         walls = sorted(probes.walls(self._index(), self, distance), key=lambda wall: wall[0])
-        return _once((side, shape.material) for _, side, shape in walls)
+        return _once((side, shape._material) for _, side, shape in walls)
 
     def free(self, dx: float, dy: float) -> bool:
         """Whether it could move that far, along x and then y. Ending flush is allowed."""
@@ -354,6 +356,8 @@ class Platform(Body):
 
 
 guard_read_only(Body)
+for _class in Body, Sensor, Platform:
+    ATTRIBUTE_HINTS[_class.__name__] = functools.partial(hint_for, _class)
 
 
 def _new_state(name: str, value: bool, like: State) -> State:

@@ -72,8 +72,8 @@ class Placed(Box):
             self.space.placed(cast("Body", self), dx, dy, jump)
 
     def _remake(self) -> None:
-        self.settings_changed = True
-        self.stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
+        self._settings_changed = True
+        self._stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
         if self.space is not None:
             self.space.remade(cast("Body", self))
 
@@ -85,10 +85,10 @@ class Placed(Box):
                 f"{LONGEST_SIDE:g}, and the area at most {LARGEST_AREA:g}"
             )
         if self.space is not None:
-            if width > self._width and self.role == BODY:
+            if width > self._width and self._role == BODY:
                 probes.widen(self.space.index, self, max(width / 2, _LEAST_HALF))
-            self.cy -= self.down * (height - self._height) / 2
-            if self.role == SENSOR and not self.moving:
+            self.cy -= self._down * (height - self._height) / 2
+            if self._role == SENSOR and not self._moving:
                 self.py = self.cy  # no step will bring this up to date
         self._width, self._height = width, height
         self.hw, self.hh = max(width / 2, _LEAST_HALF), max(height / 2, _LEAST_HALF)
@@ -172,11 +172,11 @@ class Placed(Box):
     @property
     def gravity(self) -> float:
         """Its acceleration in px a second squared. A negative one pulls it up."""
-        return self.pull
+        return self._pull
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self.pull, self.settings_changed = float(value), True
+        self._pull, self._settings_changed = float(value), True
         if value * self._gravity_sign < 0:
             self._gravity_sign = -self._gravity_sign
             self._turn_over()
@@ -184,11 +184,11 @@ class Placed(Box):
     @property
     def gravity_scale(self) -> float:
         """Multiplies `gravity`. A negative one turns the body upside down."""
-        return self.pull_scale
+        return self._pull_scale
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self.pull_scale, self.settings_changed = float(value), True
+        self._pull_scale, self._settings_changed = float(value), True
         if value * self._scale_sign < 0:
             self._scale_sign = -self._scale_sign
             self._turn_over()
@@ -199,11 +199,11 @@ class Placed(Box):
 
         Setting `gravity` or `gravity_scale` to zero leaves the direction as it was.
         """
-        return int(self.down)
+        return int(self._down)
 
     def _turn_over(self) -> None:
-        self.down = -self.down
-        self.footing = FLOOR if self.down > 0 else HANGING
+        self._down = -self._down
+        self._footing = FLOOR if self._down > 0 else HANGING
         if self.space is not None:
             self.space.turned_over(cast("Body", self))
 
@@ -229,20 +229,20 @@ class Placed(Box):
 
     @property
     def category(self) -> str:
-        return self.label
+        return self._label
 
     @category.setter
     def category(self, value: str) -> None:
         if not isinstance(value, str):
             raise GameError(f"a category is a name, not {value!r}")
-        self.label = value
+        self._label = value
         given_categories.add(value)
         self._remake()
 
     @property
     def ignores(self) -> tuple[Kind, ...]:
         """The categories, and the classes of entity, that it neither stops nor is stopped by."""
-        return *self.passes, *self.passes_classes
+        return *self._passes, *self._passes_classes
 
     @ignores.setter
     def ignores(self, value: Kind | Iterable[Kind]) -> None:
@@ -257,25 +257,25 @@ class Placed(Box):
                 self.space.vocabulary.check_kind(kind)
         elif kinds:  # a space will check them later, far from this line
             self._ignores_place = authors_line()
-        self.passes, self.passes_classes = categories, classes
+        self._passes, self._passes_classes = categories, classes
         self._remake()
 
     @property
     def surface(self) -> Surface:
-        return cast(Surface, self.material)
+        return cast(Surface, self._material)
 
     @surface.setter
     def surface(self, value: Surface | None) -> None:
-        self.material, self.settings_changed = value or PLAIN, True
+        self._material, self._settings_changed = value or PLAIN, True
 
     @property
     def pushed_out(self) -> bool:
         """Whether a step frees it from terrain that it was put into."""
-        return self.ejects
+        return self._ejects
 
     @pushed_out.setter
     def pushed_out(self, value: bool) -> None:
-        self.ejects, self.settings_changed = bool(value), True
+        self._ejects, self._settings_changed = bool(value), True
 
     @property
     def previous(self) -> tuple[float, float]:

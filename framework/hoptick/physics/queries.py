@@ -76,7 +76,7 @@ class Queries:
         """Whether a point is in or on solid terrain or a solid body. One-way ones don't count."""
         rect = clamped(x, y, x, y)
         for shape in (*self.index.terrain.within(*rect).solids, *self.index.boxes_in(*rect)):
-            if shape.stops == SOLID and overlap(shape, x, y, 2 * EPS, 2 * EPS):
+            if shape._stops == SOLID and overlap(shape, x, y, 2 * EPS, 2 * EPS):
                 return True
         return False
 
@@ -112,7 +112,7 @@ class Queries:
             raise GameError(f"a ray must stay within {FARTHEST:g} px, unlike {start} to {end}")
         length = math.sqrt(dx * dx + dy * dy)
         members = None if kind is None else self.group(kind).members
-        down = ignore.down if isinstance(ignore, Box) else 1.0
+        down = ignore._down if isinstance(ignore, Box) else 1.0
         best: tuple[float, Point, Shape] | None = None
         for near, far in _strides(length):
             left, right = sorted((x + dx * near, x + dx * far))
@@ -120,7 +120,7 @@ class Queries:
             boxes = [
                 box
                 for box in self.index.boxes_in(left, top, right, bottom)
-                if (box.stops != OPEN if members is None else box in members)
+                if (box._stops != OPEN if members is None else box in members)
                 and (ignore is None or (box is not ignore and _owner(box) is not ignore))
             ]
             boxes.sort(key=by_order)
@@ -143,8 +143,8 @@ class Queries:
     ) -> list[tuple[Polygon, str]]:
         """The terrain in and around a rectangle: outlines with "solid", "one_way" or a zone."""
         patch = self.index.terrain.within(*clamped(left, top, right, bottom))
-        found = [(each, "solid" if each.stops == SOLID else "one_way") for each in patch.solids]
-        found += [(each, each.zone) for each in patch.zones]
+        found = [(each, "solid" if each._stops == SOLID else "one_way") for each in patch.solids]
+        found += [(each, each._zone) for each in patch.zones]
         return list(dict.fromkeys((_outline(shape), name) for shape, name in found))
 
 
@@ -168,7 +168,7 @@ def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, floa
         dx, dy = abs(box.cx - x) - box.hw, abs(box.cy - y) - box.hh
         if dx <= least and dy <= least:
             distance = math.sqrt((dx * dx if dx > 0 else 0.0) + (dy * dy if dy > 0 else 0.0))
-            if best is None or (distance, box.order) < (least, best.order):
+            if best is None or (distance, box._order) < (least, best._order):
                 best, least = box, distance
     return best, least
 
@@ -215,6 +215,6 @@ def _entry(
                 enter, normal = abs(outside / speed), (nx / size + 0.0, ny / size)
         elif outside > 0:
             return None
-    if enter > 1 or enter >= leave or (shape.stops == ONE_WAY and normal[1] * down >= 0):
+    if enter > 1 or enter >= leave or (shape._stops == ONE_WAY and normal[1] * down >= 0):
         return None
     return enter, normal

@@ -63,18 +63,18 @@ class Space(Queries):
         if body.space is not None:
             raise MistakeError(f"{body} is in a world already: give each entity its own body")
         self.vocabulary.owners.add(type(owner))
-        self.vocabulary.categories.add(body.label)
+        self.vocabulary.categories.add(body._label)
         if body._ignores_place is not None:
             for kind in body.ignores:
                 self.vocabulary.check_kind(kind, body._ignores_place)
         for name in body.zones:
             self.vocabulary.zones.ask(name)
-        body.owner, body.space, body.order = owner, self, self._added
+        body.owner, body.space, body._order = owner, self, self._added
         body.px, body.py, body.shift_x, body.shift_y = body.cx, body.cy, 0.0, 0.0
-        body.stale = body.moving = False
+        body.stale = body._moving = False
         self._added += 1
-        self._bodies[body] = self._roles[body.role][body] = None
-        self._lists.pop(body.role, None)
+        self._bodies[body] = self._roles[body._role][body] = None
+        self._lists.pop(body._role, None)
         made_late = body._ceiling, body._at_wall, body._standing, body._head_blocked
         for state in (body._grounded, body._left_wall, body._right_wall, *made_late):
             if state is not None:
@@ -88,10 +88,10 @@ class Space(Queries):
     def remove(self, body: Body) -> None:
         """Take a body out, if it is here."""
         if body.space is self:
-            body.space = body.dropped = body.ride = None
+            body.space = body._dropped = body._ride = None
             body._zones_entered = ()
-            del self._bodies[body], self._roles[body.role][body]
-            self._lists.pop(body.role, None)
+            del self._bodies[body], self._roles[body._role][body]
+            self._lists.pop(body._role, None)
             self._zoned.pop(body, None)
             self._zoneless.pop(body, None)
             self.index.release(body)
@@ -150,7 +150,7 @@ class Space(Queries):
         self._zoneless.clear()
         boxes = list(self.index.boxes_in(left, top, right, bottom))
         for box in boxes:
-            box.near = None
+            box._near = None
         self._refresh(boxes)
 
     def step(self, dt: float) -> None:
@@ -224,21 +224,21 @@ class Space(Queries):
 
     def placed(self, body: Body, dx: float, dy: float, jump: bool) -> None:
         """A script has moved `body` by (dx, dy)."""
-        if body.stops != OPEN:
+        if body._stops != OPEN:
             self.index.disturb_around(body)
         self.index.follow(body)
         self.index.placed[body] = None
         body._zones_entered = ()
-        if body.role == SENSOR:
-            body.moving = True
-        elif body.role == PLATFORM and not jump:
+        if body._role == SENSOR:
+            body._moving = True
+        elif body._role == PLATFORM and not jump:
             body.shift_x += dx
             body.shift_y += dy
         self._refresh(self._with_neighbours(body) if jump else [body])
 
     def remade(self, body: Body) -> None:
         """The size of `body`, or what it collides with, has changed."""
-        self.vocabulary.categories.add(body.label)
+        self.vocabulary.categories.add(body._label)
         self.index.claim(body)
         for kind, group in self._groups.items():
             if is_kind(body, kind):
@@ -249,13 +249,13 @@ class Space(Queries):
 
     def turned_over(self, body: Body) -> None:
         """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
-        body.dropped = body.ride = None
-        body.contacts &= ~(HANGING | BLOCKED)
-        if body.role != SENSOR:
-            if body.down < 0 and body.contacts & CEILING and body.vy <= 0:
-                body.contacts |= HANGING
-            if body.down < 0 and body.contacts & FLOOR:
-                body.contacts |= BLOCKED
+        body._dropped = body._ride = None
+        body._contacts &= ~(HANGING | BLOCKED)
+        if body._role != SENSOR:
+            if body._down < 0 and body._contacts & CEILING and body.vy <= 0:
+                body._contacts |= HANGING
+            if body._down < 0 and body._contacts & FLOOR:
+                body._contacts |= BLOCKED
             self.index.disturb(body)
         _notify(_put_contacts([(body, HANGING)]))
 
@@ -265,13 +265,13 @@ class Space(Queries):
 
     def watch_zones(self, body: Body) -> None:
         self._zoned[body] = None
-        body.traced = True
+        body._traced = True
         for state in body.zones.values():
             state.clock = self._scheduler
         self._refresh([body])
 
     def _with_neighbours(self, body: Body) -> list[Box]:
-        if body.stops == OPEN:
+        if body._stops == OPEN:
             return [body]
         x, y, wide, high = body.cx, body.cy, body.hw + 1, body.hh + 1
         return [box for box in self.index.along(body) if overlap(box, x, y, wide, high)]
@@ -280,7 +280,7 @@ class Space(Queries):
         """Bring contacts and zones up to date between two steps."""
         changes: Changes = []
         for box in boxes:
-            if box.role != SENSOR:
+            if box._role != SENSOR:
                 stepping.update(self.index, box, self._dt, changes)
         states = _put_contacts(changes)
         for box in boxes:
@@ -292,7 +292,7 @@ class Space(Queries):
         x, y, wide, high = body.cx, body.cy, body.hw + _ZONE_MARGIN_PX, body.hh + _ZONE_MARGIN_PX
         entered = body._zones_entered
         if entered or self.index.terrain.within(x - wide, y - high, x + wide, y + high).zones:
-            inside = [shape.zone for shape in (*probes.zones(self.index, body), *entered)]
+            inside = [shape._zone for shape in (*probes.zones(self.index, body), *entered)]
             self._zoneless.pop(body, None)
         else:
             inside, self._zoneless[body] = [], (x, y)
@@ -306,15 +306,15 @@ def _put_contacts(changes: Changes) -> list[State]:
     """Set the states of these bodies, and list those that someone watches."""
     states: list[State] = []
     for body, bits in cast("list[tuple[Body, int]]", changes):
-        contacts = body.contacts
+        contacts = body._contacts
         if bits & FLOOR:
             _put(body._grounded, contacts & FLOOR, states)
         if bits & CEILING:
             _put(body.ceiling, contacts & CEILING, states)
         if body._standing is not None:
-            _put(body._standing, contacts & body.footing, states)
+            _put(body._standing, contacts & body._footing, states)
         if body._head_blocked is not None:
-            _put(body._head_blocked, contacts & (CEILING if body.down > 0 else BLOCKED), states)
+            _put(body._head_blocked, contacts & (CEILING if body._down > 0 else BLOCKED), states)
         if bits & WALLS:
             _put(body._left_wall, contacts & LEFT, states)
             _put(body._right_wall, contacts & RIGHT, states)

@@ -26,7 +26,7 @@ def kind_name(kind: Kind) -> str:
 
 
 def is_kind(body: Body, kind: Kind) -> bool:
-    return body.label == kind if isinstance(kind, str) else isinstance(body.owner, kind)
+    return body._label == kind if isinstance(kind, str) else isinstance(body.owner, kind)
 
 
 class Feeler(Moment[Any]):
@@ -71,7 +71,7 @@ def in_rounds(index: Index, touches: list[Touch]) -> list[list[Touch]]:
     if len(touches) == 1:
         return [touches]
     timed = [(meeting_time(index, touch[0], touch[1]), touch) for touch in touches]
-    timed.sort(key=lambda each: (each[0], each[1][0].order, each[1][1].order))
+    timed.sort(key=lambda each: (each[0], each[1][0]._order, each[1][1]._order))
     rounds: list[list[Touch]] = []
     latest: dict[Body, tuple[float, int]] = {}
     for time, touch in timed:

@@ -99,7 +99,7 @@ def below_zero(value: float, slope: float) -> tuple[float, float]:
 class Shape:
     """A piece of terrain, or the part of a body that others meet: a centre and half sizes."""
 
-    __slots__ = ("cx", "cy", "hh", "hw", "label", "material", "role", "slant", "stops", "zone")
+    __slots__ = ("_label", "_material", "_role", "_stops", "_zone", "cx", "cy", "hh", "hw", "slant")
 
     def __init__(self, left: float, top: float, right: float, bottom: float) -> None:
         self.cx = (left + right) / 2.0
@@ -107,11 +107,11 @@ class Shape:
         self.hw = (right - left) / 2.0
         self.hh = (bottom - top) / 2.0
         self.slant: Slant | None = None
-        self.role: int = TERRAIN
-        self.stops: int = OPEN
-        self.label = ""
-        self.zone = ""
-        self.material: Any = None
+        self._role: int = TERRAIN
+        self._stops: int = OPEN
+        self._label = ""
+        self._zone = ""
+        self._material: Any = None
 
 
 class Patch:
@@ -147,8 +147,27 @@ class Box(Shape):
     """
 
     __slots__ = (
+        "_contacts",
+        "_down",
+        "_dropped",
+        "_ejects",
         "_fall_limit",
+        "_footing",
         "_gravity_factor",
+        "_loaded",
+        "_moving",
+        "_near",
+        "_order",
+        "_packed_from",
+        "_packed_settings",
+        "_passes",
+        "_passes_classes",
+        "_pull",
+        "_pull_scale",
+        "_ride",
+        "_settings_changed",
+        "_stays",
+        "_traced",
         "arrival_vy",
         "buried",
         "cells",
@@ -156,48 +175,29 @@ class Box(Shape):
         "claim_left",
         "claim_right",
         "claim_top",
-        "contacts",
         "corner",
-        "down",
-        "dropped",
-        "ejects",
         "floor_slope",
         "floor_vx",
         "floor_vy",
-        "footing",
-        "loaded",
         "max_fall",
-        "moving",
-        "near",
-        "order",
         "owner",
         "packed",
         "packed_contacts",
-        "packed_from",
-        "packed_settings",
         "packed_vx",
         "packed_vy",
         "packed_x",
         "packed_y",
-        "passes",
-        "passes_classes",
-        "pull",
-        "pull_scale",
         "px",
         "py",
-        "ride",
         "room_bottom",
         "room_floor",
         "room_left",
         "room_right",
         "room_top",
-        "settings_changed",
         "shift_x",
         "shift_y",
         "stale",
-        "stays",
         "step",
-        "traced",
         "vx",
         "vy",
     )
@@ -207,11 +207,11 @@ class Box(Shape):
         self.vx = 0.0
         self.vy = 0.0
         # A body's `gravity` and `gravity_scale`.
-        self.pull = 0.0
-        self.pull_scale = 1.0
+        self._pull = 0.0
+        self._pull_scale = 1.0
         # The direction of its gravity (1 or -1), and the contact that means it is standing.
-        self.down = 1.0
-        self.footing: int = FLOOR
+        self._down = 1.0
+        self._footing: int = FLOOR
         # The stock moves change these two, so that they leave the game's own settings alone.
         # The first multiplies gravity. The second replaces `max_fall` unless it is negative.
         self._gravity_factor = 1.0
@@ -219,20 +219,20 @@ class Box(Shape):
         self.max_fall = INF
         self.step = 0.0
         self.corner = 0.0
-        self.ejects = True
+        self._ejects = True
         self.owner: Any = None
         # The categories, and the classes of owner, that it ignores.
-        self.passes: tuple[str, ...] = ()
-        self.passes_classes: tuple[type, ...] = ()
-        self.order = 0
+        self._passes: tuple[str, ...] = ()
+        self._passes_classes: tuple[type, ...] = ()
+        self._order = 0
         # Where it was before the last step.
         self.px = 0.0
         self.py = 0.0
         # How far a script has moved a platform since the last step.
         self.shift_x = 0.0
         self.shift_y = 0.0
-        self.moving = False
-        self.contacts = 0
+        self._moving = False
+        self._contacts = 0
         self.stale = False
         self.buried = False
         self.floor_slope = 0.0
@@ -241,16 +241,16 @@ class Box(Shape):
         self.arrival_vy = 0.0
         """The vy of its last step, even if a floor or a ceiling then stopped it."""
         # The platform or body that it stands on, or stood on before it left the ground.
-        self.ride: Box | None = None
+        self._ride: Box | None = None
         # Whether a carrier has slid under it while it stood on something else.
-        self.stays = False
+        self._stays = False
         # Whether a body may be standing on this one.
-        self.loaded = False
+        self._loaded = False
         # Whether anyone needs to know the turns in its path.
-        self.traced = False
-        self.dropped: list[Box] | None = None
+        self._traced = False
+        self._dropped: list[Box] | None = None
         self.cells: list[Cell] = []
-        self.near: list[Shape] | None = None
+        self._near: list[Shape] | None = None
         self.claim_left = INF
         self.claim_top = INF
         self.claim_right = -INF
@@ -264,33 +264,33 @@ class Box(Shape):
         self.packed = b""
         self.packed_x = self.packed_y = self.packed_vx = self.packed_vy = 0.0
         self.packed_contacts = -1
-        self.packed_settings = b""
-        self.packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-        self.settings_changed = True
+        self._packed_settings = b""
+        self._packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+        self._settings_changed = True
 
 
 def by_order(box: Box) -> int:
-    return box.order
+    return box._order
 
 
 def is_moving(shape: Shape) -> bool:
     """Whether it is a platform or a body that moved in its last step."""
     if not isinstance(shape, Box):
         return False
-    if shape.role == BODY:
+    if shape._role == BODY:
         return shape.cx != shape.px or shape.cy != shape.py
-    return shape.moving
+    return shape._moving
 
 
 def set_ride(box: Box, ride: Box | None, stays: bool) -> None:
-    if ride is not box.ride or stays != box.stays:
-        box.ride, box.stays, box.settings_changed = ride, stays, True
+    if ride is not box._ride or stays != box._stays:
+        box._ride, box._stays, box._settings_changed = ride, stays, True
 
 
 def load(box: Box) -> None:
     """Note that something stands on `box`. If it is a body, its next move looks for riders."""
-    if box.role == BODY:
-        box.loaded, box.room_left = True, INF
+    if box._role == BODY:
+        box._loaded, box.room_left = True, INF
 
 
 def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
@@ -305,11 +305,11 @@ def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
 
 def collides(box: Box, other: Box) -> bool:
     """Whether `other`, which is solid, can stop `box`."""
-    if other is box or other.label in box.passes or box.label in other.passes:
+    if other is box or other._label in box._passes or box._label in other._passes:
         return False
-    if box.passes_classes and isinstance(other.owner, box.passes_classes):
+    if box._passes_classes and isinstance(other.owner, box._passes_classes):
         return False
-    if other.passes_classes and isinstance(box.owner, other.passes_classes):
+    if other._passes_classes and isinstance(box.owner, other._passes_classes):
         return False
-    dropped = box.dropped
+    dropped = box._dropped
     return dropped is None or other not in dropped

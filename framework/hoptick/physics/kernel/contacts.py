@@ -31,13 +31,13 @@ _CLEAR: Final = 3e-6
 
 
 def rests_on(box: Box, shape: Shape) -> bool:
-    return stop_y(box, shape, box.down) * box.down <= box.cy * box.down + EPS
+    return stop_y(box, shape, box._down) * box._down <= box.cy * box._down + EPS
 
 
 def wall_gap(box: Box, shape: Shape, side: float) -> float:
     """How far to `side` the shape is a wall. A slope that can be walked is none."""
     stop = stop_x(box, shape, side)
-    slant, down = shape.slant, box.down
+    slant, down = shape.slant, box._down
     if slant is not None and abs(stop) < INF and -STEEPEST <= slant.ground_slope(down) * side < 0.0:
         ground = slant.ground_at(stop + side * box.hw, down)
         if ground * down >= feet_depth(box) - EPS - EPS * STEEPEST:
@@ -47,7 +47,7 @@ def wall_gap(box: Box, shape: Shape, side: float) -> float:
 
 def sense(index: Index, box: Box, dt: float) -> int:
     """Find the contacts of `box`, and its room."""
-    x, y, down = box.cx, box.cy, box.down
+    x, y, down = box.cx, box.cy, box._down
     shapes = index.obstacles(box, x, y)
     wide, high = box.hw + _CLEAR, box.hh + _CLEAR
     contacts = 0
@@ -69,10 +69,10 @@ def sense(index: Index, box: Box, dt: float) -> int:
                     floor = shape
                 if isinstance(shape, Box):
                     load(shape)
-                    if shape is box.ride:
+                    if shape is box._ride:
                         keeps_ride = True
                     if is_moving(shape):
-                        if floor is not box.ride or not is_moving(floor):
+                        if box._ride is None or floor is not box._ride or not is_moving(box._ride):
                             floor = shape
                         if abs(shape.px - x) >= shape.hw + box.hw - EPS:
                             has_passer = True
@@ -80,7 +80,7 @@ def sense(index: Index, box: Box, dt: float) -> int:
                     continue
             else:
                 steep = True
-        if box.role == BODY and buries(shape, box, x, y):
+        if box._role == BODY and buries(shape, box, x, y):
             box.buried = True
         if stop_y(box, shape, -down) * down >= y * down - EPS:
             contacts |= CEILING if down > 0.0 else _floor_overhead(box, shape)
@@ -91,22 +91,22 @@ def sense(index: Index, box: Box, dt: float) -> int:
     if floors == 1:
         set_ride(box, floor if isinstance(floor, Box) else None, False)
     elif floors > 1:
-        stays = box.stays or (has_passer and box.contacts & box.footing != 0)
-        set_ride(box, box.ride if keeps_ride else None, stays)
-    elif box.stays:
-        set_ride(box, box.ride, False)
+        stays = box._stays or (has_passer and box._contacts & box._footing != 0)
+        set_ride(box, box._ride if keeps_ride else None, stays)
+    elif box._stays:
+        set_ride(box, box._ride, False)
     if box.buried:
         contacts = FLOOR if box.vy >= 0.0 else 0
     wedged = steep and contacts & WALLS == WALLS
     if (floor is not None or wedged or box.buried) and box.vy * down >= 0.0:
-        contacts |= box.footing
+        contacts |= box._footing
         box.floor_vx = box.floor_vy = 0.0
-        if isinstance(floor, Box) and is_moving(floor) and (floor is box.ride or not box.stays):
+        if isinstance(floor, Box) and is_moving(floor) and (floor is box._ride or not box._stays):
             box.floor_vx, box.floor_vy = (floor.cx - floor.px) / dt, (floor.cy - floor.py) / dt
     box.room_left = INF
-    if box.dropped is not None:
-        _forget_drop(box, box.dropped, contacts)
-    elif box.role == BODY and not box.buried and not box.stale and not box.loaded:
+    if box._dropped is not None:
+        _forget_drop(box, box._dropped, contacts)
+    elif box._role == BODY and not box.buried and not box.stale and not box._loaded:
         _measure_room(box, shapes)
     return contacts
 
@@ -118,11 +118,11 @@ def _floor_overhead(box: Box, shape: Shape) -> int:
 
 
 def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
-    down = box.down
-    if contacts & box.footing or box.vy * down < 0.0:
-        box.dropped = None
+    down = box._down
+    if contacts & box._footing or box.vy * down < 0.0:
+        box._dropped = None
     else:
-        box.dropped = [
+        box._dropped = [
             each
             for each in dropped
             if abs(each.cx - box.cx) < each.hw + box.hw
@@ -137,7 +137,7 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
     floor: Shape | None = None
     beside: list[Shape] = []
     for shape in shapes:
-        if shape.role != TERRAIN and (shape.role == BODY or is_moving(shape)):
+        if shape._role != TERRAIN and (shape._role == BODY or is_moving(shape)):
             return
         if abs(shape.cx - x) >= shape.hw + hw - EPS:
             beside.append(shape)
@@ -161,7 +161,7 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
     if top + _CLEAR >= bottom:  # its head touches the ceiling even on the floor
         return
     box.room_floor = INF
-    if floor is not None and floor.slant is None and box.down > 0.0:
+    if floor is not None and floor.slant is None and box._down > 0.0:
         box.room_floor = bottom
         left, right = max(left, floor.cx - floor.hw - hw), min(right, floor.cx + floor.hw + hw)
     elif bottom <= y + _CLEAR:
@@ -172,6 +172,6 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
 
 def _under(shape: Shape, box: Box) -> float:
     """The y below which `box` has nothing to do with `shape`."""
-    if shape.stops == SOLID or shape.slant is not None or box.down < 0.0:
+    if shape._stops == SOLID or shape.slant is not None or box._down < 0.0:
         return shape.cy + shape.hh + box.hh
     return shape.cy - shape.hh - box.hh

@@ -19,14 +19,14 @@ def motions(boxes: list[Box]) -> bytes:
             or box.cy != box.packed_y
             or box.vx != box.packed_vx
             or box.vy != box.packed_vy
-            or box.contacts != box.packed_contacts
+            or box._contacts != box.packed_contacts
         ):
             box.packed_x = x = box.cx + 0.0  # which turns -0.0 into 0.0
             box.packed_y = y = box.cy + 0.0
             box.packed_vx = vx = box.vx + 0.0
             box.packed_vy = vy = box.vy + 0.0
-            box.packed_contacts = box.contacts
-            box.packed = _pack(x, y, vx, vy, box.contacts & ~(HANGING | BLOCKED))
+            box.packed_contacts = box._contacts
+            box.packed = _pack(x, y, vx, vy, box._contacts & ~(HANGING | BLOCKED))
     return b"".join([box.packed for box in boxes])
 
 
@@ -43,17 +43,17 @@ def settings(boxes: list[Box]) -> bytes:
             box.floor_vx,
             box.floor_vy,
         )
-        if box.settings_changed or plain != box.packed_from:
-            box.settings_changed, box.packed_from = False, plain
-            box.packed_settings = _pack_settings(box)
-    return b"".join([box.packed_settings for box in boxes])
+        if box._settings_changed or plain != box._packed_from:
+            box._settings_changed, box._packed_from = False, plain
+            box._packed_settings = _pack_settings(box)
+    return b"".join([box._packed_settings for box in boxes])
 
 
 def _pack_settings(box: Box) -> bytes:
-    surface = box.material
-    numbers: list[float] = [box.hw, box.hh, box.pull, box.pull_scale, box.down]
-    numbers += [float(surface.jump), float(surface.bounce), *box.packed_from]
-    ride = -1 if box.ride is None else box.ride.order
-    ignored = sorted(box.passes), sorted([each.__name__ for each in box.passes_classes])
-    rest = box.stops, box.ejects, ride, box.stays, box.label, surface.name, ignored
+    surface = box._material
+    numbers: list[float] = [box.hw, box.hh, box._pull, box._pull_scale, box._down]
+    numbers += [float(surface.jump), float(surface.bounce), *box._packed_from]
+    ride = -1 if box._ride is None else box._ride._order
+    ignored = sorted(box._passes), sorted([each.__name__ for each in box._passes_classes])
+    rest = box._stops, box._ejects, ride, box._stays, box._label, surface.name, ignored
     return _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()

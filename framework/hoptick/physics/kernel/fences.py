@@ -14,7 +14,7 @@ class Fence:
 
     def __init__(self, box: Box, left: float, top: float, right: float, bottom: float) -> None:
         self.box = box
-        box.traced = True
+        box._traced = True
         self.left = left
         self.top = top
         self.right = right

@@ -55,7 +55,7 @@ class Index:
 
     def trace(self, box: Box) -> None:
         """Note that the path of `box` may turn where it is now."""
-        if box.traced:
+        if box._traced:
             self.trails.setdefault(box, []).append((box.cx, box.cy))
 
     def collide(self, box: Box, other: Box, time: float) -> None:
@@ -74,7 +74,7 @@ class Index:
 
     def _disturb_cell(self, cell: Cell) -> None:
         for other in cell.boxes:
-            if other.role == BODY and not other.stale:
+            if other._role == BODY and not other.stale:
                 self.disturb(other)
 
     def follow(self, box: Box) -> None:
@@ -93,7 +93,7 @@ class Index:
             cell = self.cells.get(key)
             if cell is None:
                 cell = self.cells[key] = Cell(key)
-            if box.stops != OPEN:
+            if box._stops != OPEN:
                 cell.solids = cell.solids or {}
                 cell.solids[box] = None
                 self._disturb_cell(cell)
@@ -113,7 +113,7 @@ class Index:
                 del cell.solids[box]
                 self._disturb_cell(cell)
         box.cells = []
-        box.near = None
+        box._near = None
         box.claim_left = box.room_left = INF
 
     def cells_in(self, left: float, top: float, right: float, bottom: float) -> list[Cell]:
@@ -142,10 +142,10 @@ class Index:
     def obstacles(self, box: Box, x: float, y: float) -> list[Shape]:
         """At least what could stop `box` on its way to (x, y). The list is not to be changed."""
         if claims(box, x, y) and claims(box, box.cx, box.cy):
-            cells, near = box.cells, box.near
+            cells, near = box.cells, box._near
             if near is None:
                 wide, high = box.hw, box.hh
-                near = box.near = self._terrain(
+                near = box._near = self._terrain(
                     box,
                     box.claim_left - wide,
                     box.claim_top - high,
@@ -159,16 +159,16 @@ class Index:
             cells = self.cells_in(left, top, right, bottom)
             near = self._terrain(box, left, top, right, bottom)
         for cell in cells:
-            if cell.solids and box.role != PLATFORM:
+            if cell.solids and box._role != PLATFORM:
                 return near + self._solids(box, cells)
         return near
 
     def _terrain(self, box: Box, left: float, top: float, right: float, end: float) -> list[Shape]:
         found = self.terrain.within(left, top, right, end).solids
-        if box.role == PLATFORM:
-            found = [shape for shape in found if shape.stops == SOLID]
-        if box.passes:
-            found = [shape for shape in found if shape.label not in box.passes]
+        if box._role == PLATFORM:
+            found = [shape for shape in found if shape._stops == SOLID]
+        if box._passes:
+            found = [shape for shape in found if shape._label not in box._passes]
         return found
 
     def _solids(self, box: Box, cells: list[Cell]) -> list[Shape]:
@@ -178,7 +178,7 @@ class Index:
         return [
             other
             for other in solids
-            if collides(box, other) and not (self.carrying and other.moving)
+            if collides(box, other) and not (self.carrying and other._moving)
         ]
 
 

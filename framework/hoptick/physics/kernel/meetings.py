@@ -20,7 +20,7 @@ from hoptick.physics.kernel.paths import Leg, span_within
 def touching(a: Box, b: Box) -> bool:
     """Whether they overlap now, or lie side against side while either is solid."""
     x, y = abs(a.cx - b.cx) - a.hw - b.hw, abs(a.cy - b.cy) - a.hh - b.hh
-    slack = -EPS if a.stops == OPEN and b.stops == OPEN else EPS
+    slack = -EPS if a._stops == OPEN and b._stops == OPEN else EPS
     return min(x, y) < -EPS and max(x, y) < slack
 
 
@@ -41,12 +41,12 @@ def _crossing_time(a: Box, b: Box) -> float:
 
 def _went_round(box: Box, solid: Box) -> bool:
     """Whether `solid` would have stopped `box`, so that a straight line only cuts its corner."""
-    if box.role != BODY or solid.stops != SOLID or not collides(box, solid):
+    if box._role != BODY or solid._stops != SOLID or not collides(box, solid):
         return False
-    if solid.role == PLATFORM or (solid.role == BODY and box.stops == SOLID):
+    if solid._role == PLATFORM or (solid._role == BODY and box._stops == SOLID):
         return True
     # Nothing stops a solid body from running over this one, when its turn comes to move.
-    has_moved = solid.role != BODY or box.order < solid.order
+    has_moved = solid._role != BODY or box._order < solid._order
     x, y = (box.cx, box.cy) if has_moved else (box.px, box.py)
     leg = x - solid.px, y - solid.py, x - solid.cx, y - solid.cy
     return _overlap_time(box, solid, leg) == INF

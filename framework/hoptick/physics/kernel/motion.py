@@ -1,6 +1,6 @@
 """The move of one body among obstacles: along x, then along y.
 
-Rising, falling and height are all meant relative to the body's own gravity, `box.down`.
+Rising, falling and height are all meant relative to the body's own gravity, `box._down`.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ _MOST_CLIMBS: Final = 10_000
 
 
 def move(index: Index, box: Box, dt: float) -> None:
-    if box.buried and box.ejects:
+    if box.buried and box._ejects:
         _eject(index, box)
     dx = box.vx * dt
     if dx != 0.0:
@@ -44,12 +44,12 @@ def move(index: Index, box: Box, dt: float) -> None:
         if wall is not None:
             box.vx = 0.0
             index.bumped.append(box)
-            if wall.role != TERRAIN:
+            if wall._role != TERRAIN:
                 _collide(index, box, 1.0 if dx > 0.0 else -1.0, True)
-        if box.traced:
+        if box._traced:
             index.trace(box)
     goal = box.cy + box.vy * dt
-    if box.vy * box.down < 0.0:
+    if box.vy * box._down < 0.0:
         _rise(index, box, goal)
     elif box.buried and _is_buried(index, box) and abs(goal) < INF:
         box.vy = 0.0
@@ -62,7 +62,7 @@ def walk(index: Index, box: Box, goal: float) -> Shape | None:
     """Go sideways to `goal`, up slopes and steps, and give the wall that stops it, if any."""
     side = 1.0 if goal >= box.cx else -1.0
     hit = slide_x(index, box, goal)
-    base, down = box.cy, box.down
+    base, down = box.cy, box._down
     stalls = climbs = 0
     while hit is not None and stalls < _MOST_STALLS and climbs < _MOST_CLIMBS:
         x, y = box.cx, box.cy
@@ -111,16 +111,16 @@ def _collide(index: Index, box: Box, side: float, sideways: bool) -> None:
                     index.collide(box, other, WALL_TIME)
             elif abs(stop_y(box, other, side) - box.cy) <= EPS:
                 index.collide(box, other, FLOOR_TIME)
-                if side == box.down:
+                if side == box._down:
                     load(other)
 
 
 def _rise(index: Index, box: Box, goal: float) -> None:
-    box.cy, hit = reach_y(index, box, goal, -box.down)
+    box.cy, hit = reach_y(index, box, goal, -box._down)
     if hit is not None and not (box.corner > 0.0 and _round_corner(index, box, hit, goal)):
         box.vy = 0.0
-        if hit.role != TERRAIN:
-            _collide(index, box, -box.down, False)
+        if hit._role != TERRAIN:
+            _collide(index, box, -box._down, False)
 
 
 def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
@@ -130,7 +130,7 @@ def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
     if abs(clear - x) > box.corner + EPS or box.vx * side < 0.0:
         return False
     slide_x(index, box, clear)
-    box.cy, hit = reach_y(index, box, goal, -box.down)
+    box.cy, hit = reach_y(index, box, goal, -box._down)
     if hit is None:
         return True
     box.cx, box.cy = x, y
@@ -140,10 +140,10 @@ def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
 def _fall(index: Index, box: Box, goal: float, run: float) -> None:
     hit = slide_y(index, box, goal)
     if hit is None:
-        if box.contacts & box.footing and run > 0.0:
+        if box._contacts & box._footing and run > 0.0:
             _hug_slope(index, box, run)
         return
-    down = box.down
+    down = box._down
     slope = incline(box, hit, down)
     if abs(slope) > STEEPEST:  # too steep to stand on: slip down it
         y = box.cy
@@ -153,13 +153,13 @@ def _fall(index: Index, box: Box, goal: float, run: float) -> None:
         if hit is None or (has_slipped and abs(incline(box, hit, down)) > STEEPEST):
             return
     box.vy = 0.0
-    if hit.role != TERRAIN:
+    if hit._role != TERRAIN:
         _collide(index, box, down, False)
 
 
 def _hug_slope(index: Index, box: Box, run: float) -> None:
     """Keep to the ground, but only onto or off a slope, so that an edge is still an edge."""
-    down = box.down
+    down = box._down
     y, hit = reach_y(index, box, box.cy + down * run * STEEPEST, down)
     if hit is not None:
         slant = hit.slant
@@ -178,13 +178,13 @@ def _eject(index: Index, box: Box) -> None:
     The way out never leads through a floor.
     """
     best, best_x, best_y = INF, box.cx, box.cy
-    down = box.down
+    down = box._down
     for dx, dy in ((0.0, -down), (-1.0, 0.0), (1.0, 0.0), (0.0, down)):
         limit = (box.hh if dx == 0.0 else box.hw) + EPS
         shapes = index.obstacles(box, box.cx + dx * limit, box.cy + dy * limit)
         if dy == down:
             for shape in shapes:
-                if shape.role != TERRAIN or shape.stops == ONE_WAY:
+                if shape._role != TERRAIN or shape._stops == ONE_WAY:
                     limit = min(limit, (stop_y(box, shape, down) - box.cy) * down + EPS)
         x, y = box.cx, box.cy
         for _ in range(len(shapes) + 1):

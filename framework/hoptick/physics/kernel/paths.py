@@ -37,7 +37,7 @@ def _is_free(index: Index, box: Box, leg: Leg) -> bool:
     if box.px == box.cx or box.py == box.cy:
         return True
     for shape in index.obstacles(box, box.px, box.py):
-        if shape.stops == SOLID and crosses(shape, box, leg):
+        if shape._stops == SOLID and crosses(shape, box, leg):
             return False
     return True
 
@@ -88,8 +88,8 @@ def zones_entered(index: Index, box: Box) -> list[Shape]:
         return met
     x, y = box.px, box.py
     near = _zones_near(index, box, (x, y, x, y))
-    before = [shape.zone for shape in near if overlap(shape, x, y, box.hw, box.hh)]
-    return [shape for shape in met if shape.zone not in before]
+    before = [shape._zone for shape in near if overlap(shape, x, y, box.hw, box.hh)]
+    return [shape for shape in met if shape._zone not in before]
 
 
 def _zones_near(index: Index, box: Box, leg: Leg) -> list[Shape]:

@@ -32,8 +32,8 @@ def move_platforms(index: Index, platforms: list[Box], dt: float, crushed: list[
     for box in platforms:
         if box.vx != 0.0 or box.vy != 0.0 or box.shift_x != 0.0 or box.shift_y != 0.0:
             active.append(box)
-        elif box.moving:
-            box.moving, box.px, box.py = False, box.cx, box.cy
+        elif box._moving:
+            box._moving, box.px, box.py = False, box.cx, box.cy
     starts: Starts = {}
     if active:
         riders: Riders = {}
@@ -53,7 +53,7 @@ def _advance(index: Index, platform: Box, dt: float, riders: Riders) -> None:
     platform.shift_x = platform.shift_y = 0.0
     if not _is_alone(platform):
         find_riders(index, platform, riders)
-    platform.cx, platform.cy, platform.moving = x, y, True
+    platform.cx, platform.cy, platform._moving = x, y, True
     if slide_x(index, platform, x + platform.vx * dt) is not None:
         platform.vx = 0.0
     if platform.vy != 0.0 and slide_y(index, platform, y + platform.vy * dt) is not None:
@@ -71,7 +71,7 @@ def _is_alone(platform: Box) -> bool:
         return False
     for cell in platform.cells:
         for box in cell.boxes:
-            if box.role == BODY:
+            if box._role == BODY:
                 return False
     return True
 
@@ -91,8 +91,8 @@ def _push_all(index: Index, platforms: list[Box], starts: Starts, crushed: list[
     pushes: list[tuple[Box, Box]] = []
     shoved: Shoved = {}
     for platform in platforms:
-        if platform.stops != OPEN and not _is_alone(platform):
-            near = [box for box in index.along(platform) if box.role == BODY]
+        if platform._stops != OPEN and not _is_alone(platform):
+            near = [box for box in index.along(platform) if box._role == BODY]
             for box in sorted(near, key=by_order):
                 if collides(box, platform) and _push(index, platform, box, starts, shoved, crushed):
                     pushes.append((platform, box))
@@ -113,7 +113,7 @@ def _push(
     """Keep `box` on the side of `platform` that it began on. True if a solid one pushed it."""
     x, y = starts.get(box, (box.cx, box.cy))
     wide, high = platform.hw + box.hw, platform.hh + box.hh
-    solid = platform.stops == SOLID
+    solid = platform._stops == SOLID
     if abs(y - platform.py) < high - EPS:
         side = 1.0 if x > platform.px else -1.0
         goal = platform.cx + side * wide
@@ -125,13 +125,13 @@ def _push(
         goal = platform.cy + side * platform.hh + side * box.hh
         if abs(box.cx - platform.cx) >= wide - EPS or (goal - box.cy) * side <= EPS:
             return False
-        if side == box.down and not solid:
+        if side == box._down and not solid:
             return False
         sideways = False
     index.collide(box, platform, PUSH_TIME)
-    passed, box.dropped = box.dropped, [platform, *(box.dropped or [])]
+    passed, box._dropped = box._dropped, [platform, *(box._dropped or [])]
     arrived = _shove(index, box, goal, sideways, starts, shoved, 0)
-    box.dropped = passed
+    box._dropped = passed
     if solid and not arrived and box not in crushed:
         crushed.append(box)
     return solid
@@ -145,13 +145,13 @@ def _shove(
         starts[box] = box.cx, box.cy
     if box not in shoved:
         riders: Riders = {}
-        if sideways and box.loaded:
+        if sideways and box._loaded:
             find_riders(index, box, riders)
         shoved[box] = box.cx, riders
     index.disturb(box)
     while True:
         index.trace(box)
-        if sideways and box.contacts & box.footing:
+        if sideways and box._contacts & box._footing:
             walk(index, box, goal)
         hit = slide_x(index, box, goal) if sideways else slide_y(index, box, goal)
         index.trace(box)
@@ -159,7 +159,7 @@ def _shove(
         rest = goal - (box.cx if sideways else box.cy)
         if abs(rest) <= EPS:
             return True
-        if not isinstance(hit, Box) or hit.role != BODY or depth >= _LONGEST_CHAIN:
+        if not isinstance(hit, Box) or hit._role != BODY or depth >= _LONGEST_CHAIN:
             return False
         index.collide(box, hit, PUSH_TIME)
         before = hit.cx if sideways else hit.cy

@@ -43,11 +43,11 @@ def drop(index: Index, box: Box) -> bool:
     under = floors(index, box)
     for each, place in zip(moved, places, strict=True):
         each.cx, each.cy = place
-    if not under or any(shape.stops != ONE_WAY for shape in under):
+    if not under or any(shape._stops != ONE_WAY for shape in under):
         return False
     # A lift may sink faster than the body starts to fall, and would catch it again.
-    box.dropped = [shape for shape in under if isinstance(shape, Box)] or None
-    box.cy += _DROP * box.down
+    box._dropped = [shape for shape in under if isinstance(shape, Box)] or None
+    box.cy += _DROP * box._down
     return True
 
 
@@ -62,13 +62,13 @@ def free(index: Index, box: Box, dx: float, dy: float) -> bool:
 
 
 def ground_ahead(index: Index, box: Box, side: float, depth: float) -> bool:
-    x, feet, down = box.cx + side * (box.hw + 2.0 * EPS), feet_depth(box), box.down
+    x, feet, down = box.cx + side * (box.hw + 2.0 * EPS), feet_depth(box), box._down
     # Going down a slope, a box rests on its trailing corner and its leading one is in the air.
     depth += 2.0 * box.hw * min(box.floor_slope, STEEPEST)
     for shape in index.obstacles(box, box.cx + side, box.cy + down * depth):
         if abs(shape.cx - x) <= shape.hw:
             top = ground_of(shape, x, down) * down
-            end = top if shape.stops == ONE_WAY else ground_of(shape, x, -down) * down
+            end = top if shape._stops == ONE_WAY else ground_of(shape, x, -down) * down
             if top <= feet + depth + EPS and end >= feet - 8.0 * EPS:
                 return True
     return False
@@ -77,10 +77,10 @@ def ground_ahead(index: Index, box: Box, side: float, depth: float) -> bool:
 def widen(index: Index, box: Box, hw: float) -> None:
     """Give `box` a greater half width. On a one-way slope, lift it so that it stays on top."""
     under = floors(index, box)
-    growth, down = hw - box.hw, box.down
+    growth, down = hw - box.hw, box._down
     box.hw = hw
     for shape in under:
-        if shape.stops == ONE_WAY and shape.slant is not None:
+        if shape._stops == ONE_WAY and shape.slant is not None:
             # Lower it from above, as the slope may go on in a piece that it only now reaches.
             y = box.cy
             box.cy -= down * growth * abs(shape.slant.ground_slope(down))

@@ -31,7 +31,7 @@ def find_riders(index: Index, base: Box, riders: Riders) -> None:
     """Add those who stand on `base`, and those who stand on them in turn."""
     stack = [base]
     for carrier in stack:
-        if carrier.stops == OPEN:
+        if carrier._stops == OPEN:
             continue
         left, right = carrier.cx - carrier.hw, carrier.cx + carrier.hw
         top, bottom = carrier.cy - carrier.hh, carrier.cy + carrier.hh
@@ -46,26 +46,26 @@ def find_riders(index: Index, base: Box, riders: Riders) -> None:
 
 
 def _rides(box: Box, carrier: Box, base: Box) -> bool:
-    if box.role != BODY or box.vy * box.down < 0.0 or not rests_on(box, carrier):
+    if box._role != BODY or box.vy * box._down < 0.0 or not rests_on(box, carrier):
         return False
-    if base.role == BODY:
+    if base._role == BODY:
         # In a game seen from above, a body to the north of another does not stand on it.
         if _is_weightless(box) and _is_weightless(carrier):
             return False
         # Nor does either carry the other, if opposite gravities press two together.
-        if box.down != carrier.down and box.stops != OPEN:
+        if box._down != carrier._down and box._stops != OPEN:
             return False
     return collides(box, carrier)
 
 
 def _is_weightless(box: Box) -> bool:
-    return box.pull * box.pull_scale == 0.0 and box._gravity_factor == 1.0
+    return box._pull * box._pull_scale == 0.0 and box._gravity_factor == 1.0
 
 
 def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
     """Move a solid body by its own velocity, and carry those who stand on it."""
     riders: Riders = {}
-    if box.vx != 0.0 or box.vy * box.down < 0.0 or not floors(index, box):
+    if box.vx != 0.0 or box.vy * box._down < 0.0 or not floors(index, box):
         find_riders(index, box, riders)
     if not riders:
         move(index, box, dt)
@@ -73,13 +73,13 @@ def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
     places = {each: (each.cx, each.cy) for each in [box, *riders]}
     x, y, vx, vy = box.cx, box.cy, box.vx, box.vy
     for rider in riders:
-        if rider.order > box.order and rider not in starts:  # it has yet to make its own move
+        if rider._order > box._order and rider not in starts:  # it has yet to make its own move
             starts[rider] = places[rider]
     # The riders must not stop it from rising, so it first moves as if they were not there.
-    bumps, dropped = len(index.bumped), box.dropped
-    box.dropped = [*riders, *(dropped or [])]
+    bumps, dropped = len(index.bumped), box._dropped
+    box._dropped = [*riders, *(dropped or [])]
     move(index, box, dt)
-    box.dropped = dropped
+    box._dropped = dropped
     carry(index, riders, {box: (box.cx - x, box.cy - y)})
     if _has_run_into(box, riders):  # a ceiling has stopped a solid rider, which must stop it too
         for each, place in places.items():
@@ -94,7 +94,7 @@ def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
 
 def _has_run_into(box: Box, riders: Riders) -> bool:
     for rider in riders:
-        if rider.stops != OPEN and overlap(rider, box.cx, box.cy, box.hw, box.hh):
+        if rider._stops != OPEN and overlap(rider, box.cx, box.cy, box.hw, box.hh):
             return True
     return False
 
@@ -108,19 +108,19 @@ def carry(index: Index, riders: Riders, shifts: Shifts) -> list[Box]:
         carrier = _choose(index, box, riders, shifts)
         if carrier is not None:
             shifts[box] = shifts[carrier]
-            set_ride(box, carrier, box.stays)
+            set_ride(box, carrier, box._stays)
     carried = [box for box in riders if box in shifts]
     # Up, across, down, and the foremost first, so that solid riders don't stop one another.
-    for box in sorted(carried, key=lambda each: each.cy * each.down):
+    for box in sorted(carried, key=lambda each: each.cy * each._down):
         index.trace(box)
-        if shifts[box][1] * box.down < 0.0:
+        if shifts[box][1] * box._down < 0.0:
             slide_y(index, box, box.cy + shifts[box][1])
             index.follow(box)
     for box in sorted(carried, key=lambda each: -each.cx if shifts[each][0] > 0.0 else each.cx):
         walk(index, box, box.cx + shifts[box][0])
         index.follow(box)
-    for box in sorted(carried, key=lambda each: -each.cy * each.down):
-        if shifts[box][1] * box.down > 0.0:
+    for box in sorted(carried, key=lambda each: -each.cy * each._down):
+        if shifts[box][1] * box._down > 0.0:
             slide_y(index, box, box.cy + shifts[box][1])
             index.follow(box)
         index.trace(box)
@@ -140,7 +140,7 @@ def _choose(index: Index, box: Box, riders: Riders, shifts: Shifts) -> Box | Non
     carriers = [each for each in riders[box] if each in shifts]
     if not carriers:
         return None
-    ride, down = box.ride, box.down
+    ride, down = box._ride, box._down
     best = ride if ride is not None and ride in carriers else carriers[0]
     for carrier in carriers:
         if shifts[carrier][1] * down < shifts[best][1] * down - EPS:
@@ -159,6 +159,6 @@ def _keeps(floor: Shape, box: Box, x: float, hw: float) -> bool:
 
     It does, unless it has stepped or landed with one foot on a carrier beside the floor.
     """
-    if box.stays or (floor is box.ride and is_moving(floor)):
+    if box._stays or (floor is box._ride and is_moving(floor)):
         return True
     return abs(floor.cx - x) < floor.hw + hw - EPS

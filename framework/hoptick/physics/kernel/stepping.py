@@ -17,7 +17,7 @@ def move_bodies(
 ) -> None:
     for box in bodies:
         vy = box.vy
-        pull = box.pull * box.pull_scale * box._gravity_factor * dt
+        pull = box._pull * box._pull_scale * box._gravity_factor * dt
         limit = box.max_fall if box._fall_limit < 0.0 else box._fall_limit
         if pull < 0.0:
             vy = _fall_upward(vy, pull, limit)
@@ -37,7 +37,7 @@ def move_bodies(
                     box.cx = x
                     box.cy = box.room_floor
                     box.vy = 0.0
-                    if box.contacts != FLOOR:
+                    if box._contacts != FLOOR:
                         box.floor_vx = box.floor_vy = 0.0
                         _note(box, FLOOR, changes)
                     continue
@@ -45,13 +45,13 @@ def move_bodies(
                 box.cx = x
                 box.cy = y
                 box.vy = vy
-                if box.contacts:
+                if box._contacts:
                     _note(box, 0, changes)
                 continue
         box.vy = vy
         index.disturb(box)
-        if box.loaded:
-            box.loaded = False
+        if box._loaded:
+            box._loaded = False
             move_with_riders(index, box, dt, starts)
         else:
             move(index, box, dt)
@@ -63,8 +63,8 @@ def _fall_upward(vy: float, pull: float, max_fall: float) -> float:
 
 def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
     for box in sensors:
-        if box.vx or box.vy or box.pull or box.moving:
-            pull = box.pull * box.pull_scale * box._gravity_factor * dt
+        if box.vx or box.vy or box._pull or box._moving:
+            pull = box._pull * box._pull_scale * box._gravity_factor * dt
             limit = box.max_fall if box._fall_limit < 0.0 else box._fall_limit
             if pull < 0.0:
                 box.vy = _fall_upward(box.vy, pull, limit)
@@ -73,7 +73,7 @@ def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
             box.px, box.py = box.cx, box.cy
             box.cx += box.vx * dt
             box.cy += box.vy * dt
-            box.moving = box.vx != 0.0 or box.vy != 0.0
+            box._moving = box.vx != 0.0 or box.vy != 0.0
             index.follow(box)
 
 
@@ -88,10 +88,10 @@ def sense_stale(index: Index, dt: float, changes: Changes) -> None:
 
 def update(index: Index, box: Box, dt: float, changes: Changes) -> None:
     contacts = sense(index, box, dt)
-    if contacts != box.contacts:
+    if contacts != box._contacts:
         _note(box, contacts, changes)
 
 
 def _note(box: Box, contacts: int, changes: Changes) -> None:
-    changes.append((box, contacts ^ box.contacts))
-    box.contacts = contacts
+    changes.append((box, contacts ^ box._contacts))
+    box._contacts = contacts

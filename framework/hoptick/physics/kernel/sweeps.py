@@ -18,7 +18,7 @@ from hoptick.physics.kernel.index import Index
 
 def feet_depth(box: Box) -> float:
     """The y of the edge that `box` stands on, times the direction of its gravity."""
-    return box.cy * box.down + box.hh
+    return box.cy * box._down + box.hh
 
 
 def ground_of(shape: Shape, x: float, down: float) -> float:
@@ -33,9 +33,9 @@ def stop_x(box: Box, shape: Shape, side: float) -> float:
         return side * INF
     slant = shape.slant
     if slant is not None:
-        return _stop_at_slant(box, slant, shape.stops, side)
+        return _stop_at_slant(box, slant, shape._stops, side)
     stop = shape.cx - side * shape.hw - side * box.hw
-    return stop if shape.stops == SOLID and (stop - box.cx) * side >= -EPS else side * INF
+    return stop if shape._stops == SOLID and (stop - box.cx) * side >= -EPS else side * INF
 
 
 def _stop_at_slant(box: Box, slant: Slant, stops: int, side: float) -> float:
@@ -46,7 +46,7 @@ def _stop_at_slant(box: Box, slant: Slant, stops: int, side: float) -> float:
     low, high = slant.span(top, bottom)
     edge = low if side > 0.0 else high
     if stops == ONE_WAY:
-        down = box.down
+        down = box._down
         is_uphill = slant.ground_slope(down) * side < 0.0
         if not is_uphill or slant.ground_at(edge, down) * down < feet_depth(box) - EPS:
             return side * INF
@@ -57,7 +57,7 @@ def stop_y(box: Box, shape: Shape, side: float) -> float:
     """The y at which `shape` stops `box` going down (1) or up (-1), or infinitely far."""
     if abs(shape.cx - box.cx) >= shape.hw + box.hw - EPS:
         return side * INF
-    if side != box.down and shape.stops != SOLID:
+    if side != box._down and shape._stops != SOLID:
         return side * INF
     slant = shape.slant
     if slant is None:
@@ -107,13 +107,13 @@ def slide_x(index: Index, box: Box, goal: float) -> Shape | None:
 
 
 def slide_y(index: Index, box: Box, goal: float) -> Shape | None:
-    side = box.down if goal == box.cy else 1.0 if goal > box.cy else -1.0
+    side = box._down if goal == box.cy else 1.0 if goal > box.cy else -1.0
     box.cy, hit = reach_y(index, box, goal, side)
     return hit
 
 
 def buries(shape: Shape, box: Box, x: float, y: float) -> bool:
-    return shape.role == TERRAIN and shape.stops == SOLID and overlap(shape, x, y, box.hw, box.hh)
+    return shape._role == TERRAIN and shape._stops == SOLID and overlap(shape, x, y, box.hw, box.hh)
 
 
 def _outside(box: Box, shapes: list[Shape], sideways: bool) -> list[Shape]:
@@ -126,7 +126,7 @@ def _outside(box: Box, shapes: list[Shape], sideways: bool) -> list[Shape]:
     kept: list[Shape] = []
     for shape in shapes:
         start, end = _across(box, shape, sideways)
-        if shape.role != TERRAIN or start < low - EPS or end > high + EPS:
+        if shape._role != TERRAIN or start < low - EPS or end > high + EPS:
             kept.append(shape)
     return kept
 

@@ -84,10 +84,10 @@ def piece(block: Block, slab: Trapezoid, x: float, y: float) -> Shape:
     shape = Shape(left, min(top[0], top[1]), right, max(bottom[0], bottom[1]))
     if right > left and (abs(top[0] - top[1]) > EPS or abs(bottom[0] - bottom[1]) > EPS):
         shape.slant = Slant(left, right, top, bottom)
-    shape.stops = ONE_WAY if block.one_way else SOLID if block.solid else OPEN
-    shape.label = block.category
-    shape.zone = block.zone or ""
-    shape.material = block.surface or PLAIN
+    shape._stops = ONE_WAY if block.one_way else SOLID if block.solid else OPEN
+    shape._label = block.category
+    shape._zone = block.zone or ""
+    shape._material = block.surface or PLAIN
     return shape
 
 
@@ -172,8 +172,8 @@ class Terrain:
                 found.append(shape)
         for grid in self.grids:
             grid.collect(rect, found)
-        solids = _merged([shape for shape in found if shape.stops != OPEN])
-        return Patch(solids, [shape for shape in found if shape.zone])
+        solids = _merged([shape for shape in found if shape._stops != OPEN])
+        return Patch(solids, [shape for shape in found if shape._zone])
 
 
 def _merged(shapes: list[Shape]) -> list[Shape]:
@@ -201,7 +201,7 @@ def _joined(shapes: list[Shape], rows: bool) -> list[Shape]:
                 both.cy, both.hh = shape.cy, shape.hh
             else:
                 both.cx, both.hw = shape.cx, shape.hw
-            both.stops, both.label, both.material = shape.stops, shape.label, shape.material
+            both._stops, both._label, both._material = shape._stops, shape._label, shape._material
             joined[-1] = both
         else:
             joined.append(shape)
@@ -213,5 +213,5 @@ def _continues(a: Shape, b: Shape, rows: bool) -> bool:
         lined_up = a.cy == b.cy and a.hh == b.hh and b.cx - a.cx <= a.hw + b.hw + EPS
     else:  # each one-way top in a stack is a floor of its own
         lined_up = a.cx == b.cx and a.hw == b.hw and b.cy - a.cy <= a.hh + b.hh + EPS
-        lined_up = lined_up and a.stops == SOLID
-    return lined_up and a.stops == b.stops and a.label == b.label and a.material is b.material
+        lined_up = lined_up and a._stops == SOLID
+    return lined_up and a._stops == b._stops and a._label == b._label and a._material is b._material
