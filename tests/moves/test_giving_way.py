@@ -95,6 +95,15 @@ async def test_a_mode_of_ones_own_has_the_body_to_itself(sim, hero, assigned):
             assert (body.vx, body.vy, state.mode.value) == (3, 0, "talk")
 
 
+async def test_corners_are_not_rounded_in_a_mode(sim):
+    hero = load(sim)
+    with motion(hero).override(mode="talk"):
+        await sim.step()
+        assert hero.body.corner == 0
+    await sim.step()
+    assert hero.body.corner == 16
+
+
 async def test_gravity_set_under_fall_replaces_its_own(sim):
     body = load(sim).body
     body.y, body.gravity = 60, 600

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
 from hoptick.moves.state import motion, sign
-from hoptick.waits import Duration, all_of, condition, race, span, ticks, until, weak_override
+from hoptick.waits import Duration, all_of, race, span, ticks, until, weak_override
 from hoptick.world import Entity
 
 
@@ -30,9 +30,8 @@ class Dash:
             raise GameError(f'Dash needs a key: give the Game `keys={{"{self.action}": "x"}}`')
         body, state = entity.body, motion(entity)
         pushed_off = state.jumped.where(lambda jump: jump.kind in ("ground", "bounce"))
-        free = condition(lambda: not state.in_custom_mode, "free to dash")
         while True:
-            await entity.controls[self.action].press(buffer=ticks(4), when=free)
+            await entity.controls[self.action].press(buffer=ticks(4), when=~state.in_custom_mode)
             with until(pushed_off), weak_override(state, dash_spent=True):
                 await self.fly(entity)
                 footing = race(body.standing, state.climbing, state.stomped)

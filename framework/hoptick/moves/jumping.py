@@ -227,5 +227,10 @@ class RoundCorners:
     reach: float
 
     async def __call__(self, entity: Entity) -> None:
-        with weak_override(entity.body, corner=self.reach):
-            await entity.ended
+        body, custom = entity.body, motion(entity).in_custom_mode
+        own = body.corner
+        with weak_override(body, corner=self.reach):
+            async for _ in custom:
+                if body.corner == self.reach:  # If not, the game has set it.
+                    with weak_override(body, corner=own):
+                        await (~custom)

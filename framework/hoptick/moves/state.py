@@ -77,10 +77,11 @@ class Motion(Hashed):
         self._ways: dict[object, tuple[str, Condition]] = {}
         self._fingerprinted: tuple[list[object], str] = _AT_REST, ""
 
-    @property
-    def in_custom_mode(self) -> bool:
-        """Whether `mode` is one of the game's own, in which no stock move drives the body."""
-        return self.mode.value not in _STOCK_MODES
+    @cached_property
+    def in_custom_mode(self) -> Condition:
+        """Holds while `mode` is one of the game's own, in which no stock move drives the body."""
+        mode = self.mode
+        return Derived(lambda: mode.value not in _STOCK_MODES, "{} is the game's own", mode)
 
     @property
     def climbing(self) -> Condition:
