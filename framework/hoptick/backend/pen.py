@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 import pygame
 
+from hoptick.backend import images
+from hoptick.caching import MEGABYTE, ByteCache
+
 Surface = pygame.Surface
 Point = tuple[float, float]
 Area = tuple[float, float, float, float]
@@ -21,8 +24,8 @@ _FARTHEST_PX = 20_000.0  # pygame walks every pixel of a line, seen or not
 class Pen:
     """Draws on one surface. Colours are "#rrggbb", and for `fill` also "#rrggbbaa"."""
 
-    def __init__(self, surface: Surface) -> None:
-        self.surface = surface
+    def __init__(self, surface: Surface, typeface: "Typeface") -> None:
+        self.surface, self._typeface = surface, typeface
 
     def fill(self, area: Area, color: str) -> None:
         rect = pygame.Rect(area).clip(self.surface.get_rect())
@@ -48,12 +51,12 @@ class Pen:
         if (width := self.measure(words)) > room:
             words = words[: max(int(len(words) * room / width) - 1, 0)] + "…" * (room > 0)
         if words:
-            picture = _letters(words, color)
+            picture = self._typeface.letters(words, color)
             self.surface.blit(picture, (x, y + (LINE_PX - picture.height) // 2))
         return x + self.measure(words)
 
     def measure(self, words: str) -> int:
-        return _font().size(_printable(words))[0]
+        return self._typeface.font.size(_printable(words))[0]
 
 
 def _printable(words: str) -> str:
@@ -66,16 +69,23 @@ def _near(at: Point) -> Point:
     return x, y
 
 
-@functools.cache
-def _font() -> pygame.font.Font:
-    pygame.font.init()
-    path = pygame.font.match_font(_FONTS)
-    return pygame.font.Font(path, _TEXT_PX if path else LINE_PX + 1)  # pygame shrinks its own
+class Typeface:
+    """The tools' font, and the lines that were last written in it."""
 
+    def __init__(self) -> None:
+        self._lines = ByteCache[tuple[str, str], Surface](8 * MEGABYTE, images.weight)
 
-@functools.lru_cache(512)
-def _letters(words: str, color: str) -> Surface:
-    try:
-        return _font().render(words, True, color)
-    except pygame.error:  # nothing in it has any width
-        return Surface((0, 0))
+    @functools.cached_property
+    def font(self) -> pygame.font.Font:
+        pygame.font.init()
+        path = pygame.font.match_font(_FONTS)
+        return pygame.font.Font(path, _TEXT_PX if path else LINE_PX + 1)  # pygame shrinks its own
+
+    def letters(self, words: str, color: str) -> Surface:
+        return self._lines.fetch((words, color), lambda key: self._render(*key))
+
+    def _render(self, words: str, color: str) -> Surface:
+        try:
+            return self.font.render(words, True, color)
+        except pygame.error:  # nothing in it has any width
+            return Surface((0, 0))

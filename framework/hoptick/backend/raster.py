@@ -163,17 +163,22 @@ class Rasterizer:
         return recolored
 
     def _collage(self, collage: Collage) -> pygame.Surface:
+        # pygame's plain blit gets the colour wrong where both pictures are translucent.
+        prepare = pygame.Surface.premul_alpha if collage.overlapping else lambda piece: piece
         made: dict[tuple[Stamp, float], pygame.Surface] = {}
-        blits = []
+        blits, (width, height) = [], collage.size
         for stamp, x, y, angle in collage.pieces:
+            is_large = stamp.size[0] > width or stamp.size[1] > height
             if (piece := made.get((stamp, angle))) is None:
                 piece = self.stamped(stamp, angle)
-                # pygame's plain blit gets the colour wrong where both pictures are translucent.
-                piece = made[stamp, angle] = piece.premul_alpha() if collage.overlapping else piece
+                piece = made[stamp, angle] = piece if is_large else prepare(piece)
             if angle:
                 x += (stamp.size[0] - piece.width) // 2
                 y += (stamp.size[1] - piece.height) // 2
-            blits.append((piece, (x, y)))
+            if not is_large:
+                blits.append((piece, (x, y)))
+            elif part := piece.get_rect().clip(-x, -y, width, height):  # prepare only what shows
+                blits.append((prepare(piece.subsurface(part).copy()), (x + part.x, y + part.y)))
         surface = images.blank(collage.size)
         surface.fblits(blits, pygame.BLEND_PREMULTIPLIED if collage.overlapping else 0)
         if collage.overlapping and not images.is_opaque(surface):

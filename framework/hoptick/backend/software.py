@@ -27,6 +27,7 @@ from hoptick.scene.visual import Blend
 _MIN_CACHE_BYTES = 192 * MEGABYTE
 _CACHED_SCREENS = 16
 _HAIRLINE_PX = 1.4
+_STRIP_PX = 16
 _LARGE_PX = 128  # a larger picture turns in steps of a quarter of a degree, and not of a whole one
 _FLAGS = {"normal": 0, "add": pygame.BLEND_RGB_ADD, "multiply": pygame.BLEND_RGB_MULT}
 
@@ -68,7 +69,7 @@ class SoftwareBackend:
                 case Pictures(items):
                     self._pictures(surface, items)
                 case Fill():
-                    _fill(surface, command)
+                    self._fill(surface, command)
                 case Lines():
                     _lines(surface, command)
                 case Triangles(color, triangles):
@@ -124,6 +125,17 @@ class SoftwareBackend:
         picture.set_alpha(255, pygame.RLEACCEL)
         return picture
 
+    def _fill(self, surface: pygame.Surface, command: Fill) -> None:
+        (left, top, width, height), color, blend = command
+        is_solid = color[3] == 255 and blend == "normal" and not surface.get_masks()[3]
+        if not is_solid or height < 8 * _STRIP_PX or width != surface.width:
+            _mix(surface, command)
+            return
+        # Where SDL's fill has no vector instructions, as on ARM, copying is five times as fast.
+        strip = self._ready.fetch((color, width), lambda _: _solid((width, _STRIP_PX), color))
+        last = top + height - _STRIP_PX
+        surface.fblits([(strip, (left, y)) for y in (*range(top, last, _STRIP_PX), last)])
+
     def _offscreen(self, surface: pygame.Surface, command: Offscreen) -> None:
         (width, height), frame = command.size, command.frame
         picture = pygame.Surface(command.size, 0 if frame.opaque else pygame.SRCALPHA, 32)
@@ -138,9 +150,14 @@ class SoftwareBackend:
         surface.blit(picture, (left, top), None, _FLAGS[command.blend])
 
 
+def _solid(size: Size, color: tuple[int, ...]) -> pygame.Surface:
+    surface = pygame.Surface(size, 0, 32)
+    surface.fill(color)
+    return surface
+
+
 def _on_color(picture: pygame.Surface, color: tuple[int, ...]) -> pygame.Surface:
-    opaque = pygame.Surface(picture.size, 0, 32)
-    opaque.fill(color)
+    opaque = _solid(picture.size, color)
     opaque.blit(picture, (0, 0))
     return opaque
 
@@ -150,7 +167,7 @@ def _for_blending(picture: pygame.Surface, blend: Blend) -> pygame.Surface:
     return _on_color(picture, (0, 0, 0) if blend == "add" else WHITE)
 
 
-def _fill(surface: pygame.Surface, command: Fill) -> None:
+def _mix(surface: pygame.Surface, command: Fill) -> None:
     area, color, blend = command
     if (alpha := color[3]) == 255 and blend == "normal":
         surface.fill(color, area)
@@ -169,7 +186,10 @@ def _lines(surface: pygame.Surface, command: Lines) -> None:
     hairlines = pygame.draw.aalines
     for color, width, closed, points in command.items:
         if width <= _HAIRLINE_PX:
-            hairlines(surface, color, closed, points)
+            if closed or len(points) > 2:
+                hairlines(surface, color, closed, points)
+            else:  # which takes half the time
+                pygame.draw.aaline(surface, color, points[0], points[1])
             continue
         # pygame has no thick smooth line with round ends: fill a core, and edge it with hairlines.
         for corners in strips(points, closed, max(width - 1.5, 0.01)):

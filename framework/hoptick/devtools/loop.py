@@ -6,7 +6,7 @@ from pathlib import Path
 from hoptick.app.loop import Loop
 from hoptick.backend import events
 from hoptick.backend.audio import Audio
-from hoptick.backend.pen import Pen, Point, Surface
+from hoptick.backend.pen import Pen, Point, Surface, Typeface
 from hoptick.backend.window import Window
 from hoptick.devtools import bar, colors, marks
 from hoptick.devtools.probes import Trail, attached
@@ -41,6 +41,7 @@ class ToolLoop(Loop):
         self._dragging = self._closed = self._only_progress = False
         self._on_screen: object = None
         self._was_busy = False
+        self._typeface = Typeface()
 
     @property
     def over(self) -> bool:
@@ -111,7 +112,10 @@ class ToolLoop(Loop):
         if run is not None and (bench.inspector.open or bench.held or bench.old_trail):
             self._draw_marks(run)
         if bench.inspector.open:
-            pen, (width, height) = Pen(self.window.surface), self.window.surface.size
+            pen, (width, height) = (
+                Pen(self.window.surface, self._typeface),
+                self.window.surface.size,
+            )
             (left, top), bottom = self.surface.size, height - bar.HEIGHT_PX
             menus = self.app.ui if run is self.app.run else None
             bench.inspector.draw_tree(pen, (left, 0, width - left, bottom), run, menus)
@@ -202,7 +206,7 @@ class ToolLoop(Loop):
 
     def _draw_marks(self, run: Run) -> None:
         bench, surface, view = self.bench, self.surface, self._view()
-        pen = Pen(surface)
+        pen = Pen(surface, self._typeface)
         surface.set_clip(view.rect)
         trails = (bench.old_trail, colors.OLD_TRAIL), (attached(run, Trail), colors.TRAIL)
         for trail, color in trails:
@@ -221,11 +225,13 @@ class ToolLoop(Loop):
         if bench.busy:
             state = f"re-running, {bench.progress:.0%}"
         shown = knob * bench.progress if bench.busy else knob
-        bar.draw_bar(Pen(self.window.surface), f"tick {tick} of {end}  {state}", shown, knob)
+        bar.draw_bar(
+            Pen(self.window.surface, self._typeface), f"tick {tick} of {end}  {state}", shown, knob
+        )
 
     def _draw_messages(self) -> None:
         if self.bench.error:
             lines = [line.replace(f"{Path.cwd()}{os.sep}", "") for line in self.bench.error]
-            bar.draw_message(Pen(self.surface), lines, colors.ERROR)
+            bar.draw_message(Pen(self.surface, self._typeface), lines, colors.ERROR)
         elif self.bench.notice:
-            bar.draw_message(Pen(self.surface), [self.bench.notice], colors.VEIL)
+            bar.draw_message(Pen(self.surface, self._typeface), [self.bench.notice], colors.VEIL)

@@ -3,30 +3,47 @@
 from __future__ import annotations
 
 import copy
+import functools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from hoptick.physics.areas import InArea
 from hoptick.physics.blocks import PLAIN, Rect, Surface
 from hoptick.physics.kernel import probes
-from hoptick.physics.kernel.boxes import BODY, CEILING, FLOOR, HANGING, PLATFORM, SENSOR
+from hoptick.physics.kernel.boxes import (
+    BLOCKED,
+    BODY,
+    CEILING,
+    FLOOR,
+    HANGING,
+    PLATFORM,
+    SENSOR,
+    Shape,
+)
 from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.terrain import bounds
+from hoptick.physics.mistakes import guard_read_only, hint_for
+from hoptick.physics.names import classes_with_a_body, given_categories
 from hoptick.physics.placed import Placed
 from hoptick.physics.touches import Feeler, Kind
 from hoptick.scheduler import MistakeError, notify
+from hoptick.scheduler.reports import ATTRIBUTE_HINTS
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
+
+if TYPE_CHECKING:
+    from hoptick.physics.space import Space
 
 T = TypeVar("T")
 
 _NONE: Mapping[Any, Any] = {}  # shared, since most bodies have no feeler and no zone
 _SETTINGS = (
     *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
-    *("pull", "pull_scale", "_gravity_sign", "_scale_sign", "down", "footing"),
-    *("max_fall", "step", "corner", "ejects"),
-    *("_solid", "_one_way", "stops", "label", "passes", "material"),
+    *("_pull", "_pull_scale", "_gravity_sign", "_scale_sign", "_down", "_footing"),
+    *("max_fall", "step", "corner", "_ejects"),
+    *("_solid", "_one_way", "_stops", "_label", "_passes", "_passes_classes", "_material"),
+    "_ignores_place",
 )
 
 
@@ -43,12 +60,13 @@ class Body(Placed):
         "_bumped",
         "_ceiling",
         "_crushed",
+        "_grounded",
         "_head_blocked",
+        "_left_wall",
+        "_right_wall",
         "_standing",
+        "_zones_entered",
         "feelers",
-        "grounded",
-        "left_wall",
-        "right_wall",
         "zones",
     )
     _ROLE: ClassVar[int] = BODY
@@ -68,7 +86,7 @@ class Body(Placed):
         step: float = 0,
         corner: float = 0,
         category: str = "body",
-        ignores: Iterable[str] = (),
+        ignores: Kind | Iterable[Kind] = (),
         surface: Surface | None = None,
         pushed_out: bool = True,
     ) -> None:
@@ -76,24 +94,28 @@ class Body(Placed):
         self.gravity, self.gravity_scale = float(gravity), float(gravity_scale)
         self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
         self.step, self.corner = float(step), float(corner)
-        self._solid, self._one_way, self.ejects = bool(solid), bool(one_way), bool(pushed_out)
-        self.category, self.material, self.ignores = category, surface or PLAIN, ignores
+        self._solid, self._one_way, self._ejects = bool(solid), bool(one_way), bool(pushed_out)
+        self.category, self._material, self.ignores = category, surface or PLAIN, ignores
         self._resize(width, height)
 
     def _blank(self) -> None:
         super().__init__()
-        self.role = self._ROLE
-        self.grounded = State("grounded")
-        self.left_wall = State("against a wall on the left")
-        self.right_wall = State("against a wall on the right")
+        self._role = self._ROLE
+        self._grounded = State("grounded")
+        self._left_wall = State("against a wall on the left")
+        self._right_wall = State("against a wall on the right")
         self._ceiling: State | None = None
         self._at_wall: State | None = None
         self._standing: State | None = None
         self._head_blocked: State | None = None
         self.feelers: Mapping[Kind, Feeler] = _NONE
         self.zones: Mapping[str, State] = _NONE
+        self._zones_entered: Sequence[Shape] = ()
         self._bumped: Signal[None] | None = None
         self._crushed: Signal[None] | None = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        classes_with_a_body.add(owner)
 
     def __copy__(self) -> Self:
         """A body with the same settings that is in no world."""
@@ -120,16 +142,16 @@ class Body(Placed):
         `grounded.within` stops holding as well, and so does `ceiling.within` if `vy` is downward.
         """
         self.vy = vy
-        self._leave(FLOOR, self.grounded)
-        if self.down < 0 or self._standing is not None:
+        self._leave(FLOOR, self._grounded)
+        if self._down < 0 or self._standing is not None:
             self._leave(HANGING, self.standing)
         if vy > 0:
             self._leave(CEILING, self.ceiling)
-        if vy * self.down > 0 and self._head_blocked is not None:
-            self._leave(0, self._head_blocked)
+        if vy * self._down > 0 and self._head_blocked is not None:
+            self._leave(BLOCKED, self._head_blocked)
 
     def _leave(self, side: int, contact: State) -> None:
-        self.contacts &= ~side
+        self._contacts &= ~side
         contact.value, contact.fell_at = False, -math.inf
         notify(contact.watchers)
 
@@ -138,46 +160,62 @@ class Body(Placed):
         dropped = probes.drop(self._index(), self)
         if dropped:
             self.y = self.cy
-            self.launch(max(self.vy, 0.0) if self.down > 0 else min(self.vy, 0.0))
-            if self.down < 0:
+            self.launch(max(self.vy, 0.0) if self._down > 0 else min(self.vy, 0.0))
+            if self._down < 0:
                 self._leave(CEILING, self.ceiling)
         return dropped
+
+    @property
+    def grounded(self) -> State:
+        """Holds while it is on a floor below it, whichever way its gravity pulls."""
+        return self._grounded
+
+    @property
+    def left_wall(self) -> State:
+        """Holds while its left side is against a wall."""
+        return self._left_wall
+
+    @property
+    def right_wall(self) -> State:
+        """Holds while its right side is against a wall."""
+        return self._right_wall
 
     @property
     def standing(self) -> State:
         """Holds while it stands on what its gravity pulls it to: a floor, or else a ceiling."""
         if self._standing is None:
-            like = self.grounded if self.down > 0 else self.ceiling
-            self._standing = _new_state("standing", bool(self.contacts & self.footing), like)
+            like = self._grounded if self._down > 0 else self.ceiling
+            self._standing = _new_state("standing", bool(self._contacts & self._footing), like)
         return self._standing
 
     @property
     def head_blocked(self) -> State:
         """Holds while the side opposite to the one that it stands on is against something."""
         if self._head_blocked is None:
-            like = self.ceiling if self.down > 0 else self.grounded
-            self._head_blocked = _new_state("blocked overhead", like.value, like)
+            like = self.ceiling if self._down > 0 else self._grounded
+            side = CEILING if self._down > 0 else BLOCKED
+            self._head_blocked = _new_state("blocked overhead", bool(self._contacts & side), like)
         return self._head_blocked
 
     @property
     def ceiling(self) -> State:
         """Holds while its top is against something, whichever way its gravity pulls."""
         if self._ceiling is None:
-            self._ceiling = State("against a ceiling", clock=self.grounded.clock)
+            self._ceiling = State("against a ceiling", clock=self._grounded.clock)
         return self._ceiling
 
     @property
     def at_wall(self) -> State:
         """Holds while `left_wall` or `right_wall` does."""
         if self._at_wall is None:
-            left, right = self.left_wall, self.right_wall
+            left, right = self._left_wall, self._right_wall
             self._at_wall = State("against a wall", left.value or right.value, left.clock)
             self._at_wall.fell_at = max(left.fell_at, right.fell_at)
         return self._at_wall
 
     def wall(self, side: float) -> State:
         """`left_wall` for a negative side, else `right_wall`."""
-        return self.left_wall if side < 0 else self.right_wall
+        return self._left_wall if side < 0 else self._right_wall
 
     def leaves_ground(self) -> Wait[None]:
         """Resume after the next physics step, even if a ceiling has kept the body down."""
@@ -208,24 +246,38 @@ class Body(Placed):
     def touches(self, kind: Kind) -> Wait[Any]:
         """The owner of the next body of that class of owner, or category, that it comes to touch.
 
-        `async for` gives each of them, except those that have left the world meanwhile.
+        `async for` gives each of them, except those that have left the world meanwhile. Touches
+        come in the order met, and oldest first if they come at once. A class that has no body, or
+        a near miss of a category, raises `GameError`.
         """
         return self._feeler(kind)
 
     def touching(self, kind: Kind) -> Condition:
-        """Holds while it touches any body of that kind, as of the last step."""
+        """Holds while it touches any body of that kind, or one stopped it, as of the last step."""
         return self._feeler(kind).state
 
     def _feeler(self, kind: Kind) -> Feeler:
         if kind not in self.feelers:
+            if kind == "terrain" and kind not in given_categories:
+                raise MistakeError(
+                    "terrain is never touched: wait for `grounded`, `ceiling` or `at_wall`"
+                )
+            if self.space is not None:
+                self.space.group(kind)  # refuses a bad kind before anything has changed
             self.feelers = {**self.feelers, kind: Feeler(kind)}
             if self.space is not None:
                 self.space.listen(self, kind)
         return self.feelers[kind]
 
     def in_zone(self, name: str) -> Condition:
-        """Holds while it overlaps terrain of that zone, such as "ladder" or "water"."""
+        """Holds while it overlaps terrain of that zone, such as "ladder" or "water".
+
+        It also holds after a step that took the body right through the zone. A name that is a near
+        miss of a zone raises `GameError`, but one that this level merely lacks is fine.
+        """
         if name not in self.zones:
+            if self.space is not None:
+                self.space.vocabulary.zones.ask(name)
             self.zones = {**self.zones, name: State(f"in {name}")}
             if self.space is not None:
                 self.space.watch_zones(self)
@@ -234,13 +286,16 @@ class Body(Placed):
     def in_area(self, left: float, top: float, right: float, bottom: float) -> Condition:
         """Holds while any of it is in a rectangle or on its edge. A side may be infinitely far.
 
+        It also holds after a step that took the body right through the rectangle.
         Each step looks for those who wait, at far less cost than a `condition` would have.
         """
         return InArea(self, (left, top, right, bottom))
 
     def zone_box(self, name: str) -> Rect | None:
-        """Left, top, right and bottom of the nearest piece of that zone that it overlaps."""
-        pieces = [each for each in probes.zones(self._index(), self) if each.zone == name]
+        """Left, top, right and bottom of the nearest piece of that zone that it is in."""
+        self._space().vocabulary.zones.ask(name)
+        pieces = [each for each in probes.zones(self._index(), self) if each._zone == name]
+        pieces = pieces or [each for each in self._zones_entered if each._zone == name]
         pieces.sort(key=lambda each: (abs(each.cx - self.cx), abs(each.cy - self.cy)))
         return bounds(pieces[0]) if pieces else None
 
@@ -252,12 +307,12 @@ class Body(Placed):
     def surfaces(self) -> list[Surface]:
         """The surfaces under any part of its feet, from left to right, each once."""
         floors = sorted(probes.floors(self._index(), self), key=lambda each: each.cx - each.hw)
-        return _once(each.material for each in floors)
+        return _once(each._material for each in floors)
 
     def wall_within(self, distance: float) -> list[tuple[int, Surface]]:
         """The side (-1 or 1) and surface of each wall at most `distance` px away, nearest first."""
         walls = sorted(probes.walls(self._index(), self, distance), key=lambda wall: wall[0])
-        return _once((side, shape.material) for _, side, shape in walls)
+        return _once((side, shape._material) for _, side, shape in walls)
 
     def free(self, dx: float, dy: float) -> bool:
         """Whether it could move that far, along x and then y. Ending flush is allowed."""
@@ -268,9 +323,12 @@ class Body(Placed):
         return probes.ground_ahead(self._index(), self, -1.0 if side < 0 else 1.0, depth)
 
     def _index(self) -> Index:
+        return self._space().index
+
+    def _space(self) -> Space:
         if self.space is None:
             raise MistakeError(f"{self} is in no world, so it has no surroundings to ask about")
-        return self.space.index
+        return self.space
 
 
 class Sensor(Body):
@@ -295,6 +353,11 @@ class Platform(Body):
     def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
         usual = {"gravity": 0, "solid": True, "category": "platform"}
         super().__init__(width, height, **{**usual, **settings})
+
+
+guard_read_only(Body)
+for _class in Body, Sensor, Platform:
+    ATTRIBUTE_HINTS[_class.__name__] = functools.partial(hint_for, _class)
 
 
 def _new_state(name: str, value: bool, like: State) -> State:

@@ -9,8 +9,20 @@ from typing import TYPE_CHECKING, Any, cast
 from hoptick.errors import GameError
 from hoptick.physics.blocks import PLAIN, Surface
 from hoptick.physics.kernel import probes
-from hoptick.physics.kernel.boxes import BODY, EPS, FLOOR, HANGING, ONE_WAY, OPEN, SOLID, Box
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    EPS,
+    FLOOR,
+    HANGING,
+    ONE_WAY,
+    OPEN,
+    SENSOR,
+    SOLID,
+    Box,
+)
 from hoptick.physics.kernel.index import check
+from hoptick.physics.names import authors_line, given_categories, split_kinds
+from hoptick.physics.touches import Kind
 
 if TYPE_CHECKING:
     from hoptick.physics.body import Body
@@ -29,20 +41,20 @@ class Placed(Box):
         "__weakref__",
         "_gravity_sign",
         "_height",
+        "_ignores_place",
         "_one_way",
         "_scale_sign",
         "_solid",
         "_width",
-        "owner",
         "space",
     )
 
     def __init__(self) -> None:
         super().__init__()
-        self.owner: Any = None
         self.space: Space | None = None
         self._width = self._height = 0.0
         self._solid = self._one_way = False
+        self._ignores_place: str | None = None
         # The signs that `gravity` and `gravity_scale` had when they were last not zero.
         self._gravity_sign = self._scale_sign = 1.0
 
@@ -60,7 +72,8 @@ class Placed(Box):
             self.space.placed(cast("Body", self), dx, dy, jump)
 
     def _remake(self) -> None:
-        self.stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
+        self._settings_changed = True
+        self._stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
         if self.space is not None:
             self.space.remade(cast("Body", self))
 
@@ -72,9 +85,11 @@ class Placed(Box):
                 f"{LONGEST_SIDE:g}, and the area at most {LARGEST_AREA:g}"
             )
         if self.space is not None:
-            if width > self._width and self.role == BODY:
+            if width > self._width and self._role == BODY:
                 probes.widen(self.space.index, self, max(width / 2, _LEAST_HALF))
-            self.cy -= self.down * (height - self._height) / 2
+            self.cy -= self._down * (height - self._height) / 2
+            if self._role == SENSOR and not self._moving:
+                self.py = self.cy  # no step will bring this up to date
         self._width, self._height = width, height
         self.hw, self.hh = max(width / 2, _LEAST_HALF), max(height / 2, _LEAST_HALF)
         self._remake()
@@ -157,11 +172,11 @@ class Placed(Box):
     @property
     def gravity(self) -> float:
         """Its acceleration in px a second squared. A negative one pulls it up."""
-        return self.pull
+        return self._pull
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self.pull = float(value)
+        self._pull, self._settings_changed = float(value), True
         if value * self._gravity_sign < 0:
             self._gravity_sign = -self._gravity_sign
             self._turn_over()
@@ -169,11 +184,11 @@ class Placed(Box):
     @property
     def gravity_scale(self) -> float:
         """Multiplies `gravity`. A negative one turns the body upside down."""
-        return self.pull_scale
+        return self._pull_scale
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self.pull_scale = float(value)
+        self._pull_scale, self._settings_changed = float(value), True
         if value * self._scale_sign < 0:
             self._scale_sign = -self._scale_sign
             self._turn_over()
@@ -184,11 +199,11 @@ class Placed(Box):
 
         Setting `gravity` or `gravity_scale` to zero leaves the direction as it was.
         """
-        return int(self.down)
+        return int(self._down)
 
     def _turn_over(self) -> None:
-        self.down = -self.down
-        self.footing = FLOOR if self.down > 0 else HANGING
+        self._down = -self._down
+        self._footing = FLOOR if self._down > 0 else HANGING
         if self.space is not None:
             self.space.turned_over(cast("Body", self))
 
@@ -214,41 +229,53 @@ class Placed(Box):
 
     @property
     def category(self) -> str:
-        return self.label
+        return self._label
 
     @category.setter
     def category(self, value: str) -> None:
         if not isinstance(value, str):
             raise GameError(f"a category is a name, not {value!r}")
-        self.label = value
+        self._label = value
+        given_categories.add(value)
         self._remake()
 
     @property
-    def ignores(self) -> tuple[str, ...]:
-        """The categories that it neither stops nor is stopped by."""
-        return self.passes
+    def ignores(self) -> tuple[Kind, ...]:
+        """The categories, and the classes of entity, that it neither stops nor is stopped by."""
+        return *self._passes, *self._passes_classes
 
     @ignores.setter
-    def ignores(self, value: Iterable[str]) -> None:
-        self.passes = (value,) if isinstance(value, str) else tuple(value)
+    def ignores(self, value: Kind | Iterable[Kind]) -> None:
+        kinds = (
+            (value,)
+            if isinstance(value, str | type) or not isinstance(value, Iterable)
+            else tuple(value)
+        )
+        categories, classes = split_kinds(kinds)
+        if self.space is not None:
+            for kind in kinds:
+                self.space.vocabulary.check_kind(kind)
+        elif kinds:  # a space will check them later, far from this line
+            self._ignores_place = authors_line()
+        self._passes, self._passes_classes = categories, classes
         self._remake()
 
     @property
     def surface(self) -> Surface:
-        return cast(Surface, self.material)
+        return cast(Surface, self._material)
 
     @surface.setter
     def surface(self, value: Surface | None) -> None:
-        self.material = value or PLAIN
+        self._material, self._settings_changed = value or PLAIN, True
 
     @property
     def pushed_out(self) -> bool:
         """Whether a step frees it from terrain that it was put into."""
-        return self.ejects
+        return self._ejects
 
     @pushed_out.setter
     def pushed_out(self, value: bool) -> None:
-        self.ejects = bool(value)
+        self._ejects, self._settings_changed = bool(value), True
 
     @property
     def previous(self) -> tuple[float, float]:

@@ -109,9 +109,9 @@ def tile_clip(tile: Tile) -> Clip:
 
 def _read_clip(picture: Picture, assets: Assets) -> Clip:
     if isinstance(picture, str | Path):
-        cels = [Cel(path) for path in assets.frames(picture)]
+        cels = [Cel(path) for path in assets.frames(picture, "picture")]
     elif isinstance(picture, Sheet):
-        cels = _sheet_cels(picture, assets.path(picture.name))
+        cels = _sheet_cels(picture, assets.path(picture.name, "picture"))
     else:
         parts = cast("Sequence[Picture]", picture)
         cels = [cel for part in parts for cel in clip(frozen(part), assets).cels]

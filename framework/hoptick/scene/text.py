@@ -62,13 +62,13 @@ class Text(Visual):
 
     def _enter(self, scene: Scene) -> None:
         if self.font is not None:
-            scene._assets.path(self.font)
+            scene._assets.path(self.font, "font")
 
     def _changing(self, name: str, value: Any) -> Any:
         if name == "align" and value not in get_args(Align):
             raise unknown("alignment", value, get_args(Align))
         if name == "font" and value is not None and self.scene is not None:
-            self.scene._assets.path(value)
+            self.scene._assets.path(value, "font")
         return super()._changing(name, value)
 
     def __repr__(self) -> str:

@@ -171,7 +171,9 @@ class Visual:
         if name == "blend" and value not in get_args(Blend):
             raise unknown("blend", value, get_args(Blend))
         if name == "view" and not (value is None or isinstance(value, View)):
-            raise GameError(f"{value!r} is not a view: use what `with world.view(...) as` gives")
+            raise GameError(
+                f"{value!r} is not a view: use what `with world.open_view(...) as` gives"
+            )
         if self.scene is not None:
             if name in _ORDERING:
                 self.scene._reorder()

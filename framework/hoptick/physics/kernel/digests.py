@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import struct
-from typing import Any, Final
+from typing import Final
 
-from hoptick.physics.kernel.boxes import HANGING, Box
+from hoptick.physics.kernel.boxes import BLOCKED, HANGING, Box
 
 _pack: Final = struct.Struct("<5d").pack
+_pack_numbers: Final = struct.Struct("<14d").pack
 
 
 def motions(boxes: list[Box]) -> bytes:
@@ -18,48 +19,41 @@ def motions(boxes: list[Box]) -> bytes:
             or box.cy != box.packed_y
             or box.vx != box.packed_vx
             or box.vy != box.packed_vy
-            or box.contacts != box.packed_contacts
+            or box._contacts != box.packed_contacts
         ):
             box.packed_x = x = box.cx + 0.0  # which turns -0.0 into 0.0
             box.packed_y = y = box.cy + 0.0
             box.packed_vx = vx = box.vx + 0.0
             box.packed_vy = vy = box.vy + 0.0
-            box.packed_contacts = box.contacts
-            box.packed = _pack(x, y, vx, vy, box.contacts & ~HANGING)
+            box.packed_contacts = box._contacts
+            box.packed = _pack(x, y, vx, vy, box._contacts & ~(HANGING | BLOCKED))
     return b"".join([box.packed for box in boxes])
 
 
 def settings(boxes: list[Box]) -> bytes:
     """Sizes, settings, and all else that decides how the boxes will move."""
     for box in boxes:
-        values: Any = (
-            box.hw,
-            box.hh,
-            box.pull,
-            box.pull_scale,
-            box.down,
-            box._gravity_factor,
-            box._fall_limit,
+        # These fields have no setter that could mark the bytes as out of date.
+        plain = (
             box.max_fall,
             box.step,
             box.corner,
+            box._gravity_factor,
+            box._fall_limit,
             box.floor_vx,
             box.floor_vy,
-            box.stops,
-            box.ejects,
-            box.dropped is None,
-            box.label,
-            box.passes,
-            box.material,
         )
-        if values != box.packed_from:
-            box.packed_from = values
-            box.packed_settings = _pack_settings(box, values[:-3])
-    return b"".join([box.packed_settings for box in boxes])
+        if box._settings_changed or plain != box._packed_from:
+            box._settings_changed, box._packed_from = False, plain
+            box._packed_settings = _pack_settings(box)
+    return b"".join([box._packed_settings for box in boxes])
 
 
-def _pack_settings(box: Box, numbers: Any) -> bytes:
-    surface = box.material
-    floats = [each + 0.0 for each in (*numbers, surface.jump, surface.bounce)]
-    names = [box.label, surface.name, *sorted(box.passes)]
-    return struct.pack(f"<{len(floats)}d", *floats) + ascii(names).encode()
+def _pack_settings(box: Box) -> bytes:
+    surface = box._material
+    numbers: list[float] = [box.hw, box.hh, box._pull, box._pull_scale, box._down]
+    numbers += [float(surface.jump), float(surface.bounce), *box._packed_from]
+    ride = -1 if box._ride is None else box._ride._order
+    ignored = sorted(box._passes), sorted([each.__name__ for each in box._passes_classes])
+    rest = box._stops, box._ejects, ride, box._stays, box._label, surface.name, ignored
+    return _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()
