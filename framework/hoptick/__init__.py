@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         Sheet,
         Sprite,
         Text,
+        View,
     )
     from hoptick.scheduler import BehaviourError, open_stage
     from hoptick.waits import (
@@ -91,6 +92,7 @@ __all__ = [
     "Surface",
     "Text",
     "Tile",
+    "View",
     "Wait",
     "World",
     "after_physics",

@@ -156,9 +156,9 @@ class GpuBackend:
 
     def _prepare(self, stamp: Stamp) -> tuple[Any, ...]:
         texture = self._textures.fetch((stamp.image, stamp.smooth), self._upload_image)
-        rim = 1 if stamp.smooth else 0
+        rim = 1.0 if stamp.smooth else 0
         width, height = stamp.size[0] + 2 * rim, stamp.size[1] + 2 * rim
-        return texture, texture.draw, (stamp.tint, stamp.blend), float(rim), width, height
+        return texture, texture.draw, (stamp.tint, stamp.blend), rim, width, height
 
     def _paint(self, texture: video.Texture, tint: Rgba, blend: Blend) -> None:
         red, green, blue, texture.alpha = _premultiplied(tint)

@@ -1,6 +1,7 @@
 """The back end that draws with the processor, on a pygame surface."""
 
 from collections.abc import Sequence
+from math import ceil, floor
 from typing import Any
 
 import pygame
@@ -21,6 +22,7 @@ from hoptick.rendering.commands import (
 )
 from hoptick.rendering.geometry import strips
 from hoptick.rendering.images import Size, Stamp
+from hoptick.rendering.viewport import HALF
 from hoptick.scene.colors import WHITE
 from hoptick.scene.visual import Blend
 
@@ -98,7 +100,7 @@ class SoftwareBackend:
             places = zip(xs, ys, strict=True)
             surface.fblits(zip(map(ready.__getitem__, stamps), places, strict=True))
             return
-        seen: dict[Any, tuple[pygame.Surface, int, int, int]] = {}
+        seen: dict[Any, tuple[pygame.Surface, float, float, int]] = {}
         blit = surface.blit
         for stamp, x, y, angle in zip(stamps, xs, ys, angles, strict=True):
             if angle:
@@ -106,10 +108,11 @@ class SoftwareBackend:
                 angle = round(angle * steps) / steps % 360
             if (known := seen.get(key := (stamp, angle, packed))) is None:
                 picture = fetch(key, self._prepare)
-                dx, dy = (stamp.size[0] - picture.width) // 2, (stamp.size[1] - picture.height) // 2
+                dx = (stamp.size[0] - picture.width) / 2 + HALF
+                dy = (stamp.size[1] - picture.height) / 2 + HALF
                 known = seen[key] = picture, dx, dy, _FLAGS[stamp.blend]
             picture, dx, dy, flags = known
-            blit(picture, (int(x) + dx, int(y) + dy), None, flags)
+            blit(picture, (floor(x + dx), floor(y + dy)), None, flags)
 
     def _prepare(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
         """Return a stamp in the form that is fastest to blit."""
@@ -192,13 +195,16 @@ def _lines(surface: pygame.Surface, command: Lines) -> None:
                 pygame.draw.aaline(surface, color, points[0], points[1])
             continue
         # pygame has no thick smooth line with round ends: fill a core, and edge it with hairlines.
-        for corners in strips(points, closed, max(width - 1.5, 0.01)):
-            pygame.draw.polygon(surface, color, _rounded(corners))
-        for corners in strips(points, closed, width - 1):
-            hairlines(surface, color, True, corners)
-        if width > 2:
+        if width > 2.5:
+            for corners in strips(points, closed, max(width - 3.5, 0)):
+                pygame.draw.polygon(surface, color, _rounded(corners))
+        for inset in range(1, min(ceil(width), 4) + 1):
+            for a, b, c, d in strips(points, closed, max(width - inset, 0)):
+                pygame.draw.aaline(surface, color, a, b)
+                pygame.draw.aaline(surface, color, d, c)
+        if width >= 3:
             for centre in _rounded(points):
-                pygame.draw.aacircle(surface, color, centre, width / 2)
+                pygame.draw.aacircle(surface, color, centre, (width - 1) / 2)
 
 
 def _rounded(points: Sequence[tuple[float, float]]) -> list[tuple[int, int]]:

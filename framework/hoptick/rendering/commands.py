@@ -22,8 +22,9 @@ class Pictures(NamedTuple):
     items: list[Any]
     """A stamp, its left, its top and its angle, and then the same for the next one.
 
-    The list is flat because a tuple for each would keep the garbage collector busy. Fractions of
-    left and top are dropped. The angle is in degrees clockwise, about the stamp's centre.
+    The list is flat because a tuple for each would keep the garbage collector busy. The angle is
+    in degrees clockwise, about the stamp's centre. Left and top are whole numbers unless it is
+    turned, and then a back end may round them.
     """
 
 

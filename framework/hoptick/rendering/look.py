@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from hoptick.levels import Flip
 from hoptick.rendering.images import Size, Stamp, turned_by_a_quarter
 from hoptick.rendering.page import Page
+from hoptick.rendering.viewport import HALF
 
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, width and height in target px, from the point that a visual turns about."""
@@ -78,7 +79,8 @@ class Look:
         size = math.ceil(width - 1e-6), math.ceil(height - 1e-6)
         self.ends_between_pixels = size[0] - width > 1e-6 or size[1] - height > 1e-6
         self.stamp = self.sized(size)
-        self.turned_left, self.turned_top = shift[0] - size[0] / 2, shift[1] - size[1] / 2
+        self.turned_left = shift[0] - size[0] / 2 - HALF
+        self.turned_top = shift[1] - size[1] / 2 - HALF
         centre = complex(left + width / 2, top + height / 2)
         self.off_centre = centre if abs(centre) > 1e-6 else None
         """From the point that it turns about to its centre, if they differ."""

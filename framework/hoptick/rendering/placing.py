@@ -66,24 +66,21 @@ def place(page: Page, looks: Looks, run: Run) -> None:
                 centre = look.off_centre * unit(1.0, angle * RADIANS)
                 x += centre.real
                 y += centre.imag
+            add((stamp, x, y, angle))
         elif (stamp := look.stamp) is not None:
             x += look.left
             y += look.top
+            left, top = floor(x), floor(y)
             if look.ends_between_pixels and (dx == 0.0 or dy == 0.0):
                 # Each edge of what stands still is rounded on its own, as those of tiles are,
                 # so that neighbours neither overlap nor leave a gap.
-                across = floor(x + look.width) - floor(x) if dx == 0.0 else stamp.size[0]
-                down = floor(y + look.height) - floor(y) if dy == 0.0 else stamp.size[1]
+                across = floor(x + look.width) - left if dx == 0.0 else stamp.size[0]
+                down = floor(y + look.height) - top if dy == 0.0 else stamp.size[1]
                 if (stamp := look.sized((across, down))) is None:
                     continue
-        else:
-            if look.write is not None:
-                look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
-            continue
-        if x >= 0.0 and y >= 0.0:
-            add((stamp, x, y, angle))
-        else:
-            add((stamp, floor(x), floor(y), angle))  # a back end would round toward zero
+            add((stamp, left, top, 0.0))
+        elif look.write is not None:
+            look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
 
 
 def _zeros(page: Page, run: Run) -> tuple[tuple[float, float], tuple[float, float]]:

@@ -18,6 +18,8 @@ from hoptick.scene.visual import NOWHERE
 
 _MAX_STAMP_PIXELS = 2**16  # a larger shape is drawn in pieces, and only those that are in view
 _PIECE_PX = 256
+_MAX_KNOWN_PIECES = 256
+_HAIRLINE_PX = 1.4
 _MAX_LINE_PX = 2**14  # a back end may walk every pixel of a line, whether it is seen or not
 _TO_PIXEL_CENTRES = HALF + 0.5
 
@@ -29,10 +31,10 @@ def shape_look(page: Page, shape: Shape, anchor: Anchor, shift: Pair, scales: Pa
     thickness = shape.outline_width * page.scale if shape.outline else 0
     if isinstance(shape, Line):
         points = [complex(x * scale_x, y * scale_y) for x, y in (shape.start, shape.end)]
-        return _path(points, None, shape.color, shape.width * page.scale, paint_of(shape), shift)
+        return _path(points, None, shape.color, shape.width * page.scale, shape, shift)
     if isinstance(shape, Polygon):
         points = [complex(x * scale_x, y * scale_y) for x, y in shape.points]
-        return _path(points, shape.color, shape.outline, thickness, paint_of(shape), shift)
+        return _path(points, shape.color, shape.outline, thickness, shape, shift)
 
     if isinstance(shape, Circle):
         width = height = 2 * shape.radius
@@ -78,7 +80,7 @@ def _boxed(page: Page, shape: Rectangle | Circle, box: Box, thickness: float, sh
                 page.add(Fill(area, painted(color, paint), paint.blend))
         else:
             whole = figure(left - math.floor(x), top - math.floor(y), *size)
-            _write_pieces(page, whole.turned(angle), paint, x, y)
+            _write_pieces(page, whole.turned(angle), paint, x, y, {})
 
     if max(box[2], 1) * max(box[3], 1) > _MAX_STAMP_PIXELS or (plain and page.zooming):
         return Look(box, shift, write=write)
@@ -92,18 +94,18 @@ def _path(
     fill: Color | None,
     stroke: Color | None,
     thickness: float,
-    paint: Paint,
+    shape: Shape,
     shift: Pair,
 ) -> Look:
     """Return the look of a line or a polygon.
 
-    Opaque ones are drawn as lines and triangles, which costs the same however they change. Where
-    those would overlap visibly, and for a filled polygon that stands upright, an image is made.
+    Hairlines, and shapes that turn or change, are drawn as lines and triangles, which cost the
+    same for every frame. An image is made of the rest, and where the parts would overlap visibly.
     """
     reach = max(map(abs, points)) + thickness / 2
     if not reach < math.inf or (fill is None and (stroke is None or thickness <= 0)):
         return HIDDEN
-    closed = len(points) > 2
+    closed, paint, reshaped = len(points) > 2, paint_of(shape), shape._is_reshaped
     inside = None if fill is None else painted(fill, paint)
     edge = None if stroke is None or thickness <= 0 else painted(stroke, paint)
     opaque = (inside is None or inside[3] == 255) and (edge is None or edge[3] == 255)
@@ -112,25 +114,30 @@ def _path(
     line_color, line_width = (edge, thickness) if edge else (inside, 1.0)
     triangles: list[tuple[int, int, int]] | None = None
     figure: Figure | None = None
+    upright: dict[Size, Stamp] = {}
 
     def write_outline(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
         page.add_line((line_color, line_width, closed, _placed(points, x, y, angle)))
 
     def write(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
         nonlocal triangles, figure
-        if direct and angle and triangles is None:
+        changes = direct and (angle or reshaped)
+        if changes and inside is None:
+            write_outline(page, _shape, x, y, angle)
+            return
+        if changes and triangles is None:
             triangles = triangulate(points) or []
-        if angle and triangles and inside:
+        if changes and triangles and inside:
             placed = _placed(points, x, y, angle)
-            page.add(
-                Triangles(inside, [(placed[a], placed[b], placed[c]) for a, b, c in triangles])
-            )
+            corners = [(placed[a], placed[b], placed[c]) for a, b, c in triangles]
+            page.add(Triangles(inside, corners))
             page.add_line((line_color, line_width, closed, placed))
         else:
             figure = figure or figures.path(points, fill, stroke, thickness)
-            _write_pieces(page, figure.turned(angle), paint, x, y)
+            _write_pieces(page, figure.turned(angle), paint, x, y, {} if angle else upright)
 
-    return Look(shift=shift, write=write_outline if direct and not inside else write, reach=reach)
+    is_hairline = direct and inside is None and thickness <= _HAIRLINE_PX
+    return Look(shift=shift, write=write_outline if is_hairline else write, reach=reach)
 
 
 def _placed(points: list[complex], x: float, y: float, angle: float) -> list[Pair]:
@@ -143,8 +150,10 @@ def _placed(points: list[complex], x: float, y: float, angle: float) -> list[Pai
     return placed
 
 
-def _write_pieces(page: Page, figure: Figure, paint: Paint, x: float, y: float) -> None:
-    """Write the squares of a figure that are in view."""
+def _write_pieces(
+    page: Page, figure: Figure, paint: Paint, x: float, y: float, known: dict[Size, Stamp]
+) -> None:
+    """Write the squares of a figure that are in view. `known` keeps their stamps by place."""
     left, top, width, height = figure.area
     x, y = math.floor(x) + left, math.floor(y) + top
     if (seen := overlap((-x, -y, *page.size), (width, height))) is None:
@@ -152,6 +161,10 @@ def _write_pieces(page: Page, figure: Figure, paint: Paint, x: float, y: float) 
     side = _PIECE_PX
     for down in range(seen[1] // side * side, seen[1] + seen[3], side):
         for across in range(seen[0] // side * side, seen[0] + seen[2], side):
-            size = min(side, width - across), min(side, height - down)
-            stamp = page.stamps.of_image(figure.part(left + across, top + down, *size), size, paint)
+            if (stamp := known.get((across, down))) is None:
+                if len(known) > _MAX_KNOWN_PIECES:
+                    known.clear()
+                size = min(side, width - across), min(side, height - down)
+                piece = figure.part(left + across, top + down, *size)
+                stamp = known[across, down] = page.stamps.of_image(piece, size, paint)
             page.pictures += stamp, x + across, y + down, 0.0

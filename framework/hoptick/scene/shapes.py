@@ -10,6 +10,7 @@ from hoptick.scene.visual import Options, Visual
 Point = tuple[float, float]
 
 _WHITE = (255, 255, 255)
+_GEOMETRY = frozenset({"points", "start", "end", "width", "scale_x", "scale_y"})
 
 
 class ShapeOptions(Options, total=False):
@@ -29,6 +30,16 @@ class Shape(Visual):
     outline_width: float = 2
     scale_x: float = 1
     scale_y: float = 1
+
+    def _changing(self, name: str, value: Any) -> Any:
+        if name in _GEOMETRY and self.scene is not None:
+            self._settings.reshaped = True
+        return super()._changing(name, value)
+
+    @property
+    def _is_reshaped(self) -> bool:
+        """Whether its outline has changed while it was shown, and so is likely to again."""
+        return hasattr(self._settings, "reshaped")
 
 
 class Rectangle(Shape):
@@ -88,11 +99,11 @@ class Polygon(Shape):
         self._set(points=points, color=color, outline=outline, **options)
 
     def _changing(self, name: str, value: Any) -> Any:
-        if name != "points":
-            return super()._changing(name, value)
-        if len(value) < 3:
-            raise GameError(f"a polygon needs at least 3 points, not {len(value)}")
-        return tuple((x, y) for x, y in value)
+        if name == "points":
+            if len(value) < 3:
+                raise GameError(f"a polygon needs at least 3 points, not {len(value)}")
+            value = tuple((x, y) for x, y in value)
+        return super()._changing(name, value)
 
 
 class Line(Shape):
