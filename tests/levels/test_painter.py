@@ -136,7 +136,8 @@ def test_layers_drawn_as_one_look_as_they_do_one_by_one(folder, ground, alpha):
     MapPainter().draw(together, layers[0], -3, 0, 1, 0.15, above=layers[1:])
     for layer in layers:
         MapPainter().draw(singly, layer, -3, 0, 1, 0.15)
-    assert pygame.image.tobytes(together, "RGB") == pygame.image.tobytes(singly, "RGB")
+    ours, theirs = (list(pygame.image.tobytes(each, "RGB")) for each in (together, singly))
+    assert ours == pytest.approx(theirs, abs=1)  # the blitters round differently
 
 
 def test_a_painter_does_not_keep_a_layer_alive(folder):

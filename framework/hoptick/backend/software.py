@@ -1,6 +1,7 @@
 """The back end that draws with the processor, on a pygame surface."""
 
 from collections.abc import Sequence
+from math import ceil, floor
 from typing import Any
 
 import pygame
@@ -21,12 +22,14 @@ from hoptick.rendering.commands import (
 )
 from hoptick.rendering.geometry import strips
 from hoptick.rendering.images import Size, Stamp
+from hoptick.rendering.viewport import HALF
 from hoptick.scene.colors import WHITE
 from hoptick.scene.visual import Blend
 
 _MIN_CACHE_BYTES = 192 * MEGABYTE
 _CACHED_SCREENS = 16
 _HAIRLINE_PX = 1.4
+_STRIP_PX = 16
 _LARGE_PX = 128  # a larger picture turns in steps of a quarter of a degree, and not of a whole one
 _FLAGS = {"normal": 0, "add": pygame.BLEND_RGB_ADD, "multiply": pygame.BLEND_RGB_MULT}
 
@@ -68,7 +71,7 @@ class SoftwareBackend:
                 case Pictures(items):
                     self._pictures(surface, items)
                 case Fill():
-                    _fill(surface, command)
+                    self._fill(surface, command)
                 case Lines():
                     _lines(surface, command)
                 case Triangles(color, triangles):
@@ -97,7 +100,7 @@ class SoftwareBackend:
             places = zip(xs, ys, strict=True)
             surface.fblits(zip(map(ready.__getitem__, stamps), places, strict=True))
             return
-        seen: dict[Any, tuple[pygame.Surface, int, int, int]] = {}
+        seen: dict[Any, tuple[pygame.Surface, float, float, int]] = {}
         blit = surface.blit
         for stamp, x, y, angle in zip(stamps, xs, ys, angles, strict=True):
             if angle:
@@ -105,10 +108,11 @@ class SoftwareBackend:
                 angle = round(angle * steps) / steps % 360
             if (known := seen.get(key := (stamp, angle, packed))) is None:
                 picture = fetch(key, self._prepare)
-                dx, dy = (stamp.size[0] - picture.width) // 2, (stamp.size[1] - picture.height) // 2
+                dx = (stamp.size[0] - picture.width) / 2 + HALF
+                dy = (stamp.size[1] - picture.height) / 2 + HALF
                 known = seen[key] = picture, dx, dy, _FLAGS[stamp.blend]
             picture, dx, dy, flags = known
-            blit(picture, (int(x) + dx, int(y) + dy), None, flags)
+            blit(picture, (floor(x + dx), floor(y + dy)), None, flags)
 
     def _prepare(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
         """Return a stamp in the form that is fastest to blit."""
@@ -124,6 +128,17 @@ class SoftwareBackend:
         picture.set_alpha(255, pygame.RLEACCEL)
         return picture
 
+    def _fill(self, surface: pygame.Surface, command: Fill) -> None:
+        (left, top, width, height), color, blend = command
+        is_solid = color[3] == 255 and blend == "normal" and not surface.get_masks()[3]
+        if not is_solid or height < 8 * _STRIP_PX or width != surface.width:
+            _mix(surface, command)
+            return
+        # Where SDL's fill has no vector instructions, as on ARM, copying is five times as fast.
+        strip = self._ready.fetch((color, width), lambda _: _solid((width, _STRIP_PX), color))
+        last = top + height - _STRIP_PX
+        surface.fblits([(strip, (left, y)) for y in (*range(top, last, _STRIP_PX), last)])
+
     def _offscreen(self, surface: pygame.Surface, command: Offscreen) -> None:
         (width, height), frame = command.size, command.frame
         picture = pygame.Surface(command.size, 0 if frame.opaque else pygame.SRCALPHA, 32)
@@ -138,9 +153,14 @@ class SoftwareBackend:
         surface.blit(picture, (left, top), None, _FLAGS[command.blend])
 
 
+def _solid(size: Size, color: tuple[int, ...]) -> pygame.Surface:
+    surface = pygame.Surface(size, 0, 32)
+    surface.fill(color)
+    return surface
+
+
 def _on_color(picture: pygame.Surface, color: tuple[int, ...]) -> pygame.Surface:
-    opaque = pygame.Surface(picture.size, 0, 32)
-    opaque.fill(color)
+    opaque = _solid(picture.size, color)
     opaque.blit(picture, (0, 0))
     return opaque
 
@@ -150,7 +170,7 @@ def _for_blending(picture: pygame.Surface, blend: Blend) -> pygame.Surface:
     return _on_color(picture, (0, 0, 0) if blend == "add" else WHITE)
 
 
-def _fill(surface: pygame.Surface, command: Fill) -> None:
+def _mix(surface: pygame.Surface, command: Fill) -> None:
     area, color, blend = command
     if (alpha := color[3]) == 255 and blend == "normal":
         surface.fill(color, area)
@@ -169,16 +189,22 @@ def _lines(surface: pygame.Surface, command: Lines) -> None:
     hairlines = pygame.draw.aalines
     for color, width, closed, points in command.items:
         if width <= _HAIRLINE_PX:
-            hairlines(surface, color, closed, points)
+            if closed or len(points) > 2:
+                hairlines(surface, color, closed, points)
+            else:  # which takes half the time
+                pygame.draw.aaline(surface, color, points[0], points[1])
             continue
         # pygame has no thick smooth line with round ends: fill a core, and edge it with hairlines.
-        for corners in strips(points, closed, max(width - 1.5, 0.01)):
-            pygame.draw.polygon(surface, color, _rounded(corners))
-        for corners in strips(points, closed, width - 1):
-            hairlines(surface, color, True, corners)
-        if width > 2:
+        if width > 2.5:
+            for corners in strips(points, closed, max(width - 3.5, 0)):
+                pygame.draw.polygon(surface, color, _rounded(corners))
+        for inset in range(1, min(ceil(width), 4) + 1):
+            for a, b, c, d in strips(points, closed, max(width - inset, 0)):
+                pygame.draw.aaline(surface, color, a, b)
+                pygame.draw.aaline(surface, color, d, c)
+        if width >= 3:
             for centre in _rounded(points):
-                pygame.draw.aacircle(surface, color, centre, width / 2)
+                pygame.draw.aacircle(surface, color, centre, (width - 1) / 2)
 
 
 def _rounded(points: Sequence[tuple[float, float]]) -> list[tuple[int, int]]:

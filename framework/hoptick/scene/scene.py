@@ -5,12 +5,13 @@ import heapq
 import math
 from collections.abc import Iterator, KeysView
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from hoptick import levels
 from hoptick.errors import GameError
 from hoptick.scene import colors
 from hoptick.scene.assets import Assets
+from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import Color
 from hoptick.scene.order import Run, sort_into_runs
@@ -33,12 +34,29 @@ class Sound(NamedTuple):
     volume: float = 1
 
 
-class Scene:
+class Scene(Guarded):
     """Visuals, views, particles and sounds. Drawing it changes nothing that a game can see."""
+
+    _NOUN = "scene"
+    _READ_ONLY: ClassVar = {
+        "camera": "set its attributes, such as `camera.x`",
+        "sounds": f"it lists those of this tick, and `play_sound` adds one. {RENAME}",
+        "views": "use `with world.open_view(...)`",
+        "visuals": "use `show` and `hide`",
+    }
+    _SETTINGS = ("background", "music", "pixel_art", "y_sort")
+    _ELSEWHERE: ClassVar = {
+        **dict.fromkeys((*BACKGROUND_NAMES, "color", "colour"), "set `scene.background`"),
+        **{name: f"set `world.camera.{name}`" for name in ("zoom", "view", "follows")},
+        **{name: f"set `world.{name}`" for name in ("paused", "time_scale")},
+        **dict.fromkeys(("volume", "music_volume"), "the player sets that in the options menu"),
+        "gravity": "each body has its own, so set `body.gravity`",
+        "sound": "call `play_sound`",
+    }
 
     def __init__(self, scheduler: Scheduler, assets: Assets, font: str | None = None) -> None:
         self._scheduler, self._assets = scheduler, assets
-        self._font = None if font is None else assets.path(font)
+        self._font = None if font is None else assets.path(font, "font")
         self.camera = Camera(scheduler)
         """The camera of the main view."""
         self.pixel_art = False
@@ -48,7 +66,6 @@ class Scene:
         self.sounds: list[Sound] = []
         """Those that began on this tick."""
         self._views = [View(self, self.camera)]
-        self._pointer = (0.0, 0.0)  # in px of the screen
         # A heap of the living bursts, each after its last tick and its seed.
         self._bursts: list[tuple[float, int, Burst]] = []
         self._anchors: dict[Visual, Anchor] = {}
@@ -86,7 +103,7 @@ class Scene:
     @music.setter
     def music(self, name: str | None) -> None:
         if name is not None:
-            self._assets.path(name)
+            self._assets.path(name, "sound")
         self._music = name
 
     @property
@@ -104,19 +121,22 @@ class Scene:
         visual._enter(self)
         visual.scene, visual.owner = self, owner
         self._anchors[visual] = NOWHERE if anchor is None else anchor
-        self._runs = None
+        self._reorder()
         return visual
 
     def hide(self, visual: Visual) -> None:
         """Stop drawing `visual`, if it is shown."""
         if self._anchors.pop(visual, None) is not None:
             self._was_scales.pop(visual, None)
-            self._runs = visual.scene = None
+            self._reorder()
+            visual.scene = None
             visual._forget_motion()
             visual._leave()
+        elif not isinstance(visual, Visual):
+            raise GameError(f"cannot hide {visual!r}: give a visual, such as an entity's `sprite`")
 
     @contextlib.contextmanager
-    def view(
+    def open_view(
         self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
     ) -> Iterator[View]:
         """Show the scene once more, through a camera of its own, for the length of a `with` block.
@@ -130,6 +150,7 @@ class Scene:
         view = View(self, camera)
         view.rect, view.follow = rect, follow
         camera.bounds, camera.zoom = main.bounds, main.zoom if zoom is None else zoom
+        camera.follows = False
         camera.look_at(main.x, main.y)
         view._aim()
         self._views.append(view)
@@ -157,7 +178,7 @@ class Scene:
             for number, each in enumerate(followed):
                 row, column = divmod(number, columns)
                 rect = column * across, row * down, across - gap, down - gap
-                views.append(stack.enter_context(self.view(rect, follow=each)))
+                views.append(stack.enter_context(self.open_view(rect, follow=each)))
             yield views
 
     def show_layer(self, map_layer: levels.Layer, layer: float = 0) -> MapLayer:
@@ -178,7 +199,7 @@ class Scene:
             raise GameError(f"{name}: pitch goes from 1/8 to {_HIGHEST_PITCH}, not {pitch!r}")
         if not 0 <= volume < math.inf:
             raise GameError(f"{name}: volume must be 0 or more, not {volume!r}")
-        self.sounds.append(Sound(name, self._assets.path(name), pitch, volume))
+        self.sounds.append(Sound(name, self._assets.path(name, "sound"), pitch, volume))
 
     def remember(self) -> None:
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""
@@ -207,12 +228,12 @@ class Scene:
 
     def _begin_tick(self) -> None:
         if self.sounds:
-            self.sounds = []
+            self.__dict__["sounds"] = []
         while self._bursts and self._bursts[0][0] < self._scheduler.tick:
             heapq.heappop(self._bursts)
 
     def _reorder(self) -> None:
-        self._runs = None
+        self.__dict__["_runs"] = None  # which spares every `show` the checks on assignments
 
     def _in_order(self) -> list[Run]:
         """Return the visuals from the back to the front, as their layers and ages have them."""
@@ -221,7 +242,7 @@ class Scene:
         return self._runs
 
     def _view_at_pointer(self) -> View:
-        x, y = self._pointer
+        x, y = self._views[0]._pointer
         for view in reversed(self._views):
             left, top, width, height = view.rect
             if view.visible and left <= x < left + width and top <= y < top + height:

@@ -31,12 +31,12 @@ class View:
 
     The screen is as large as `world.camera.view`, whatever the size of the window.
 
-        with world.view((760, 10, 190, 110), follow=hero, zoom=0.1) as minimap:
+        with world.open_view((760, 10, 190, 110), follow=hero, zoom=0.1) as minimap:
             minimap.show(Text("Map", fixed=True, x=95, y=12))
             await controls["map"].release()
     """
 
-    __slots__ = ("__weakref__", "_corner", "camera", "follow", "scene", "visible")
+    __slots__ = ("__weakref__", "_corner", "_pointer", "camera", "follow", "scene", "visible")
 
     def __init__(self, scene: Scene, camera: Camera) -> None:
         self.scene = scene
@@ -48,6 +48,7 @@ class View:
         self.visible = True
         """Whether it shows the world. The main view's fixed visuals are drawn in any case."""
         self._corner: tuple[float, float] = (0, 0)
+        self._pointer = (0.0, 0.0)  # only the main view keeps it, in px of the screen
 
     @property
     def rect(self) -> Rect:
@@ -66,13 +67,15 @@ class View:
                 f"a view needs (left, top, width, height), with a size above 0, not {rect!r}"
             )
         if self.camera is self.scene.camera and (left or top):
-            raise GameError("the main view is the whole screen: open another with `world.view`")
+            raise GameError(
+                "the main view is the whole screen: open another with `world.open_view`"
+            )
         self._corner, self.camera.view = (left, top), (width, height)
 
     @property
     def pointer(self) -> tuple[float, float]:
         """The point of the world that the mouse is on, as this view sees it."""
-        (x, y), (left, top) = self.scene._pointer, self._corner
+        (x, y), (left, top) = self.scene._views[0]._pointer, self._corner
         return self.camera.to_world(x - left, y - top)
 
     @property
