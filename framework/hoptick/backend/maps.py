@@ -38,5 +38,5 @@ class MapPainter:
         corner = round(left * scale), round(top * scale)
         shown = [ShownLayer(each, *corner) for each in (layer, *above)]
         self._backend.target = target
-        for commands, _ in self._maps.draw(shown, target.size, scale, seconds, zooming=False):
+        for commands, _ in self._maps.draw(shown, target.size, scale, seconds):
             self._backend.draw(Frame(commands, opaque=False))

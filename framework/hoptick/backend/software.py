@@ -21,7 +21,7 @@ from hoptick.rendering.commands import (
     Triangles,
 )
 from hoptick.rendering.geometry import strips
-from hoptick.rendering.images import Size, Stamp
+from hoptick.rendering.images import Image, Size, Stamp
 from hoptick.rendering.viewport import HALF
 from hoptick.scene.colors import WHITE
 from hoptick.scene.visual import Blend
@@ -93,10 +93,10 @@ class SoftwareBackend:
 
     def _pictures(self, surface: pygame.Surface, items: list[Any]) -> None:
         stamps, xs, ys, angles = items[0::4], items[1::4], items[2::4], items[3::4]
-        packed, fetch = not surface.get_masks()[3], self._ready.fetch
+        packed, fetch = not surface.get_masks()[3], self._fetch
         distinct = set(stamps)
         if not any(angles) and all(stamp.blend == "normal" for stamp in distinct):
-            ready = {stamp: fetch((stamp, 0.0, packed), self._prepare) for stamp in distinct}
+            ready = {stamp: fetch((stamp, 0.0, packed)) for stamp in distinct}
             places = zip(xs, ys, strict=True)
             surface.fblits(zip(map(ready.__getitem__, stamps), places, strict=True))
             return
@@ -107,12 +107,24 @@ class SoftwareBackend:
                 steps = 4 if max(stamp.size) > _LARGE_PX else 1
                 angle = round(angle * steps) / steps % 360
             if (known := seen.get(key := (stamp, angle, packed))) is None:
-                picture = fetch(key, self._prepare)
+                picture = fetch(key)
                 dx = (stamp.size[0] - picture.width) / 2 + HALF
                 dy = (stamp.size[1] - picture.height) / 2 + HALF
                 known = seen[key] = picture, dx, dy, _FLAGS[stamp.blend]
             picture, dx, dy, flags = known
             blit(picture, (floor(x + dx), floor(y + dy)), None, flags)
+
+    def _fetch(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
+        stamp, angle, _ = key
+        if not stamp.fleeting:
+            return self._ready.fetch(key, self._prepare)
+        if angle or stamp.tint != WHITE or stamp.blend != "normal":
+            return self._prepare((stamp, angle, False))
+        return images.stretch(self._ready.fetch(stamp.image, self._unpacked), stamp.size)
+
+    def _unpacked(self, image: Image) -> pygame.Surface:
+        picture = self._rasterizer.surface(image)
+        return _on_color(picture, WHITE) if images.is_opaque(picture) else picture
 
     def _prepare(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
         """Return a stamp in the form that is fastest to blit."""

@@ -109,6 +109,8 @@ class Stamp:
     blend: Blend = "normal"
     smooth: bool = False
     """Whether its pixels and edges are blended when it is turned."""
+    fleeting: bool = False
+    """Whether this size is likely to be drawn in one frame only, and so is not worth keeping."""
 
 
 class Measurer(Protocol):

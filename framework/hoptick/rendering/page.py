@@ -57,7 +57,7 @@ class Page:
         else:
             self._written.append([layer])
 
-    def finish(self, maps: TileMaps) -> list[Command]:
+    def finish(self, maps: TileMaps, stretch: float = 1.0) -> list[Command]:
         """Return the commands, without those that a map is sure to paint over."""
         self._end_batch()
         commands: list[Command] = []
@@ -65,7 +65,7 @@ class Page:
             if not isinstance(each, list):
                 commands.append(each)
                 continue
-            for drawn, covers in maps.draw(each, self.size, self.scale, self.seconds, self.zooming):
+            for drawn, covers in maps.draw(each, self.size, self.scale, self.seconds, stretch):
                 if covers and not has_custom(commands):
                     commands.clear()
                 commands += drawn

@@ -95,7 +95,7 @@ def _zeros(page: Page, run: Run) -> tuple[tuple[float, float], tuple[float, floa
     left, top = view.corner(run.parallax)
     still = moving_x, moving_y = HALF - left, HALF - top
     if view.panning[0]:
-        moving_x = HALF + view.rect[2] // 2 - view.centre[0] * run.parallax[0] * page.scale
+        moving_x = HALF + view.rect[2] / 2 - view.centre[0] * run.parallax[0] * page.scale
     if view.panning[1]:
-        moving_y = HALF + view.rect[3] // 2 - view.centre[1] * run.parallax[1] * page.scale
+        moving_y = HALF + view.rect[3] / 2 - view.centre[1] * run.parallax[1] * page.scale
     return still, (moving_x, moving_y)

@@ -13,7 +13,7 @@ from hoptick.rendering.images import Measurer, Size
 from hoptick.rendering.looks import Looks
 from hoptick.rendering.page import Page
 from hoptick.rendering.placing import place
-from hoptick.rendering.stamps import Stamps
+from hoptick.rendering.stamps import Stamps, nearby_scale
 from hoptick.rendering.tilemap import TileMaps
 from hoptick.rendering.viewport import Viewport, viewport
 from hoptick.scene import Scene, View, Visual
@@ -22,6 +22,7 @@ from hoptick.scene.order import Run, split_into_runs
 from hoptick.scene.visual import NOWHERE, MapLayer
 
 BLACK = (0, 0, 0, 255)
+_MIN_STRETCH, _MAX_STRETCH = 0.55, 1.6  # of a map's chunks, in mid-zoom
 _OFFSCREEN_STEP_PX = 64  # so that a camera that turns asks for only a few sizes of target
 
 
@@ -31,6 +32,8 @@ class _ViewNotes:
     def __init__(self) -> None:
         self.world, self.fixed = Looks(), Looks()
         self.zoom: float | None = None
+        self.map_scale = 1.0
+        """The scale of the chunks that its maps were last drawn from."""
 
 
 class Planner:
@@ -112,6 +115,10 @@ class Planner:
         scene, notes, zoom = view.scene, self._notes_on(view), port.scale / port.view_scale
         zooming = notes.zoom is not None and abs(zoom - notes.zoom) > 1e-9
         notes.zoom = zoom
+        if not zooming:
+            notes.map_scale = port.scale
+        elif scene.pixel_art or not _MIN_STRETCH < port.scale / notes.map_scale < _MAX_STRETCH:
+            notes.map_scale = nearby_scale(port.scale)
         page = Page(scene, port, between, self._stamps, fixed=False, zooming=zooming)
         notes.world.begin(page)
         if scene.background is not None:
@@ -124,7 +131,7 @@ class Planner:
                 place(page, notes.world, run)
         for burst in bursts:
             particles.write(page, burst)
-        return page.finish(self._maps)
+        return page.finish(self._maps, port.scale / notes.map_scale)
 
     def _fixed(self, view: View, port: Viewport, between: float, runs: list[Run]) -> list[Command]:
         main = view.scene._views[0]
@@ -155,7 +162,7 @@ def _within(port: Viewport, screen: Area) -> Viewport | None:
     if part is None or part[2:] == (width, height):
         return part and port
     rect = part[0] + screen[0], part[1] + screen[1], part[2], part[3]
-    centre = port.to_world(rect[0] + rect[2] // 2, rect[1] + rect[3] // 2)
+    centre = port.to_world(rect[0] + rect[2] / 2, rect[1] + rect[3] / 2)
     return dataclasses.replace(port, rect=rect, centre=centre)
 
 

@@ -23,6 +23,8 @@ from hoptick.scene.visual import Blend
 
 _ALPHA_STEPS = 51
 _MAX_ENLARGED_PIXELS = 2**21  # a bitmap that grows past this is stretched as it is drawn
+_LARGE_PIXELS, _MAX_LAST_SIZES = 2**17, 256
+_MIN_STRETCH, _MAX_STRETCH = 0.3, 2.5
 _CLEAR = (0, 0, 0, 0)
 
 
@@ -71,9 +73,9 @@ def _rgba(color: Any) -> Rgba:
     return color[0], color[1], color[2], 255 if len(color) == 3 else color[3]
 
 
-def nearby_scale(scale: float) -> float:
-    """Return the power of two to draw at while `scale` changes from frame to frame."""
-    return 2.0 ** math.ceil(math.log2(scale) - 0.25)
+def nearby_scale(scale: float, steps: int = 1) -> float:
+    """Return the scale to draw at while `scale` keeps changing: one of `steps` to a doubling."""
+    return float(2 ** (math.ceil(steps * math.log2(scale) - 0.25) / steps))
 
 
 class Stamps:
@@ -82,14 +84,23 @@ class Stamps:
     def __init__(self, measurer: Measurer) -> None:
         self.measurer = measurer
         self._stamps = ByteCache[Any, Stamp](16 * MEGABYTE, lambda _: 512)
+        # Drawing a large SVG takes many frames' time, so a zoom stretches its last size.
+        self._last_sizes: dict[Cel, Size] = {}
 
     def forget(self) -> None:
         self._stamps.clear()
+        self._last_sizes.clear()
 
     def of_image(
-        self, image: Image, size: Size, paint: Paint = PLAIN, smooth: bool = False
+        self,
+        image: Image,
+        size: Size,
+        paint: Paint = PLAIN,
+        smooth: bool = False,
+        fleeting: bool = False,
     ) -> Stamp:
-        return self._stamps.fetch((image, size, paint, smooth), lambda key: new_stamp(*key))
+        key = image, size, paint, smooth, fleeting
+        return self._stamps.fetch(key, lambda _: new_stamp(*key))
 
     def of_cel(
         self,
@@ -113,13 +124,24 @@ class Stamps:
             return None
         if cel.nine_slice is not None:
             return self._stamps.fetch((cel, size, flip, paint, smooth), self._nine_sliced)
-        if fleeting:
-            width = math.ceil(own_width * nearby_scale(width / own_width))
-            height = math.ceil(own_height * nearby_scale(height / own_height))
-        if width * height > _MAX_ENLARGED_PIXELS and cel.path.suffix.lower() != ".svg":
+        is_svg = cel.path.suffix.lower() == ".svg"
+        last = self._last_sizes.get(cel) if fleeting else None
+        if last and all(
+            _MIN_STRETCH < a / b < _MAX_STRETCH for a, b in zip((width, height), last, strict=True)
+        ):
+            width, height = last
+        elif fleeting:
+            steps = 2 if is_svg else 1
+            width = math.ceil(own_width * nearby_scale(width / own_width, steps))
+            height = math.ceil(own_height * nearby_scale(height / own_height, steps))
+        if is_svg and width * height > _LARGE_PIXELS:
+            if len(self._last_sizes) > _MAX_LAST_SIZES:
+                self._last_sizes.clear()
+            self._last_sizes[cel] = width, height
+        if width * height > _MAX_ENLARGED_PIXELS and not is_svg:
             width, height = min(width, math.ceil(own_width)), min(height, math.ceil(own_height))
         image = FileImage(cel.path, cel.source, (width, height), cel.color_key)
-        return self.of_image(flipped(image, flip), size, paint, smooth)
+        return self.of_image(flipped(image, flip), size, paint, smooth, fleeting)
 
     def cel_size(self, cel: Cel) -> tuple[float, float]:
         """Return the size of a frame in px of the world, after its own flip."""
@@ -140,10 +162,12 @@ class Stamps:
         return new_stamp(flipped(image, flip), size, paint, smooth)
 
 
-def new_stamp(image: Image, size: Size, paint: Paint = PLAIN, smooth: bool = False) -> Stamp:
+def new_stamp(
+    image: Image, size: Size, paint: Paint = PLAIN, smooth: bool = False, fleeting: bool = False
+) -> Stamp:
     """Make a stamp that its caller will keep, where `Stamps` need not."""
     tint = paint.tint
     if paint.flash is not None or (paint.as_in_tiled and tint[:3] != WHITE[:3]):
         image = Recolored(image, (*tint[:3], 255), paint.flash or _CLEAR, paint.as_in_tiled)
         tint = 255, 255, 255, tint[3]
-    return Stamp(image, size, tint, paint.blend, smooth)
+    return Stamp(image, size, tint, paint.blend, smooth, fleeting)

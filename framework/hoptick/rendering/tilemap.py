@@ -11,7 +11,7 @@ from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.levels import Box, Layer, Tile
 from hoptick.rendering.commands import Area, Clip, Command, Pictures, overlap
 from hoptick.rendering.images import Collage, Size, Stamp
-from hoptick.rendering.stamps import PLAIN, Paint, Stamps, faded, nearby_scale, new_stamp
+from hoptick.rendering.stamps import PLAIN, Paint, Stamps, faded, new_stamp
 from hoptick.rendering.tile_layout import Layout, Placed, layout_of
 from hoptick.rendering.tile_text import TextArt
 from hoptick.scene import pictures
@@ -81,9 +81,18 @@ class TileMaps:
         self._chunks.clear()
 
     def draw(
-        self, layers: Sequence[ShownLayer], size: Size, scale: float, seconds: float, zooming: bool
+        self,
+        layers: Sequence[ShownLayer],
+        size: Size,
+        scale: float,
+        seconds: float,
+        stretch: float = 1.0,
     ) -> Iterator[tuple[list[Command], bool]]:
-        """Yield the commands for layers that scroll together, and whether they cover the page."""
+        """Yield the commands for layers that scroll together, and whether they cover the page.
+
+        In mid-zoom a chunk would be made for one frame only. So with a `stretch`, those of another
+        scale are enlarged by that much instead.
+        """
 
         def kind(shown: ShownLayer) -> tuple[_Framing | None, Paint, Layer | None]:
             paint = shown.paint
@@ -98,7 +107,7 @@ class TileMaps:
                 continue
             pile, (left, top, own_scale, area) = [self._laid_out(s.layer) for s in alike], framing
             part = left + area[0], top + area[1], area[2], area[3]
-            commands, covers = self._draw_pile(pile, paint, part, own_scale, seconds, zooming)
+            commands, covers = self._draw_pile(pile, paint, part, own_scale, seconds, stretch)
             yield (commands, covers) if area[2:] == size else ([Clip(area, commands)], False)
 
     def _laid_out(self, layer: Layer) -> _LaidOut:
@@ -128,12 +137,10 @@ class TileMaps:
         page: Area,
         scale: float,
         seconds: float,
-        zooming: bool,
+        stretch: float,
     ) -> tuple[list[Command], bool]:
-        # In mid-zoom a chunk would be made for one frame only, so those of a nearby scale are
-        # stretched instead.
-        chunk_scale = nearby_scale(scale) if zooming else scale
-        stretch, side = scale / chunk_scale, _CHUNK_PX
+        # Rounding undoes the float noise of the division, which would miss the cache.
+        chunk_scale, side = round(scale / stretch, 10), _CHUNK_PX
         x, y, width, height = page
 
         def on_page(left: int, top: int, across: int, down: int) -> Area:
@@ -143,7 +150,7 @@ class TileMaps:
 
         def add(items: list[Any], stamp: Stamp, area: Area, angle: float) -> None:
             if stamp.size != area[2:]:
-                stamp = Stamp(stamp.image, area[2:], stamp.tint, stamp.blend)
+                stamp = Stamp(stamp.image, area[2:], stamp.tint, stamp.blend, fleeting=True)
             if area[2] > 0 and area[3] > 0:
                 items += stamp, area[0], area[1], angle
 

@@ -32,8 +32,8 @@ class Viewport:
     def corner(self, parallax: tuple[float, float] = (1, 1)) -> tuple[int, int]:
         """Return how many whole target px the unturned picture's corner lies from (0, 0)."""
         return (
-            math.floor(self.centre[0] * parallax[0] * self.scale + HALF) - self.rect[2] // 2,
-            math.floor(self.centre[1] * parallax[1] * self.scale + HALF) - self.rect[3] // 2,
+            math.floor(self.centre[0] * parallax[0] * self.scale - self.rect[2] / 2 + HALF),
+            math.floor(self.centre[1] * parallax[1] * self.scale - self.rect[3] / 2 + HALF),
         )
 
     def world_to_target(self, x: float, y: float) -> tuple[float, float]:
@@ -55,7 +55,7 @@ class Viewport:
     def _turned(self, x: float, y: float, degrees: float) -> tuple[float, float]:
         if not degrees:
             return x, y
-        middle_x, middle_y = self.rect[2] // 2, self.rect[3] // 2
+        middle_x, middle_y = self.rect[2] / 2, self.rect[3] / 2
         x, y = turn(x - middle_x, y - middle_y, degrees)
         return x + middle_x, y + middle_y
 
