@@ -155,3 +155,12 @@ async def test_without_gravity_a_body_to_the_north_of_another_is_no_rider(room):
     hero = space.put(Body(16, 16, gravity=0), 0, 0)
     space.run(10)
     assert hero.x == 0
+
+
+@pytest.mark.parametrize("ages", EVERY_AGE)
+async def test_a_crate_that_grows_lifts_its_riders(room, ages):
+    space = room("#")
+    bodies = stack(space, ages, 16, 0)
+    bodies[0].height = 60
+    space.run(10)
+    assert is_whole(bodies) and bodies[2].bottom == -76

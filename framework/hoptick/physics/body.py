@@ -123,6 +123,7 @@ class Body(Placed):
         twin._blank()
         for name in (*_SETTINGS, *getattr(self, "__dict__", ())):
             setattr(twin, name, getattr(self, name))
+        twin._update_acceleration()
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:

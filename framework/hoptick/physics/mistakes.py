@@ -44,9 +44,10 @@ def hint_for(cls: type, name: str) -> str:
     for ours, theirs in _OTHER_ENGINES.items():
         if name in theirs:
             return f"did you mean {ours}?"
-    members = [each for each in dir(cls) if getattr(getattr(cls, each), "fget", None)]
-    methods = [each for each in dir(cls) if callable(getattr(cls, each)) and each[0] != "_"]
-    fields = [*members, *methods, "vx", "vy", "max_fall", "step", "corner"]
+    members = [each for each in dir(cls) if isinstance(getattr(cls, each), property)]
+    methods = [each for each in dir(cls) if callable(getattr(cls, each))]
+    public = [each for each in (*members, *methods) if not each.startswith("_")]
+    fields = [*public, "vx", "vy", "max_fall", "step", "corner"]
     if near := difflib.get_close_matches(name, fields, n=1):
         return f"did you mean `{near[0]}`?"
     return "a body has only its own fields, so keep this on the entity"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from hoptick.errors import GameError
 from hoptick.physics.blocks import PLAIN, Surface
-from hoptick.physics.kernel import probes
+from hoptick.physics.kernel import probes, riders
 from hoptick.physics.kernel.boxes import (
     BODY,
     EPS,
@@ -87,6 +87,8 @@ class Placed(Box):
         if self.space is not None:
             if width > self._width and self._role == BODY:
                 probes.widen(self.space.index, self, max(width / 2, _LEAST_HALF))
+            if height > self._height and self._stops != OPEN:
+                riders.lift_riders(self.space.index, self, float(height - self._height))
             self.cy -= self._down * (height - self._height) / 2
             if self._role == SENSOR and not self._moving:
                 self.py = self.cy  # no step will bring this up to date
@@ -176,7 +178,8 @@ class Placed(Box):
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self._pull, self._settings_changed = float(value), True
+        self._pull = float(value)
+        self._update_acceleration()
         if value * self._gravity_sign < 0:
             self._gravity_sign = -self._gravity_sign
             self._turn_over()
@@ -188,10 +191,25 @@ class Placed(Box):
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self._pull_scale, self._settings_changed = float(value), True
+        self._pull_scale = float(value)
+        self._update_acceleration()
         if value * self._scale_sign < 0:
             self._scale_sign = -self._scale_sign
             self._turn_over()
+
+    @property
+    def _gravity_factor(self) -> float:
+        """What the stock moves multiply its gravity by."""
+        return self._pull_factor
+
+    @_gravity_factor.setter
+    def _gravity_factor(self, value: float) -> None:
+        self._pull_factor = float(value)
+        self._update_acceleration()
+
+    def _update_acceleration(self) -> None:
+        self._acceleration = self._pull * self._pull_scale * self._pull_factor
+        self._settings_changed = True
 
     @property
     def gravity_direction(self) -> int:

@@ -147,13 +147,13 @@ class Box(Shape):
     """
 
     __slots__ = (
+        "_acceleration",
         "_contacts",
         "_down",
         "_dropped",
         "_ejects",
         "_fall_limit",
         "_footing",
-        "_gravity_factor",
         "_loaded",
         "_moving",
         "_near",
@@ -163,6 +163,7 @@ class Box(Shape):
         "_passes",
         "_passes_classes",
         "_pull",
+        "_pull_factor",
         "_pull_scale",
         "_ride",
         "_settings_changed",
@@ -214,8 +215,10 @@ class Box(Shape):
         self._footing: int = FLOOR
         # The stock moves change these two, so that they leave the game's own settings alone.
         # The first multiplies gravity. The second replaces `max_fall` unless it is negative.
-        self._gravity_factor = 1.0
+        self._pull_factor = 1.0
         self._fall_limit = -1.0
+        # The product of the pull, its scale and its factor.
+        self._acceleration = 0.0
         self.max_fall = INF
         self.step = 0.0
         self.corner = 0.0
@@ -265,7 +268,7 @@ class Box(Shape):
         self.packed_x = self.packed_y = self.packed_vx = self.packed_vy = 0.0
         self.packed_contacts = -1
         self._packed_settings = b""
-        self._packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+        self._packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
         self._settings_changed = True
 
 

@@ -38,7 +38,6 @@ def settings(boxes: list[Box]) -> bytes:
             box.max_fall,
             box.step,
             box.corner,
-            box._gravity_factor,
             box._fall_limit,
             box.floor_vx,
             box.floor_vy,
@@ -51,8 +50,8 @@ def settings(boxes: list[Box]) -> bytes:
 
 def _pack_settings(box: Box) -> bytes:
     surface = box._material
-    numbers: list[float] = [box.hw, box.hh, box._pull, box._pull_scale, box._down]
-    numbers += [float(surface.jump), float(surface.bounce), *box._packed_from]
+    numbers: list[float] = [box.hw, box.hh, box._pull, box._pull_scale, box._pull_factor]
+    numbers += [box._down, float(surface.jump), float(surface.bounce), *box._packed_from]
     ride = -1 if box._ride is None else box._ride._order
     ignored = sorted(box._passes), sorted([each.__name__ for each in box._passes_classes])
     rest = box._stops, box._ejects, ride, box._stays, box._label, surface.name, ignored

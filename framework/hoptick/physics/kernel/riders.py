@@ -59,7 +59,7 @@ def _rides(box: Box, carrier: Box, base: Box) -> bool:
 
 
 def _is_weightless(box: Box) -> bool:
-    return box._pull * box._pull_scale == 0.0 and box._gravity_factor == 1.0
+    return box._pull * box._pull_scale == 0.0 and box._pull_factor == 1.0
 
 
 def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
@@ -90,6 +90,14 @@ def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
         index.trails.pop(box, None)
         move(index, box, dt)
         carry(index, riders, {box: (box.cx - x, box.cy - y)})
+
+
+def lift_riders(index: Index, box: Box, growth: float) -> None:
+    """Lift those who stand on `box`, which is about to grow taller by `growth`."""
+    riders: Riders = {}
+    find_riders(index, box, riders)
+    on_top = {each: riders[each] for each in riders if each._down == box._down}
+    carry(index, on_top, {box: (0.0, -growth * box._down)})
 
 
 def _has_run_into(box: Box, riders: Riders) -> bool:

@@ -17,7 +17,7 @@ def move_bodies(
 ) -> None:
     for box in bodies:
         vy = box.vy
-        pull = box._pull * box._pull_scale * box._gravity_factor * dt
+        pull = box._acceleration * dt
         limit = box.max_fall if box._fall_limit < 0.0 else box._fall_limit
         if pull < 0.0:
             vy = _fall_upward(vy, pull, limit)
@@ -64,7 +64,7 @@ def _fall_upward(vy: float, pull: float, max_fall: float) -> float:
 def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
     for box in sensors:
         if box.vx or box.vy or box._pull or box._moving:
-            pull = box._pull * box._pull_scale * box._gravity_factor * dt
+            pull = box._acceleration * dt
             limit = box.max_fall if box._fall_limit < 0.0 else box._fall_limit
             if pull < 0.0:
                 box.vy = _fall_upward(box.vy, pull, limit)
