@@ -25,6 +25,8 @@ class Sheet:
     spacing: int = 0
 
     def __post_init__(self) -> None:
+        if isinstance(self.frame_size, int | float):
+            raise GameError(f"{self.name}: a frame's size is its width and height, like (16, 16)")
         if min(self.frame_size) < 1 or min(self.margin, self.spacing) < 0:
             raise GameError(f"{self.name}: frames need a size above 0 and no gap below 0")
         if self.frames is not None:

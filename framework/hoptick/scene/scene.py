@@ -137,6 +137,8 @@ class Scene(Guarded):
 
     def burst(self, particles: Particles, x: float, y: float) -> None:
         """Throw out particles from a point of the world."""
+        if not isinstance(particles, Particles):
+            raise GameError(f"a burst takes `Particles(...)` and then x and y, not {particles!r}")
         cels = () if particles.picture is None else clip(particles.picture, self.assets).cels
         self._burst_count = seed = self._burst_count + 1
         now = self.scheduler.tick

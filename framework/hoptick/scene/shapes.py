@@ -102,4 +102,6 @@ class Line(Shape):
         **options: Unpack[ShapeOptions],
     ) -> None:
         super().__init__()
+        for name, point in ("start", start), ("end", end):
+            self._check_pair(name, point, "(0, 0)")
         self._set(start=start, end=end, color=color, width=width, **options)

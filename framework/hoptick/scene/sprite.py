@@ -155,6 +155,8 @@ class Sprite(Visual):
         elif name == "scene":
             vars(self)[name] = value
         else:
+            if name == "size" and value is not None:
+                self._check_pair(name, value, "(32, 32)")
             return super()._changing(name, value)
         if self._watchers:
             notify(self._watchers)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
-from hoptick.errors import unknown
+from hoptick.errors import GameError, unknown
 from hoptick.scene.colors import Color
 from hoptick.scene.visual import Options, Visual
 
@@ -65,6 +65,8 @@ class Text(Visual):
     def _changing(self, name: str, value: Any) -> Any:
         if name == "align" and value not in get_args(Align):
             raise unknown("alignment", value, get_args(Align))
+        if name == "size" and isinstance(value, str | tuple):
+            raise GameError(f"a Text's size is a number of px, not {value!r}; `color` comes third")
         if name == "font" and value is not None and self.scene is not None:
             self.scene.assets.path(value, "font")
         return super()._changing(name, value)

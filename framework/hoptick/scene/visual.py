@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypedDict, Unpack
 
 from hoptick import levels
-from hoptick.errors import unknown
+from hoptick.errors import GameError, unknown
 from hoptick.scene import colors
 from hoptick.waits import override
 
@@ -44,6 +44,10 @@ UNDRAWN = (-1, None, 0.0, 0.0, math.inf, None)
 
 _COLORS = frozenset({"color", "outline", "tint", "background", "border"})
 _ORDERING = frozenset({"layer", "fixed", "parallax"})
+_NUMBERS = frozenset(
+    {"layer", "alpha", "angle", "scale_x", "scale_y", "radius", "width", "height", "outline_width"}
+)
+_MOST_ALPHA = 2  # a tween may overshoot 1, but anything above this was meant to be out of 255
 _UNSET = object()
 
 
@@ -103,9 +107,20 @@ class Visual:
         """Check the new value of an attribute, and give what to store."""
         if name in _COLORS and value is not None:
             return colors.stored(value)
+        if name in _NUMBERS and isinstance(value, (str, tuple, list)):
+            raise GameError(f"a {type(self).__name__}'s {name} is a number, not {value!r}")
+        if name == "alpha" and value > _MOST_ALPHA:
+            raise GameError(f"alpha goes from 0 to 1, not to 255: write {value / 255:.2g}")
+        if name == "origin":
+            self._check_pair(name, value, "(0.5, 1) for the middle of its bottom edge")
         if name in _ORDERING and self.scene is not None:
             self.scene.reorder()
         return value
+
+    def _check_pair(self, name: str, value: Any, example: str) -> None:
+        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
+            kind = type(self).__name__
+            raise GameError(f"a {kind}'s {name} is two numbers, such as {example}, not {value!r}")
 
     def _assign(self, name: str, value: Any) -> None:
         state = self.__dict__
@@ -145,6 +160,8 @@ class Canvas(Visual):
 
     def __init__(self, draw: Callable[[Any, Any], object], **options: Unpack[Options]) -> None:
         super().__init__(**options)
+        if not callable(draw):
+            raise GameError(f"a Canvas takes a function, `draw(surface, viewport)`, not {draw!r}")
         vars(self)["draw"] = draw
 
 
