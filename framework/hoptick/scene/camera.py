@@ -59,6 +59,8 @@ class Camera(Guarded):
 
     def _assign(self, name: str, value: Any) -> None:
         if name == "x" or name == "y":
+            if not hasattr(value, "__float__"):
+                raise MistakeError(f"camera.{name} is a number of px, not {value!r}")
             self._note_move(0)
         elif name == "follows":
             if value not in (True, False, None):
@@ -67,6 +69,8 @@ class Camera(Guarded):
                     "than the hero, make it False and call `camera.look_at` on each tick"
                 )
             self._moved, self._has_switched = None, True
+        elif name == "bounds" and hasattr(value, "bottom"):  # a pygame Rect lists its size instead
+            value = value.left, value.top, value.right, value.bottom
         elif name in _NUMBERS and not (name == "bounds" and value is None):
             if not hasattr(value, "__len__") or len(value) != len(_NUMBERS[name]):
                 raise MistakeError(f"camera.{name} is ({', '.join(_NUMBERS[name])}), not {value!r}")

@@ -113,4 +113,4 @@ class Burst:
 
 
 def _ends(amount: Range) -> tuple[float, float]:
-    return amount if isinstance(amount, tuple) else (amount, amount)
+    return (amount[0], amount[1]) if isinstance(amount, tuple | list) else (amount, amount)

@@ -88,6 +88,10 @@ class Scene(Guarded):
 
     @background.setter
     def background(self, color: Color | None) -> None:
+        if isinstance(color, str) and Path(color).suffix[1:].isalpha():
+            raise GameError(
+                f"scene.background is a colour: for a picture, show `Sprite({color!r}, layer=-10)`"
+            )
         self._background = None if color is None else colors.stored(color)
 
     @property

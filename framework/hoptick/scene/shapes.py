@@ -83,6 +83,8 @@ class Polygon(Shape):
             return super()._changing(name, value)
         if len(value) < 3:
             raise GameError(f"a polygon needs at least 3 points, not {len(value)}")
+        for point in value:
+            self._check_pair("every point", point, "(0, 0)")
         return tuple((x, y) for x, y in value)
 
 

@@ -107,8 +107,8 @@ class Visual:
         """Check the new value of an attribute, and give what to store."""
         if name in _COLORS and value is not None:
             return colors.stored(value)
-        if name in _NUMBERS and isinstance(value, (str, tuple, list)):
-            raise GameError(f"a {type(self).__name__}'s {name} is a number, not {value!r}")
+        if name in _NUMBERS and value is not None and not hasattr(value, "__float__"):
+            raise self._not_a_number(name, value)
         if name == "alpha" and value > _MOST_ALPHA:
             raise GameError(f"alpha goes from 0 to 1, not to 255: write {value / 255:.2g}")
         if name == "origin":
@@ -116,6 +116,9 @@ class Visual:
         if name in _ORDERING and self.scene is not None:
             self.scene.reorder()
         return value
+
+    def _not_a_number(self, name: str, value: object) -> GameError:
+        return GameError(f"a {type(self).__name__}'s {name} is a number, not {value!r}")
 
     def _check_pair(self, name: str, value: Any, example: str) -> None:
         if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
@@ -125,6 +128,8 @@ class Visual:
     def _assign(self, name: str, value: Any) -> None:
         state = self.__dict__
         if name == "x" or name == "y":
+            if type(value) is not float and not hasattr(value, "__float__"):
+                raise self._not_a_number(name, value)
             state[name] = value
         elif (old := getattr(self, name, _UNSET)) is _UNSET and name[0] != "_":
             if type(self).__module__.startswith(__package__):

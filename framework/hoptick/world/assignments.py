@@ -23,7 +23,13 @@ _OF_A_BODY = {
     **dict.fromkeys(("position", "pos"), "x` and `y"),
     "velocity": "body.vx` and `body.vy",
 }
-_OF_A_VISUAL = ("visible", "alpha", "flip_x", "flip_y", "tint", "scale_x", "scale_y")
+_OF_A_VISUAL = ("visible", "alpha", "flip_x", "flip_y", "tint", "color", "scale_x", "scale_y")
+_FROM_PYGAME = {
+    "rect": "its box is `body`, and its centre `x` and `y`",
+    "image": "its picture is `sprite`",
+    "kill": "call `end()`",
+    "alive": "test `not entity.ended`",
+}
 _ABSENT = object()
 
 CHECKED = frozenset(
@@ -107,12 +113,17 @@ def adopt_body(entity: Entity, body: Body) -> None:
             raise MistakeError(f"{entity}: {fault}")
 
 
-def advice_about(entity: Entity, name: str) -> str | None:
+def advice_on_reading(entity: Entity, name: str) -> str | None:
+    """Say what to write instead of reading an attribute that the entity lacks."""
+    return _FROM_PYGAME.get(name) or _advice_about(entity, name)
+
+
+def _advice_about(entity: Entity, name: str) -> str | None:
     """Say where an attribute that the entity lacks is kept, if it is the body's or a visual's."""
     if isinstance(entity._anchor, Body) and name in CHECKED_WITH_A_BODY:
         return f"use `{_OF_A_BODY.get(name, f'body.{name}')}`"
     if entity._visuals and name in _OF_A_VISUAL:
-        return f"use that of its sprite or shape, as in `sprite.{name}`"
+        return "its sprite or its shapes have that"
     return None
 
 
@@ -130,7 +141,7 @@ def _fault_now(entity: Entity, name: str, value: object) -> str | None:
     elif entity._is_set_up:
         if name == "behaviours":
             return "its `behaviours` have started already: use `start(...)` and `stop(...)`"
-        if (advice := advice_about(entity, name)) and not hasattr(entity, name):
+        if (advice := _advice_about(entity, name)) and not hasattr(entity, name):
             return (
                 f"`{name}` would do nothing: {advice}. If it is your own, declare it in the class"
             )

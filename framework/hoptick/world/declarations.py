@@ -60,7 +60,9 @@ def read_class(cls: type, root: type) -> None:
     for fault in _faults(own, members):
         raise MistakeError(f"class {cls.__name__}: {fault}")
     _warn_of_hooks(cls, own)
-    cls._written = {k: v for k, v in own.items() if isinstance(v, Body | Visual)}  # type: ignore[attr-defined]
+    # `dataclass(slots=True)` makes the class a second time, from what the first time left in it.
+    parts = own.get("_written", {}) | {k: v for k, v in own.items() if isinstance(v, Body | Visual)}
+    cls._written = parts  # type: ignore[attr-defined]
     for name in _PARTS:
         if name in own and name not in annotated:
             delattr(cls, name)  # or it would hide the property of this name

@@ -186,7 +186,7 @@ class Entity:
         __setattr__ = _assign
 
     def _advice_about(self, name: str) -> str | None:
-        return assignments.advice_about(self, name)
+        return assignments.advice_on_reading(self, name)
 
     def __init__(self) -> None:
         """Takes no arguments, so that a wrong one is an error."""
@@ -283,6 +283,8 @@ class Entity:
         coroutine = script(self) if callable(script) else script
         label = name or name_of(script)
         if not inspect.isawaitable(coroutine):
+            if not callable(script):
+                raise MistakeError(f"`start` takes an `async def` function, not {script!r}")
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
         before = Entity.stop(self, name) if name else None
         behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self._running, before)
@@ -355,6 +357,7 @@ class Entity:
             self._parent._children.pop(self._id, None)
         for behaviour in tuple(self._running):
             behaviour.cancel()
+        self.world.scheduler.generators.end_owner(self)
         for visual in tuple(self._visuals or ()):
             self._hide_visual(visual)
         self.__dict__["_has_ended"] = True

@@ -20,6 +20,7 @@ from hoptick.input.bindings import Keys
 from hoptick.levels import SUFFIXES, Map, parse_text, read_map
 from hoptick.scene import Assets
 from hoptick.scheduler import MistakeError, Stage
+from hoptick.scheduler.stalls import may_be_slow
 from hoptick.world.building import erect
 from hoptick.world.drop_in import DropIn, drop_in, scale_of
 from hoptick.world.entity import Entity
@@ -149,15 +150,17 @@ class Game:
         if not isinstance(self.levels, Mapping | Level | str | Path):
             raise MistakeError(
                 "a Game's first argument is a level, such as one string of rows, or a dict of "
-                f"levels by name, not a {type(self.levels).__name__}"
+                f"levels by name, not a {type(self.levels).__name__}. The hero comes second"
             )
         if not self.rate > 0:
             raise MistakeError(f"a Game's rate is its ticks a second, and cannot be {self.rate!r}")
+        if isinstance(self.heroes, list | tuple):
+            raise MistakeError('give several heroes by name: `{"knight": Knight, "elf": Elf}`')
         for hero in self.named_heroes.values():
             if not callable(hero):
                 raise MistakeError(f"a hero is an entity class, with no brackets, not {hero!r}")
             if isinstance(hero, type) and not issubclass(hero, Entity):
-                raise MistakeError(f"a hero is an entity: write `class {hero.__name__}(Entity)`")
+                raise MistakeError(f"a hero is a subclass of Entity, and {hero.__name__} is not")
         _check_function("a Game's `setup`", self.setup)
         _check_function("a Game's `flow`", self.flow)
         check_legend(self.legend)
@@ -223,6 +226,7 @@ class Game:
     def file(self, name: str | Path) -> Path:
         return name if isinstance(name, Path) else self.library.path(name)
 
+    @may_be_slow()
     @_not_collecting()
     def load(
         self,

@@ -69,7 +69,11 @@ def _needs_argument(handler: Callable[..., object]) -> bool:
     if isinstance(function, FunctionType) and not hasattr(function, "__wrapped__"):
         # A signature would cost a tenth of a spawn.
         needed = function.__code__.co_argcount - len(function.__defaults__ or ())
-        return needed > (function is not handler)
+        if function is not handler:
+            needed -= 1  # a method is given `self`
+        if needed > 1:
+            raise MistakeError(f"the handler {name_of(handler)} gets one value, but needs {needed}")
+        return needed == 1
     try:
         signature_of(handler).bind()
     except (TypeError, ValueError):

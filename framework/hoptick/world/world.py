@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import math
 import random
-from collections.abc import Awaitable, Callable, Iterator
+import sys
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 import trio
@@ -17,6 +18,7 @@ from hoptick.physics import Body, Space
 from hoptick.scene import Scene, Visual
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scheduler import MistakeError, Phase, Scheduler, Stage
+from hoptick.scheduler.guards import unused
 from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
 from hoptick.world.building import lay
 from hoptick.world.entity import E, Entity, Spot
@@ -50,6 +52,28 @@ class Root(Entity):
         return "the world"
 
 
+class _Showing:
+    """A class and not a generator, so that it can tell when it is dropped with no `with`."""
+
+    def __init__(self, world: World, visuals: tuple[Visual, ...]) -> None:
+        self._world, self._visuals, self._was_used = world, visuals, False
+
+    def __enter__(self) -> None:
+        self._was_used = True
+        with contextlib.ExitStack() as shown:
+            for visual in self._visuals:
+                shown.callback(self._world.hide, self._world.show(visual))
+            self._shown = shown.pop_all()
+
+    def __exit__(self, *_: object) -> None:
+        self._shown.close()
+
+    def __del__(self) -> None:
+        if not self._was_used:
+            advice = "`showing` lasts for a block: put `with` before it, or use `show`"
+            unused(sys._getframe().f_back, advice)
+
+
 class World(Guarded):
     """Everything in one level. `Game.load` makes one from a level; `World(stage, game)` is empty.
 
@@ -74,6 +98,7 @@ class World(Guarded):
     }
     _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line")
     _ELSEWHERE: ClassVar = {
+        "finish": "set `world.finished = True`",
         "gravity": "each body has its own, so set `body.gravity`",
         **{name: f"set `world.scene.{name}`" for name in ("music", "background", "pixel_art")},
         **dict.fromkeys(BACKGROUND_NAMES, "set `world.scene.background`"),
@@ -114,8 +139,7 @@ class World(Guarded):
         """What was guessed about a map that was not made for this game."""
         self.players = 1
         self.hero_type: Callable[[], Entity] | None = None
-        self.hero: Entity | None = None
-        """The first player's latest hero."""
+        self._hero: Entity | None = None
         self.death_line = math.inf
         """A hero whose centre gets this low dies."""
         self.upper_death_line = -math.inf
@@ -137,6 +161,20 @@ class World(Guarded):
         self.spawned = 0
         self.root = Root()
         self.root._enter(self, 0, None)
+
+    @property
+    def hero(self) -> Entity | None:
+        """The first player's latest hero."""
+        return self._hero
+
+    @hero.setter
+    def hero(self, hero: Entity | None) -> None:
+        if not isinstance(hero, Entity | None):
+            raise MistakeError(
+                f"world.hero is an entity, such as `world.spawn` gives, not {hero!r}. A hero's "
+                "class goes in `Game(level, Hero)`"
+            )
+        self._hero = hero
 
     @property
     def time_scale(self) -> float:
@@ -187,6 +225,8 @@ class World(Guarded):
         made = entity() if callable(entity) and not isinstance(entity, Entity) else entity
         if not isinstance(made, Entity) or made._id:
             raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity, or its class")
+        if parent is not None and not isinstance(parent, Entity):
+            raise MistakeError(f"a parent is an entity that is spawned, not {parent!r}")
         anchor = made._anchor
         if feet is not None:
             x, y = _point(feet)
@@ -230,6 +270,8 @@ class World(Guarded):
         if kind not in self._kinds:
             if isinstance(kind, str | Entity):
                 raise MistakeError(f"entities are found by their class, not by {kind!r}")
+            if isinstance(kind, type) and issubclass(kind, Body | Visual):
+                raise MistakeError(f"only entities are found, and a {kind.__name__} is part of one")
             self._kinds[kind] = {n: e for n, e in self.entities.items() if isinstance(e, kind)}
         return self._kinds[kind]
 
@@ -245,6 +287,8 @@ class World(Guarded):
         self, tile: Tile, left: float, top: float, columns: int, rows: int, size: int = 32
     ) -> None:
         """Lay a rectangle of tiles, each `size` px wide, anywhere: for levels built in code."""
+        if not isinstance(tile, Tile):
+            raise MistakeError(f"`fill` takes a Tile, such as `Tile(picture)`, not {tile!r}")
         cells = {(column, row): tile for column in range(columns) for row in range(rows)}
         lay(self, Grid.of(cells), (size, size), (left, top))
 
@@ -253,16 +297,9 @@ class World(Guarded):
         self.scene.show(visual)
         return visual
 
-    @contextlib.contextmanager
-    def showing(self, *visuals: Visual) -> Iterator[None]:
+    def showing(self, *visuals: Visual) -> contextlib.AbstractContextManager[None]:
         """Show these for the length of a `with` block, however the block ends."""
-        try:
-            for visual in visuals:
-                self.show(visual)
-            yield
-        finally:
-            for visual in visuals:
-                self.hide(visual)
+        return _Showing(self, visuals)
 
     def hide(self, visual: Visual) -> None:
         self.scene.hide(visual)
@@ -332,7 +369,7 @@ class World(Guarded):
 
     def aim(self) -> None:
         """Point the camera at the hero, if it follows."""
-        self.camera._follow(None if self.hero is None else self.hero._anchor)
+        self.camera._follow(None if self._hero is None else self._hero._anchor)
 
     def state(self) -> bytes:
         """An 8-byte hash of the entities, bodies, properties, stock moves and `random`."""
