@@ -3,6 +3,7 @@
 import pytest
 
 from hoptick import BehaviourError, Body, Entity, Game, GameError, Level, Player, Sensor, Tile
+from hoptick.physics import COMPILED
 
 
 class Hero(Entity):
@@ -34,6 +35,11 @@ async def run(sim, line):
         ("body.graviti = 0", "did you mean `gravity`"),
         ("body.maxfall = 0", "did you mean `max_fall`"),
         ("body.velocity = 0, 0", "`vx` and `vy`"),
+        ("Body((24, 32))", "`width` is one number"),
+        ("Body(24, 32, gravity=(0, 900))", "`gravity` is one number"),
+        ("Body(24, 32, gravity=True)", "`gravity` is one number"),
+        ("body.touches([Beetle, Hero])", "a kind is a class"),
+        ("space.nearest(0, 0, [Beetle])", "a kind is a class"),
         ("body.lives = 3", "on the entity"),
         ("body.in_zone('ladders')", "did you mean 'ladder'"),
         ("body.in_zone('Deadly')", "did you mean 'deadly'"),
@@ -127,3 +133,9 @@ async def test_ignores_takes_a_class_as_touches_does(sim, who):
     shot = world.spawn(Shot, (0, 0))
     await sim.step(60)
     assert (shot.x > 90) == (who != "nobody")
+
+
+@pytest.mark.skipif(COMPILED, reason="the compiled kernel refuses the assignment itself")
+async def test_a_speed_that_is_no_number_names_its_body(sim):
+    with pytest.raises(GameError, match=r"`vx` of the body of Hero.* not \(1, 2\)"):
+        await run(sim, "body.vx = 1, 2")

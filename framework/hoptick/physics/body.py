@@ -91,7 +91,7 @@ class Body(Placed):
         pushed_out: bool = True,
     ) -> None:
         self._blank()
-        self.gravity, self.gravity_scale = float(gravity), float(gravity_scale)
+        self.gravity, self.gravity_scale = gravity, float(gravity_scale)
         self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
         self.step, self.corner = float(step), float(corner)
         self._solid, self._one_way, self._ejects = bool(solid), bool(one_way), bool(pushed_out)
@@ -258,14 +258,15 @@ class Body(Placed):
         return self._feeler(kind).state
 
     def _feeler(self, kind: Kind) -> Feeler:
-        if kind not in self.feelers:
+        if not isinstance(kind, type | str) or kind not in self.feelers:
+            feeler = Feeler(kind)  # refuses what is no kind
             if kind == "terrain" and kind not in given_categories:
                 raise MistakeError(
                     "terrain is never touched: wait for `grounded`, `ceiling` or `at_wall`"
                 )
             if self.space is not None:
                 self.space.group(kind)  # refuses a bad kind before anything has changed
-            self.feelers = {**self.feelers, kind: Feeler(kind)}
+            self.feelers = {**self.feelers, kind: feeler}
             if self.space is not None:
                 self.space.listen(self, kind)
         return self.feelers[kind]

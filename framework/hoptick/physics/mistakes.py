@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import difflib
 import functools
+from collections.abc import Iterable
+from typing import Any
 
 from hoptick.scheduler import MistakeError
 
@@ -18,6 +20,7 @@ _READ_ONLY = {
     "crushed": "wait for it with `await body.crushed`",
 }
 _MOVE_IT = "it follows from where the body is, so set `x`, `y`, `vx` or `vy`"
+_EXAMPLE = "write `Body(24, 32, gravity=1200)`, for example"
 
 _OTHER_ENGINES = {
     "`vx` and `vy`": ("velocity", "vel", "speed", "dx", "dy", "change_x", "change_y"),
@@ -37,6 +40,21 @@ def guard_read_only(cls: type) -> None:
 
 def _refuse(name: str, body: object, value: object) -> None:
     raise MistakeError(f"`{name}` of {body} is read-only: {_READ_ONLY.get(name, _MOVE_IT)}")
+
+
+def number(name: str, value: Any) -> float:
+    """`value` as a float. Raises `MistakeError` if it is a pair, some text or `True`."""
+    if value is True or not hasattr(value, "__float__"):
+        raise MistakeError(f"a body's `{name}` is one number, not {value!r}: {_EXAMPLE}")
+    return float(value)
+
+
+def check_speeds(bodies: Iterable[Any]) -> None:
+    """Raise `MistakeError` for the first body that has something else in place of a number."""
+    for body in bodies:
+        for name in ("vx", "vy", "max_fall", "step", "corner"):
+            if not isinstance(value := getattr(body, name), int | float):
+                raise MistakeError(f"`{name}` of {body} must be one number, not {value!r}")
 
 
 def hint_for(cls: type, name: str) -> str:

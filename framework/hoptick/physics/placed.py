@@ -21,6 +21,7 @@ from hoptick.physics.kernel.boxes import (
     Box,
 )
 from hoptick.physics.kernel.index import check
+from hoptick.physics.mistakes import number
 from hoptick.physics.names import authors_line, given_categories, split_kinds
 from hoptick.physics.touches import Kind
 
@@ -78,6 +79,8 @@ class Placed(Box):
             self.space.remade(cast("Body", self))
 
     def _resize(self, width: float, height: float) -> None:
+        number("width", width)
+        number("height", height)
         sides_fit = 0 <= width <= LONGEST_SIDE and 0 <= height <= LONGEST_SIDE
         if not sides_fit or width * height > LARGEST_AREA:
             raise GameError(
@@ -178,7 +181,7 @@ class Placed(Box):
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self._pull = float(value)
+        self._pull = number("gravity", value)
         self._update_acceleration()
         if value * self._gravity_sign < 0:
             self._gravity_sign = -self._gravity_sign

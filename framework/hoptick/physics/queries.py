@@ -44,7 +44,7 @@ class Queries:
 
     def group(self, kind: Kind) -> Group:
         """The bodies of a kind. Raises `MistakeError` if the kind is a likely slip."""
-        if kind not in self._groups:
+        if not isinstance(kind, type | str) or kind not in self._groups:
             self.vocabulary.check_kind(kind)
             self._groups[kind] = Group(kind, self._bodies)
         return self._groups[kind]

@@ -31,6 +31,7 @@ from hoptick.physics.kernel.fences import Fence, crossed
 from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
+from hoptick.physics.mistakes import check_speeds
 from hoptick.physics.queries import Queries, clamped
 from hoptick.physics.touches import Kind, Touch, in_rounds, is_kind
 from hoptick.scheduler import MistakeError, Scheduler, notify
@@ -161,9 +162,13 @@ class Space(Queries):
         while self.tell_touches():
             pass
         index.begin_step()
-        starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
-        stepping.move_bodies(index, self._list(BODY), dt, starts, changes)
-        stepping.move_sensors(index, self._list(SENSOR), dt)
+        try:
+            starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
+            stepping.move_bodies(index, self._list(BODY), dt, starts, changes)
+            stepping.move_sensors(index, self._list(SENSOR), dt)
+        except TypeError:
+            check_speeds(self._bodies)
+            raise
         for box, start in starts.items():
             box.px, box.py = start
         stepping.sense_stale(index, dt, changes)
