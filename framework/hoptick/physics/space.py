@@ -210,15 +210,22 @@ class Space(Queries):
 
     def digest(self) -> bytes:
         """The position, velocity and contacts of every body, as bytes to hash."""
-        return b"".join([digests.motions(self._list(role)) for role in self._roles])
+        return self._gather(digests.motions)
 
     def settings_digest(self) -> bytes:
         """What `digest` leaves out: every body's size, its settings and what it rides."""
-        return b"".join([digests.settings(self._list(role)) for role in self._roles])
+        return self._gather(digests.settings)
 
     def body_digest(self, body: Body) -> bytes:
         """One body's part of `digest` and of `settings_digest`."""
         return digests.motions([body]) + digests.settings([body])
+
+    def _gather(self, pack: Callable[[list[Box]], bytes]) -> bytes:
+        try:
+            return b"".join([pack(self._list(role)) for role in self._roles])
+        except TypeError:
+            check_speeds(self._bodies)
+            raise
 
     def _list(self, role: int) -> list[Box]:
         if role not in self._lists:
