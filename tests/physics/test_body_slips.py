@@ -139,3 +139,4 @@ async def test_ignores_takes_a_class_as_touches_does(sim, who):
 async def test_a_speed_that_is_no_number_names_its_body(sim):
     with pytest.raises(GameError, match=r"`vx` of the body of Hero.* not \(1, 2\)"):
         await run(sim, "body.vx = 1, 2")
+    sim.hero.body.vx = 0  # the fixture hashes the world once more as it closes
