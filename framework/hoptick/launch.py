@@ -109,6 +109,10 @@ async def show(
             raise GameError("a bundled game has no files to watch")
         else:
             raise GameError("`watch=True` is one of the tools, so it cannot go with `tools=False`")
+    except Exception as error:
+        last = (bench.app if bench else app).last_played
+        error.recording = last and last.recording  # type: ignore[attr-defined]  # for a crash file
+        raise
     finally:
         if bench is not None:
             bench.close()

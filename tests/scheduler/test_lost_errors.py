@@ -158,6 +158,20 @@ async def beside_another_tasks_cleanup():
         raise KeyError
 
 
+async def in_a_nursery():
+    try:
+        raise KeyError
+    finally:
+        await race(ticks(9999), trio.sleep_forever())
+
+
+async def while_another_error_is_dealt_with():
+    try:
+        raise ValueError
+    except ValueError:
+        await in_finally()
+
+
 async def under_an_unrelated_except():
     try:
         await in_finally()
@@ -195,6 +209,8 @@ WAYS = ["end", "cancel", "until", "deadline", "close", "shielded close"]
         before_a_bare_raise,
         in_a_race,
         beside_another_tasks_cleanup,
+        in_a_nursery,
+        while_another_error_is_dealt_with,
         under_an_unrelated_except,
     ],
 )
@@ -226,6 +242,23 @@ async def about_to_be_caught():
         return
 
 
+async def about_to_be_suppressed():
+    with contextlib.suppress(KeyError):
+        await in_finally()
+
+
+async def caught_by_a_context_manager():
+    @contextlib.asynccontextmanager
+    async def forgiving():
+        try:
+            yield
+        except KeyError:
+            await ticks(9999)
+
+    async with forgiving():
+        raise KeyError
+
+
 async def with_a_time_out_in_its_cleanup():
     async def fail():
         try:
@@ -235,13 +268,21 @@ async def with_a_time_out_in_its_cleanup():
                 await ticks(9)
             await trio.sleep(1 / 60)
 
-    with contextlib.suppress(KeyError):
+    with pytest.raises(KeyError):
         await fail()
 
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize(
-    "script", [caught, caught_and_cleaning_up, about_to_be_caught, with_a_time_out_in_its_cleanup]
+    "script",
+    [
+        caught,
+        caught_and_cleaning_up,
+        about_to_be_caught,
+        about_to_be_suppressed,
+        caught_by_a_context_manager,
+        with_a_time_out_in_its_cleanup,
+    ],
 )
 async def test_an_error_that_the_game_deals_with_is_no_failure(sim, thing, script, way):
     await cut_short(sim, thing, script, way)

@@ -23,7 +23,7 @@ def outcome(world: World) -> list[str]:
     if (hero := world.hero) is not None:
         for axis, at in ("x", hero.x), ("y", hero.y):
             lines.append(f"assert sim.hero.{axis} == pytest.approx({round(at, 2)!r}, abs=0.01)")
-        for name, each in hero.properties().items():
+        for name, each in hero._watched_properties().items():
             if name.isidentifier() and name[0] != "_" and (claim := _claim(each.value)):
                 lines.append(f"assert sim.hero.{name}.value {claim}")
     kinds = Counter(type(entity).__name__ for entity in world.entities.values())

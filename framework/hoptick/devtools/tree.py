@@ -45,7 +45,7 @@ def descend(entity: Entity, most_children: int | None = None, depth: int = 0) ->
     """An entity and then all that it owns. The world's own stands alone."""
     yield Node(entity, depth)
     if entity is not entity.world.root:
-        for child in entity.children[:most_children]:
+        for child in entity._child_list[:most_children]:
             yield from descend(child, most_children, depth + 1)
 
 
@@ -54,7 +54,7 @@ def place_of(at: Standing) -> str:
 
 
 def values_of(entity: Entity) -> list[str]:
-    return [f"{name}={each.value!r}" for name, each in entity.properties().items()]
+    return [f"{name}={each.value!r}" for name, each in entity._watched_properties().items()]
 
 
 def describe_world(world: World) -> str:

@@ -1,47 +1,83 @@
-"""Finds the error that a cancellation wipes out when it cuts a cleanup short.
+"""Finds the errors that a cancellation would wipe out by cutting a cleanup short.
 
 An error that is on its way out waits while a `finally` block or an `async with` exit runs. If
-that block is cancelled at an `await`, Python keeps the error only as the cancellation's
-`__context__`, and a cancel scope then swallows both. An error that an `except` block has caught
-stands in the same place but is dealt with, and only the bytecode tells the two apart.
+that block is cancelled at an `await`, the cancellation takes the error's place, and a cancel
+scope then swallows it. An error that an `except` block has caught is kept in the same way but is
+dealt with, and only the bytecode tells the two apart.
 """
 
+import contextlib
 import dis
 import functools
+import gc
+from collections.abc import Iterator
 from dataclasses import dataclass
-from types import CodeType, FrameType, TracebackType
-
-from trio.lowlevel import Task
+from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, MethodType, TracebackType
 
 from hoptick.scheduler.reports import is_users
 
+WaitingErrors = list[tuple[Exception, TracebackType]]
+"""Errors, each with its traceback so far. The traceback grows when the error moves on."""
+
 _MATCHES = ("CHECK_EXC_MATCH", "CHECK_EG_MATCH")
 _ENDS = ("POP_EXCEPT", "RERAISE", "RAISE_VARARGS", "RETURN_VALUE", "RETURN_CONST")
+_GENERATOR_STEPS = ("async_generator_asend", "async_generator_athrow")
 
 
-def lost_error(cancellation: BaseException, task: Task) -> Exception | None:
-    """The uncaught error that `cancellation` replaced in the turn that `task` has just had."""
-    places: dict[FrameType, int] = {}
-    step: TracebackType | None = cancellation.__traceback__
-    while step is not None:
-        places[step.tb_frame], step = step.tb_lasti, step.tb_next
-    error = cancellation.__context__
-    while error is not None:
-        frame = error.__traceback__.tb_frame if error.__traceback__ else None
-        if isinstance(error, Exception) and frame in places:
-            assert frame is not None
-            handlers = _handlers(frame.f_code)
-            block = handlers.block_at(places[frame])
-            if (
-                handlers.passes_error_on(block, places[frame])
-                and not (frame.f_lasti in block and frame in dict(task.iter_await_frames()))
-                and not any(
-                    _handlers(f.f_code).catch(error, at) for f, at in places.items() if is_users(f)
-                )
-            ):
-                return error
-        error = error.__context__
-    return None
+def waiting_errors(coroutine: object) -> WaitingErrors:
+    """The errors that wait behind a cleanup in a suspended task, and that nothing will catch."""
+    found: WaitingErrors = []
+    for call in _calls(coroutine):
+        # The garbage collector's list is the only way to the error that a suspended call is
+        # handling. It comes last.
+        error = gc.get_referents(call)[-1]
+        if isinstance(error, Exception) and (traceback := error.__traceback__):
+            frame = _frame_of(call)
+            is_leaving = frame is traceback.tb_frame and (
+                _handlers(frame.f_code).passes_error_on(frame.f_lasti)
+            )
+            if is_leaving and not _will_be_caught(error, coroutine, call):
+                found.append((error, traceback))
+    return found
+
+
+def lost_errors(before: WaitingErrors, coroutine: object) -> list[Exception]:
+    """Those errors that waited before a task's turn, and now neither wait nor have moved on."""
+    still = [id(error) for error, _ in waiting_errors(coroutine)]
+    return [error for error, at in before if error.__traceback__ is at and id(error) not in still]
+
+
+def _calls(awaited: object) -> Iterator[object]:
+    """The coroutines and async generators that a task is suspended in, outermost first."""
+    while True:
+        if type(awaited) is CoroutineType:
+            yield awaited
+            awaited = awaited.cr_await
+        elif type(awaited).__name__ in _GENERATOR_STEPS:
+            yield (generator := gc.get_referents(awaited)[0])
+            awaited = generator.ag_await
+        else:
+            return
+
+
+def _frame_of(call: object) -> FrameType | None:
+    assert isinstance(call, AsyncGeneratorType | CoroutineType)
+    return call.ag_frame if isinstance(call, AsyncGeneratorType) else call.cr_frame
+
+
+def _will_be_caught(error: Exception, coroutine: object, last_call: object) -> bool:
+    for call in _calls(coroutine):
+        if (frame := _frame_of(call)) and is_users(frame):
+            if _handlers(frame.f_code).catch(error, frame.f_lasti):
+                return True
+            for held in gc.get_referents(call):  # a `with` block holds its manager or its exit
+                manager = held.__self__ if isinstance(held, MethodType) else held
+                is_suppress = isinstance(manager, contextlib.suppress)
+                if is_suppress and manager.__exit__(type(error), error, None):
+                    return True
+        if call is last_call:
+            break
+    return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +108,9 @@ class _Handlers:
         starts = [at for at, each in self.instructions.items() if each.opname == "PUSH_EXC_INFO"]
         return next((block for block in map(self.reach, starts) if place in block), {})
 
-    def passes_error_on(self, block: dict[int, dis.Instruction], place: int) -> bool:
-        """Whether `block` is a cleanup, or an `except` block that must end in a bare `raise`."""
+    def passes_error_on(self, place: int) -> bool:
+        """Whether `place` is in a cleanup, or in an `except` block that must end in `raise`."""
+        block = self.block_at(place)
         if not _is_except(block):
             return bool(block)
         ahead = {(each.opname, each.arg) for each in self.reach(place).values()}

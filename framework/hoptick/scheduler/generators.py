@@ -62,10 +62,10 @@ class Generators:
         self._freed: list[_Started] = []
         self._collecting_thread: int | None = None
 
-    def end_behaviour(self, label: object) -> None:
+    def end_behaviour(self, label: object, completed: bool) -> None:
         """Close what a behaviour leaves behind. Its own task calls this as it ends."""
         left = [each for each in self._of(_owner(label)) if each.label is label]
-        error, fiber = sys.exception(), running()
+        error, fiber = None if completed else sys.exception(), running()
         if left and isinstance(error, trio.Cancelled):
             traceback.clear_frames(error.__traceback__)  # which drops those in local variables
         failed = isinstance(error, Exception)

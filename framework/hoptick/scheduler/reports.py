@@ -40,6 +40,9 @@ _HINTS = {
     ),
     _AWAITED.format("function|method"): "call it, as in `await tick()`",
     "_GeneratorContextManager.*(await|asynchronous)": "use it in a plain `with` block",
+    "'(tuple|list|bool|int|float)' object is not callable": (
+        "this is a value, so it takes no brackets, unless it hides a method of the same name"
+    ),
     "'State' object is not callable": "a state takes no brackets: `await body.grounded`",
 }
 

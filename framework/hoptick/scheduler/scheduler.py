@@ -108,10 +108,10 @@ class Scheduler(Stepper):
                     script = script()
                     try:
                         result = await script
+                        completed = True
                     finally:
                         if self.generators.started:
-                            self.generators.end_behaviour(label)
-                    completed = True
+                            self.generators.end_behaviour(label, completed)
         except trio.Cancelled as error:
             if _is_cancelled():
                 raise

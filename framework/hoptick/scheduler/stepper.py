@@ -29,7 +29,7 @@ from trio._core._traps import (
 )
 from trio.lowlevel import Abort, Task, enable_ki_protection
 
-from hoptick.scheduler.cleanups import lost_error
+from hoptick.scheduler.cleanups import WaitingErrors, lost_errors, waiting_errors
 from hoptick.scheduler.reports import ASYNCIO_HINT, OUTSIDE_HINT, MistakeError
 
 if TYPE_CHECKING:
@@ -137,8 +137,8 @@ class Fiber:
 
             def throw(_: None) -> object:
                 self.resume = self.task.coro.send
-                self.scheduler.thrown = _error_of(raise_cancel)
-                return self.task.coro.throw(self.scheduler.thrown)
+                self.scheduler.at_risk = waiting_errors(self.task.coro)
+                return self.task.coro.throw(_error_of(raise_cancel))
 
             self.resume = throw
             self.scheduler.parked.pop(self, None)
@@ -151,8 +151,8 @@ class Fiber:
         values, task._next_send = [task._next_send], None  # popped, so this frame holds no error
         self.resume = task.coro.send
         assert send is not None
-        if isinstance(values[0], outcome.Error):
-            self.scheduler.thrown = values[0].error
+        if isinstance(values[0], outcome.Error) or self.cancelled:
+            self.scheduler.at_risk = waiting_errors(task.coro)
         return send(values.pop())
 
 
@@ -278,8 +278,8 @@ class Stepper(trio.abc.Clock):
         self.parked: dict[Fiber, None] = {}
         self.deadlines: dict[int, dict[trio.CancelScope, None]] = {}
         self.running: Fiber | None = None
-        self.thrown: BaseException | None = None
-        """What was raised in the running task to end its wait, such as a cancellation."""
+        self.at_risk: WaitingErrors = []
+        """The errors that the running task may lose, because its wait is being cut short."""
         self.generator_hooks: tuple[Any, Any] = None, None
         self.rounds = 0
         self.awaits = 0  # in this round
@@ -336,12 +336,12 @@ class Stepper(trio.abc.Clock):
     def run_at_once(self, fiber: Fiber) -> None:
         """Give a new task its first turn in the middle of the running task's."""
         context = GLOBAL_RUN_CONTEXT.__dict__
-        outer = self.running, self.thrown, context["task"]
-        self.thrown = None
+        outer = self.running, self.at_risk, context["task"]
+        self.at_risk = []
         try:
             self._round([fiber], context)
         finally:
-            self.running, self.thrown, context["task"] = outer
+            self.running, self.at_risk, context["task"] = outer
 
     def _round(self, fibers: list[Fiber], context: dict[str, Any]) -> None:
         ready, parked = self.ready, self.parked
@@ -355,8 +355,8 @@ class Stepper(trio.abc.Clock):
                 trap = PermanentlyDetachCoroutineObject(outcome.Value(stop.value))
             except BaseException as error:
                 trap = PermanentlyDetachCoroutineObject(outcome.Error(error))
-            if self.thrown is not None:
-                self._after_throw(fiber)
+            if self.at_risk:
+                self._report_lost_errors(fiber)
             if trap is TICK:
                 parked[fiber] = None
                 if task._abort_func is not None:
@@ -368,9 +368,9 @@ class Stepper(trio.abc.Clock):
             del trap  # it may hold a traceback, and so the task's locals
         self.running = None
 
-    def _after_throw(self, fiber: Fiber) -> None:
-        thrown, self.thrown = self.thrown, None
-        if thrown and thrown.__context__ and (error := lost_error(thrown, fiber.task)):
+    def _report_lost_errors(self, fiber: Fiber) -> None:
+        before, self.at_risk = self.at_risk, []
+        for error in lost_errors(before, fiber.task.coro):
             self.fail(error, fiber.label)
 
     def _serve(self, fiber: Fiber, trap: object) -> None:
