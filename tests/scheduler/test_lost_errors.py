@@ -242,6 +242,13 @@ async def about_to_be_caught():
         return
 
 
+async def about_to_be_caught_in_another_task():
+    try:
+        await race(in_finally(), trio.sleep_forever())
+    except KeyError:
+        return
+
+
 async def about_to_be_suppressed():
     with contextlib.suppress(KeyError):
         await in_finally()
@@ -279,6 +286,7 @@ async def with_a_time_out_in_its_cleanup():
         caught,
         caught_and_cleaning_up,
         about_to_be_caught,
+        about_to_be_caught_in_another_task,
         about_to_be_suppressed,
         caught_by_a_context_manager,
         with_a_time_out_in_its_cleanup,

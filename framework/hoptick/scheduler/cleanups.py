@@ -14,6 +14,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, MethodType, TracebackType
 
+from trio import Nursery
+from trio.lowlevel import Task
+
 from hoptick.scheduler.reports import is_users
 
 WaitingErrors = list[tuple[Exception, TracebackType]]
@@ -24,10 +27,10 @@ _ENDS = ("POP_EXCEPT", "RERAISE", "RAISE_VARARGS", "RETURN_VALUE", "RETURN_CONST
 _GENERATOR_STEPS = ("async_generator_asend", "async_generator_athrow")
 
 
-def waiting_errors(coroutine: object) -> WaitingErrors:
+def waiting_errors(task: Task, stage: Nursery) -> WaitingErrors:
     """The errors that wait behind a cleanup in a suspended task, and that nothing will catch."""
     found: WaitingErrors = []
-    for call in _calls(coroutine):
+    for call in _calls(task.coro):
         # The garbage collector's list is the only way to the error that a suspended call is
         # handling. It comes last.
         error = gc.get_referents(call)[-1]
@@ -36,14 +39,16 @@ def waiting_errors(coroutine: object) -> WaitingErrors:
             is_leaving = frame is traceback.tb_frame and (
                 _handlers(frame.f_code).passes_error_on(frame.f_lasti)
             )
-            if is_leaving and not _will_be_caught(error, coroutine, call):
+            if is_leaving and not any(
+                _catches(each, error) for each in _callers(call, task, stage)
+            ):
                 found.append((error, traceback))
     return found
 
 
-def lost_errors(before: WaitingErrors, coroutine: object) -> list[Exception]:
+def lost_errors(before: WaitingErrors, task: Task, stage: Nursery) -> list[Exception]:
     """Those errors that waited before a task's turn, and now neither wait nor have moved on."""
-    still = [id(error) for error, _ in waiting_errors(coroutine)]
+    still = [id(error) for error, _ in waiting_errors(task, stage)]
     return [error for error, at in before if error.__traceback__ is at and id(error) not in still]
 
 
@@ -65,19 +70,27 @@ def _frame_of(call: object) -> FrameType | None:
     return call.ag_frame if isinstance(call, AsyncGeneratorType) else call.cr_frame
 
 
-def _will_be_caught(error: Exception, coroutine: object, last_call: object) -> bool:
-    for call in _calls(coroutine):
-        if (frame := _frame_of(call)) and is_users(frame):
-            if _handlers(frame.f_code).catch(error, frame.f_lasti):
-                return True
-            for held in gc.get_referents(call):  # a `with` block holds its manager or its exit
-                manager = held.__self__ if isinstance(held, MethodType) else held
-                is_suppress = isinstance(manager, contextlib.suppress)
-                if is_suppress and manager.__exit__(type(error), error, None):
-                    return True
-        if call is last_call:
-            break
-    return False
+def _callers(call: object, task: Task, stage: Nursery) -> list[object]:
+    """`call` and all that an error would pass through from there, up to the whole behaviour."""
+    calls = list(_calls(task.coro))
+    del calls[calls.index(call) + 1 :]
+    while task.parent_nursery is not None and task.parent_nursery is not stage:
+        task = task.parent_nursery.parent_task
+        calls += _calls(task.coro)
+    return calls
+
+
+def _catches(call: object, error: Exception) -> bool:
+    """Whether a user's call stands in a `try` or `suppress` block that is meant for `error`."""
+    frame = _frame_of(call)
+    if frame is None or not is_users(frame):
+        return False
+    # A `with` block holds its manager, or on older Pythons the manager's `__exit__`.
+    held = [each.__self__ if type(each) is MethodType else each for each in gc.get_referents(call)]
+    return _handlers(frame.f_code).catch(error, frame.f_lasti) or any(
+        type(each) is contextlib.suppress and each.__exit__(type(error), error, None)
+        for each in held
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -137,7 +137,7 @@ class Fiber:
 
             def throw(_: None) -> object:
                 self.resume = self.task.coro.send
-                self.scheduler.at_risk = waiting_errors(self.task.coro)
+                self.scheduler.at_risk = waiting_errors(self.task, self.scheduler._nursery)
                 return self.task.coro.throw(_error_of(raise_cancel))
 
             self.resume = throw
@@ -152,7 +152,7 @@ class Fiber:
         self.resume = task.coro.send
         assert send is not None
         if isinstance(values[0], outcome.Error) or self.cancelled:
-            self.scheduler.at_risk = waiting_errors(task.coro)
+            self.scheduler.at_risk = waiting_errors(task, self.scheduler._nursery)
         return send(values.pop())
 
 
@@ -370,7 +370,7 @@ class Stepper(trio.abc.Clock):
 
     def _report_lost_errors(self, fiber: Fiber) -> None:
         before, self.at_risk = self.at_risk, []
-        for error in lost_errors(before, fiber.task.coro):
+        for error in lost_errors(before, fiber.task, self._nursery):
             self.fail(error, fiber.label)
 
     def _serve(self, fiber: Fiber, trap: object) -> None:
