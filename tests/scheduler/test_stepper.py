@@ -12,6 +12,7 @@ import pytest
 import trio
 
 from hoptick.scheduler import BehaviourError, MistakeError, Scheduler, open_stage
+from hoptick.scheduler.guards import check_not_compared
 from hoptick.waits import tick, ticks
 
 
@@ -301,3 +302,26 @@ def test_the_last_stage_to_close_leaves_trio_as_it_was():
             )
 
     trio.run(main)
+
+
+@pytest.mark.parametrize(
+    ("line", "refused"),
+    [
+        ("await lives == 0", True),
+        ("await lives != lives.most", True),
+        ("await lives", False),
+        ("return await lives, lives == 0", False),
+        ("await lives; lives == 0", False),
+    ],
+)
+def test_a_comparison_with_the_result_of_an_await_is_seen(line, refused):
+    class Lives:
+        most = 3
+
+        def __await__(self):
+            check_not_compared(sys._getframe(1))
+            return iter(())
+
+    exec(f"async def script(lives): {line}", names := {})
+    with pytest.raises(MistakeError if refused else StopIteration):
+        names["script"](Lives()).send(None)

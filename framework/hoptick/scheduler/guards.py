@@ -1,11 +1,13 @@
-"""Catches a missing `await`, which raises nothing by itself."""
+"""Catches slips with `await` that raise nothing by themselves."""
 
 import contextlib
+import dis
+import functools
 import opcode
 import sys
 import warnings
 from collections.abc import Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from hoptick.scheduler.reports import MistakeError
@@ -33,6 +35,31 @@ def unused(frame: FrameType | None, message: str, elsewhere: list[str] | None = 
     elif elsewhere is not None:
         elsewhere.append(f"{place}: {message}")
     return fiber is not None
+
+
+def check_not_compared(frame: FrameType) -> None:
+    """Refuse `await lives == 0` in `frame`, which Python reads as `(await lives) == 0`."""
+    if frame.f_lasti in _compared_awaits(frame.f_code):
+        raise MistakeError("after `await`, a comparison needs brackets: `await (hero.lives == 0)`")
+
+
+@functools.lru_cache(maxsize=1024)
+def _compared_awaits(code: CodeType) -> set[int]:
+    """The offset of each `await` whose result is at once compared with a name or a constant."""
+    found = set()
+    start, depth = None, None  # the latest `await`, and how many values lie above its result
+    for each in dis.get_instructions(code):
+        if each.opname == "GET_AWAITABLE":
+            start, depth = each.offset, None
+        elif each.opname == "JUMP_BACKWARD_NO_INTERRUPT" and start is not None:
+            depth = 0  # this ends the loop that an `await` is compiled to
+        elif depth is not None and each.opname.startswith("LOAD_"):
+            depth += dis.stack_effect(each.opcode, each.arg)
+        elif depth is not None and each.opname != "END_SEND":
+            if each.opname == "COMPARE_OP" and depth == 1 and start is not None:
+                found.add(start)
+            start, depth = None, None
+    return found
 
 
 @contextlib.contextmanager

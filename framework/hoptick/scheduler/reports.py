@@ -43,6 +43,16 @@ _HINTS = {
     "'(tuple|list|bool|int|float)' object is not callable": (
         "this is a value, so it takes no brackets, unless it hides a method of the same name"
     ),
+    "not supported between instances of 'NoneType'": (
+        "if this follows `await`, it needs brackets: `await (hero.lives <= 0)`"
+    ),
+    "'(Feeler|Signal|Span|Edge|Repeat|Tick)' object is not iterable": "write `async for`",
+    "'Signal' object is not callable": "send it with `.emit(value)`",
+    "'Property' object is not callable": "a property takes no brackets: read or set its `.value`",
+    "Span' object does not support the context": "for a time-out, write `with until(seconds(1)):`",
+    _AWAITED.format("int|float"): "to wait for a time, write `await seconds(1)`",
+    _AWAITED.format("NoneType"): "that call does not wait, so leave out the `await`",
+    _AWAITED.format("list|tuple"): "give `race` and `all_of` their waits one by one, not in a list",
     "'State' object is not callable": "a state takes no brackets: `await body.grounded`",
 }
 

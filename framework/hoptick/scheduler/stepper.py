@@ -243,13 +243,13 @@ class _Switchboard(trio.abc.Instrument):
             task._abort_func = fiber.wait = None  # or the task and its fiber form a cycle
 
 
-_switchboard = trio.lowlevel.RunVar[_Switchboard]("hoptick")
+_switchboard = trio.lowlevel.RunVar[_Switchboard | None]("hoptick", default=None)
 
 
 @contextlib.contextmanager
 def switchboard_installed() -> Iterator[None]:
     """Hook into this Trio run for a stage's life. The last stage leaves the run as it was."""
-    board = _switchboard.get(None) or _Switchboard()
+    board = _switchboard.get() or _Switchboard()
     _switchboard.set(board)
     if not board.stages:
         board.install()
@@ -266,7 +266,9 @@ class Stepper(trio.abc.Clock):
     """Runs its tasks only when told to, and is Trio's clock while it does."""
 
     def __init__(self, nursery: trio.Nursery, rate: int) -> None:
-        self._board = _switchboard.get()
+        board = _switchboard.get()
+        assert board is not None, "a stage installs it"
+        self._board = board
         self._nursery = nursery
         self.tick = 0
         # Rounded up to a binary fraction: times are exact, and no sleep is a tick late.

@@ -43,5 +43,5 @@ class History:
         return lines
 
     def trail(self) -> list[list[tuple[float, float]]]:
-        lives = itertools.groupby((hero for _, _, hero in self._ticks if hero), lambda h: h._id)
+        lives = itertools.groupby((hero for _, _, hero in self._ticks if hero), lambda h: h.id)
         return [[hero.feet for hero in life] for _, life in lives]

@@ -53,7 +53,12 @@ def pytest_pycollect_makeitem(
     """Take a `sim` test back from pytest-asyncio and AnyIO, whose auto modes claim every test."""
     own_marks = list(getattr(obj, "pytestmark", ())) if inspect.isfunction(obj) else None
     made = yield
-    if isinstance(made, list) and any(map(_uses_sim, made)):
+    # AnyIO remakes a test that carries its marker, unless it has had its way here.
+    if (
+        isinstance(made, list)
+        and any(map(_uses_sim, made))
+        and not made[0].get_closest_marker("anyio")
+    ):
         claimed = type(made[0]).__module__.startswith("pytest_asyncio")
         if own_marks is not None and own_marks != list(getattr(obj, "pytestmark", ())):
             obj.pytestmark, claimed = own_marks, True  # AnyIO claims a test by marking it
