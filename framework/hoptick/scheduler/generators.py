@@ -80,9 +80,11 @@ class Generators:
             return
         for scope in tuple(self._cleanups.get(id(owner), ())):
             scope.cancel()
-        for each in self._of(owner):
-            each.owner_ended = True
-            self.suspects.append(each)
+        if own := self._of(owner):
+            for each in own:
+                each.owner_ended = True
+            self.suspects += own
+            self._stepper.adopt(_nothing, own[0].label)  # a world settles only if a task is ready
 
     def close_garbage(self) -> None:
         """Close those suspects that only a reference cycle or an ended entity keeps alive."""
@@ -201,6 +203,10 @@ class Generators:
         if self._is_open(each):
             del self.started[each.key]
             _discard(self._by_owner, id(_owner(each.label)), each)
+
+
+async def _nothing() -> None:
+    pass
 
 
 def _owner(label: object) -> object:

@@ -151,7 +151,7 @@ class Scheduler(Stepper):
             notify(watchers)
         if self.polled and not phase & 1:
             notify(self.polled)
-        if self.ready or self.deadlines or self.generators.suspects:
+        if self.ready or self.deadlines:
             self.settle()
 
     def step(self) -> None:

@@ -296,6 +296,7 @@ class Stepper(trio.abc.Clock):
         return 0
 
     def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
+        """Report an error of the behaviour `label`. `Scheduler` says how."""
         raise NotImplementedError
 
     def adopt(self, task: Callable[[], Any], label: object) -> Fiber:
