@@ -294,6 +294,13 @@ async def test_an_attribute_that_refers_to_a_shown_visual_leaves_it_shown(sim):
         assert menu.visuals == rows
 
 
+async def test_a_visual_that_another_entity_shows_cannot_replace_one(sim):
+    world = sim.load(Level())
+    one, two = world.spawn(Busy), world.spawn(Busy)
+    with pytest.raises(GameError, match="shown already"):
+        two.look = one.look
+
+
 class Link(Entity):
     def end(self):
         super().end()

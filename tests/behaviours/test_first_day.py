@@ -143,6 +143,12 @@ SLIPS = {
     "await tween(hero.look, 1, color='red')": r"\(255, 0, 0\)",
     "await tween(hero, 1, 100)": "name what a tween changes",
     "await tween(hero, 1, x=9, ease=ease.smooth)": "curve comes third",
+    # Waits and input
+    "await seconds('1')": "number of seconds",
+    "whenever(hero.x)": "`whenever` cannot take",
+    "hero.controls.jump": r"controls\['jump'\]",
+    "hero.controls.x = 1": "no setter",
+    "Game(keys={'jump': 32})": "in text",
     # A game
     "Game(Hero, 'P')": "hero comes second",
     "Game('P', [Hero, Hero])": "heroes by name",

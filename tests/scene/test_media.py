@@ -60,6 +60,6 @@ def test_an_svg_file_may_begin_with_a_mark_and_a_comment(tmp_path):
 def test_checking_a_file_loads_no_pygame(assets, tmp_path):
     code = (
         "import sys; from hoptick.scene import Assets; "
-        "Assets('.').path('sheet.png', 'picture'); print('pygame' in sys.modules)"
+        "Assets(sys.argv[1]).path('sheet.png', 'picture'); print('pygame' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"False"
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b"False"

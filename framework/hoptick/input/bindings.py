@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from hoptick.errors import unknown
+from hoptick.errors import GameError, unknown
 from hoptick.input.names import CONTROLS
 
 Keys = Mapping[str, str | Sequence[str]]
@@ -44,7 +44,10 @@ class Bindings:
 
     def bind(self, action: str, controls: str | Iterable[str], player: int = 0) -> None:
         """Replace the controls of an action. One that is held now lets go as usual."""
-        names = [each.lower() for each in ([controls] if isinstance(controls, str) else controls)]
+        given = [controls] if isinstance(controls, str | int) else list(controls)
+        if not all(isinstance(each, str) for each in given):
+            raise GameError(f'name the keys of {action!r} in text, such as "space", not {given!r}')
+        names = [each.lower() for each in given]
         for name in names:
             if name not in CONTROLS:
                 raise unknown(f"key or button for {action!r},", name, sorted(CONTROLS))

@@ -1,6 +1,8 @@
 """One player's actions, as a behaviour sees them."""
 
 from collections.abc import Container, Iterable, Mapping
+from operator import attrgetter
+from typing import cast
 
 from hoptick.errors import unknown
 from hoptick.scheduler import Phase, Scheduler, Waker, notify
@@ -100,13 +102,21 @@ class Button(State):
 class Controls:
     """`controls["jump"]` is a `Button`. `x` and `y` are the steering, from -1 to 1."""
 
-    __slots__ = ("_buttons", "joined", "x", "y")
+    __slots__ = ("_buttons", "_x", "_y", "joined")
 
     def __init__(self, actions: Iterable[str], scheduler: Scheduler) -> None:
         self._buttons = {action: Button(action, scheduler) for action in actions}
         self.joined = State("the player to join")
         """Holds from this player's first press on."""
-        self.x = self.y = 0.0
+        self._x = self._y = 0.0
+
+    x = cast(float, property(attrgetter("_x")))
+    y = cast(float, property(attrgetter("_y")))
+
+    def _advice_about(self, name: str) -> str | None:
+        if name in self._buttons:
+            return f"an action is looked up in brackets: `controls[{name!r}]`"
+        return None
 
     def __getitem__(self, action: str) -> Button:
         try:
@@ -125,7 +135,7 @@ class Controls:
             for action, button in self._buttons.items()
             if button.feed(strengths.get(action, 0.0), action in carried)
         ]
-        self.x, self.y = self.axis("left", "right"), self.axis("up", "down")
+        self._x, self._y = self.axis("left", "right"), self.axis("up", "down")
         return changed
 
     def announce(self, changed: Iterable[Button]) -> None:

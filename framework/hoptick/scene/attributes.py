@@ -11,6 +11,7 @@ from hoptick.waits import Property, Signal
 RENAME = "If it is your own attribute, give it another name"
 BACKGROUND_NAMES = ("background_color", "background_colour", "bg_color", "bg_colour")
 _UNNAMED = Property(None).name
+_cached_near_miss = functools.lru_cache(1024)(near_miss)
 
 
 class Guarded:
@@ -53,15 +54,10 @@ class Guarded:
             return None
         if name in self._ELSEWHERE:
             return self._ELSEWHERE[name]
-        meant = _meant(type(self), name)
+        meant = _cached_near_miss(name, (*self._SETTINGS, *self._ELSEWHERE))
         if meant is None or name == f"{meant}s":  # a plural is the game's own collection
             return None
         return self._ELSEWHERE.get(meant, f"spell it `{meant}`")
-
-
-@functools.lru_cache(1024)
-def _meant(kind: type[Guarded], name: str) -> str | None:
-    return near_miss(name, [*kind._SETTINGS, *kind._ELSEWHERE])
 
 
 def set_watched(holder: object, name: str, value: Any) -> bool:

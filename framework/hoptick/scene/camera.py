@@ -120,8 +120,9 @@ class Camera(Guarded):
 
     def _follow(self, hero: Anchor | None) -> None:
         """End a tick by centring on the hero, if there is one and the camera follows."""
-        own, moved, before = self.__dict__, self._moved, (self.x, self.y)
-        own["_moved"], own["_has_switched"] = None, False
+        moved, before = self._moved, (self.x, self.y)
+        if moved or self._has_switched:
+            vars(self).update(_moved=None, _has_switched=False)
         if self.follows and hero is not None:
             self._centre_on(hero.cx, hero.cy)
             if moved and math.dist(before, (self.x, self.y)) > moved[1]:

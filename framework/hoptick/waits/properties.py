@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from hoptick.scheduler import MistakeError, Scheduler, Waker, Watchers, notify
-from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
+from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked, refuse
 from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
 from hoptick.waits.copies import own_copy
 from hoptick.waits.fingerprints import fingerprint, is_mutable
@@ -282,6 +282,9 @@ def whenever(*watched: Condition) -> AsyncIterator[None]:
     async for _ in whenever(hero.facing, hero.walking):
         ...
     """
+    for each in watched:
+        if not isinstance(each, Condition):
+            refuse(each, "`whenever`")
     seen: list[object] | None = None
 
     def look() -> list[object]:

@@ -18,7 +18,7 @@ class Span(Edge[None]):
     def __init__(self, amount: float, in_ticks: bool) -> None:
         if isinstance(amount, Wait):  # A property counts as the value that it has now.
             amount = float(amount)
-        if not 0 <= amount < math.inf or (in_ticks and amount % 1):
+        if isinstance(amount, str) or not 0 <= amount < math.inf or (in_ticks and amount % 1):
             kind = "a whole number of ticks" if in_ticks else "a finite number of seconds"
             raise MistakeError(f"a duration must be {kind}, 0 or more, not {amount!r}")
         self._amount, self._in_ticks, self.used = amount, in_ticks, False

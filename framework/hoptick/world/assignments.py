@@ -88,13 +88,20 @@ def replace_visual(entity: Entity, name: str, new: object) -> None:
             f"{entity}: `{name}` is a {type(old).__name__}, and cannot become {new!r}: set one of "
             f"its attributes, such as `{name}.{'picture' if hasattr(old, 'picture') else field}`"
         )
-    is_new = isinstance(new, Visual) and new.scene is None
+    is_new = isinstance(new, Visual) and _is_free(new, entity)
     mark_borrowed(entity, name, isinstance(new, Visual) and not is_new)
     if entity._id:
-        if is_new:
-            entity._show_visual(new)  # type: ignore[type-var]
+        if isinstance(new, Visual) and (is_new or (was_its_own and new.owner is not entity)):
+            entity._show_visual(new)  # this refuses one that is shown by something else
         if was_its_own:
             entity._hide_visual(old)  # type: ignore[arg-type]
+
+
+def _is_free(visual: Visual, entity: Entity) -> bool:
+    """Whether a visual is neither shown nor kept hidden by another living entity."""
+    if visual.scene is not None:
+        return visual.scene.scheduler.closed
+    return visual.owner is entity or getattr(visual.owner, "_has_ended", True)
 
 
 def adopt_body(entity: Entity, body: Body) -> None:

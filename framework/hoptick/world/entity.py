@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Callable
@@ -42,6 +41,9 @@ class Spot:
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
+
+    def teleport(self, x: float, y: float) -> None:
+        self.x, self.y = x, y
 
     @property
     def feet(self) -> tuple[float, float]:
@@ -156,14 +158,14 @@ class Entity:
         own["_running"] = Running()
         for name, part in cls._parts.items():
             if name == "body":
-                own["_anchor"] = body = copy.copy(part)
+                own["_anchor"] = body = part.__copy__()
                 body.owner = self
             else:
-                own["_sprite" if name == "sprite" else name] = copy.copy(part)
+                own["_sprite" if name == "sprite" else name] = part.__copy__()
         if "_anchor" not in own:
             own["_anchor"] = Spot()
         if cls._first_place:
-            self._anchor.x, self._anchor.y = cls._first_place
+            self._anchor.teleport(*cls._first_place)
         return self
 
     def _assign(self, name: str, value: Any) -> None:
@@ -205,7 +207,7 @@ class Entity:
         if body is not self._anchor and body is not self._parts.get("body"):
             assignments.adopt_body(self, body)
             if isinstance(spot := self._anchor, Spot) and (spot.x or spot.y):
-                body.x, body.y = spot.x, spot.y
+                body.teleport(spot.x, spot.y)
             self.__dict__["_anchor"], body.owner = body, self
 
     @property

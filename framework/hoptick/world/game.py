@@ -163,6 +163,7 @@ class Game:
                 raise MistakeError(f"a hero is a subclass of Entity, and {hero.__name__} is not")
         _check_function("a Game's `setup`", self.setup)
         _check_function("a Game's `flow`", self.flow)
+        Bindings(self.keys)  # so that a wrong key is reported at the game's own line
         check_legend(self.legend)
 
     @property

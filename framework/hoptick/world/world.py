@@ -230,9 +230,9 @@ class World(Guarded):
         anchor = made._anchor
         if feet is not None:
             x, y = _point(feet)
-            anchor.x, anchor.y = x, y - anchor.height / 2
+            anchor.teleport(x, y - anchor.height / 2)
         elif at is not None:
-            anchor.x, anchor.y = _point(at)
+            anchor.teleport(*_point(at))
         self.__dict__["spawned"] = number = self.spawned + 1
         self.entities[number] = made
         for kind, found in self._kinds.items():
