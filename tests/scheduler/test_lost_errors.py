@@ -172,6 +172,16 @@ async def while_another_error_is_dealt_with():
         await in_finally()
 
 
+async def while_its_cleanup_deals_with_another():
+    try:
+        raise KeyError
+    finally:
+        try:
+            raise ValueError
+        except ValueError:
+            await ticks(9999)
+
+
 async def under_an_unrelated_except():
     try:
         await in_finally()
@@ -211,6 +221,7 @@ WAYS = ["end", "cancel", "until", "deadline", "close", "shielded close"]
         beside_another_tasks_cleanup,
         in_a_nursery,
         while_another_error_is_dealt_with,
+        while_its_cleanup_deals_with_another,
         under_an_unrelated_except,
     ],
 )

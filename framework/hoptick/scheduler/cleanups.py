@@ -34,15 +34,18 @@ def waiting_errors(task: Task, stage: Nursery) -> WaitingErrors:
         # The garbage collector's list is the only way to the error that a suspended call is
         # handling. It comes last.
         error = gc.get_referents(call)[-1]
-        if isinstance(error, Exception) and (traceback := error.__traceback__):
-            frame = _frame_of(call)
-            is_leaving = frame is traceback.tb_frame and (
-                _handlers(frame.f_code).passes_error_on(frame.f_lasti)
-            )
-            if is_leaving and not any(
+        if not isinstance(error, Exception) or (frame := _frame_of(call)) is None:
+            continue
+        handlers = _handlers(frame.f_code)
+        for place in handlers.nesting(frame.f_lasti):
+            traceback = error.__traceback__ if isinstance(error, Exception) else None
+            if traceback is None or traceback.tb_frame is not frame:
+                break
+            if handlers.passes_error_on(place) and not any(
                 _catches(each, error) for each in _callers(call, task, stage)
             ):
                 found.append((error, traceback))
+            error = error.__context__
     return found
 
 
@@ -121,11 +124,18 @@ class _Handlers:
         starts = [at for at, each in self.instructions.items() if each.opname == "PUSH_EXC_INFO"]
         return next((block for block in map(self.reach, starts) if place in block), {})
 
+    def nesting(self, place: int) -> Iterator[int]:
+        """`place`, then a place in each block around its own. Each has its own error."""
+        while block := self.block_at(place):
+            yield place
+            start = next(iter(block))
+            place = next((places.start for places, to in self.table if to == start), -1)
+
     def passes_error_on(self, place: int) -> bool:
         """Whether `place` is in a cleanup, or in an `except` block that must end in `raise`."""
         block = self.block_at(place)
         if not _is_except(block):
-            return bool(block)
+            return True
         ahead = {(each.opname, each.arg) for each in self.reach(place).values()}
         return ("RAISE_VARARGS", 0) in ahead and ("POP_EXCEPT", None) not in ahead
 
