@@ -62,6 +62,8 @@ class Camera(Guarded):
 
     def _assign(self, name: str, value: Any) -> None:
         if name == "x" or name == "y":
+            if not hasattr(value, "__float__"):
+                raise MistakeError(f"camera.{name} is a number of px, not {value!r}")
             self._note_move(0)
         elif name == "follows":
             if value not in (True, False, None):
@@ -70,6 +72,8 @@ class Camera(Guarded):
                     "than the hero, make it False and call `camera.look_at` on each tick"
                 )
             self._moved, self._has_switched = None, True
+        elif name == "bounds" and hasattr(value, "bottom"):  # a pygame Rect lists its size instead
+            value = value.left, value.top, value.right, value.bottom
         elif name in _NUMBERS and not (name == "bounds" and value is None):
             if not hasattr(value, "__len__") or len(value) != len(_NUMBERS[name]):
                 raise MistakeError(f"camera.{name} is ({', '.join(_NUMBERS[name])}), not {value!r}")
@@ -119,8 +123,9 @@ class Camera(Guarded):
 
     def _follow(self, hero: Anchor | None) -> None:
         """End a tick by centring on the hero, if there is one and the camera follows."""
-        own, moved, before = self.__dict__, self._moved, (self.x, self.y)
-        own["_moved"], own["_has_switched"] = None, False
+        moved, before = self._moved, (self.x, self.y)
+        if moved or self._has_switched:
+            vars(self).update(_moved=None, _has_switched=False)
         if self.follows and hero is not None:
             self._centre_on(hero.cx, hero.cy)
             if moved and math.dist(before, (self.x, self.y)) > moved[1]:

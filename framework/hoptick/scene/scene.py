@@ -93,6 +93,10 @@ class Scene(Guarded):
 
     @background.setter
     def background(self, color: Color | None) -> None:
+        if isinstance(color, str) and Path(color).suffix[1:].isalpha():
+            raise GameError(
+                f"scene.background is a colour: for a picture, show `Sprite({color!r}, layer=-10)`"
+            )
         self._background = None if color is None else colors.stored(color)
 
     @property
@@ -187,6 +191,8 @@ class Scene(Guarded):
 
     def burst(self, particles: Particles, x: float, y: float) -> None:
         """Throw out particles from a point of the world."""
+        if not isinstance(particles, Particles):
+            raise GameError(f"a burst takes `Particles(...)` and then x and y, not {particles!r}")
         cels = () if particles.picture is None else clip(particles.picture, self._assets).cels
         self._burst_count = seed = self._burst_count + 1
         now = self._scheduler.tick

@@ -102,6 +102,8 @@ class Polygon(Shape):
         if name == "points":
             if len(value) < 3:
                 raise GameError(f"a polygon needs at least 3 points, not {len(value)}")
+            for point in value:
+                self._check_pair("every point", point, "(0, 0)")
             value = tuple((x, y) for x, y in value)
         return super()._changing(name, value)
 
@@ -124,4 +126,6 @@ class Line(Shape):
         **options: Unpack[ShapeOptions],
     ) -> None:
         super().__init__()
+        for name, point in ("start", start), ("end", end):
+            self._check_pair(name, point, "(0, 0)")
         self._set(start=start, end=end, color=color, width=width, **options)

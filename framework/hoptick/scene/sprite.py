@@ -146,6 +146,8 @@ class Sprite(Visual):
             self._wake_watchers()
         elif name == "loop":
             self._restart(self._position() % self._length() if self.loop else self._position())
+        elif name == "size" and value is not None:
+            self._check_pair(name, value, "(32, 32)")
         return super()._changing(name, value)
 
     def __copy__(self) -> Self:

@@ -57,6 +57,10 @@ NOWHERE: Anchor = _Nowhere()
 
 _COLORS = frozenset({"color", "outline", "tint", "flash", "background", "border"})
 _ORDERING = frozenset({"layer", "fixed", "parallax", "view"})
+_NUMBERS = frozenset(
+    {"layer", "alpha", "scale_x", "scale_y", "radius", "width", "height", "outline_width"}
+)
+_MAX_ALPHA = 2  # a tween may overshoot 1, but anything above this was meant to be out of 255
 
 
 class Options(TypedDict, total=False):
@@ -162,12 +166,20 @@ class Visual:
             if not (hasattr(self, name) or hasattr(self, "__dict__")):
                 known = (each for each in dir(self) if each[0] != "_")
                 raise unknown(f"attribute of {type(self).__name__}", name, known)
+            if name in ("x", "y", "angle") and not hasattr(value, "__float__"):
+                raise self._not_a_number(name, value)
             setattr(self, name, value)
 
     def _changing(self, name: str, value: Any) -> Any:
         """Check the new value of a setting, and return what to store."""
         if name in _COLORS and value is not None:
             return colors.stored(value)
+        if name in _NUMBERS and value is not None and not hasattr(value, "__float__"):
+            raise self._not_a_number(name, value)
+        if name == "alpha" and value > _MAX_ALPHA:
+            raise GameError(f"alpha goes from 0 to 1, not to 255: write {value / 255:.2g}")
+        if name == "origin":
+            self._check_pair(name, value, "(0.5, 1) for the middle of its bottom edge")
         if name == "blend" and value not in get_args(Blend):
             raise unknown("blend", value, get_args(Blend))
         if name == "view" and not (value is None or isinstance(value, View)):
@@ -180,6 +192,14 @@ class Visual:
             elif name == "scale_x" or name == "scale_y":
                 self.scene._remember_scale(self)
         return value
+
+    def _not_a_number(self, name: str, value: object) -> GameError:
+        return GameError(f"a {type(self).__name__}'s {name} is a number, not {value!r}")
+
+    def _check_pair(self, name: str, value: Any, example: str) -> None:
+        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
+            kind = type(self).__name__
+            raise GameError(f"a {kind}'s {name} is two numbers, such as {example}, not {value!r}")
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
@@ -233,6 +253,8 @@ class Canvas(Visual):
 
     def __init__(self, draw: Callable[[Any, Any], object], **options: Unpack[Options]) -> None:
         super().__init__(**options)
+        if not callable(draw):
+            raise GameError(f"a Canvas takes a function, `draw(surface, viewport)`, not {draw!r}")
         self.draw = draw
 
 

@@ -1,47 +1,99 @@
-"""Finds the error that a cancellation wipes out when it cuts a cleanup short.
+"""Finds the errors that a cancellation would wipe out by cutting a cleanup short.
 
 An error that is on its way out waits while a `finally` block or an `async with` exit runs. If
-that block is cancelled at an `await`, Python keeps the error only as the cancellation's
-`__context__`, and a cancel scope then swallows both. An error that an `except` block has caught
-stands in the same place but is dealt with, and only the bytecode tells the two apart.
+that block is cancelled at an `await`, the cancellation takes the error's place, and a cancel
+scope then swallows it. An error that an `except` block has caught is kept in the same way but is
+dealt with, and only the bytecode tells the two apart.
 """
 
+import contextlib
 import dis
 import functools
+import gc
+from collections.abc import Iterator
 from dataclasses import dataclass
-from types import CodeType, FrameType, TracebackType
+from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, MethodType, TracebackType
 
+from trio import Nursery
 from trio.lowlevel import Task
 
 from hoptick.scheduler.reports import is_users
 
+WaitingErrors = list[tuple[Exception, TracebackType]]
+"""Errors, each with its traceback so far. The traceback grows when the error moves on."""
+
 _MATCHES = ("CHECK_EXC_MATCH", "CHECK_EG_MATCH")
 _ENDS = ("POP_EXCEPT", "RERAISE", "RAISE_VARARGS", "RETURN_VALUE", "RETURN_CONST")
+_GENERATOR_STEPS = ("async_generator_asend", "async_generator_athrow")
 
 
-def lost_error(cancellation: BaseException, task: Task) -> Exception | None:
-    """The uncaught error that `cancellation` replaced in the turn that `task` has just had."""
-    places: dict[FrameType, int] = {}
-    step: TracebackType | None = cancellation.__traceback__
-    while step is not None:
-        places[step.tb_frame], step = step.tb_lasti, step.tb_next
-    error = cancellation.__context__
-    while error is not None:
-        frame = error.__traceback__.tb_frame if error.__traceback__ else None
-        if isinstance(error, Exception) and frame in places:
-            assert frame is not None
-            handlers = _handlers(frame.f_code)
-            block = handlers.block_at(places[frame])
-            if (
-                handlers.passes_error_on(block, places[frame])
-                and not (frame.f_lasti in block and frame in dict(task.iter_await_frames()))
-                and not any(
-                    _handlers(f.f_code).catch(error, at) for f, at in places.items() if is_users(f)
-                )
+def waiting_errors(task: Task, stage: Nursery) -> WaitingErrors:
+    """The errors that wait behind a cleanup in a suspended task, and that nothing will catch."""
+    found: WaitingErrors = []
+    for call in _calls(task.coro):
+        # The garbage collector's list is the only way to the error that a suspended call is
+        # handling. It comes last.
+        error = gc.get_referents(call)[-1]
+        if not isinstance(error, Exception) or (frame := _frame_of(call)) is None:
+            continue
+        handlers = _handlers(frame.f_code)
+        for place in handlers.nesting(frame.f_lasti):
+            traceback = error.__traceback__ if isinstance(error, Exception) else None
+            if traceback is None or traceback.tb_frame is not frame:
+                break
+            if handlers.passes_error_on(place) and not any(
+                _catches(each, error) for each in _callers(call, task, stage)
             ):
-                return error
-        error = error.__context__
-    return None
+                found.append((error, traceback))
+            error = error.__context__
+    return found
+
+
+def lost_errors(before: WaitingErrors, task: Task, stage: Nursery) -> list[Exception]:
+    """Those errors that waited before a task's turn, and now neither wait nor have moved on."""
+    still = [id(error) for error, _ in waiting_errors(task, stage)]
+    return [error for error, at in before if error.__traceback__ is at and id(error) not in still]
+
+
+def _calls(awaited: object) -> Iterator[object]:
+    """The coroutines and async generators that a task is suspended in, outermost first."""
+    while True:
+        if type(awaited) is CoroutineType:
+            yield awaited
+            awaited = awaited.cr_await
+        elif type(awaited).__name__ in _GENERATOR_STEPS:
+            yield (generator := gc.get_referents(awaited)[0])
+            awaited = generator.ag_await
+        else:
+            return
+
+
+def _frame_of(call: object) -> FrameType | None:
+    assert isinstance(call, AsyncGeneratorType | CoroutineType)
+    return call.ag_frame if isinstance(call, AsyncGeneratorType) else call.cr_frame
+
+
+def _callers(call: object, task: Task, stage: Nursery) -> list[object]:
+    """`call` and all that an error would pass through from there, up to the whole behaviour."""
+    calls = list(_calls(task.coro))
+    del calls[calls.index(call) + 1 :]
+    while task.parent_nursery is not None and task.parent_nursery is not stage:
+        task = task.parent_nursery.parent_task
+        calls += _calls(task.coro)
+    return calls
+
+
+def _catches(call: object, error: Exception) -> bool:
+    """Whether a user's call stands in a `try` or `suppress` block that is meant for `error`."""
+    frame = _frame_of(call)
+    if frame is None or not is_users(frame):
+        return False
+    # A `with` block holds its manager, or on older Pythons the manager's `__exit__`.
+    held = [each.__self__ if type(each) is MethodType else each for each in gc.get_referents(call)]
+    return _handlers(frame.f_code).catch(error, frame.f_lasti) or any(
+        type(each) is contextlib.suppress and each.__exit__(type(error), error, None)
+        for each in held
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +124,18 @@ class _Handlers:
         starts = [at for at, each in self.instructions.items() if each.opname == "PUSH_EXC_INFO"]
         return next((block for block in map(self.reach, starts) if place in block), {})
 
-    def passes_error_on(self, block: dict[int, dis.Instruction], place: int) -> bool:
-        """Whether `block` is a cleanup, or an `except` block that must end in a bare `raise`."""
+    def nesting(self, place: int) -> Iterator[int]:
+        """`place`, then a place in each block around its own. Each has its own error."""
+        while block := self.block_at(place):
+            yield place
+            start = next(iter(block))
+            place = next((places.start for places, to in self.table if to == start), -1)
+
+    def passes_error_on(self, place: int) -> bool:
+        """Whether `place` is in a cleanup, or in an `except` block that must end in `raise`."""
+        block = self.block_at(place)
         if not _is_except(block):
-            return bool(block)
+            return True
         ahead = {(each.opname, each.arg) for each in self.reach(place).values()}
         return ("RAISE_VARARGS", 0) in ahead and ("POP_EXCEPT", None) not in ahead
 

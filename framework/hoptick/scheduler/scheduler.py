@@ -108,10 +108,10 @@ class Scheduler(Stepper):
                     script = script()
                     try:
                         result = await script
+                        completed = True
                     finally:
                         if self.generators.started:
-                            self.generators.end_behaviour(label)
-                    completed = True
+                            self.generators.end_behaviour(label, completed)
         except trio.Cancelled as error:
             if _is_cancelled():
                 raise
@@ -151,7 +151,7 @@ class Scheduler(Stepper):
             notify(watchers)
         if self.polled and not phase & 1:
             notify(self.polled)
-        if self.ready or self.deadlines or self.generators.suspects:
+        if self.ready or self.deadlines:
             self.settle()
 
     def step(self) -> None:
