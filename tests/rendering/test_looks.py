@@ -160,8 +160,17 @@ def test_a_tiled_layer_is_drawn_in_its_mode(scene, shot, tmp_path, mode, color):
 def test_a_wrong_blend_or_attribute_is_refused():
     with pytest.raises(GameError, match="did you mean 'multiply'"):
         Circle(1, blend="multipy")
-    with pytest.raises(AttributeError, match="flipx"):
+    with pytest.raises(GameError, match="did you mean 'flip_x'"):
         Sprite("red.png").flipx = True
+
+
+def test_a_sprite_that_moves_in_a_crowd_is_still_a_sprite(scene, shot):
+    *_, last = (scene.show(Sprite("red.png", x=-99)) for _ in range(1100))
+    last.x, last.y, last.scale_x = 50, 30, 2
+    assert shot().where() == (40, 25, 60, 35)
+    assert isinstance(last, Sprite) and type(copy.copy(last)) is Sprite
+    with pytest.raises(AttributeError, match="flipx"):
+        last.flipx = True
 
 
 def test_a_subclass_has_its_own_defaults_and_attributes(scene, shot):

@@ -14,7 +14,8 @@ _MAX_SPEEDUP = 3
 def teleported(visual: Visual, anchor: Anchor, dx: float, dy: float, rate: float) -> bool:
     """Return whether a tick's move is far beyond both the last one and the anchor's speed."""
     usual = math.hypot(getattr(anchor, "vx", 0), getattr(anchor, "vy", 0)) / rate
-    last = math.hypot(visual._was_x - visual._earlier_x, visual._was_y - visual._earlier_y)
+    was = visual._was
+    last = math.hypot(was.x - was.earlier_x, was.y - was.earlier_y)
     if not math.isnan(last):
         # Two teleports in a row look like speed, so a body's last move counts only so far.
         usual = max(usual, min(last, 4 * SURE_STEP_PX) if hasattr(anchor, "vx") else last)

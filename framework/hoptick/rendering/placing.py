@@ -32,8 +32,9 @@ def place(page: Page, looks: Looks, run: Run) -> None:
         )
         x = anchor.cx + visual.x
         y = anchor.cy + visual.y
-        dx = x - visual._was_x  # not a number if the visual is new
-        dy = y - visual._was_y
+        was = visual._was
+        dx = x - was.x  # not a number if the visual is new
+        dy = y - was.y
         if not dx * dx + dy * dy <= sure and (
             not remembers or teleported(visual, anchor, dx, dy, rate)
         ):
@@ -46,8 +47,8 @@ def place(page: Page, looks: Looks, run: Run) -> None:
                 continue
 
         angle = visual.angle
-        if remembers and angle != visual._was_angle:
-            turn = angle - visual._was_angle
+        if remembers and angle != was.angle:
+            turn = angle - was.angle
             if turn < max_turn and turn > min_turn:
                 angle -= turn * back
             elif math.isfinite(angle):

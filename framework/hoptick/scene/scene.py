@@ -18,7 +18,7 @@ from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles
 from hoptick.scene.pictures import clip
 from hoptick.scene.view import Followed, Rect, View
-from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Visual
+from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
 from hoptick.scheduler import Scheduler
 from hoptick.waits import override
 
@@ -123,7 +123,7 @@ class Scene(Guarded):
                 raise GameError(f"{visual!r} is shown already: show a copy.copy() of it")
             visual.scene.hide(visual)
         visual._enter(self)
-        visual.scene, visual.owner = self, owner
+        visual.scene, visual.owner, visual._was = self, owner, Place()
         self._anchors[visual] = NOWHERE if anchor is None else anchor
         self._reorder()
         return visual
@@ -134,7 +134,6 @@ class Scene(Guarded):
             self._was_scales.pop(visual, None)
             self._reorder()
             visual.scene = None
-            visual._forget_motion()
             visual._leave()
         elif not isinstance(visual, Visual):
             raise GameError(f"cannot hide {visual!r}: give a visual, such as an entity's `sprite`")
@@ -211,13 +210,14 @@ class Scene(Guarded):
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""
         if self._remembered != self._scheduler.tick - 1:
             for visual in self._anchors:
-                visual._forget_motion()
+                visual._was.x = visual._was.y = math.nan
         for visual, anchor in self._anchors.items():
-            visual._earlier_x = visual._was_x
-            visual._earlier_y = visual._was_y
-            visual._was_x = anchor.cx + visual.x
-            visual._was_y = anchor.cy + visual.y
-            visual._was_angle = visual.angle
+            was = visual._was
+            was.earlier_x = was.x
+            was.earlier_y = was.y
+            was.x = anchor.cx + visual.x
+            was.y = anchor.cy + visual.y
+            was.angle = visual.angle
         for view in self._views:
             view.camera._remember()
         self._was_scales.clear()
@@ -229,7 +229,7 @@ class Scene(Guarded):
         return self._remembered >= self._scheduler.tick - 1
 
     def _remember_scale(self, visual: Any) -> None:
-        if self._remembers and not math.isnan(visual._was_x):
+        if self._remembers and not math.isnan(visual._was.x):
             self._was_scales.setdefault(visual, (visual.scale_x, visual.scale_y))
 
     def _begin_tick(self) -> None:

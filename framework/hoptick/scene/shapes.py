@@ -9,7 +9,6 @@ from hoptick.scene.visual import Options, Visual
 
 Point = tuple[float, float]
 
-_WHITE = (255, 255, 255)
 _GEOMETRY = frozenset({"points", "start", "end", "width", "scale_x", "scale_y"})
 
 
@@ -24,7 +23,7 @@ class Shape(Visual):
 
     __slots__ = ()
 
-    color: Color | None = _WHITE
+    color: Color | None = (255, 255, 255)
     """None leaves it hollow."""
     outline: Color | None = None
     outline_width: float = 2
@@ -55,7 +54,7 @@ class Rectangle(Shape):
         self,
         width: float | None = None,
         height: float | None = None,
-        color: Color | None = _WHITE,
+        color: Color | None = (255, 255, 255),
         radius: float = 0,
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
@@ -73,7 +72,7 @@ class Circle(Shape):
     def __init__(
         self,
         radius: float,
-        color: Color | None = _WHITE,
+        color: Color | None = (255, 255, 255),
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
     ) -> None:
@@ -91,7 +90,7 @@ class Polygon(Shape):
     def __init__(
         self,
         points: Sequence[Point],
-        color: Color | None = _WHITE,
+        color: Color | None = (255, 255, 255),
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
     ) -> None:

@@ -60,7 +60,18 @@ _ORDERING = frozenset({"layer", "fixed", "parallax", "view"})
 _NUMBERS = frozenset(
     {"layer", "alpha", "scale_x", "scale_y", "radius", "width", "height", "outline_width"}
 )
+_store = object.__setattr__
+_CROWD = 1000  # visuals in a scene
 _MAX_ALPHA = 2  # a tween may overshoot 1, but anything above this was meant to be out of 255
+
+
+class Place:
+    """Where a visual was before the last tick, and before the one before. Not a number if new."""
+
+    __slots__ = ("angle", "earlier_x", "earlier_y", "x", "y")
+
+    def __init__(self) -> None:
+        self.x = self.y = self.angle = self.earlier_x = self.earlier_y = math.nan
 
 
 class Options(TypedDict, total=False):
@@ -83,20 +94,16 @@ class Options(TypedDict, total=False):
 class Visual:
     """Something to draw. Change its attributes at any time."""
 
-    # `x`, `y` and `angle` change on every tick, so they are plain slots, which cost almost nothing
-    # to set. Every attribute that has a default below is a setting: `_declare_settings` turns it
+    # `x`, `y` and `angle` change on every tick, so they are plain slots.
+    # Every attribute that has a default below is a setting: `_declare_settings` turns it
     # into a property, which checks a new value and gives the visual a new `_revision`. Visuals
     # with the same revision look the same, so a renderer can key what it works out by it.
     if not TYPE_CHECKING:  # or type checkers would refuse to assign to the settings
         __slots__ = (
             "__weakref__",
-            "_earlier_x",
-            "_earlier_y",
             "_revision",
             "_settings",
-            "_was_angle",
-            "_was_x",
-            "_was_y",
+            "_was",
             "angle",
             "owner",
             "scene",
@@ -104,6 +111,9 @@ class Visual:
             "y",
         )
     _defaults: ClassVar[dict[str, Any]] = {}
+    _checked: ClassVar[type[Any]]
+    _unchecked: ClassVar[type[Any]]
+    _was: Place
 
     x: float
     y: float
@@ -135,16 +145,16 @@ class Visual:
     """The scene that shows it, or None."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        self.x = self.y = self.angle = 0.0
         self.scene = self.owner = None
+        self.x = self.y = self.angle = 0.0
         self._settings = SimpleNamespace(**self._defaults)
         self._revision = object()
-        self._forget_motion()
         self._set(**options)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        _declare_settings(cls)
+        if "_checked" not in vars(cls):
+            _declare_settings(cls)
 
     def override(self, **values: object) -> AbstractContextManager[None]:
         """Set attributes for the length of a `with` block."""
@@ -156,19 +166,32 @@ class Visual:
     def _leave(self) -> None:
         """React to having been hidden."""
 
-    def _forget_motion(self) -> None:
-        """Have it drawn where it is now, with no frames in between."""
-        self._was_x = self._was_y = self._was_angle = math.nan
-        self._earlier_x = self._earlier_y = math.nan
-
     def _set(self, **values: object) -> None:
         for name, value in values.items():
-            if not (hasattr(self, name) or hasattr(self, "__dict__")):
-                known = (each for each in dir(self) if each[0] != "_")
-                raise unknown(f"attribute of {type(self).__name__}", name, known)
-            if name in ("x", "y", "angle") and not hasattr(value, "__float__"):
-                raise self._not_a_number(name, value)
             setattr(self, name, value)
+
+    def _assign(self, name: str, value: Any) -> None:
+        """Refuse a misspelt attribute, and a position that is no number.
+
+        Any `__setattr__` takes longer than the GPU's share of drawing a sprite. So a visual that
+        moves in a crowd becomes an instance of its class's unchecked twin, where these two slips
+        raise Python's own errors.
+        """
+        if name == "x" or name == "y" or name == "angle":
+            if type(value) is not float and not hasattr(value, "__float__"):
+                raise self._not_a_number(name, value)
+            if self.scene is not None and len(self.scene._anchors) > _CROWD:
+                _store(self, "__class__", self._unchecked)
+        try:
+            _store(self, name, value)
+        except AttributeError:
+            if hasattr(type(self), name):
+                raise
+            known = (each for each in dir(self) if each[0] != "_")
+            raise unknown(f"attribute of {type(self).__name__}", name, known) from None
+
+    if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
+        __setattr__ = _assign
 
     def _changing(self, name: str, value: Any) -> Any:
         """Check the new value of a setting, and return what to store."""
@@ -202,12 +225,12 @@ class Visual:
             raise GameError(f"a {kind}'s {name} is two numbers, such as {example}, not {value!r}")
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.x, twin.y, twin.angle = self.x, self.y, self.angle
+        twin: Self = object.__new__(self._unchecked)
         twin.scene = twin.owner = None
+        twin.x, twin.y, twin.angle = self.x, self.y, self.angle
         twin._settings = SimpleNamespace(**vars(self._settings))
         twin._revision = self._revision
-        twin._forget_motion()
+        twin.__class__ = self._checked
         if hasattr(self, "__dict__"):  # a game's own subclass
             vars(twin).update(vars(self))
         return twin
@@ -218,13 +241,18 @@ class Visual:
 
 def _declare_settings(cls: type[Visual]) -> None:
     """Turn the class's defaults into settings. A game's subclass can only change defaults."""
-    own = inspect.get_annotations(cls) if cls.__module__.startswith(__package__) else {}
+    is_ours = cls.__module__.startswith(__package__)
+    own = inspect.get_annotations(cls) if is_ours else {}
     cls._defaults = dict(cls._defaults)
     for name, default in list(vars(cls).items()):
         is_setting = name in cls._defaults or (name in own and name[0] != "_")
         if is_setting and not inspect.isdatadescriptor(default):
             cls._defaults[name] = default
             setattr(cls, name, _setting(name))
+    cls._checked = cls._unchecked = cls
+    if is_ours:
+        members = {"__slots__": (), "__setattr__": _store, "__module__": cls.__module__}
+        cls._unchecked = type(cls.__name__, (cls,), {**members, "_checked": cls})
 
 
 def _setting(name: str) -> property:
@@ -232,7 +260,7 @@ def _setting(name: str) -> property:
         settings = visual._settings.__dict__
         if settings[name] is not value:
             settings[name] = visual._changing(name, value)
-            visual._revision = object()
+            _store(visual, "_revision", object())
 
     return property(attrgetter(f"_settings.{name}"), assign)
 
@@ -249,7 +277,7 @@ class Canvas(Visual):
 
     __slots__ = ()
 
-    draw: Callable[[Any, Any], object] = print
+    draw: Callable[[Any, Any], object] = lambda *_: None
 
     def __init__(self, draw: Callable[[Any, Any], object], **options: Unpack[Options]) -> None:
         super().__init__(**options)
