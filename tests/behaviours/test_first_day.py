@@ -116,6 +116,8 @@ SLIPS = {
     # A scene and its camera
     "world.scene.backgroud = 'red'": "spell it `background`",
     "world.scene.background_color = 'red'": "scene.background",
+    "world.open_view((0, 0, 90, 90))": "put `with` before it",
+    "world.split_screen(hero, hero)": "put `with` before it",
     "world.scene.background = 'sky.png'": "show `Sprite",
     "world.scene.zoom = 2": "world.camera.zoom",
     "world.scene.burst(Particles, 1, 2)": r"Particles\(\.\.\.\)",

@@ -4,6 +4,7 @@ import contextlib
 import heapq
 import math
 from collections.abc import Iterator, KeysView
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -17,7 +18,7 @@ from hoptick.scene.colors import Color
 from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles
 from hoptick.scene.pictures import clip
-from hoptick.scene.view import Followed, Rect, View
+from hoptick.scene.view import Block, Followed, Rect, View
 from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
 from hoptick.scheduler import Scheduler
 from hoptick.waits import override
@@ -138,15 +139,18 @@ class Scene(Guarded):
         elif not isinstance(visual, Visual):
             raise GameError(f"cannot hide {visual!r}: give a visual, such as an entity's `sprite`")
 
-    @contextlib.contextmanager
     def open_view(
         self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
-    ) -> Iterator[View]:
+    ) -> AbstractContextManager[View]:
         """Show the scene once more, through a camera of its own, for the length of a `with` block.
 
         `rect` is the left, top, width and height in px of the screen. The new camera starts with
         the place, bounds and zoom of the main one. Raises `GameError` if `rect` has no area.
         """
+        return Block(self._open_view(rect, follow, zoom), "open_view")
+
+    @contextlib.contextmanager
+    def _open_view(self, rect: Rect, follow: Followed | None, zoom: float | None) -> Iterator[View]:
         if follow is not None and not (hasattr(follow, "x") and hasattr(follow, "y")):
             raise GameError(f"a view cannot follow {follow!r}: give an entity")
         camera, main = Camera(self._scheduler), self.camera
@@ -164,12 +168,17 @@ class Scene(Guarded):
             for visual in [each for each in self._anchors if each.view is view]:
                 self.hide(visual)
 
-    @contextlib.contextmanager
-    def split_screen(self, *followed: Followed, gap: float = 4) -> Iterator[list[View]]:
+    def split_screen(
+        self, *followed: Followed, gap: float = 4
+    ) -> AbstractContextManager[list[View]]:
         """Share the screen between one view of each entity, for the length of a `with` block.
 
         Two stand side by side, and more fill a grid, with `gap` px of black between them.
         """
+        return Block(self._split_screen(followed, gap), "split_screen")
+
+    @contextlib.contextmanager
+    def _split_screen(self, followed: tuple[Followed, ...], gap: float) -> Iterator[list[View]]:
         if not followed:
             raise GameError("a split screen needs at least one entity to follow")
         columns = math.ceil(math.sqrt(len(followed)))

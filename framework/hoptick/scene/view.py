@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Protocol, TypeVar
+import sys
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from hoptick.errors import GameError
+from hoptick.scheduler.guards import unused
 
 if TYPE_CHECKING:
     from hoptick.scene.camera import Camera
     from hoptick.scene.scene import Scene
     from hoptick.scene.visual import Visual
 
+T = TypeVar("T")
 V = TypeVar("V", bound="Visual")
 Rect = tuple[float, float, float, float]
 """Left, top, width and height."""
@@ -24,6 +28,26 @@ class Followed(Protocol):
     def x(self) -> float: ...
     @property
     def y(self) -> float: ...
+
+
+class Block(Generic[T]):
+    """A context manager that reports a mistake if it is dropped without a `with`."""
+
+    def __init__(self, manager: AbstractContextManager[T], name: str) -> None:
+        self._manager, self._name, self._was_used = manager, name, False
+
+    def __enter__(self) -> T:
+        self._was_used = True
+        return self._manager.__enter__()
+
+    def __exit__(self, *exception: Any) -> None:
+        self._manager.__exit__(*exception)
+
+    def __del__(self) -> None:
+        if not self._was_used:
+            unused(
+                sys._getframe().f_back, f"`{self._name}` lasts for a block: put `with` before it"
+            )
 
 
 class View:

@@ -180,7 +180,8 @@ class Visual:
         if name == "x" or name == "y" or name == "angle":
             if type(value) is not float and not hasattr(value, "__float__"):
                 raise self._not_a_number(name, value)
-            if self.scene is not None and len(self.scene._anchors) > _CROWD:
+            scene = getattr(self, "scene", None)  # `deepcopy` sets the slots in its own order
+            if scene is not None and len(scene._anchors) > _CROWD:
                 _store(self, "__class__", self._unchecked)
         try:
             _store(self, name, value)
