@@ -1,7 +1,10 @@
 """An entity is an ordinary Python object: its names, fields and parts do what they seem to."""
 
+import sys
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import partial
+from typing import AnyStr, Generic
 
 import pytest
 
@@ -235,6 +238,38 @@ async def test_a_mixin_may_bring_a_body_and_a_place(sim):
     crate = sim.load(Level()).spawn(Crate)
     await sim.step(5)
     assert crate.x == 40 and crate.y == crate.body.y > 0
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from Python 3.14")
+async def test_an_annotation_may_name_what_only_type_checkers_import(sim):
+    @dataclass
+    class Bat(Entity):
+        start: Cave  # noqa: F821
+        speed: float
+
+        def hurt(self, by: Cave):  # noqa: F821
+            pass
+
+    bat = sim.load(Level()).spawn(Bat("cave", 3))
+    bat.on(tick(), partial(bat.hurt, "wind"))
+    await sim.step(2)
+    assert (bat.start, bat.speed) == ("cave", 3)
+
+
+async def test_an_entity_may_be_abstract_or_generic(sim):
+    class Weapon(Busy, ABC, Generic[AnyStr]):
+        id: int
+
+        @abstractmethod
+        def fire(self): ...
+
+    class Bow(Weapon[str]):
+        def fire(self):
+            return self.id
+
+    assert sim.load(Level()).spawn(Bow).fire() > 0
+    with pytest.raises(TypeError, match="abstract"):
+        Weapon()
 
 
 def test_an_equality_that_the_game_wrote_is_kept():

@@ -5,11 +5,13 @@ from __future__ import annotations
 import copy
 import math
 import operator
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from hoptick.scheduler import MistakeError, Scheduler, Waker, Watchers, notify
+from hoptick.scheduler.guards import check_not_compared
 from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked, refuse
 from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
 from hoptick.waits.copies import own_copy
@@ -120,6 +122,10 @@ class Property(PerInstance, Condition, Generic[T]):
         if before and self._value is value and _contents(value) != before:
             cast("Signal[T]", self._changes).emit(copy.copy(value))
         return self
+
+    def __await__(self) -> Steps[Any]:
+        check_not_compared(sys._getframe(1))
+        return super().__await__()
 
     def changes(self) -> Wait[T]:
         """The next new value, or with `async for` each of them."""
