@@ -179,3 +179,11 @@ def test_a_play_that_is_refused_leaves_the_old_recording(folder, hoptick_command
     result = hoptick_command(*words, env=WINDOW, cwd=folder)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1), result.stderr
     assert (folder / "run.json").read_text() == "old"
+
+
+def test_a_shipped_games_crash_carries_its_recording_and_writes_no_file(folder):
+    end = f"try: {PLAY[:-1]}, tools=False)\n"
+    end += "except SystemExit as ending: print(ending.__context__.recording.ticks)"
+    result = run_script(folder, "    1 / 0", end)
+    assert result.stdout == "3\n", result.stderr
+    assert not list(folder.glob("crash*"))
