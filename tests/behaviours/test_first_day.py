@@ -143,6 +143,11 @@ SLIPS = {
     "await tween(hero.look, 1, color='red')": r"\(255, 0, 0\)",
     "await tween(hero, 1, 100)": "name what a tween changes",
     "await tween(hero, 1, x=9, ease=ease.smooth)": "curve comes third",
+    # A body
+    "Body((24, 32))": "one number",
+    "Body(24, 32, gravity=True)": "one number",
+    "hero.body.velocity = 1, 2": "`vx` and `vy`",
+    "hero.body.touches([Coin, Hero])": "a kind is a class",
     # Waits and input
     "await seconds('1')": "number of seconds",
     "await hero.lives == 0": "needs brackets",
