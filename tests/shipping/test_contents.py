@@ -133,7 +133,8 @@ def test_names_in_a_module_beside_the_game_count(choose, tmp_path):
     assert list(chosen.modules) == ["hop", "places"]
 
 
-MAP = """<map class="Cave" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+MAP = """<map class="Cave" orientation="orthogonal"
+width="1" height="1" tilewidth="8" tileheight="8">
 <tileset firstgid="1" source="{}"/>
 <layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer></map>"""
 TILESET = """<tileset name="t" tilewidth="8" tileheight="8">

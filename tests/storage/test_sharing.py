@@ -114,6 +114,17 @@ def test_a_file_that_was_cut_short_at_the_start_is_not_overwritten(opened, tmp_p
     assert saved.save() and opened().value.coins == 500
 
 
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_a_change_survives_a_file_that_is_cut_short_during_play(opened, tmp_path, comes_back):
+    saved, whole = opened(), (file := tmp_path / "progress.json").read_bytes()
+    file.write_bytes(b"")
+    with saved.edit() as progress:
+        progress.lives = 1
+    if comes_back:
+        file.write_bytes(whole)
+    assert opened().value == opened().value == saved.value and saved.value.coins == 500
+
+
 async def test_the_options_keep_settings_that_were_unreadable_at_the_start(
     sim, tmp_path, unreadable
 ):

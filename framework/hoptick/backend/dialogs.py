@@ -1,6 +1,7 @@
 """The system's own message box."""
 
 import contextlib
+import signal
 
 import pygame
 
@@ -11,4 +12,11 @@ def show_error(title: str, message: str) -> None:
     """Show a message and wait until it is dismissed. Do nothing where nobody could see it."""
     with contextlib.suppress(pygame.error):
         if has_display() and pygame.display.get_driver() not in _UNSEEN_DRIVERS:
-            pygame.display.message_box(title, message, "error")
+            # The box reads no events, so with SDL's or Python's handlers no signal could end it.
+            ending = signal.SIGINT, signal.SIGTERM
+            handlers = {each: signal.signal(each, signal.SIG_DFL) for each in ending}
+            try:
+                pygame.display.message_box(title, message, "error")
+            finally:
+                for each, handler in handlers.items():
+                    signal.signal(each, handler or signal.SIG_DFL)

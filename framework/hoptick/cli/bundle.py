@@ -25,7 +25,15 @@ from hoptick.storage.naming import FOLDER_VARIABLE, folder_name, is_untitled
 from hoptick.world import Game
 
 _INNER = "_internal"
-_TOOLS = ("PyInstaller", "hypothesis", "mypy", "pytest", "_pytest", "hoptick.testing")
+_TOOLS = (
+    "PyInstaller",
+    "hypothesis",
+    "mypy",
+    "pytest",
+    "_pytest",
+    "hoptick.testing",
+    "hoptick.devtools",
+)
 _LONGEST_NAME = 60
 _MOST_LEFT_OUT_LISTED = 20
 

@@ -21,7 +21,7 @@ from hoptick.errors import GameError
 from hoptick.files import replace_file, unused
 from hoptick.launch import INTERRUPTED, exits, on_stage
 from hoptick.project import import_game
-from hoptick.replay import DiffersError, Run
+from hoptick.replay import DiffersError, Run, write_recording
 from hoptick.scheduler import Stage
 from hoptick.storage import naming, user_folder
 from hoptick.world import Game
@@ -79,12 +79,14 @@ def _report(error: Exception, title: str, save_name: str, playing: bool) -> None
     heading = f"{title}, {time.ctime()}, {platform.platform()}, Python {platform.python_version()}"
     text = f"{heading}\n\n{''.join(traceback.format_exception(error))}"
     name, where = f"crash-{time.strftime('%Y%m%d-%H%M%S')}.txt", ""
-    for find_folder in lambda: user_folder(save_name), lambda: Path(tempfile.gettempdir()):
+    for folder in user_folder(save_name), None:
         with contextlib.suppress(GameError, OSError):
-            path = unused(find_folder() / name)
+            path = unused(Path(folder or tempfile.gettempdir(), name))
             replace_file(path, text.encode(errors="backslashreplace"))
             where = f"The details are in this file. Please send it to the game's author:\n{path}"
             print(where, file=sys.stderr)
+            if recording := getattr(error, "recording", None):
+                write_recording(recording, path.with_suffix(".json"))
             break
     if playing:
         cause = textwrap.fill(

@@ -69,7 +69,7 @@ class _Found(NamedTuple):
     """Its value in plain form, or None if there is none yet."""
     document: dict[str, Any]
     blocked: bool
-    """Whether a file before it cannot be read, and so may hold the real save."""
+    """Whether it cannot be read now. Then `data` is from a later file, if there is one."""
 
 
 class _Pending(NamedTuple):
@@ -95,6 +95,8 @@ class Saved(Generic[T]):
             raise GameError(f"every field of the save {name!r} needs a default: {error}") from None
         self._known = to_plain(self.value)
         """The value as it was when it last agreed with the disk."""
+        self._number = 0
+        """Which of the save's files the value belongs to."""
         found, pending = self._find(), self._read_pending()
         data = pending.after if pending and found.blocked else found.data
         if data is not None:
@@ -157,14 +159,15 @@ class Saved(Generic[T]):
 
     def _write(self, ours: Any, found: _Found, pending: _Pending | None) -> None:
         stored = self._known
-        if found.data is not None and found.number <= self._number:
+        if found.data is not None:
             # A field that the file lacks has not been changed there, whatever its default gives.
             absent = stored.keys() - found.document["data"].keys()
             stored = found.data | {name: stored[name] for name in stored if name in absent}
         blind = self._blind or found.number < self._number
         theirs = stored
         if pending:
-            base = pending.before if found.data is None else stored
+            held = found.document.get("data", {})
+            base = pending.before | {name: stored[name] for name in stored if name in held}
             theirs = self._merged(pending.before, pending.after, base, pending.blind)
         data = self._merged(self._known, ours, theirs, blind)
         if pending or not same(data, stored):
@@ -236,7 +239,7 @@ class Saved(Generic[T]):
 
         A free name starts with whatever is sound in a file that has only some bad values.
         """
-        files, faults, blocked = self._storage.files, [], False
+        files, faults, blocked = self._storage.files, [], 0
         used, content = 0, None
         for number in range(1, MOST_FILES + 1):
             try:
@@ -246,7 +249,9 @@ class Saved(Generic[T]):
                 used = used or number
             except GameError as error:
                 faults.append(f"{files.folder / self._file(number)} {error}.")
-                blocked = blocked or isinstance(error, UnreadableError)
+                # If the file in use turns bad during play, another program may be rewriting it.
+                if isinstance(error, UnreadableError) or number == self._number:
+                    blocked = blocked or number
                 if isinstance(error, BadValueError):
                     content = error.rest or content
         if faults:
@@ -255,9 +260,8 @@ class Saved(Generic[T]):
                 instead = f"changes wait in {self._pending_file} until it can be read"
             instead = instead if used else "nothing will be saved"
             self._tell(f"{faults[0]} It is kept as it is, and {instead}.")
-        if content is None:
-            return _Found(used, None, {}, blocked)
-        return _Found(used, to_plain(content[0]), content[1], blocked)
+        data, document = (None, {}) if content is None else (to_plain(content[0]), content[1])
+        return _Found(used and (blocked or used), data, document, bool(blocked))
 
     def _read_pending(self) -> _Pending | None:
         files, form = self._storage.files, self._format

@@ -20,7 +20,11 @@ T = TypeVar("T")
 _INT_KEY = re.compile(r"<int>(-?\d+)")
 """How an int key is written in a dict whose annotation does not say that its keys are ints."""
 _NOT_DATA = (
-    property | functools.cached_property | classmethod | staticmethod | types.MemberDescriptorType
+    property,
+    functools.cached_property,
+    classmethod,
+    staticmethod,
+    types.MemberDescriptorType,
 )
 _STORABLE = "numbers, text, enums, dates, and lists, tuples, sets, dicts and dataclasses of them"
 
@@ -92,7 +96,6 @@ def updated(old: Any, new: Any) -> Any:
     return old
 
 
-@functools.cache
 def _fields(kind: type) -> dict[str, str]:
     """The name in the file of each field of a dataclass or Struct. Other classes have none."""
     if issubclass(kind, msgspec.Struct):
