@@ -12,8 +12,11 @@ from hoptick import Canvas, Circle, Line, Panel, Particles, Polygon, Rectangle, 
 from hoptick.app.loop import Loop
 from hoptick.backend import events, images, render
 from hoptick.backend.audio import Audio
+from hoptick.backend.raster import Rasterizer
+from hoptick.backend.software import SoftwareBackend
 from hoptick.backend.window import Window
 from hoptick.errors import GameError
+from hoptick.rendering.commands import Clip, Fill, Frame, Offscreen
 from hoptick_game import game
 
 
@@ -98,6 +101,20 @@ def test_both_back_ends_draw_every_feature_alike(scene, display, camera_angle):
             scene.hide(visual)
         scene.burst(Particles(size=20, speed=0, blend="add"), 50, 30)
         assert agreement(*(each([(scene, 1)], (500, 320)) for each in (gpu, software))) > 0.98
+
+
+def test_off_screen_targets_nest_and_blend_in_both_back_ends(display):
+    lamp = Frame([Fill((0, 0, 10, 10), (0, 200, 0, 128))], opaque=False)
+    dark = [Fill((0, 0, 40, 40), (50, 50, 50, 255)), Offscreen((20, 20), lamp, 5, 5, blend="add")]
+    light = Offscreen((40, 40), Frame(dark, opaque=True), 0, 0, blend="multiply")
+    frame = Frame([Fill((0, 0, 64, 64), (255,) * 4), Clip((10, 10, 40, 40), [light])], opaque=True)
+    software = SoftwareBackend(Rasterizer())
+    software.target = pygame.Surface((64, 64), 0, 32)
+    software.draw(frame)
+    with Window("test", (64, 64), renderer="gpu") as window:
+        for picture in software.target, window.gpu.capture(frame, (64, 64)):
+            greens = [picture.get_at((n, n)).g for n in (5, 12, 20, 30, 55)]
+            assert greens == pytest.approx([255, 50, 150, 50, 255], abs=2)
 
 
 def test_an_emulated_gpu_is_used_only_when_asked_for(display):
