@@ -11,7 +11,7 @@ NAMES = """
     App BehaviourError Behaviours Body Canvas Circle Condition Duration EdgeSheet Entity Game
     GameError Level
     Line Panel Particles Platform Player Polygon Property Rectangle Sensor Sheet Signal Sprite
-    Surface Text Tile Wait World after_physics all_of before_physics condition during ease
+    Surface Text Tile View Wait World after_physics all_of before_physics condition during ease
     open_stage override paint play race seconds tick ticks tween until whenever
 """
 

@@ -185,6 +185,15 @@ def test_a_subclass_has_its_own_defaults_and_attributes(scene, shot):
     assert (shot().where(), copy.copy(brick).hits) == ((45, 25, 55, 35), 1)
 
 
+def test_the_speed_given_to_play_holds_for_that_picture_only(scene):
+    sprite = scene.show(Sprite("red.png", fps=5))
+    speeds = []
+    for picture, fps in ("flag.png", 30), ("flag.png", None), ("red.png", 9), ("flag.png", None):
+        sprite.play(picture, fps)
+        speeds.append(sprite.fps)
+    assert speeds == [30, 30, 9, 5]
+
+
 def test_with_y_sort_what_stands_lower_is_nearer_within_its_layer(scene, shot):
     low, high = (SimpleNamespace(cx=50, cy=y, width=20, height=20) for y in (32, 28))
     scene.show(Rectangle(color=RED), low)

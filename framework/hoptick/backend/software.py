@@ -192,6 +192,10 @@ def _mix(surface: pygame.Surface, command: Fill) -> None:
         surface.fill(scaled, area, pygame.BLEND_RGB_ADD)
     elif blend == "multiply":
         surface.fill([channel + 255 - alpha for channel in scaled], area, pygame.BLEND_RGB_MULT)
+    elif alpha and surface.get_masks()[3]:  # the sums below only hold on an opaque surface
+        veil = images.blank(area[2:])
+        veil.fill(color)
+        surface.blit(veil, area[:2])
     elif alpha:
         surface.fill((255 - alpha,) * 4, area, pygame.BLEND_RGBA_MULT)
         surface.fill((*scaled, alpha), area, pygame.BLEND_RGBA_ADD)

@@ -32,7 +32,7 @@ class SpriteOptions(Options, total=False):
 class Sprite(Visual):
     """A picture, or several shown in turn: `Sprite("walk_*.svg", fps=12)`."""
 
-    __slots__ = ("_clip", "_progress", "_since", "_watchers")
+    __slots__ = ("_clip", "_progress", "_since", "_usual_fps", "_watchers")
 
     picture: Picture = ""
     size: tuple[float, float] | None = None
@@ -62,6 +62,7 @@ class Sprite(Visual):
         self._clip = Clip(())  # its frames, once it is shown
         self._since = 0  # the tick on which the animation stood at `_progress`
         self._progress = 0.0  # in frames, or in seconds for a clip that has its own timing
+        self._usual_fps: float | None = None  # its own, while `play` has set another
         self._watchers: Watchers | None = None
         super().__init__()
         self._set(picture=picture, size=size, fps=fps, **options)
@@ -69,13 +70,16 @@ class Sprite(Visual):
     def play(self, picture: Picture, fps: float | None = None, loop: bool = True) -> Wait[None]:
         """Switch to `picture`, from its first frame unless it is playing already.
 
-        The wait, which need not be awaited, ends with this pass or when the picture is replaced.
+        `fps` holds for this picture only. The wait, which need not be awaited, ends with this pass
+        or when the picture is replaced.
         """
         if not self.loop and self._position() >= self._length():
             self.frame = 0
+        before, usual = self.picture, self.fps if self._usual_fps is None else self._usual_fps
         self.picture = picture
-        if fps is not None:
-            self.fps = fps
+        if fps is not None or self.picture != before:
+            self.fps = usual if fps is None else fps
+            self._usual_fps = None if fps is None else usual
         self.loop = loop
         return _Pass(self)
 
@@ -142,7 +146,7 @@ class Sprite(Visual):
             if not 0 <= value < math.inf:
                 raise GameError(f"fps must be 0 or more, not {value!r}")
             self._restart(self._position() - NUDGE)
-            self._settings.fps = value
+            self._settings.fps, self._usual_fps = value, None
             self._wake_watchers()
         elif name == "loop":
             self._restart(self._position() % self._length() if self.loop else self._position())
@@ -153,6 +157,7 @@ class Sprite(Visual):
     def __copy__(self) -> Self:
         twin = super().__copy__()
         twin._clip, twin._since, twin._watchers = self._clip, self._since, None
+        twin._usual_fps = self._usual_fps
         has_played = self.scene is not None or self._watchers is not None
         twin._progress = 0.0 if has_played else self._progress
         return twin
