@@ -17,7 +17,7 @@ from types import ModuleType
 import click
 
 from hoptick.cli.bundled import TRIAL_VARIABLE
-from hoptick.cli.contents import MARK, Contents, choose, files_of_levels
+from hoptick.cli.contents import MARK, Contents, choose, files_of_level
 from hoptick.cli.group import FILE, game_option, hoptick, the_games_home
 from hoptick.errors import GameError
 from hoptick.files import plain_name, retry
@@ -240,7 +240,7 @@ def _build(work: Path, log: Path) -> None:
 def _try_out(program: Path, game: Game, contents: Contents, work: Path) -> None:
     """Have the bundle run each of its levels for a tick: missing files and modules show there."""
     originals = [str(path) for path in contents.files.values()]
-    needs = {name: [path.name for path in paths] for name, paths in files_of_levels(game).items()}
+    needs = {name: [path.name for path in files_of_level(game, name)] for name in game.named_levels}
     (trial := work / "trial.json").write_text(json.dumps({"originals": originals, "needs": needs}))
     (empty := work / "empty").mkdir()
     variables = os.environ | {TRIAL_VARIABLE: str(trial), FOLDER_VARIABLE: str(empty)}

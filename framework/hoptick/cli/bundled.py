@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from hoptick.cli.contents import files_of_levels
+from hoptick.cli.contents import files_of_level
 from hoptick.cli.entry import main
 from hoptick.cli.group import hoptick
 from hoptick.errors import GameError
@@ -122,8 +122,9 @@ def _try_levels(
                 )
 
     async def work(stage: Stage) -> None:
-        for name, read in files_of_levels(game).items():
+        for name in game.named_levels:
             Path("level.txt").write_text(name, "utf-8")  # The builder names the one that fails.
+            read = files_of_level(game, name)
             with contextlib.closing((run := Run(stage, game, name)).world) as world:
                 run.step()
                 save_picture(world, Path("trial.png"))

@@ -6,6 +6,7 @@ it, the game's code or data names it, the project lists it, or it is art in a fo
 
 import contextlib
 import fnmatch
+import glob
 import json
 import os
 import re
@@ -69,10 +70,10 @@ def choose(game: Game, module: ModuleType, include: Sequence[str] = ()) -> Conte
     return Contents(files, sources.files, sources.root, root_place, search.left_out())
 
 
-def files_of_levels(game: Game) -> dict[str, list[Path]]:
-    """The files that each of the game's levels is read from."""
-    maps = {name: game.read(name, level) for name, level in game.named_levels.items()}
-    return {name: levels.needed_files(each) if each else [] for name, each in maps.items()}
+def files_of_level(game: Game, name: str) -> list[Path]:
+    """The files that one of the game's levels is read from."""
+    found = game.read(name, game.named_levels[name])
+    return levels.needed_files(found) if found else []
 
 
 def _listed_by_project(root: Path) -> Iterator[Path]:
@@ -89,8 +90,6 @@ def _listed_by_project(root: Path) -> Iterator[Path]:
 
 
 def _matching(folder: Path, globs: Iterable[str], asker: str) -> Iterator[Path]:
-    import glob
-
     for pattern in globs:
         names = glob.glob(pattern.replace("\\", "/"), root_dir=folder, recursive=True)  # noqa: PTH207
         if not names:
@@ -153,8 +152,8 @@ class _Search:
             names += [level.demo, None if level.text is not None else level.source]
         for name in filter(None, names):
             yield _absolute(game.file(name))
-        for paths in files_of_levels(game).values():
-            yield from paths
+        for level_name in game.named_levels:
+            yield from files_of_level(game, level_name)
 
     def _media_in(self, folder: Path) -> set[Path]:
         if folder in self.mixed:
@@ -223,12 +222,12 @@ class _Search:
             spans = part == "**" or part.startswith(HOLE)
             if part in ("**", HOLE):
                 yield folder, spelled
-            glob = part.replace("[", "[[]").replace(HOLE, "*")
+            wanted = part.replace("[", "[[]").replace(HOLE, "*")
             for name, path in self._listing(folder).items():
                 if folder in self.mixed and name in _NOT_FOR_PLAYERS:
                     continue
                 allowed = spelled or "*" in part or self._can_spell(path)
-                if (allowed or exact) and fnmatch.fnmatchcase(name, glob):
+                if (allowed or exact) and fnmatch.fnmatchcase(name, wanted):
                     yield path, spelled
                 if spans and allowed and not path.is_symlink() and path.is_dir():
                     yield from self._step(path, spelled, part, exact)
