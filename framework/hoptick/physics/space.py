@@ -31,6 +31,7 @@ from hoptick.physics.kernel.fences import Fence, crossed
 from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
+from hoptick.physics.mistakes import check_speeds
 from hoptick.physics.queries import Queries, clamped
 from hoptick.physics.touches import Kind, Touch, in_rounds, is_kind
 from hoptick.scheduler import MistakeError, Scheduler, notify
@@ -161,9 +162,13 @@ class Space(Queries):
         while self.tell_touches():
             pass
         index.begin_step()
-        starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
-        stepping.move_bodies(index, self._list(BODY), dt, starts, changes)
-        stepping.move_sensors(index, self._list(SENSOR), dt)
+        try:
+            starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
+            stepping.move_bodies(index, self._list(BODY), dt, starts, changes)
+            stepping.move_sensors(index, self._list(SENSOR), dt)
+        except TypeError:
+            check_speeds(self._bodies)
+            raise
         for box, start in starts.items():
             box.px, box.py = start
         stepping.sense_stale(index, dt, changes)
@@ -205,15 +210,22 @@ class Space(Queries):
 
     def digest(self) -> bytes:
         """The position, velocity and contacts of every body, as bytes to hash."""
-        return b"".join([digests.motions(self._list(role)) for role in self._roles])
+        return self._gather(digests.motions)
 
     def settings_digest(self) -> bytes:
         """What `digest` leaves out: every body's size, its settings and what it rides."""
-        return b"".join([digests.settings(self._list(role)) for role in self._roles])
+        return self._gather(digests.settings)
 
     def body_digest(self, body: Body) -> bytes:
         """One body's part of `digest` and of `settings_digest`."""
         return digests.motions([body]) + digests.settings([body])
+
+    def _gather(self, pack: Callable[[list[Box]], bytes]) -> bytes:
+        try:
+            return b"".join([pack(self._list(role)) for role in self._roles])
+        except TypeError:
+            check_speeds(self._bodies)
+            raise
 
     def _list(self, role: int) -> list[Box]:
         if role not in self._lists:

@@ -4,6 +4,7 @@ import contextlib
 import heapq
 import math
 from collections.abc import Iterator, KeysView
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -17,8 +18,8 @@ from hoptick.scene.colors import Color
 from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles
 from hoptick.scene.pictures import clip
-from hoptick.scene.view import Followed, Rect, View
-from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Visual
+from hoptick.scene.view import Block, Followed, Rect, View
+from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
 from hoptick.scheduler import Scheduler
 from hoptick.waits import override
 
@@ -93,6 +94,10 @@ class Scene(Guarded):
 
     @background.setter
     def background(self, color: Color | None) -> None:
+        if isinstance(color, str) and Path(color).suffix[1:].isalpha():
+            raise GameError(
+                f"scene.background is a colour: for a picture, show `Sprite({color!r}, layer=-10)`"
+            )
         self._background = None if color is None else colors.stored(color)
 
     @property
@@ -119,7 +124,7 @@ class Scene(Guarded):
                 raise GameError(f"{visual!r} is shown already: show a copy.copy() of it")
             visual.scene.hide(visual)
         visual._enter(self)
-        visual.scene, visual.owner = self, owner
+        visual.scene, visual.owner, visual._was = self, owner, Place()
         self._anchors[visual] = NOWHERE if anchor is None else anchor
         self._reorder()
         return visual
@@ -130,20 +135,22 @@ class Scene(Guarded):
             self._was_scales.pop(visual, None)
             self._reorder()
             visual.scene = None
-            visual._forget_motion()
             visual._leave()
         elif not isinstance(visual, Visual):
             raise GameError(f"cannot hide {visual!r}: give a visual, such as an entity's `sprite`")
 
-    @contextlib.contextmanager
     def open_view(
         self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
-    ) -> Iterator[View]:
+    ) -> AbstractContextManager[View]:
         """Show the scene once more, through a camera of its own, for the length of a `with` block.
 
         `rect` is the left, top, width and height in px of the screen. The new camera starts with
         the place, bounds and zoom of the main one. Raises `GameError` if `rect` has no area.
         """
+        return Block(self._open_view(rect, follow, zoom), "open_view")
+
+    @contextlib.contextmanager
+    def _open_view(self, rect: Rect, follow: Followed | None, zoom: float | None) -> Iterator[View]:
         if follow is not None and not (hasattr(follow, "x") and hasattr(follow, "y")):
             raise GameError(f"a view cannot follow {follow!r}: give an entity")
         camera, main = Camera(self._scheduler), self.camera
@@ -161,12 +168,17 @@ class Scene(Guarded):
             for visual in [each for each in self._anchors if each.view is view]:
                 self.hide(visual)
 
-    @contextlib.contextmanager
-    def split_screen(self, *followed: Followed, gap: float = 4) -> Iterator[list[View]]:
+    def split_screen(
+        self, *followed: Followed, gap: float = 4
+    ) -> AbstractContextManager[list[View]]:
         """Share the screen between one view of each entity, for the length of a `with` block.
 
         Two stand side by side, and more fill a grid, with `gap` px of black between them.
         """
+        return Block(self._split_screen(followed, gap), "split_screen")
+
+    @contextlib.contextmanager
+    def _split_screen(self, followed: tuple[Followed, ...], gap: float) -> Iterator[list[View]]:
         if not followed:
             raise GameError("a split screen needs at least one entity to follow")
         columns = math.ceil(math.sqrt(len(followed)))
@@ -187,6 +199,8 @@ class Scene(Guarded):
 
     def burst(self, particles: Particles, x: float, y: float) -> None:
         """Throw out particles from a point of the world."""
+        if not isinstance(particles, Particles):
+            raise GameError(f"a burst takes `Particles(...)` and then x and y, not {particles!r}")
         cels = () if particles.picture is None else clip(particles.picture, self._assets).cels
         self._burst_count = seed = self._burst_count + 1
         now = self._scheduler.tick
@@ -205,13 +219,14 @@ class Scene(Guarded):
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""
         if self._remembered != self._scheduler.tick - 1:
             for visual in self._anchors:
-                visual._forget_motion()
+                visual._was.x = visual._was.y = math.nan
         for visual, anchor in self._anchors.items():
-            visual._earlier_x = visual._was_x
-            visual._earlier_y = visual._was_y
-            visual._was_x = anchor.cx + visual.x
-            visual._was_y = anchor.cy + visual.y
-            visual._was_angle = visual.angle
+            was = visual._was
+            was.earlier_x = was.x
+            was.earlier_y = was.y
+            was.x = anchor.cx + visual.x
+            was.y = anchor.cy + visual.y
+            was.angle = visual.angle
         for view in self._views:
             view.camera._remember()
         self._was_scales.clear()
@@ -223,7 +238,7 @@ class Scene(Guarded):
         return self._remembered >= self._scheduler.tick - 1
 
     def _remember_scale(self, visual: Any) -> None:
-        if self._remembers and not math.isnan(visual._was_x):
+        if self._remembers and not math.isnan(visual._was.x):
             self._was_scales.setdefault(visual, (visual.scale_x, visual.scale_y))
 
     def _begin_tick(self) -> None:

@@ -9,7 +9,6 @@ from hoptick.scene.visual import Options, Visual
 
 Point = tuple[float, float]
 
-_WHITE = (255, 255, 255)
 _GEOMETRY = frozenset({"points", "start", "end", "width", "scale_x", "scale_y"})
 
 
@@ -24,7 +23,7 @@ class Shape(Visual):
 
     __slots__ = ()
 
-    color: Color | None = _WHITE
+    color: Color | None = (255, 255, 255)
     """None leaves it hollow."""
     outline: Color | None = None
     outline_width: float = 2
@@ -55,7 +54,7 @@ class Rectangle(Shape):
         self,
         width: float | None = None,
         height: float | None = None,
-        color: Color | None = _WHITE,
+        color: Color | None = (255, 255, 255),
         radius: float = 0,
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
@@ -73,7 +72,7 @@ class Circle(Shape):
     def __init__(
         self,
         radius: float,
-        color: Color | None = _WHITE,
+        color: Color | None = (255, 255, 255),
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
     ) -> None:
@@ -91,7 +90,7 @@ class Polygon(Shape):
     def __init__(
         self,
         points: Sequence[Point],
-        color: Color | None = _WHITE,
+        color: Color | None = (255, 255, 255),
         outline: Color | None = None,
         **options: Unpack[ShapeOptions],
     ) -> None:
@@ -102,6 +101,8 @@ class Polygon(Shape):
         if name == "points":
             if len(value) < 3:
                 raise GameError(f"a polygon needs at least 3 points, not {len(value)}")
+            for point in value:
+                self._check_pair("every point", point, "(0, 0)")
             value = tuple((x, y) for x, y in value)
         return super()._changing(name, value)
 
@@ -124,4 +125,6 @@ class Line(Shape):
         **options: Unpack[ShapeOptions],
     ) -> None:
         super().__init__()
+        for name, point in ("start", start), ("end", end):
+            self._check_pair(name, point, "(0, 0)")
         self._set(start=start, end=end, color=color, width=width, **options)

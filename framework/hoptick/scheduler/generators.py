@@ -62,10 +62,10 @@ class Generators:
         self._freed: list[_Started] = []
         self._collecting_thread: int | None = None
 
-    def end_behaviour(self, label: object) -> None:
+    def end_behaviour(self, label: object, completed: bool) -> None:
         """Close what a behaviour leaves behind. Its own task calls this as it ends."""
         left = [each for each in self._of(_owner(label)) if each.label is label]
-        error, fiber = sys.exception(), running()
+        error, fiber = None if completed else sys.exception(), running()
         if left and isinstance(error, trio.Cancelled):
             traceback.clear_frames(error.__traceback__)  # which drops those in local variables
         failed = isinstance(error, Exception)
@@ -80,9 +80,11 @@ class Generators:
             return
         for scope in tuple(self._cleanups.get(id(owner), ())):
             scope.cancel()
-        for each in self._of(owner):
-            each.owner_ended = True
-            self.suspects.append(each)
+        if own := self._of(owner):
+            for each in own:
+                each.owner_ended = True
+            self.suspects += own
+            self._stepper.adopt(_nothing, own[0].label)  # a world settles only if a task is ready
 
     def close_garbage(self) -> None:
         """Close those suspects that only a reference cycle or an ended entity keeps alive."""
@@ -201,6 +203,10 @@ class Generators:
         if self._is_open(each):
             del self.started[each.key]
             _discard(self._by_owner, id(_owner(each.label)), each)
+
+
+async def _nothing() -> None:
+    pass
 
 
 def _owner(label: object) -> object:

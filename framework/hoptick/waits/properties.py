@@ -5,12 +5,14 @@ from __future__ import annotations
 import copy
 import math
 import operator
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from hoptick.scheduler import MistakeError, Scheduler, Waker, Watchers, notify
-from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked
+from hoptick.scheduler.guards import check_not_compared
+from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked, refuse
 from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
 from hoptick.waits.copies import own_copy
 from hoptick.waits.fingerprints import fingerprint, is_mutable
@@ -120,6 +122,10 @@ class Property(PerInstance, Condition, Generic[T]):
         if before and self._value is value and _contents(value) != before:
             cast("Signal[T]", self._changes).emit(copy.copy(value))
         return self
+
+    def __await__(self) -> Steps[Any]:
+        check_not_compared(sys._getframe(1))
+        return super().__await__()
 
     def changes(self) -> Wait[T]:
         """The next new value, or with `async for` each of them."""
@@ -282,6 +288,9 @@ def whenever(*watched: Condition) -> AsyncIterator[None]:
     async for _ in whenever(hero.facing, hero.walking):
         ...
     """
+    for each in watched:
+        if not isinstance(each, Condition):
+            refuse(each, "`whenever`")
     seen: list[object] | None = None
 
     def look() -> list[object]:

@@ -23,7 +23,13 @@ _OF_A_BODY = {
     **dict.fromkeys(("position", "pos"), "x` and `y"),
     "velocity": "body.vx` and `body.vy",
 }
-_OF_A_VISUAL = ("visible", "alpha", "flip_x", "flip_y", "tint", "scale_x", "scale_y")
+_OF_A_VISUAL = ("visible", "alpha", "flip_x", "flip_y", "tint", "color", "scale_x", "scale_y")
+_FROM_PYGAME = {
+    "rect": "its box is `body`, and its centre `x` and `y`",
+    "image": "its picture is `sprite`",
+    "kill": "call `end()`",
+    "alive": "test `not entity.ended`",
+}
 _ABSENT = object()
 
 CHECKED = frozenset(
@@ -82,13 +88,20 @@ def replace_visual(entity: Entity, name: str, new: object) -> None:
             f"{entity}: `{name}` is a {type(old).__name__}, and cannot become {new!r}: set one of "
             f"its attributes, such as `{name}.{'picture' if hasattr(old, 'picture') else field}`"
         )
-    is_new = isinstance(new, Visual) and new.scene is None
+    is_new = isinstance(new, Visual) and _is_free(new, entity)
     mark_borrowed(entity, name, isinstance(new, Visual) and not is_new)
     if entity._id:
-        if is_new:
-            entity._show_visual(new)  # type: ignore[type-var]
+        if isinstance(new, Visual) and (is_new or (was_its_own and new.owner is not entity)):
+            entity._show_visual(new)  # this refuses one that is shown by something else
         if was_its_own:
             entity._hide_visual(old)  # type: ignore[arg-type]
+
+
+def _is_free(visual: Visual, entity: Entity) -> bool:
+    """Whether a visual is neither shown nor kept hidden by another living entity."""
+    if visual.scene is not None:
+        return visual.scene._scheduler.closed
+    return visual.owner is entity or getattr(visual.owner, "_has_ended", True)
 
 
 def adopt_body(entity: Entity, body: Body) -> None:
@@ -107,12 +120,17 @@ def adopt_body(entity: Entity, body: Body) -> None:
             raise MistakeError(f"{entity}: {fault}")
 
 
-def advice_about(entity: Entity, name: str) -> str | None:
+def advice_on_reading(entity: Entity, name: str) -> str | None:
+    """Say what to write instead of reading an attribute that the entity lacks."""
+    return _FROM_PYGAME.get(name) or _advice_about(entity, name)
+
+
+def _advice_about(entity: Entity, name: str) -> str | None:
     """Say where an attribute that the entity lacks is kept, if it is the body's or a visual's."""
     if isinstance(entity._anchor, Body) and name in CHECKED_WITH_A_BODY:
         return f"use `{_OF_A_BODY.get(name, f'body.{name}')}`"
     if entity._visuals and name in _OF_A_VISUAL:
-        return f"use that of its sprite or shape, as in `sprite.{name}`"
+        return "its sprite or its shapes have that"
     return None
 
 
@@ -130,7 +148,7 @@ def _fault_now(entity: Entity, name: str, value: object) -> str | None:
     elif entity._is_set_up:
         if name == "behaviours":
             return "its `behaviours` have started already: use `start(...)` and `stop(...)`"
-        if (advice := advice_about(entity, name)) and not hasattr(entity, name):
+        if (advice := _advice_about(entity, name)) and not hasattr(entity, name):
             return (
                 f"`{name}` would do nothing: {advice}. If it is your own, declare it in the class"
             )

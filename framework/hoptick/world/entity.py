@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Callable
@@ -42,6 +41,9 @@ class Spot:
 
     def __init__(self) -> None:
         self.x = self.y = 0.0
+
+    def teleport(self, x: float, y: float) -> None:
+        self.x, self.y = x, y
 
     @property
     def feet(self) -> tuple[float, float]:
@@ -156,14 +158,14 @@ class Entity:
         own["_running"] = Running()
         for name, part in cls._parts.items():
             if name == "body":
-                own["_anchor"] = body = copy.copy(part)
+                own["_anchor"] = body = part.__copy__()
                 body.owner = self
             else:
-                own["_sprite" if name == "sprite" else name] = copy.copy(part)
+                own["_sprite" if name == "sprite" else name] = part.__copy__()
         if "_anchor" not in own:
             own["_anchor"] = Spot()
         if cls._first_place:
-            self._anchor.x, self._anchor.y = cls._first_place
+            self._anchor.teleport(*cls._first_place)
         return self
 
     def _assign(self, name: str, value: Any) -> None:
@@ -186,7 +188,7 @@ class Entity:
         __setattr__ = _assign
 
     def _advice_about(self, name: str) -> str | None:
-        return assignments.advice_about(self, name)
+        return assignments.advice_on_reading(self, name)
 
     def __init__(self) -> None:
         """Takes no arguments, so that a wrong one is an error."""
@@ -205,7 +207,7 @@ class Entity:
         if body is not self._anchor and body is not self._parts.get("body"):
             assignments.adopt_body(self, body)
             if isinstance(spot := self._anchor, Spot) and (spot.x or spot.y):
-                body.x, body.y = spot.x, spot.y
+                body.teleport(spot.x, spot.y)
             self.__dict__["_anchor"], body.owner = body, self
 
     @property
@@ -283,6 +285,8 @@ class Entity:
         coroutine = script(self) if callable(script) else script
         label = name or name_of(script)
         if not inspect.isawaitable(coroutine):
+            if not callable(script):
+                raise MistakeError(f"`start` takes an `async def` function, not {script!r}")
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
         before = Entity.stop(self, name) if name else None
         behaviour = Behaviour(self.world.scheduler, coroutine, self, label, self._running, before)
@@ -355,6 +359,7 @@ class Entity:
             self._parent._children.pop(self._id, None)
         for behaviour in tuple(self._running):
             behaviour.cancel()
+        self.world.scheduler.generators.end_owner(self)
         for visual in tuple(self._visuals or ()):
             self._hide_visual(visual)
         self.__dict__["_has_ended"] = True
