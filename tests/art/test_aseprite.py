@@ -177,7 +177,7 @@ def test_each_frame_has_its_own_duration(aseprite):
 def test_a_slice_keeps_its_box_until_its_next_key(aseprite):
     read = art.read(aseprite().slice("hit", {1: (-1, 2, 3, 4), 3: (0, 0, 0, 0)}).save())
     box = (-1, 2, 3, 4)
-    assert [read.slice_at("hit", frame) for frame in range(4)] == [None, box, box, None]
+    assert [art.box_at(read.slices["hit"], frame) for frame in range(4)] == [None, box, box, None]
 
 
 def test_a_file_that_changes_is_read_again(aseprite):

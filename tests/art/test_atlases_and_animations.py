@@ -46,7 +46,16 @@ def test_an_aseprite_export_keeps_its_order_durations_tags_and_slices(pack, flag
     assert names(read, None) == list("cab")
     assert names(read, "run") == list("baba")
     assert read.frames[0].seconds == 0.08
-    assert [read.slice_at("hit", frame) for frame in (0, 2)] == [None, (2, 2, 2, 2)]
+    assert [art.box_at(read.slices["hit"], frame) for frame in (0, 2)] == [None, (2, 2, 2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("written", "played"),
+    [(["a 10", "a 9"], ["a 9", "a 10"]), (["a2 0", "a1 1"], ["a2 0", "a1 1"])],
+)
+def test_an_export_whose_keys_were_sorted_plays_by_its_frame_numbers(pack, flag, written, played):
+    read = art.read(pack(dict.fromkeys(written, flag()), entry={"duration": 80}))
+    assert names(read, None) == played
 
 
 def test_a_multipack_is_one_atlas_that_needs_all_its_files(pack, flag):

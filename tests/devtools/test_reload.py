@@ -5,6 +5,7 @@ import time
 import weakref
 
 import pytest
+from PIL import Image
 
 from hoptick import GameError, Signal
 from hoptick.devtools import colors
@@ -120,6 +121,19 @@ async def test_a_saved_level_and_a_saved_picture_are_taken_up(sim, open_desk, po
         assert (desk.tick, desk.world.hero.x) == (10, x + 32)
         assert (bool(desk.pixels("#22aa44")), desk.pixels("#aa2299")) == (True, 0)
         desk.save(pond / "frog.svg", "#22aa44", "#aa2299")
+        assert (desk.pixels("#22aa44"), bool(desk.pixels("#aa2299"))) == (0, True)
+
+
+async def test_a_saved_atlas_is_taken_up(sim, open_desk, pond):
+    page = Image.new("RGB", (16, 8), "#22aa44")
+    page.paste("#aa2299", (8, 0, 16, 8))
+    page.save(pond / "skins.png")
+    (pond / "skins.json").write_text('{"frames": {"a": {"frame": {"x":0, "y":0, "w":8, "h":8}}}}')
+    with open_desk(sim, watch=True) as desk:
+        desk.ticks(10)
+        desk.save(pond / "frog.py", '"frog.svg"', '"skins.json#a"')
+        assert (bool(desk.pixels("#22aa44")), desk.pixels("#aa2299")) == (True, 0)
+        desk.save(pond / "skins.json", '"x":0', '"x": 8')
         assert (desk.pixels("#22aa44"), bool(desk.pixels("#aa2299"))) == (0, True)
 
 

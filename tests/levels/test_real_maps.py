@@ -55,11 +55,7 @@ def test_a_map_without_a_reference_loads_and_draws(entry):
     assert [(level.width, level.height) for level in levels] == expected
     for level in levels:
         assert level.name in describe(level)
-        if "aseprite-tileset" in entry["features"]:
-            with pytest.raises(GameError, match=r"\.aseprite: cannot read this picture"):
-                render_map(level)
-        else:
-            assert render_map(level).get_at((0, 0)).a == 255
+        assert render_map(level).get_at((0, 0)).a == 255
 
 
 @entries(lambda entry: "expect" in entry)

@@ -83,6 +83,10 @@ def packed(choose, script):
         ('"é/é.png"', [unicodedata.normalize("NFD", "é/é.png")]),
         (r'"art\\a.png"', ["art/a.png"]),
         ('"world.ldtk#Cave"', ["world.ldtk"]),
+        (
+            '"hero.aseprite#run", f"bat.ase#{name}", "ui.json#a/b.png"',
+            ["bat.ase", "hero.aseprite", "ui.json"],
+        ),
         ('"walk_*.png"', ["walk_1.png", "walk_left.png"]),
         ('"art/*"', ["art/a.aseprite", "art/b.gif"]),
         ('f"coin_{n:02}.png"', ["coin_01.png", "coin_gold.png"]),
@@ -121,6 +125,15 @@ def test_data_brings_the_files_that_it_names(packed, script):
     (script.parent / "art/hero.json").write_text(json.dumps(atlas))
     (script.parent / "art/cast.csv").write_text("yak,zoo.wav\r\n")
     assert packed('n = "art/hero.json", f"{name}.png"') == wanted
+
+
+def test_an_atlas_brings_its_image_though_it_has_the_artists_path_for_it(packed, script):
+    wanted = ["art/hero.json", "art/sheet.png"]
+    touch(script.parent, *wanted, "art/unused.png")
+    frames = {"run": {"frame": dict.fromkeys("xywh", 1)}}
+    atlas = {"frames": frames, "meta": {"image": "C:\\Users\\artist\\sheet.png"}}
+    (script.parent / "art/hero.json").write_text(json.dumps(atlas))
+    assert packed('n = "art/hero.json#run"') == wanted
 
 
 def test_names_in_a_module_beside_the_game_count(choose, tmp_path):

@@ -3,8 +3,8 @@
 Reading a file gives its frames, tags and slices. The pixels of a frame are made when it is drawn.
 """
 
-from hoptick.art.model import Animation, Art, Box, Frame
-from hoptick.art.names import natural_order, split_name
+from hoptick.art.model import Art, Slices, box_at
+from hoptick.art.names import SUFFIXES, composed, natural_order, split_name
 from hoptick.art.reading import read
 
-__all__ = ["Animation", "Art", "Box", "Frame", "natural_order", "read", "split_name"]
+__all__ = ["SUFFIXES", "Art", "Slices", "box_at", "composed", "natural_order", "read", "split_name"]

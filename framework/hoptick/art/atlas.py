@@ -158,9 +158,21 @@ def _packed(path: Path, document: _Document) -> list[_Packed]:
     packed = []
     for texture in textures:
         page, frames = _beside(path, texture.image), texture.frames
-        named = frames.items() if isinstance(frames, dict) else [(e.filename, e) for e in frames]
+        if isinstance(frames, dict):
+            named = [(name, frames[name]) for name in _in_order(list(frames))]
+        else:
+            named = [(entry.filename, entry) for entry in frames]
         packed += [_Packed(composed(name), page, entry) for name, entry in named]
     return packed
+
+
+def _in_order(names: list[str]) -> list[str]:
+    """Sort names that differ in one number alone, since a tool may have reordered JSON's keys."""
+    keys = list(map(natural_order, names))
+    columns = enumerate(zip(*keys, strict=False))
+    differing = [place for place, column in columns if len(set(column)) > 1]
+    is_numbered = len(set(map(len, keys))) == len(differing) == 1 and differing[0] % 2 == 1
+    return sorted(names, key=natural_order) if is_numbered else names
 
 
 def _beside(path: Path, name: str) -> Path:

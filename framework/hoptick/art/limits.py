@@ -37,7 +37,7 @@ def blamed_on(path: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def decoding() -> Iterator[None]:
     """Turn the many errors that Pillow raises for a bad file into `BadFile`."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings():
@@ -47,7 +47,7 @@ def decoding() -> Iterator[None]:
         raise
     except Image.DecompressionBombError:
         raise BadFile(f"it is past the limit of {MOST_PIXELS:,} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise BadFile("it is damaged, or not in a known format") from None
     except Exception as error:
         raise BadFile(f"it is damaged ({error})") from None

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, width and height, in px of a frame."""
+Slices: TypeAlias = Mapping[str, Mapping[int, Box]]
+"""For each name, the box that it has from each of some frames onward."""
 Direction: TypeAlias = Literal["forward", "reverse", "pingpong", "pingpong_reverse"]
 
 _PICTURE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|bmp|tga|tiff?|webp|psd|svg|ase(prite)?)$", re.I)
@@ -68,8 +70,7 @@ class Art:
     weight: int
     """About how many bytes it holds."""
     tags: Mapping[str, Tag] = field(default_factory=dict)
-    slices: Mapping[str, Mapping[int, Box]] = field(default_factory=dict)
-    """For each name, the box that it has from each of some frames onward."""
+    slices: Slices = field(default_factory=dict)
     needs: Sequence[Path] = ()
     """The other files that it is made of."""
 
@@ -107,8 +108,8 @@ class Art:
         kind = "tag or frame" if names else "tag"
         return GameError(f"{self.path}: {unknown(kind, part, [*self.tags, *names])}")
 
-    def slice_at(self, name: str, frame: int) -> Box | None:
-        """Return the box of one of `slices` on a frame, or None if it has none there."""
-        keys = self.slices[name]
-        box = keys.get(max((start for start in keys if start <= frame), default=-1))
-        return box if box and box[2] > 0 and box[3] > 0 else None
+
+def box_at(keys: Mapping[int, Box], frame: int) -> Box | None:
+    """Return the box that one of `Slices` has on a frame, or None if it has none there."""
+    box = keys.get(max((start for start in keys if start <= frame), default=-1))
+    return box if box and box[2] > 0 and box[3] > 0 else None

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from pathlib import Path
 
-_PART = re.compile(r"(.*?\.(?:ase|aseprite|json))#(.*)", re.IGNORECASE | re.DOTALL)
+SUFFIXES = (".ase", ".aseprite", ".json")
+"""Those of the files that hold tags or named frames."""
+_PART = re.compile(f"(.*?(?:{'|'.join(map(re.escape, SUFFIXES))}))#(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def split_name(name: str | Path) -> tuple[str | Path, str | None]:

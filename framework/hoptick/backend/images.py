@@ -6,6 +6,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
+from hoptick import art
 from hoptick.errors import GameError
 
 MOST_PIXELS = 2**27
@@ -76,8 +77,10 @@ def from_pillow(image: Image.Image) -> pygame.Surface:
     return pygame.image.frombuffer(pixels, image.size, "BGRA").copy()
 
 
-def read(path: Path, svg_size: tuple[int, int] | None = None) -> pygame.Surface:
-    """Read a picture file. An SVG file is drawn at `svg_size`, if that is given."""
+def read(path: Path, svg_size: tuple[int, int] | None = None, frame: int = 0) -> pygame.Surface:
+    """Read one frame of a picture file. An SVG file is drawn at `svg_size`, if that is given."""
+    if (file := art.read(path)) is not None:
+        return from_pillow(file.image(frame))
     try:
         data = io.BytesIO(path.read_bytes())
         if svg_size:

@@ -35,7 +35,7 @@ class Rasterizer:
     """
 
     def __init__(self) -> None:
-        self._files = ByteCache[tuple[Path, Size | None], pygame.Surface](
+        self._files = ByteCache[tuple[Path, Size | None, int], pygame.Surface](
             256 * MEGABYTE, images.weight
         )
         self._images = ByteCache[Image, pygame.Surface](64 * MEGABYTE, images.weight)
@@ -48,8 +48,8 @@ class Rasterizer:
             self._files.clear()
             self._fonts.clear()
 
-    def file_size(self, path: Path) -> Size:
-        return self._file(path).size
+    def file_size(self, path: Path, frame: int = 0) -> Size:
+        return self._file(path, frame=frame).size
 
     def text_size(self, glyphs: Glyphs) -> Size:
         return self.surface(glyphs).size
@@ -99,12 +99,12 @@ class Rasterizer:
             case Collage():
                 return self._collage(image)
 
-    def _file(self, path: Path, svg_size: Size | None = None) -> pygame.Surface:
-        return self._files.fetch((path, svg_size), lambda key: images.read(*key))
+    def _file(self, path: Path, svg_size: Size | None = None, frame: int = 0) -> pygame.Surface:
+        return self._files.fetch((path, svg_size, frame), lambda key: images.read(*key))
 
     def _cut(self, image: FileImage) -> pygame.Surface:
         path, size = image.path, image.size
-        sheet = self._file(path)
+        sheet = self._file(path, frame=image.frame)
         left, top, width, height = image.source or (0, 0, *sheet.size)
         is_svg, zoom = path.suffix.lower() == ".svg", 1.0
         if not is_svg and any(side % 1 for side in (left, top, width, height)):

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from hoptick import levels
+from hoptick import art, levels
 from hoptick.cli.sources import HOLE, ROOT, Sources, package_folder, words_of
 from hoptick.errors import GameError
 from hoptick.world import Game
@@ -161,7 +161,7 @@ class _Search:
         return {path for path in _walk(folder) if path.suffix.lower() in MEDIA}
 
     def _follow(self, path: Path, starts: set[Path]) -> Iterator[Path]:
-        """The files that a map needs, or that a file of text names."""
+        """The files that a map or an atlas needs, or that a file of text names."""
         suffix = path.suffix.lower()
         if suffix in levels.SUFFIXES:
             with contextlib.suppress(
@@ -169,6 +169,9 @@ class _Search:
             ):  # Not every .json is a map. Levels are tried later.
                 for each in levels.read_maps(path):
                     yield from levels.needed_files(each)
+        if suffix == ".json":
+            with contextlib.suppress(GameError):  # Not every .json is an atlas either.
+                yield from atlas.needs if (atlas := art.read(path)) else ()
         if suffix in DATA | {".tsx", ".tsj", ".tx", ".tj", ".tiled-project"}:
             with path.open(encoding="utf-8-sig", errors="replace") as file:
                 text = file.read(_MOST_BYTES_SEARCHED)
@@ -182,7 +185,7 @@ class _Search:
             pattern = HOLE + pattern
         if not re.search(rf"/|\.[\w{HOLE}]", pattern):
             return  # A legend's "*" or "key" and a label's f"{name}" are no names of files.
-        pattern = re.sub(r"(?<=\.ldtk)#.*", "", pattern)
+        pattern = re.sub(r"(?<=\.ldtk)#.*", "", str(art.split_name(pattern)[0]))
         has_suffix = _LITERAL_SUFFIX.search(pattern) or not _WILD.search(pattern)
         for path in filter(Path.is_file, self._paths(pattern, starts)):
             suffix = path.suffix.lower()
@@ -248,6 +251,7 @@ def _names_in(text: str) -> set[str]:
     """What looks like the name of a usable file in JSON, XML, CSV or plain text."""
     names = {each.strip() for each in re.split(r"""["\n,;\t<>=]|: """, text) if "." in each}
     names |= {word.strip("'()[]") for each in names for word in each.split()}
+    names = {str(art.split_name(each)[0]) for each in names}
     usable = {each for each in names if each.lower().endswith((*MEDIA, *DATA))}
     for name in list(usable):
         with contextlib.suppress(ValueError):

@@ -11,7 +11,7 @@ from hoptick.devtools.timeline import Timeline
 from hoptick.devtools.watching import Watcher
 from hoptick.world import arguments, outlines
 
-_PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+_PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".ase", ".aseprite")
 _MEDIA = (*_PICTURES, ".ttf", ".otf", ".wav", ".ogg", ".mp3", ".flac")
 _SOURCES = (".py", *levels.SUFFIXES)
 
@@ -33,7 +33,7 @@ class LiveReload:
         """Whether a file of the game has been saved since this was last asked."""
         self._follow_level()
         if saved := self._watcher.saved():
-            known = self._code.files() | self._level_files
+            known = self._code.files() | self._level_files | self._atlases()
             # Logs, saves and tests look like levels and code, so those count only if they were
             # read. But after a bad edit, the mend may lie in a file that never has been.
             suffixes = _MEDIA + _SOURCES if self.unloaded else _MEDIA
@@ -52,12 +52,16 @@ class LiveReload:
             cache.forget()
         with self._code.reloaded(changed) as game:
             yield from self._timeline.switch(game, live=live)
-        self._on_reload(any(path.suffix.lower() in _MEDIA for path in changed))
+        self._on_reload(any(path.suffix.lower() in (*_MEDIA, ".json") for path in changed))
         self.unloaded -= changed
         self._watcher.cover(game.library.folders)
 
     def close(self) -> None:
         self._watcher.close()
+
+    def _atlases(self) -> set[Path]:
+        used = self._timeline.game.library._files_used()
+        return {path.resolve() for path in used if path.suffix.lower() == ".json"}
 
     def _follow_level(self) -> None:
         run = self._timeline.run

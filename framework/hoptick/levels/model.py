@@ -118,6 +118,8 @@ class TileArt:
     """Collision shapes, measured from the top-left corner of the unflipped tile."""
     nine_slice: NineSlice | None = None
     """If it is set, `source` is first grown in this way."""
+    frame: int = 0
+    """Which frame of `image` it shows, for a file that has several."""
 
 
 class Tile(NamedTuple):

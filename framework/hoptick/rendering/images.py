@@ -26,6 +26,8 @@ class FileImage(NamedTuple):
     size: Size
     color_key: tuple[int, ...] | None = None
     """Pixels of this colour are transparent."""
+    frame: int = 0
+    """Which frame of the file it is part of, for a file that has several."""
 
 
 class Drawing(NamedTuple):
@@ -116,7 +118,7 @@ class Stamp:
 class Measurer(Protocol):
     """What layout has to ask of a back end."""
 
-    def file_size(self, path: Path) -> Size:
+    def file_size(self, path: Path, frame: int = 0) -> Size:
         """Return the size of a picture file. Raises `GameError` if it cannot be read."""
 
     def text_size(self, glyphs: Glyphs) -> Size:

@@ -8,9 +8,9 @@ from hoptick.rendering.images import Stamp
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, faded
 from hoptick.scene import Scene
+from hoptick.scene.clips import Cel
 from hoptick.scene.colors import WHITE, Rgba
 from hoptick.scene.particles import Burst
-from hoptick.scene.pictures import Cel
 
 _ALPHA_STEPS = 15
 

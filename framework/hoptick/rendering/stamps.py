@@ -17,8 +17,8 @@ from hoptick.rendering.images import (
     flipped,
 )
 from hoptick.scene import Color, Visual
+from hoptick.scene.clips import Cel
 from hoptick.scene.colors import WHITE, Rgba, rgba
-from hoptick.scene.pictures import Cel
 from hoptick.scene.visual import Blend
 
 _ALPHA_STEPS = 51
@@ -140,7 +140,7 @@ class Stamps:
             self._last_sizes[cel] = width, height
         if width * height > _MAX_ENLARGED_PIXELS and not is_svg:
             width, height = min(width, math.ceil(own_width)), min(height, math.ceil(own_height))
-        image = FileImage(cel.path, cel.source, (width, height), cel.color_key)
+        image = FileImage(cel.path, cel.source, (width, height), cel.color_key, cel.frame)
         return self.of_image(flipped(image, flip), size, paint, smooth, fleeting)
 
     def cel_size(self, cel: Cel) -> tuple[float, float]:
@@ -150,13 +150,13 @@ class Stamps:
 
     def _source_size(self, cel: Cel) -> tuple[float, float]:
         assert cel.path is not None
-        return cel.source[2:] if cel.source else self.measurer.file_size(cel.path)
+        return cel.source[2:] if cel.source else self.measurer.file_size(cel.path, cel.frame)
 
     def _nine_sliced(self, key: tuple[Cel, Size, Flip, Paint, bool]) -> Stamp:
         cel, size, flip, paint, smooth = key
         assert cel.path is not None and cel.nine_slice is not None
         width, height = map(round, self._source_size(cel))
-        picture = FileImage(cel.path, cel.source, (width, height), cel.color_key)
+        picture = FileImage(cel.path, cel.source, (width, height), cel.color_key, cel.frame)
         whole = nine_slice.grown(picture, (width, height), cel.nine_slice)
         image = Resized(whole, size[::-1] if Flip.DIAGONAL in flip else size)
         return new_stamp(flipped(image, flip), size, paint, smooth)

@@ -14,7 +14,7 @@ from hoptick.rendering.images import Collage, Size, Stamp
 from hoptick.rendering.stamps import PLAIN, Paint, Stamps, faded, new_stamp
 from hoptick.rendering.tile_layout import Layout, Placed, layout_of
 from hoptick.rendering.tile_text import TextArt
-from hoptick.scene import pictures
+from hoptick.scene import clips, pictures
 from hoptick.scene.colors import Rgba
 
 _CHUNK_PX = 256
@@ -49,7 +49,7 @@ class _Live(NamedTuple):
     """A tile that is animated, or that lies over one, and so is drawn for each frame."""
 
     placed: Placed
-    clip: pictures.Clip
+    clip: clips.Clip
     tint: Rgba
     stamps: dict[int, Stamp | None]
     """By the number of the frame."""
@@ -221,14 +221,14 @@ class TileMaps:
 
     def _live_stamp(self, live: _Live, paint: Paint, seconds: float) -> Stamp | None:
         placed, clip, tint, stamps = live
-        frame = clip.frame_at(seconds + pictures.NUDGE) if clip.seconds else 0
+        frame = clip.frame_at(seconds + clips.NUDGE) if clip.seconds else 0
         if frame not in stamps:
             size = placed.width, placed.height
             stamps[frame] = self._stamp(placed.tile, clip.cels[frame], size, tint, paint)
         return stamps[frame]
 
     def _stamp(
-        self, tile: Tile, cel: pictures.Cel, size: Size, tint: Rgba, paint: Paint
+        self, tile: Tile, cel: clips.Cel, size: Size, tint: Rgba, paint: Paint
     ) -> Stamp | None:
         tint = faded(tint, tile.alpha * paint.tint[3] / 255, steps=255)
         paint = Paint(tint, paint.blend, paint.flash, as_in_tiled=True)

@@ -3,12 +3,12 @@
 import fnmatch
 import itertools
 import re
-import unicodedata
 from collections import deque
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any
 
+from hoptick.art import composed, natural_order
 from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.errors import GameError, unknown
 from hoptick.scene import media
@@ -50,6 +50,10 @@ class Assets:
             self._checked.add((glob, kind))
         return found
 
+    def _files_used(self) -> set[Path]:
+        """Return the files that names have led to so far."""
+        return {path for paths in self._found.values() for path in paths}
+
     def forget(self) -> None:
         """Look at the folders afresh from now on."""
         self._clips.clear()
@@ -64,14 +68,14 @@ class Assets:
             if not Path(name).is_file():
                 raise GameError(f"{name}: there is no such file")
             return (Path(name),)
-        parts = [part for part in re.split(r"[/\\]", _composed(name)) if part not in ("", ".")]
+        parts = [part for part in re.split(r"[/\\]", composed(name)) if part not in ("", ".")]
         for _ in range(2):
             for folder in self.folders:
                 paths = [folder]
                 for part in parts:
                     paths = [match for path in paths for match in self._matches(path, part)]
                 if files := [path for path in paths if path.is_file()]:
-                    return tuple(sorted(files, key=_natural))
+                    return tuple(sorted(files, key=lambda path: natural_order(path.as_posix())))
             self._listings.clear()  # the file may be newer than they are
         raise self._missing(name)
 
@@ -94,7 +98,7 @@ class Assets:
                 paths = sorted(folder.iterdir())
             except OSError:
                 paths = []
-            self._listings[folder] = {_composed(path.name): path for path in paths}
+            self._listings[folder] = {composed(path.name): path for path in paths}
         return self._listings[folder]
 
     def _names(self) -> Iterator[str]:
@@ -118,12 +122,3 @@ class Assets:
         else:
             return GameError(f"{unknown('asset', name, names)} ({where})")
         return GameError(f"unknown asset {name!r}: {hint} ({where})")
-
-
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)  # macOS may store an accent as its own character
-
-
-def _natural(path: Path) -> list[str | int]:
-    parts = re.split(r"(\d+)", path.as_posix())
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)]

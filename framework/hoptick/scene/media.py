@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
+from hoptick import art
 from hoptick.errors import GameError
 
 Kind: TypeAlias = Literal["picture", "sound", "font"]
@@ -45,6 +46,9 @@ _FORMATS: dict[Kind, _Formats] = {
 
 def check(path: Path, kind: Kind) -> None:
     """Raise `GameError` unless the file begins as a file of this kind does."""
+    if kind == "picture" and path.suffix.lower() in art.SUFFIXES:
+        art.read(path)
+        return
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)

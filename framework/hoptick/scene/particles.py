@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import NamedTuple, get_args
 
 from hoptick.errors import GameError, unknown
+from hoptick.scene.clips import Cel
 from hoptick.scene.colors import Color, Rgba, rgba
-from hoptick.scene.pictures import Cel, Picture, frozen
+from hoptick.scene.pictures import Picture, frozen
 from hoptick.scene.visual import Blend
 
 MOST_PARTICLES = 10_000

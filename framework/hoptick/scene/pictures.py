@@ -1,20 +1,19 @@
 """From the ways of naming a picture to a list of frames."""
 
-import bisect
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, cast
+from typing import TypeAlias, cast
 from xml.etree import ElementTree
 
+from hoptick import art
 from hoptick.errors import GameError
-from hoptick.levels import Flip, NineSlice, Tile
+from hoptick.levels import Tile
 from hoptick.scene.assets import Assets
+from hoptick.scene.clips import Cel, Clip
 
-NUDGE = 1e-9
-"""Added to a position in a clip, so that rounding never makes a frame a tick late."""
+DEFAULT_FPS = 10
 
 
 @dataclass(frozen=True)
@@ -41,39 +40,6 @@ class Sheet:
 Picture: TypeAlias = str | Path | Tile | Sheet | Sequence[str | Path | Sheet]
 
 
-class Cel(NamedTuple):
-    """One frame of a picture."""
-
-    path: Path | None
-    source: tuple[float, float, float, float] | None = None
-    size: tuple[float, float] | None = None
-    """In world px, before `flip`. None is the size of the file."""
-    color_key: tuple[int, ...] | None = None
-    flip: Flip = Flip.NONE
-    nine_slice: NineSlice | None = None
-
-
-class Clip(NamedTuple):
-    cels: tuple[Cel, ...]
-    seconds: tuple[float, ...] = ()
-    """How long each lasts, if the picture itself says so."""
-
-    @property
-    def length(self) -> float:
-        """How long one pass is: in seconds if the clip has its own timing, or else in frames."""
-        return sum(self.seconds) or len(self.cels) or 1
-
-    def frame_at(self, position: float, loop: bool = True) -> int:
-        """Return the number of the frame that shows at `position`, in the units of `length`."""
-        if len(self.cels) < 2:
-            return 0
-        if loop:
-            position %= self.length
-        if self.seconds:
-            position = bisect.bisect(list(itertools.accumulate(self.seconds)), position)
-        return min(int(position), len(self.cels) - 1)
-
-
 def frozen(picture: Picture) -> Picture:
     """`picture` in a form that compares and hashes."""
     if isinstance(picture, (str, Path, Sheet, tuple)):  # a Tile is a tuple too
@@ -96,14 +62,15 @@ def tile_clip(tile: Tile) -> Clip:
     animation = tile.art.animation
     cels = tuple(
         Cel(
-            art.image,
-            art.source,
-            tile.size or (art.width, art.height),
-            art.color_key,
+            each.image,
+            each.source,
+            tile.size or (each.width, each.height),
+            each.color_key,
             tile.flip,
-            art.nine_slice,
+            each.nine_slice,
+            each.frame,
         )
-        for art in [frame.art for frame in animation] or [tile.art]
+        for each in [frame.art for frame in animation] or [tile.art]
     )
     seconds = tuple(frame.seconds for frame in animation)
     return Clip(cels, seconds if any(seconds) else ())
@@ -111,20 +78,77 @@ def tile_clip(tile: Tile) -> Clip:
 
 def _read_clip(picture: Picture, assets: Assets) -> Clip:
     if isinstance(picture, str | Path):
-        cels = [Cel(path) for path in assets.frames(picture, "picture")]
-    elif isinstance(picture, Sheet):
-        cels = _sheet_cels(picture, assets.path(picture.name, "picture"))
+        return _named_clip(picture, assets)
+    if isinstance(picture, Sheet):
+        found = Clip(tuple(_sheet_cels(picture, sheet_cel(picture.name, assets))))
     else:
-        parts = cast("Sequence[Picture]", picture)
-        cels = [cel for part in parts for cel in clip(frozen(part), assets).cels]
-    if not cels:
+        found = _joined([clip(frozen(part), assets) for part in cast("Sequence[Picture]", picture)])
+    if not found.cels:
         raise GameError(f"the picture {picture!r} has no frames")
-    return Clip(tuple(cels))
+    return found
 
 
-def _sheet_cels(sheet: Sheet, path: Path) -> list[Cel]:
+def _named_clip(name: str | Path, assets: Assets) -> Clip:
+    """Return the frames of the files that match a name, or of the part after its `#`."""
+    glob, part = art.split_name(name)
+    if part is None and isinstance(name, str) and re.search(r"\.(gif|png|webp|svg)#[^.]*$", name):
+        raise GameError(f"{name!r}: only Aseprite files and atlases have parts to name after a #")
+    clips: list[Clip] = []
+    searched: list[art.Art] = []
+    covered: set[Path] = set()  # each file of a multipack brings the others with it
+    for path in assets.frames(glob, "picture"):
+        if path in covered:
+            continue
+        if (file := art.read(path)) is None:
+            clips.append(Clip((Cel(path),)))
+            continue
+        covered.update(file.needs)
+        searched.append(file)
+        if found := file.find(part):
+            frames = [(number, file.frames[number]) for number in found.frames]
+            cels = tuple(Cel(path, size=frame.size, frame=number) for number, frame in frames)
+            seconds = _timing([frame.seconds for _, frame in frames])
+            clips.append(Clip(cels, seconds, found.loops, (file.slices,) * len(cels)))
+    if not clips:
+        raise searched[0].missing(part or "")
+    whole = _joined(clips)
+    if part is None or len(clips) == 1 or whole.seconds:
+        return whole
+    # A packer spreads the frames of an animation over its files in any order.
+    files = {file.path: file for file in searched}
+    names = {cel: files[cel.path].frames[cel.frame].name for cel in whole.cels if cel.path}
+    return Clip(tuple(sorted(whole.cels, key=lambda cel: art.natural_order(names[cel]))))
+
+
+def _joined(clips: Sequence[Clip]) -> Clip:
+    """Return one clip that shows these in turn."""
+    if len(clips) == 1:
+        return clips[0]
+    return Clip(
+        tuple(cel for each in clips for cel in each.cels),
+        _timing([seconds for each in clips for seconds in each.seconds or [None] * len(each.cels)]),
+        not clips or clips[-1].loops,
+        tuple(slices for each in clips for slices in each.slices or [{}] * len(each.cels)),
+    )
+
+
+def _timing(seconds: Sequence[float | None]) -> tuple[float, ...]:
+    """Give every frame a duration if any has one."""
+    if not any(seconds):
+        return ()
+    return tuple(1 / DEFAULT_FPS if each is None else each for each in seconds)
+
+
+def sheet_cel(name: str | Path, assets: Assets) -> Cel:
+    """Return the picture that a sheet is cut from: the first frame, if its file has several."""
+    assets.path(art.split_name(name)[0])  # refuses a name that matches several files
+    return clip(name, assets).cels[0]
+
+
+def _sheet_cels(sheet: Sheet, cel: Cel) -> list[Cel]:
     (width, height), margin, gap = sheet.frame_size, sheet.margin, sheet.spacing
-    whole = _measure(path)
+    path = cast("Path", cel.path)
+    whole = cast("tuple[int, int]", cel.size or _measure(path))
     lefts = range(margin, whole[0] - width + 1, width + gap)
     tops = range(margin, whole[1] - height + 1, height + gap)
     count = len(lefts) * len(tops)
@@ -136,7 +160,8 @@ def _sheet_cels(sheet: Sheet, path: Path) -> list[Cel]:
                 f" hold {count} frames of {width} x {height}, counted from 0"
             )
         row, column = divmod(index, len(lefts))
-        cels.append(Cel(path, (lefts[column], tops[row], width, height), (width, height)))
+        source = lefts[column], tops[row], width, height
+        cels.append(cel._replace(source=source, size=(width, height)))
     return cels
 
 

@@ -2,13 +2,16 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import overload
 
 from hoptick import levels
 from hoptick.levels import Area, Grid, TileArt
 from hoptick.levels.grid import Block
+from hoptick.levels.model import Frame
 from hoptick.scene import Assets
+from hoptick.scene.pictures import DEFAULT_FPS, clip, sheet_cel
 from hoptick.world.legend import EdgeSheet, Tile
 
 Look = tuple[str | Path | EdgeSheet, int]
@@ -53,12 +56,15 @@ def dress(
 
 def _art(look: Look, cell: tuple[int, int], library: Assets) -> TileArt:
     picture, index = look
-    if not isinstance(picture, EdgeSheet):
-        return TileArt(library.path(picture, "picture"), None, *cell)
-    px = picture.tile_px
-    return TileArt(
-        library.path(picture.name, "picture"), (index % 4 * px, index // 4 * px, px, px), *cell
-    )
+    if isinstance(picture, EdgeSheet):
+        px, cel = picture.tile_px, sheet_cel(picture.name, library)
+        return TileArt(cel.path, (index % 4 * px, index // 4 * px, px, px), *cell, frame=cel.frame)
+    frames = clip(picture, library)
+    first, *others = arts = [TileArt(cel.path, None, *cell, frame=cel.frame) for cel in frames.cels]
+    if not others:
+        return first
+    seconds = frames.seconds or [1 / DEFAULT_FPS] * len(arts)
+    return replace(first, animation=tuple(map(Frame, arts, seconds)))
 
 
 class _Codes(Sequence[int]):

@@ -5,6 +5,8 @@ import itertools
 from collections.abc import Iterator
 
 from hoptick import levels
+from hoptick.art import read as read_art
+from hoptick.errors import GameError
 from hoptick.levels import Box, MapObject, Point, Polygon, TileArt
 from hoptick.levels.shapes import corners, placed
 from hoptick.physics import Block
@@ -80,9 +82,10 @@ def _measured_slope(art: TileArt) -> list[tuple[float, float]] | None:
         return None
     left, top, width, height = map(round, art.source or (0, 0, art.width, art.height))
     try:
-        with Image.open(art.image) as sheet:
+        file = read_art(art.image)
+        with file.image(art.frame) if file else Image.open(art.image) as sheet:
             picture = sheet.crop((left, top, left + width, top + height)).convert("RGBA")
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except (GameError, OSError, ValueError, Image.DecompressionBombError):
         return None  # it stays a whole block; drawing it will say what is wrong with the picture
     tops = []
     for x in (0, width - 1):

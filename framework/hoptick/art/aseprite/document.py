@@ -25,7 +25,7 @@ class TileMap(NamedTuple):
 
 class Tileset(NamedTuple):
     tile_size: tuple[int, int]
-    count: int
+    tile_count: int
     pixels: Pixels | None
     """All the tiles in one column, or None if they are in another file."""
     first_is_empty: bool

@@ -110,7 +110,7 @@ class _Painter:
         made: dict[int, Image.Image] = {}
         for index, value in enumerate(values):
             number = value & tiles.number_mask
-            if number >= tileset.count or (number == 0 and tileset.first_is_empty):
+            if number >= tileset.tile_count or (number == 0 and tileset.first_is_empty):
                 continue
             x = cel.x + index % tiles.size[0] * width
             y = cel.y + index // tiles.size[0] * height

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hoptick.art import SUFFIXES
+from hoptick.art import read as read_art
 from hoptick.levels import limits
 from hoptick.levels.files import Flaw, blame, find
 from hoptick.levels.model import Color, Flip, Frame, MapObject, Point, Tile, TileArt
@@ -54,6 +56,8 @@ def _measure(path: Path) -> tuple[int, int] | None:
     from PIL import Image
 
     try:
+        if path.suffix.lower() in SUFFIXES and (file := read_art(path)):
+            return file.frames[0].size
         with (
             warnings.catch_warnings(action="ignore"),
             Image.open(path, formats=_BITMAP_FORMATS) as image,
