@@ -56,7 +56,7 @@ async def draw(folder):
             with world.showing(*marks, Text(caption, 18, INK, x=48, y=24, origin=(0, 0.5))):
                 world.camera.view = world.map.width * ZOOM, world.map.height * ZOOM
                 world.camera.zoom = ZOOM
-                world.aim()
+                world._follow_hero()
                 sim.picture(folder / f"tutorial-{number}.png")
 
 

@@ -10,7 +10,7 @@ from hoptick import lazy
 
 if TYPE_CHECKING:
     from hoptick.app import App
-    from hoptick.errors import GameError
+    from hoptick.errors import BehaviourError, GameError
     from hoptick.launch import play
     from hoptick.physics import Body, Platform, Sensor, Surface
     from hoptick.scene import (
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
         Text,
         View,
     )
-    from hoptick.scheduler import BehaviourError, open_stage
+    from hoptick.scheduler import open_stage
     from hoptick.waits import (
         Condition,
         Duration,

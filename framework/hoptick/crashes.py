@@ -4,12 +4,11 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from hoptick.errors import GameError
+from hoptick.errors import BehaviourError, GameError
 from hoptick.files import plain_name, unused
 from hoptick.project import replay_command
 from hoptick.replay import DiffersError, Replay, Run, write_recording
-from hoptick.replay.twice import is_game_code
-from hoptick.scheduler import BehaviourError
+from hoptick.replay.determinism import is_game_code
 
 
 def slug(level: str) -> str:
@@ -19,7 +18,7 @@ def slug(level: str) -> str:
 
 def keep_crash(run: Run | None, error: BaseException) -> None:
     """If a tick of this run raised `error`, write its recording and note how to replay it."""
-    if run is None or not run.crashed or isinstance(run, Replay):
+    if run is None or not run._crashed or isinstance(run, Replay):
         return
     name = f"crash-{slug(run.recording.level)}.json"
     try:

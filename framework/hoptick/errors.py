@@ -4,11 +4,19 @@ import difflib
 import re
 from collections.abc import Iterable
 
-_MOST_NAMES_LISTED = 20
+_MAX_NAMES_LISTED = 20
 
 
 class GameError(Exception):
     """Bad input, such as a wrong name or a damaged file. The message is one clear line."""
+
+
+class BehaviourError(Exception):
+    """A behaviour failed. The message names it; `__cause__` is what it raised."""
+
+
+class MistakeError(GameError):
+    """The framework was used in a way that cannot work. The message gives the likely fix."""
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> GameError:
@@ -17,7 +25,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> GameError:
     if near := difflib.get_close_matches(str(name).casefold(), names, n=3):
         hint = f"did you mean {' or '.join(repr(names[each]) for each in near)}?"
     elif names:
-        listed = list(names.values())[:_MOST_NAMES_LISTED]
+        listed = list(names.values())[:_MAX_NAMES_LISTED]
         hint = f"choose from {', '.join(listed)}{', ...' if len(listed) < len(names) else ''}"
     else:
         hint = "there are none"

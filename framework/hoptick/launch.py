@@ -13,12 +13,12 @@ import trio
 
 from hoptick.app import App
 from hoptick.crashes import slug
-from hoptick.errors import GameError
+from hoptick.errors import BehaviourError, GameError
 from hoptick.files import unused
-from hoptick.project import is_only_wanted
+from hoptick.project import capture_imported_game
 from hoptick.replay import DiffersError, Replay, write_recording
-from hoptick.replay.twice import is_game_code
-from hoptick.scheduler import BehaviourError, Stage, open_stage
+from hoptick.replay.determinism import is_game_code
+from hoptick.scheduler import Stage, open_stage
 from hoptick.scheduler.stage import STALL_SECONDS
 from hoptick.storage import game_folder
 from hoptick.world import Game, Level, World
@@ -45,7 +45,7 @@ def play(
     a game that goes to players: the developer keys then do nothing, and a behaviour that runs for
     long without waiting is never stopped. A bundled game has no tools in any case.
     """
-    if not is_only_wanted(game):
+    if not capture_imported_game(game):
         with exits():
             on_stage(
                 lambda stage: play_on(stage, game, level, hero, watch=watch, tools=tools),
@@ -65,7 +65,7 @@ async def play_on(
     renderer: "RendererName | None" = None,
 ) -> None:
     """Play in a window. With no display, write the level's demo as a GIF instead."""
-    from hoptick.app import film
+    from hoptick.app import export
     from hoptick.backend.window import has_display
 
     game.hero(hero)
@@ -82,7 +82,7 @@ async def play_on(
         if chosen.demo is None:
             raise GameError(f"there is no display, and the level {name!r} has no demo to film")
         path = unused(Path(f"{name}.gif"))
-        film.save_gif(Replay.demo(stage, game, name), path, renderer)
+        export.save_gif(Replay.demo(stage, game, name), path, renderer)
         print(f"There is no display, so the demo of {name} was written to {path} instead.")
         if record is not None:
             print(f"Nothing was played, so {record} was not written.")
@@ -121,7 +121,7 @@ async def show(
         else:
             raise GameError("`watch=True` is one of the tools, so it cannot go with `tools=False`")
     except Exception as error:
-        last = (bench.app if bench else app).last_played
+        last = (bench.app if bench else app)._last_played
         error.recording = last and last.recording  # type: ignore[attr-defined]  # for a crash file
         raise
     finally:
@@ -134,13 +134,13 @@ async def show(
 
 def _record(app: App, path: Path) -> None:
     """Write the last run to `path`, and beside it each earlier one that was finished."""
-    runs = [*app.finishes, *([app.last_played.recording] if app.last_played else [])]
+    runs = [*app._finished_runs, *([app._last_played.recording] if app._last_played else [])]
     if (last := next((each for each in reversed(runs) if each.ticks), None)) is None:
         if sys.exception() is None:
             print(f"hoptick: no level was played, so {path} was not written", file=sys.stderr)
         return
     write_recording(last, path)
-    for recording in app.finishes:
+    for recording in app._finished_runs:
         if recording is not last:
             beside = unused(path.with_stem(f"{path.stem}-{slug(recording.level)}"))
             write_recording(recording, beside)

@@ -96,7 +96,7 @@ def import_game(module_name: str) -> ModuleType:
     return module
 
 
-def is_only_wanted(game: Game) -> bool:
+def capture_imported_game(game: Game) -> bool:
     """Whether the script that would play `game` is being imported for it. If so, it is taken."""
     if _offers:
         _offers[-1].append(game)

@@ -85,7 +85,7 @@ async def test_a_level_saves_in_live_play_but_not_on_recorded_input(sim, launch,
 async def test_nothing_is_saved_while_a_replay_is_shown(sim, launch, tmp_path):
     app = launch(folder=tmp_path)
     await sim.step(5)
-    viewer = app.successor(app.game, None, None)
+    viewer = app._successor(app.game, None, None)
     viewer.begin(Replay(sim.stage, app.game, sim.run.recording))
     assert not bump(viewer) and bump(app)
 
@@ -93,5 +93,5 @@ async def test_nothing_is_saved_while_a_replay_is_shown(sim, launch, tmp_path):
 async def test_saves_outlast_a_rewind_and_by_default_stay_in_memory(launch, data_folder):
     app = launch()
     assert bump(app)
-    assert app.successor(app.game, None, None).storage.open("count", Count).value.n == 1
+    assert app._successor(app.game, None, None).storage.open("count", Count).value.n == 1
     assert not data_folder.exists()

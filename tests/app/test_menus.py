@@ -105,9 +105,9 @@ async def test_a_menu_that_waits_runs_nothing(sim, ask):
     app = ask(LETTERS)
     await sim.type("down")
     await sim.step(30)
-    rounds = app.ui.scheduler.rounds
+    rounds = app.ui._scheduler.rounds
     await sim.step(120)
-    assert app.ui.scheduler.rounds == rounds
+    assert app.ui._scheduler.rounds == rounds
 
 
 async def test_sliders_and_toggles_set_attributes_within_bounds(sim, ask):

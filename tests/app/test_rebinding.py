@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptick.app import load_settings, options, play_levels
-from hoptick.app.keymap import Keymap, is_pad
+from hoptick.app.ui.keymap import Keymap, is_pad
 from hoptick.input import Bindings
 
 KEYS = [{"dash": ("z", "pad x")}, {"left": "j", "jump": "i"}]

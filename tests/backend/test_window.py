@@ -4,7 +4,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from hoptick.backend import devices
+from hoptick.backend import sdl_events
 from hoptick.backend.events import Control, FocusLost, Pointer, Quit, Unplugged
 from hoptick.backend.window import Window, has_display
 from hoptick.input.names import CONTROLS
@@ -29,7 +29,12 @@ def send(window):
 
 
 def test_the_backend_gives_exactly_the_listed_controls():
-    tables = devices.KEYS, devices.MOUSE_BUTTONS, devices.PAD_BUTTONS, *devices.PAD_AXES.values()
+    tables = (
+        sdl_events.KEYS,
+        sdl_events.MOUSE_BUTTONS,
+        sdl_events.PAD_BUTTONS,
+        *sdl_events.PAD_AXES.values(),
+    )
     names = {name for table in tables for name in table.values()}
     assert names | {f"wheel {way}" for way in ("up", "down", "left", "right")} == CONTROLS
 

@@ -34,9 +34,9 @@ from hoptick.project import find_game
 from hoptick.replay import read_recording
 
 SECONDS = 60
-LEAST_SPEEDUP = 120
+MIN_SPEEDUP = 120
 RELOADS = 100
-MOST_GROWTH = 0.02
+MAX_GROWTH = 0.02
 REPEATS = 7
 
 
@@ -74,7 +74,7 @@ def report(name, seconds, samples):
         f"{name}: {middle * 1000:.0f} ms, {seconds / middle:.0f} times real time; "
         f"longest frame {longest * 1000:.0f} ms"
     )
-    return seconds / middle >= LEAST_SPEEDUP
+    return seconds / middle >= MIN_SPEEDUP
 
 
 def memory():
@@ -90,7 +90,7 @@ async def measure(stage, level, file):
     app.begin()
     inputs = list(demo.snapshots())[:-1]  # short of the goal, where the flow would move on
     for tick in range(SECONDS * game.rate):
-        app.run.advance(inputs[tick] if tick < len(inputs) else NO_INPUT)
+        app.run._advance(inputs[tick] if tick < len(inputs) else NO_INPUT)
     print(f"{level}: {len(app.run.world.entities)} entities at tick {app.run.world.tick}")
     with (
         Window("rewind", WINDOW_SIZE) as window,
@@ -111,7 +111,7 @@ async def measure(stage, level, file):
             reload(loop, file)
         after = memory()
         print(f"{RELOADS} reloads: from {before:,} blocks on Python's heap to {after:,}")
-    return good and after < before * (1 + MOST_GROWTH)
+    return good and after < before * (1 + MAX_GROWTH)
 
 
 def main():

@@ -24,7 +24,7 @@ from hoptick import (
     whenever,
 )
 from hoptick.physics import Block
-from hoptick.replay.clues import clue
+from hoptick.replay.divergence import checksums
 
 CASES = {}
 PICTURE = "things/coin_*.svg"
@@ -274,7 +274,7 @@ def hashing(world, places):
 @case("clue of a recorded tick")
 def recording(world, places):
     fill(world, places, Monster)
-    return lambda: clue(world)
+    return lambda: checksums(world)
 
 
 @case("particles: a burst, undrawn")

@@ -13,7 +13,7 @@ from wide_cases import CASES
 from hoptick.launch import on_stage
 
 SIZES = (10, 1000, 10_000)
-MOST_GROWTH = 3.0
+MAX_GROWTH = 3.0
 """Of the cost for each entity, from 1,000 to 10,000. A quadratic cost grows by 10."""
 WARM_UP_SECONDS, ROUND_SECONDS, ROUNDS = 0.15, 0.05, 2
 
@@ -54,7 +54,7 @@ def print_tables(words: list[str], folder: Path) -> list[str]:
 
     def scaling(name: str, times: list[float]) -> None:
         growth = times[-1] / times[-2]
-        fault = f"{growth:.1f} times the cost each" if growth > MOST_GROWTH else ""
+        fault = f"{growth:.1f} times the cost each" if growth > MAX_GROWTH else ""
         row(name, "".join(f"{each * 1e6:10.2f}" for each in times), fault)
 
     if wanted("tools", *CASES):

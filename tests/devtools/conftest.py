@@ -49,7 +49,7 @@ class Desk:
     def states(self, count):
         """Play, and give the hash of each tick by its number."""
         found = {self.tick: self.world.state()}
-        self.run.observers.append(lambda world: found.update({world.tick: world.state()}))
+        self.run._observers.append(lambda world: found.update({world.tick: world.state()}))
         self.ticks(count)
         return found
 
@@ -81,7 +81,7 @@ class Desk:
 
     def scrub_to(self, tick):
         width, height = self.loop.window.surface.size
-        self.click(12 + (width - 24) * tick / self.bench.timeline.tape.ticks, height - 30)
+        self.click(12 + (width - 24) * tick / self.bench.timeline.recording.ticks, height - 30)
 
     def save(self, path, old, new):
         """Edit a file, and wait until the game has taken the edit or refused it."""

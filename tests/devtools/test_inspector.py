@@ -5,9 +5,9 @@ import time
 import pygame
 
 from hoptick import Entity, Game, Level, all_of, tick, ticks
-from hoptick.devtools import colors
-from hoptick.devtools.inspector import Probe
-from hoptick.devtools.probes import attached
+from hoptick.devtools.panels import colors
+from hoptick.devtools.panels.inspector import Probe
+from hoptick.devtools.panels.probes import attached
 from hoptick.project import find_game
 from hoptick.rendering import viewport
 

@@ -11,7 +11,7 @@ import pytest
 
 from hoptick import Level
 from hoptick.backend import events
-from hoptick.devtools.transcript import literal
+from hoptick.devtools.testgen import literal
 from hoptick.project import find_game
 from hoptick.world.drop_in import DropIn
 
@@ -125,7 +125,7 @@ async def test_no_file_is_overwritten_and_a_rewound_run_ends_where_it_stands(sim
 
 
 async def test_the_mouse_is_kept_if_the_game_reads_it(sim, open_desk, folder):
-    with open_desk(sim, game=odd_game(folder, "hero.world.snapshot.pointer[0] / 1000")) as desk:
+    with open_desk(sim, game=odd_game(folder, "hero.world._snapshot.pointer[0] / 1000")) as desk:
         desk.post(pygame.MOUSEMOTION, pos=(100, 50))
         desk.ticks(10)
         desk.press("f2")
@@ -140,7 +140,7 @@ async def test_results_of_outside_work_are_written_into_the_test(sim, open_desk,
     with open_desk(sim, game=game) as desk:
         while desk.world.hero.x < 30:
             desk.frames()
-            await desk.world.breathe()
+            await desk.world._checkpoint()
         desk.press("f2")
     await run_written(sim, folder / "tests" / "test_playing_main.py")
     assert sim.hero.x >= 30

@@ -7,8 +7,8 @@ import weakref
 import pytest
 
 from hoptick import GameError, Signal
-from hoptick.devtools import colors
-from hoptick.devtools.tree import describe_world
+from hoptick.devtools.panels import colors
+from hoptick.devtools.panels.tree import describe_world
 from hoptick.project import find_game
 
 
@@ -90,7 +90,7 @@ async def test_a_bad_edit_is_shown_and_the_last_good_version_goes_on(
         assert message in capsys.readouterr().err
         desk.ticks(5)
         assert (desk.run, desk.tick, sys.modules["frog"]) == (good, 80, module)
-        assert len(sim.stage.schedulers) == 2
+        assert len(sim.stage._schedulers) == 2
         desk.write(pond / name, text)
         assert (desk.tick, desk.bench.error) == (80, [])
 

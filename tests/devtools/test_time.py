@@ -6,7 +6,8 @@ import pygame
 import pytest
 
 from hoptick import Body, Entity, Game, Level, tick, ticks
-from hoptick.devtools import colors, workbench
+from hoptick.devtools import workbench
+from hoptick.devtools.panels import colors
 from hoptick.input.holds import Hold, feed
 from hoptick.project import find_game
 from hoptick.replay import Replay, Run
@@ -65,7 +66,7 @@ async def test_rewinding_to_any_tick_gives_the_hash_it_first_had(sim, open_desk,
             assert (desk.tick, desk.world.state()) == (number, states[number])
         desk.press("f6")
         assert desk.tick == 0
-        assert len(sim.stage.schedulers) == 3  # the menus, the run as played, and the one shown
+        assert len(sim.stage._schedulers) == 3  # the menus, the run as played, and the one shown
 
 
 async def test_scrubbing_keeps_the_future_until_play_goes_on(sim, open_desk, level):
@@ -81,7 +82,7 @@ async def test_scrubbing_keeps_the_future_until_play_goes_on(sim, open_desk, lev
         assert desk.world.state() == states[51]
         desk.press("f5")
         desk.ticks(3)
-        assert desk.bench.timeline.tape.ticks == 54
+        assert desk.bench.timeline.recording.ticks == 54
 
 
 async def test_dragging_the_bar_and_holding_a_step_key_both_scrub(sim, open_desk, level):
@@ -157,7 +158,7 @@ async def test_the_flow_follows_the_run_that_is_played_on(sim, open_desk, pond):
         desk.ticks(220)
         assert [name for name, _ in sys.modules["pond"].finishes] == ["shore"]
         assert desk.world.name == "lily"
-        assert len(sim.stage.schedulers) == 2
+        assert len(sim.stage._schedulers) == 2
 
 
 async def test_going_back_makes_no_sound_and_tells_the_flow_nothing(sim, open_desk, pond):
@@ -233,7 +234,7 @@ async def test_a_long_rerun_shows_progress_and_can_be_closed(sim, open_desk, pon
         desk.post(pygame.QUIT)
         desk.frames()
         assert desk.loop.over
-    assert len(sim.stage.schedulers) == 2
+    assert len(sim.stage._schedulers) == 2
 
 
 async def test_a_replay_can_be_scrubbed_ahead_and_then_goes_on_by_itself(sim, open_desk, level):
@@ -278,23 +279,23 @@ async def test_outside_work_is_not_done_again_by_going_back(sim, open_desk):
     with open_desk(sim, game=Game("P...\n####", Asker)) as desk:
         while desk.world.hero.x == 16:
             desk.frames()
-            await desk.world.breathe()
+            await desk.world._checkpoint()
         desk.ticks(2)
         desk.press("f6")
-        await desk.world.breathe()
+        await desk.world._checkpoint()
         assert (desk.world.hero.x, calls) == (66, [1])
 
 
 async def test_the_tools_leave_a_run_alone_while_they_are_off(sim, open_desk, level):
     with open_desk(sim, level) as desk:
         desk.ticks(5)
-        assert desk.run.observers == []
+        assert desk.run._observers == []
         desk.press("f1", "f5", "f5")
         desk.ticks(5)
-        assert desk.run.observers
+        assert desk.run._observers
         desk.press("f1")
-        assert desk.run.observers == []
-        fibers = desk.world.scheduler.fibers
+        assert desk.run._observers == []
+        fibers = desk.world._scheduler.fibers
         assert all(fiber.run == fiber.task.context.run for fiber in fibers)
         straight = Run(sim.stage, find_game(), level, seed=7)
         for _ in range(10):

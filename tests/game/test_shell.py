@@ -38,7 +38,7 @@ async def choose(sim, hands, *keys):
 
 async def playing(sim, name):
     app = sim.app
-    await sim.until(lambda: app.run is app.last_played is not None and sim.world.name == name)
+    await sim.until(lambda: app.run is app._last_played is not None and sim.world.name == name)
 
 
 async def finish(sim, tick):
@@ -90,9 +90,9 @@ async def test_a_paused_game_is_idle(sim):
     app = sim.launch("meadow")
     await sim.type("escape")
     await sim.step(30)
-    before = app.ui.scheduler.rounds, sim.tick
+    before = app.ui._scheduler.rounds, sim.tick
     await sim.step(120)
-    assert (app.ui.scheduler.rounds, sim.tick) == before
+    assert (app.ui._scheduler.rounds, sim.tick) == before
 
 
 async def test_every_level_can_be_reached_from_the_title_and_from_a_pause(sim, hands):

@@ -132,7 +132,7 @@ async def test_a_death_is_shown_where_it_happened_before_the_camera_cuts_back(si
     sim.hold("right")
     await sim.until(world.died)
     assert world.camera.x > start + 500
-    assert world.frozen_seconds > 0
+    assert world._frozen_seconds > 0
     assert "sounds/die.wav" in sim.sounds
     await sim.step()
     assert world.camera.x == start

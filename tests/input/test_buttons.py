@@ -11,7 +11,7 @@ from hoptick.input import Bindings, InputQueue
 
 
 def held(queue):
-    return [each.action for each in queue.take().held]
+    return [each.action for each in queue._take().held]
 
 
 def test_a_tap_between_two_ticks_is_a_press_and_then_a_release():

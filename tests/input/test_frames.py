@@ -186,7 +186,7 @@ async def test_a_stall_in_mid_fall_catches_up_only_a_little_and_nothing_tunnels(
 
 async def test_a_replay_has_the_same_hashes_with_and_without_drawing(sim, window):
     loop = window(app := sim.launch(game=GAME))
-    app.run.hashing = True
+    app.run._hashing = True
     for name, down in ("right", True), ("space", True), ("space", False), ("right", False):
         key(name, down)
         run(loop, 0.25, 144)
@@ -227,7 +227,7 @@ async def test_the_pointer_enters_in_view_pixels_whatever_the_windows_size(sim, 
     loop = window(sim.launch(game=GAME))
     loop.handle(events.Pointer(160, 90))
     run(loop, 1 / 60)
-    assert sim.world.snapshot.pointer == (480, 270)
+    assert sim.world._snapshot.pointer == (480, 270)
     assert sim.world.pointer == (sim.world.camera.x, sim.world.camera.y)
 
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from hoptick import Body, Entity, Game, GameError, Level, Signal, race, ticks
 from hoptick.app import menu
+from hoptick.errors import BehaviourError
 from hoptick.input import Bindings, Devices, InputQueue
 from hoptick.replay import Replay, read_recording, write_recording
-from hoptick.scheduler import BehaviourError
 
 ROOM = "#......#\n#.P....#\n########"
 
@@ -157,15 +157,15 @@ def test_whatever_happens_the_level_ends_up_holding_what_the_keys_hold(steps):
     for number, step in enumerate(steps):
         if step == "menu":
             listening = not listening
-            devices.connect(level if listening else None)
+            devices._connect(level if listening else None)
         elif step == "tick":
-            level.take()
+            level._take()
         elif step == "move":
             level.point(number, 0)
         else:
-            devices.change("keyboard", step, 0 if devices.is_down(step) else 1)
-    devices.connect(level)
-    last = [level.take() for _ in range(12)][-1]
+            devices._change("keyboard", step, 0 if devices.is_down(step) else 1)
+    devices._connect(level)
+    last = [level._take() for _ in range(12)][-1]
     down = [control for control in ("space", "w", "mouse left") if devices.is_down(control)]
     wanted = {action for control in down for _, action in bindings.meanings(control)}
     assert {held.action for held in last.held} == wanted and last.pointer == level.pointer

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from hoptick import Body, Entity, Game, GameError, Level, Platform, ticks
+from hoptick.errors import BehaviourError
 from hoptick.moves import (
     AirJumps,
     Buffer,
@@ -21,7 +22,6 @@ from hoptick.moves import (
     Stomp,
     motion,
 )
-from hoptick.scheduler import BehaviourError
 
 FLAT = "." * 40 + "\n" + "\n" * 10 + "P\n" + "#" * 40
 FLOOR = 12 * 32

@@ -27,7 +27,7 @@ class Room(Space):
 
     def put(self, body, x, bottom, owner=None):
         body.feet = x, bottom
-        self.add(body, owner or body)
+        self._add_body(body, owner or body)
         return body
 
     def box(self, left, top, right, bottom):
@@ -35,8 +35,8 @@ class Room(Space):
 
     def run(self, count=1):
         for _ in range(count):
-            self.step(1 / 60)
-            while self.tell_touches():
+            self._step(1 / 60)
+            while self._report_touches():
                 pass
 
 

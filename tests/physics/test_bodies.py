@@ -157,7 +157,7 @@ async def test_touches_are_swept_and_ordered_and_a_crush_is_told(room):
     async def collect():
         async for owner in bullet.touches("coin"):
             seen.append(owner)
-            space.remove(coins[2])
+            space._remove_body(coins[2])
 
     async def suffer():
         await victim.crushed

@@ -49,7 +49,7 @@ async def test_touching_ends_when_the_last_of_the_kind_has_gone(room):
     body = space.put(Sensor(10, 10), 0, 0)
     first, second = (space.put(Sensor(10, 10, category="coin"), x, 0) for x in (-5, 5))
     assert body.touching("coin") and not body.touching("gem")
-    space.remove(first)
+    space._remove_body(first)
     space.run()
     assert body.touching("coin")
     second.teleport(99, 0)
@@ -172,7 +172,7 @@ async def test_widening_on_a_one_way_slope_keeps_a_body_on_it(room):
 async def test_each_setting_changes_the_settings_digest_and_not_the_first_one(room, change):
     space = room()
     body = space.put(Body(8, 8), 0, 0)
-    motions, settings = space.digest(), space.settings_digest()
+    motions, settings = space._digest(), space._settings_digest()
     with body.override(**change):
-        assert space.digest() == motions and space.settings_digest() != settings
-    assert space.settings_digest() == settings
+        assert space._digest() == motions and space._settings_digest() != settings
+    assert space._settings_digest() == settings

@@ -37,11 +37,11 @@ async def test_no_body_enters_terrain_and_the_short_cut_changes_no_bit(room, see
     for _ in range(300):
         stir(space, rng), stir(slow, same)
         for body in slow.bodies:
-            body.room_left = math.inf
+            body._free_left = math.inf
         space.run(), slow.run()
-        assert space.digest() == slow.digest()
+        assert space._digest() == slow._digest()
         for body in space.bodies[:8]:
-            assert not body.buried and 32 < body.x < 480 and 32 < body.y < 320
+            assert not body._buried and 32 < body.x < 480 and 32 < body.y < 320
 
 
 async def test_queries_agree_with_a_search_of_every_body(room):
@@ -83,4 +83,4 @@ async def test_no_polygon_or_pushing_platform_gets_a_body_into_terrain(room, see
             for mover in movers:
                 mover.vx, mover.vy = rng.uniform(-200, 200), rng.uniform(-200, 200)
         space.run()
-        assert not any(body.buried or not 32 < body.y < 320 for body in bodies)
+        assert not any(body._buried or not 32 < body.y < 320 for body in bodies)

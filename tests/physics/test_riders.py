@@ -92,7 +92,7 @@ async def test_a_stack_walks_over_a_hill_and_falls_off_a_cliff_as_one(room, ages
 async def test_a_stack_jumps_until_a_ceiling_stops_its_highest_solid_body(room, ages):
     space = room("#", ".", ".", "#")
     low, high, hero = stack(space, ages, 16, 96)
-    space.remove(hero)
+    space._remove_body(hero)
     low.vy, tops = -500, []
     for _ in range(60):
         space.run()

@@ -59,7 +59,7 @@ def random_level(room, seed, down):
         else:
             body = Platform(70, 10, one_way=number % 2)
         body.teleport(rng.uniform(0, 500), rng.uniform(0, 250) * down)
-        space.add(body, body)
+        space._add_body(body, body)
     return space, rng
 
 

@@ -76,7 +76,7 @@ async def test_in_area_holds_from_edge_to_edge(sim, thing, left, right, first, l
 async def test_an_area_that_nobody_waits_for_is_forgotten(sim, thing):
     waiting = thing.once(thing.body.in_area(0, 0, 1, 1), thing.end)
     await sim.step(2)
-    assert len(thing.world.space.fences) == 1
+    assert len(thing.world.space._triggers) == 1
     waiting.cancel()
     await sim.step(2)
-    assert not thing.world.space.fences and not thing.ended
+    assert not thing.world.space._triggers and not thing.ended

@@ -48,7 +48,7 @@ def test_a_glob_sees_new_files_after_forget(assets, tmp_path):
     assets.frames("hero/walk_*.png")
     (tmp_path / "hero/walk_3.png").touch()
     assert len(assets.frames("hero/walk_*.png")) == 3
-    assets.forget()
+    assets._clear_caches()
     assert len(assets.frames("hero/walk_*.png")) == 4
 
 

@@ -202,7 +202,7 @@ async def test_its_scopes_and_nurseries_go_with_it(sim, thing, count, log, linge
     behaviour = thing.start(script)
     await sim.until(behaviour)
     assert (log, behaviour.result, sim.tick) == ([1 + linger], True, 5)
-    assert not thing.world.scheduler.fibers
+    assert not thing.world._scheduler.fibers
 
 
 async def test_the_scopes_of_whoever_drops_it_stay(sim, thing, count, log):
@@ -241,7 +241,7 @@ async def test_finished_generators_leave_nothing_behind(sim, thing):
 
     thing.start(script)
     await sim.step(50)
-    assert len(thing.world.scheduler.generators.started) == 1
+    assert len(thing.world._scheduler.generators.started) == 1
 
 
 async def test_a_test_a_launched_game_and_a_replay_agree(sim):

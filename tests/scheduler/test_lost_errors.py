@@ -75,7 +75,7 @@ async def test_whoever_woke_the_condition_is_not_blamed(sim, thing, kind):
 async def test_an_error_in_a_tests_condition_is_raised_after_a_whole_tick(sim, world):
     with pytest.raises(ZeroDivisionError):
         await sim.until(condition(lambda: 1 / (3 - world.tick) < 0))
-    assert (world.tick, world.scheduler.moment) == (3, 7)
+    assert (world.tick, world._scheduler.moment) == (3, 7)
 
 
 @pytest.mark.parametrize("test", [True, trio.sleep_forever])
@@ -305,4 +305,4 @@ async def with_a_time_out_in_its_cleanup():
 )
 async def test_an_error_that_the_game_deals_with_is_no_failure(sim, thing, script, way):
     await cut_short(sim, thing, script, way)
-    assert not thing.world.scheduler.fibers
+    assert not thing.world._scheduler.fibers

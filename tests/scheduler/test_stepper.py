@@ -11,7 +11,8 @@ import weakref
 import pytest
 import trio
 
-from hoptick.scheduler import BehaviourError, MistakeError, Scheduler, open_stage
+from hoptick.errors import BehaviourError, MistakeError
+from hoptick.scheduler import Scheduler, open_stage
 from hoptick.scheduler.guards import check_not_compared
 from hoptick.waits import tick, ticks
 

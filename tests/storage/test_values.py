@@ -54,7 +54,7 @@ def round_trip(annotation, value):
     kind, first, second = holding(annotation), Storage(), Storage(tell=pytest.fail)
     with first.open("save", kind).edit() as save:
         save.it = value
-    second.files = first.files
+    second._files = first._files
     return second.open("save", kind).value.it
 
 
@@ -93,7 +93,7 @@ def test_constants_methods_and_derived_attributes_are_no_slips():
             return self.coins > 9
 
     storage, again = Storage(), Storage()
-    again.files = storage.files
+    again._files = storage._files
     with storage.open("save", Save).edit() as save:
         save.coins, save._secret = 10, 4
         assert save.rich

@@ -2,13 +2,13 @@
 
 from hoptick.app.app import App
 from hoptick.app.flows import clock, level_after, play_levels
-from hoptick.app.hints import key_hint
-from hoptick.app.items import Fact, Item, Slider, Toggle
-from hoptick.app.menus import menu
-from hoptick.app.overlays import Curtain, fade_in, fade_out
-from hoptick.app.rebinding import rebind
 from hoptick.app.settings import load_settings, options
-from hoptick.app.style import MenuStyle
+from hoptick.app.ui.hints import key_hint
+from hoptick.app.ui.items import Fact, Item, Slider, Toggle
+from hoptick.app.ui.menus import menu
+from hoptick.app.ui.overlays import Curtain, fade_in, fade_out
+from hoptick.app.ui.rebinding import rebind
+from hoptick.app.ui.style import MenuStyle
 
 __all__ = [
     "App",

@@ -8,14 +8,14 @@ from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 
 from hoptick.app.flows import play_levels
-from hoptick.app.hints import MenuWorld
-from hoptick.app.menus import Menu
-from hoptick.app.navigation import WAYS, command_of
-from hoptick.app.overlays import show_notice
 from hoptick.app.pacer import Pacer
 from hoptick.app.settings import Settings, load_settings
 from hoptick.app.sounds import SoundReader
-from hoptick.app.style import MenuStyle
+from hoptick.app.ui.hints import MenuWorld
+from hoptick.app.ui.menus import Menu
+from hoptick.app.ui.navigation import WAYS, command_of
+from hoptick.app.ui.overlays import show_notice
+from hoptick.app.ui.style import MenuStyle
 from hoptick.input import Bindings, Devices
 from hoptick.replay import Recording, Replay, Run
 from hoptick.scene import Scene
@@ -53,7 +53,7 @@ class App:
         """Gives the name of each key or button as it goes down, for rebinding."""
         self._presses = Signal[tuple[str, tuple[float, float]]]("a key or button")
         """The same, each with where the mouse was in `ui` at that moment."""
-        self.pointer_moved = Signal[None]("the mouse to move")
+        self._pointer_moved = Signal[None]("the mouse to move")
         self.storage = Storage(folder, self._warn, self._may_save)
         """Saves and settings: in `folder`, or without one in memory."""
         self.settings: Saved[Settings] | None = None
@@ -68,16 +68,16 @@ class App:
         self._notice: Behaviour | None = None
         self.sound_volume, self.music_volume = 1.0, 0.5
         self.full_screen = False
-        self.drawn = False
+        self._is_drawn = False
         """Whether someone draws the scenes, and so needs them to remember the last tick."""
         self.sounds: list[Sound] = []
         """Those of the last `advance`, and any that were played since the one before."""
         self.run: Run | None = None
         """The level on screen."""
-        self.last_played: Run | None = None
-        self.finishes: list[Recording] = []
+        self._last_played: Run | None = None
+        self._finished_runs: list[Recording] = []
         """With `hashing`, each run that was finished and then left."""
-        self.prepared: Run | None = None
+        self._prepared_run: Run | None = None
         """A run under way, which the next `play` takes over: how a rewound game goes on."""
         self.replay: Replay | None = None
         """What it shows in place of the game's flow, if anything."""
@@ -100,11 +100,11 @@ class App:
         self._flow = self.ui.start(flow)
         self.ui.settle()
 
-    def successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
+    def _successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
         """An app that is set up like this one, to take its place after a rewind or a reload."""
         app = App(self.stage, game, level, hero, seed=self.seed, hashing=self.hashing)
-        app.storage.files, app.finishes = self.storage.files, self.finishes
-        app.drawn, app.full_screen = self.drawn, self.full_screen
+        app.storage._files, app._finished_runs = self.storage._files, self._finished_runs
+        app._is_drawn, app.full_screen = self._is_drawn, self.full_screen
         app.sound_volume, app.music_volume = self.sound_volume, self.music_volume
         return app
 
@@ -118,15 +118,15 @@ class App:
         self, level: str | Path | Level | None = None, hero: str | None = None
     ) -> Iterator[World]:
         """Put a level on screen and under the player's control, for a `with` block."""
-        run = self.prepared or Run(
+        run = self._prepared_run or Run(
             self.stage, self.game, level, hero or self.hero, self.seed, hashing=self.hashing
         )
-        self.last_played, self.prepared = run, None
-        self.devices.new_level(run.level.players)
+        self._last_played, self._prepared_run = run, None
+        self.devices._new_level(run.level.players)
         with self._showing(run, listening=True):
             yield run.world
         if self.hashing and run.world.finished:
-            self.finishes.append(run.recording)
+            self._finished_runs.append(run.recording)
 
     @contextlib.contextmanager
     def demo(self, level: str | None = None) -> Iterator[World]:
@@ -153,10 +153,10 @@ class App:
         """A key or button moved. A strength of 0 is a release."""
         self._connect()
         for_menus = self._is_awaited(control)
-        if strength and not self.devices.holds(device, control):
+        if strength and not self.devices._is_held(device, control):
             self.control_pressed.emit(control)
             self._presses.emit((control, self.ui.camera.to_world(*self.ui.input.pointer)))
-        self.devices.change(device, control, strength, for_menus=for_menus)
+        self.devices._change(device, control, strength, for_menus=for_menus)
 
     def _point(self, locate: Callable[[Scene], tuple[float, float]]) -> None:
         """The mouse moved. `locate` gives its place in the view of any scene."""
@@ -164,7 +164,7 @@ class App:
         for world in [self.ui, *([self.run.world] if self.run else [])]:
             world.input.point(*locate(world.scene))
 
-    def advance(self, seconds: float) -> None:
+    def _advance(self, seconds: float) -> None:
         """Let `seconds` of real time pass. The menus go first, so a pause takes hold at once."""
         self._ui_pacer.advance(seconds)
         self._connect()
@@ -201,7 +201,7 @@ class App:
         if self.menu is not None:
             return command_of(control, bindings) not in (None, *WAYS)
         buttons = [self.ui.controls()[action] for _, action in bindings.meanings(control)]
-        return bool(self.control_pressed.watchers) or any(each.watchers for each in buttons)
+        return bool(self.control_pressed._watchers) or any(each._watchers for each in buttons)
 
     def _warn(self, text: str) -> None:
         logging.getLogger("hoptick").warning(text)  # the window may be about to close
@@ -210,8 +210,8 @@ class App:
     def _may_save(self) -> bool:
         """False for whatever comes of recorded input. Menus over a demo or in a pause may."""
         played = self.run.world if self.run and self._listening else None
-        if (fiber := running()) and fiber.scheduler is not self.ui.scheduler:
-            return played is not None and fiber.scheduler is played.scheduler and played.live
+        if (fiber := running()) and fiber.scheduler is not self.ui._scheduler:
+            return played is not None and fiber.scheduler is played._scheduler and played.live
         return self.replay is None and (played is None or played.live or bool(played.paused))
 
     def _fit_ui(self) -> None:
@@ -223,7 +223,7 @@ class App:
     def _connect(self) -> None:
         live = self.run is not None and self._listening and not self.run.world.paused
         live = live and self.menu is None
-        self.devices.connect(self.run.world.input if self.run and live else None)
+        self.devices._connect(self.run.world.input if self.run and live else None)
 
     @contextlib.contextmanager
     def _showing(self, run: Run, *, listening: bool) -> Iterator[None]:
@@ -248,18 +248,18 @@ class App:
                 self._sound_readers = readers
 
     def _step_ui(self) -> None:
-        if self.drawn:
+        if self._is_drawn:
             self.ui.scene.remember()
-        pointer = self.ui.snapshot.pointer
+        pointer = self.ui._snapshot.pointer
         self._fit_ui()
         self.ui.step()
-        if self.ui.snapshot.pointer != pointer:
-            self.pointer_moved.emit()
+        if self.ui._snapshot.pointer != pointer:
+            self._pointer_moved.emit()
         self._read_sounds()
 
     def _step_level(self) -> None:
         assert self.run is not None
-        if self.drawn:
+        if self._is_drawn:
             self.run.world.scene.remember()
         self.run.step()
         self._read_sounds()

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hoptick.app.items import Fact, Item
-from hoptick.app.menus import menu
-from hoptick.app.overlays import fade_in, fade_out
-from hoptick.scheduler import MistakeError
+from hoptick.app.ui.items import Fact, Item
+from hoptick.app.ui.menus import menu
+from hoptick.app.ui.overlays import fade_in, fade_out
+from hoptick.errors import MistakeError
 from hoptick.waits import race, seconds
 from hoptick.world import Level, World
-from hoptick.world.pausing import SELF_PAUSE
+from hoptick.world.core.pausing import SELF_PAUSE
 
 if TYPE_CHECKING:
     from hoptick.app.app import App

@@ -28,7 +28,7 @@ class Loop:
         self.app, self.window, self.audio = app, window, audio
         self.renderer = render.Renderer(window.gpu)
         self._drawn: tuple[int, int] | None = None  # in a pause: the menus' rounds, and since when
-        app.drawn = True
+        app._is_drawn = True
 
     @property
     def over(self) -> bool:
@@ -62,7 +62,7 @@ class Loop:
             self.window.flip()
 
     def advance(self, seconds: float) -> None:
-        self.app.advance(seconds)
+        self.app._advance(seconds)
 
     def scenes(self) -> list[tuple[Scene, float]]:
         return self.app.scenes()
@@ -79,9 +79,9 @@ class Loop:
             case events.Pointer(x, y):
                 app._point(lambda scene: render.viewport(self._size(), scene).to_view(x, y))
             case events.Unplugged(device):
-                app.devices.unplug(device)
+                app.devices._unplug(device)
             case events.FocusLost():
-                app.devices.release_all()
+                app.devices._release_all()
             case events.Quit():
                 app.quit()
 
@@ -119,8 +119,8 @@ class Loop:
             self._drawn = None
             return True
         # Two ticks after the menus last ran, even interpolation has come to rest.
-        if self._drawn is None or self._drawn[0] != app.ui.scheduler.rounds:
-            self._drawn = app.ui.scheduler.rounds, app.ui.tick
+        if self._drawn is None or self._drawn[0] != app.ui._scheduler.rounds:
+            self._drawn = app.ui._scheduler.rounds, app.ui.tick
         still = app.ui.tick - self._drawn[1]
         return still <= 2 or still % round(_IDLE_FRAME_SECONDS * app.game.rate) == 0
 

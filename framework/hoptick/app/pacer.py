@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from hoptick.world import World
 
-MOST_CATCH_UP_SECONDS = 0.25
+MAX_CATCH_UP_SECONDS = 0.25
 """After a longer stall the game goes on from where it was, and does not race to catch up."""
 
 
@@ -22,14 +22,14 @@ class Pacer:
 
     def advance(self, seconds: float) -> None:
         world = self.world
-        seconds = min(seconds, MOST_CATCH_UP_SECONDS)
+        seconds = min(seconds, MAX_CATCH_UP_SECONDS)
         if world.paused:
             return
-        frozen = min(seconds, world.frozen_seconds)
-        world.frozen_seconds -= frozen
+        frozen = min(seconds, world._frozen_seconds)
+        world._frozen_seconds -= frozen
         self._owed += (seconds - frozen) * world.time_scale / world.dt
         while self._owed >= 1 - 1e-9:
-            if world.paused or world.frozen_seconds or world.scheduler.closed:
+            if world.paused or world._frozen_seconds or world._scheduler.closed:
                 self._owed = min(self._owed, 1.0)
                 break
             self._owed -= 1

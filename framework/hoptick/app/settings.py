@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 
-from hoptick.app.items import Item, Slider, Toggle
-from hoptick.app.keymap import Changes
-from hoptick.app.menus import menu
-from hoptick.app.rebinding import keymap, rebind
+from hoptick.app.ui.items import Item, Slider, Toggle
+from hoptick.app.ui.keymap import Changes
+from hoptick.app.ui.menus import menu
+from hoptick.app.ui.rebinding import keymap, rebind
 
 if TYPE_CHECKING:
     from hoptick.app.app import App

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pygame
 
-from hoptick.backend.devices import Translator
 from hoptick.backend.events import Event, Pointer
+from hoptick.backend.sdl_events import Translator
 from hoptick.backend.window import Window
 
 PygameEvent = pygame.Event

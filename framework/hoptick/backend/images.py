@@ -8,9 +8,9 @@ from PIL import Image
 
 from hoptick.errors import GameError
 
-MOST_PIXELS = 2**27
+MAX_PIXELS = 2**27
 """In one picture, whether read or made."""
-_MOST_SCALED_PX = 2**15 - 1  # SDL stretches in 16-bit fixed point
+_MAX_SCALED_PX = 2**15 - 1  # SDL stretches in 16-bit fixed point
 
 
 def weight(surface: pygame.Surface) -> int:
@@ -27,9 +27,9 @@ def is_opaque(surface: pygame.Surface) -> bool:
 
 def check_size(size: tuple[int, int]) -> None:
     """Refuse a picture that is too large to make."""
-    if max(size[0] * size[1], *size) > MOST_PIXELS:
+    if max(size[0] * size[1], *size) > MAX_PIXELS:
         raise GameError(
-            f"a picture of {size[0]:,} x {size[1]:,} px is past the limit of {MOST_PIXELS:,} pixels"
+            f"a picture of {size[0]:,} x {size[1]:,} px is past the limit of {MAX_PIXELS:,} pixels"
         )
 
 
@@ -61,8 +61,8 @@ def stretch(surface: pygame.Surface, size_px: tuple[int, int]) -> pygame.Surface
 
 
 def _check_stretch(size_px: tuple[int, int]) -> None:
-    if max(size_px) > _MOST_SCALED_PX:
-        raise GameError(f"cannot stretch a picture past {_MOST_SCALED_PX:,} px")
+    if max(size_px) > _MAX_SCALED_PX:
+        raise GameError(f"cannot stretch a picture past {_MAX_SCALED_PX:,} px")
     check_size(size_px)
 
 

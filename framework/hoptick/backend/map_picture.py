@@ -12,7 +12,7 @@ from hoptick.errors import GameError
 from hoptick.levels import ImageLayer, Layer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
 
 _PAPER = (43, 47, 62)
-_MOST_LABEL = 40
+_MAX_LABEL = 40
 _PART_PX = 1024
 
 
@@ -90,7 +90,7 @@ def _color_for(name: str) -> pygame.Color:
 
 def _label(font: pygame.font.Font, text: str, color: pygame.typing.ColorLike) -> pygame.Surface:
     # The spaces give width to a text that has none, which SDL would refuse.
-    plain = "".join(letter if letter.isprintable() else " " for letter in text[:_MOST_LABEL])
+    plain = "".join(letter if letter.isprintable() else " " for letter in text[:_MAX_LABEL])
     return font.render(f" {plain} ", True, color)
 
 

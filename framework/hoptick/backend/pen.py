@@ -17,7 +17,7 @@ Area = tuple[float, float, float, float]
 LINE_PX = 16
 _TEXT_PX = 12
 _FONTS = "dejavusansmono,menlo,consolas,liberationmono,notosansmono,couriernew"
-_MOST_CHARACTERS = 400
+_MAX_CHARACTERS = 400
 _FARTHEST_PX = 20_000.0  # pygame walks every pixel of a line, seen or not
 
 
@@ -60,7 +60,7 @@ class Pen:
 
 
 def _printable(words: str) -> str:
-    words = words[:_MOST_CHARACTERS]
+    words = words[:_MAX_CHARACTERS]
     return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)
 
 

@@ -9,19 +9,19 @@ from typing import Self
 import pygame
 from pygame._sdl2 import controller
 
-from hoptick.backend.devices import Translator
 from hoptick.backend.events import Event, Exposed, Pointer
 from hoptick.backend.gpu import GpuBackend
 from hoptick.backend.raster import Rasterizer
 from hoptick.backend.sdl import Sdl
+from hoptick.backend.sdl_events import Translator
 from hoptick.errors import GameError
 from hoptick.rendering import RendererName
 from hoptick.rendering.images import FileImage
 
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
 _ICON_PX = 64
-_LEAST_SIZE = (160, 90)
-_MOST_OF_DESKTOP = 0.9
+_MIN_SIZE = (160, 90)
+_MAX_OF_DESKTOP = 0.9
 _USUAL_REFRESH_RATE = 60
 _BEHIND_VSYNC = 0.98  # of a frame: a display's true rate may be a little above the one it reports
 _RESETS = (pygame.RENDER_TARGETS_RESET, pygame.RENDER_DEVICE_RESET)
@@ -73,7 +73,7 @@ class Window:
         try:
             pygame.display.init()
             desktop = pygame.display.get_desktop_sizes()[0]
-            fit = min(1, *(_MOST_OF_DESKTOP * desktop[axis] / size[axis] for axis in (0, 1)))
+            fit = min(1, *(_MAX_OF_DESKTOP * desktop[axis] / size[axis] for axis in (0, 1)))
             size = round(size[0] * fit), round(size[1] * fit)
             if renderer != "software":
                 self._open_on_gpu(title, size, insist=renderer == "gpu")
@@ -83,7 +83,7 @@ class Window:
         except pygame.error as error:
             raise GameError(f"cannot open a window: {error}") from None
         self._spare = pygame.Surface((0, 0))
-        self._window.minimum_size = min(size[0], _LEAST_SIZE[0]), min(size[1], _LEAST_SIZE[1])
+        self._window.minimum_size = min(size[0], _MIN_SIZE[0]), min(size[1], _MIN_SIZE[1])
         if picture is not None:
             self._window.set_icon(picture)
         self.fullscreen = False

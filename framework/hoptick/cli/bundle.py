@@ -16,8 +16,8 @@ from types import ModuleType
 
 import click
 
+from hoptick.cli.bundle_files import MARK, Contents, choose, files_of_level
 from hoptick.cli.bundled import TRIAL_VARIABLE
-from hoptick.cli.contents import MARK, Contents, choose, files_of_level
 from hoptick.cli.group import FILE, game_option, hoptick, the_games_home
 from hoptick.errors import GameError
 from hoptick.files import plain_name, retry
@@ -35,7 +35,7 @@ _TOOLS = (
     "hoptick.devtools",
 )
 _LONGEST_NAME = 60
-_MOST_LEFT_OUT_LISTED = 20
+_MAX_LEFT_OUT_LISTED = 20
 
 _LAUNCHER = """\
 import os, sys
@@ -219,9 +219,9 @@ def _print_list(contents: Contents) -> None:
         click.echo(f"  {_shown(path, contents.root)}")
     if left_out := contents.left_out:
         click.echo("Leaving out these, as the game does not name them (--include adds one):")
-        for path in left_out[:_MOST_LEFT_OUT_LISTED]:
+        for path in left_out[:_MAX_LEFT_OUT_LISTED]:
             click.echo(f"  {_shown(path, contents.root)}")
-        if len(left_out) > _MOST_LEFT_OUT_LISTED:
+        if len(left_out) > _MAX_LEFT_OUT_LISTED:
             click.echo("  and more")
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from hoptick.cli.contents import files_of_level
+from hoptick.cli.bundle_files import files_of_level
 from hoptick.cli.entry import main
 from hoptick.cli.group import hoptick
 from hoptick.errors import GameError
@@ -106,7 +106,7 @@ def _try_levels(
     `originals` are the paths that the bundle's files were copied from. `needs` has the names of
     the files that each level was read from there.
     """
-    from hoptick.app.film import save_picture
+    from hoptick.app.export import save_picture
 
     home = Path(sys.executable).resolve().parents[1]
     sources, opened = set(originals), list[object]()

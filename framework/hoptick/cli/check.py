@@ -8,14 +8,14 @@ from hoptick.cli.group import game_option, hero_option, hoptick, the_game
 from hoptick.input.holds import feed, random_holds
 from hoptick.launch import FAILED, on_stage
 from hoptick.replay import Run, read_recording
-from hoptick.replay.recording import MOST_TICKS
-from hoptick.replay.twice import check_twice
+from hoptick.replay.determinism import check_twice
+from hoptick.replay.recording import MAX_TICKS
 from hoptick.scheduler import Stage
 
 
 @hoptick.command()
 @click.argument("level", required=False)
-@click.option("--ticks", type=click.IntRange(1, MOST_TICKS), help="Play this long at random.")
+@click.option("--ticks", type=click.IntRange(1, MAX_TICKS), help="Play this long at random.")
 @hero_option
 @game_option
 def check(level: str | None, ticks: int | None, hero: str | None) -> None:
@@ -29,7 +29,7 @@ def check(level: str | None, ticks: int | None, hero: str | None) -> None:
         else:
             run, count = Run(stage, game, chosen, hero), ticks or 20 * game.rate
             for _ in feed(run.world.input, random_holds(game.actions, count), count):
-                run.advance(run.world.input.take())
+                run._advance(run.world.input._take())
             inputs = run.recording
         return check_twice(lambda: Run(stage, game, chosen, hero, inputs.seed), inputs)
 

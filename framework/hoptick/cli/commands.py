@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from hoptick.app import App
+from hoptick.cli.drop_in_options import terrain_options, with_terrain
 from hoptick.cli.group import FILE, F, game_option, hero_option, hoptick, record_option, the_game
-from hoptick.cli.outputs import GIF, PNG, RECORDING, spare
-from hoptick.cli.terrain import terrain_options, with_terrain
+from hoptick.cli.outputs import GIF, PNG, RECORDING, refuse_to_overwrite
 from hoptick.errors import GameError
 from hoptick.input.holds import feed, parse_hold
 from hoptick.launch import on_stage, play_on, say_guesses, show
 from hoptick.replay import Replay, Run, write_recording
-from hoptick.replay.recording import MOST_TICKS
+from hoptick.replay.recording import MAX_TICKS
 from hoptick.scheduler import Stage
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def play(
     game = the_game()
     chosen = with_terrain(game, level, terrain)
     if record is not None and (chosen or game.named_levels):
-        spare(game.read(*game.level(chosen)), record)
+        refuse_to_overwrite(game.read(*game.level(chosen)), record)
     on_stage(
         lambda stage: play_on(stage, game, chosen, hero, record, watch=watch, renderer=renderer)
     )
@@ -66,7 +66,7 @@ def levels() -> None:
 
 @hoptick.command()
 @click.argument("level")
-@click.option("--ticks", type=click.IntRange(1, MOST_TICKS), required=True, help="How many.")
+@click.option("--ticks", type=click.IntRange(1, MAX_TICKS), required=True, help="How many.")
 @hero_option
 @click.option(
     "--hold",
@@ -98,19 +98,19 @@ def simulate(
 
     async def work(stage: Stage) -> None:
         run = Run(stage, game, with_terrain(game, level, terrain), hero, hashing=record is not None)
-        spare(run.world.map, record, png)
+        refuse_to_overwrite(run.world.map, record, png)
         say_guesses(run.world)
         try:
             for tick in feed(run.world.input, parsed, ticks):
                 run.step()
                 if tick == ticks or not last:
                     print(json.dumps(run.report()))
-                await run.world.breathe()
+                await run.world._checkpoint()
         finally:
             if record is not None:
                 write_recording(run.recording, record)
         if png is not None:
-            from hoptick.app.film import save_picture
+            from hoptick.app.export import save_picture
 
             save_picture(run.world, png, renderer)
 
@@ -174,10 +174,10 @@ def _repeat(
         if window:
             await _watch(make(stage), renderer)
         run = make(stage)
-        spare(run.world.map, record, gif)
-        run.leaves_clues = record is not None
+        refuse_to_overwrite(run.world.map, record, gif)
+        run._records_checksums = record is not None
         if gif is not None:
-            from hoptick.app.film import save_gif
+            from hoptick.app.export import save_gif
 
             save_gif(run, gif, renderer)
         run.finish()

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from hoptick.cli.group import game_option, hoptick, the_game
-from hoptick.cli.outputs import PNG, spare
+from hoptick.cli.outputs import PNG, refuse_to_overwrite
 from hoptick.errors import GameError
 from hoptick.levels import Map, ValueLayer, describe, level_names, read_map
 from hoptick.world import Game, Level, Tile
 from hoptick.world.game import is_file
-from hoptick.world.showing import pictures
-from hoptick.world.survey import Survey
+from hoptick.world.loading.classify import ClassifiedMap
+from hoptick.world.loading.layers import pictures
 
 
 @hoptick.command("map")
@@ -40,7 +40,7 @@ def show_map(file: str, part: str | None, png: Path | None, tiles_only: bool) ->
         from hoptick.backend.map_picture import render_map
         from hoptick.backend.render import save_png
 
-        spare(data, png)
+        refuse_to_overwrite(data, png)
         drawn = _dressed(data, the_game(), level) if data.format == "text" else data
         save_png(render_map(drawn, tiles_only), png)
     click.echo("\n".join(lines))
@@ -52,7 +52,7 @@ def _dressed(data: Map, game: Game, level: Level) -> Map:
     assert isinstance(marks, ValueLayer)
     legend, palette = game.legend_of(level), marks.grid.palette
     tiles = {m: it for m, it in legend.items() if isinstance(it, Tile) and it.picture}
-    survey = Survey(data, dict.fromkeys(palette.values()) | tiles)
+    survey = ClassifiedMap(data, dict.fromkeys(palette.values()) | tiles)
     letters = marks.grid.meaning({code: m for code, m in palette.items() if m not in tiles})
     layers = [layer for _, layer in pictures(survey, game.library)]
     return replace(data, layers=(*layers, replace(marks, name="letters", grid=letters)))

@@ -45,7 +45,7 @@ PNG = Output("PNG", ".png", b"\x89PNG")
 GIF = Output("GIF", ".gif", b"GIF8")
 
 
-def spare(level: Map | None, *outputs: Path | None) -> None:
+def refuse_to_overwrite(level: Map | None, *outputs: Path | None) -> None:
     """Refuse to write over a file that the level is made of."""
     files = [] if level is None else [each for each in level.files if each.exists()]
     for path in outputs:

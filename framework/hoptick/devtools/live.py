@@ -5,11 +5,11 @@ from pathlib import Path
 
 from hoptick import levels
 from hoptick.backend import images
-from hoptick.devtools.reloading import Code
-from hoptick.devtools.rerun import Chore
+from hoptick.devtools.reload import Code
+from hoptick.devtools.rerun import SlicedTask
 from hoptick.devtools.timeline import Timeline
 from hoptick.devtools.watching import Watcher
-from hoptick.world import arguments, outlines
+from hoptick.world.loading import arguments, colliders
 
 _PICTURES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _MEDIA = (*_PICTURES, ".ttf", ".otf", ".wav", ".ogg", ".mp3", ".flac")
@@ -43,12 +43,12 @@ class LiveReload:
             self.unloaded |= saved
         return bool(saved)
 
-    def load(self, *, live: bool) -> Chore:
+    def load(self, *, live: bool) -> SlicedTask:
         changed = set(self.unloaded)
         for path in changed:
             if path.suffix.lower() in _PICTURES and path.is_file():
                 images.read(path)
-        for cache in arguments, outlines:
+        for cache in arguments, colliders:
             cache.forget()
         with self._code.reloaded(changed) as game:
             yield from self._timeline.switch(game, live=live)

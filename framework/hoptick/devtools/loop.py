@@ -8,8 +8,8 @@ from hoptick.backend import events
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Pen, Point, Surface, Typeface
 from hoptick.backend.window import Window
-from hoptick.devtools import bar, colors, marks
-from hoptick.devtools.probes import Trail, attached
+from hoptick.devtools.panels import bar, colors, marks
+from hoptick.devtools.panels.probes import Trail, attached
 from hoptick.devtools.workbench import Workbench
 from hoptick.rendering import Viewport, viewport
 from hoptick.replay import Run
@@ -73,7 +73,7 @@ class ToolLoop(Loop):
         if self.app is not self.bench.app:
             self.app = self.bench.app
             for control in self._down.values():
-                self.app.devices.change(control.device, control.name, control.strength)
+                self.app.devices._change(control.device, control.name, control.strength)
             super().handle(self._pointer)
 
     def handle(self, event: events.Event) -> None:
@@ -181,7 +181,7 @@ class ToolLoop(Loop):
         return True
 
     def _drag(self) -> None:
-        if (tape := self.bench.timeline.tape) is not None:
+        if (tape := self.bench.timeline.recording) is not None:
             fraction = bar.fraction_at(self._pointer.x, self.window.surface.width)
             self.bench.go_to(round(fraction * tape.ticks))
 
@@ -217,7 +217,7 @@ class ToolLoop(Loop):
         surface.set_clip(None)
 
     def _draw_bar(self) -> None:
-        bench, tape = self.bench, self.bench.timeline.tape
+        bench, tape = self.bench, self.bench.timeline.recording
         tick = bench.timeline.target
         end = max(tick, 0 if tape is None else tape.ticks)
         knob = tick / end if end else 0.0

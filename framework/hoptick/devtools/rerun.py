@@ -5,18 +5,18 @@ import contextlib
 from collections.abc import Callable, Generator, Iterator
 from operator import itemgetter
 
+from hoptick.errors import BehaviourError
 from hoptick.input import NO_INPUT
 from hoptick.replay import Recording, Replay, Run
-from hoptick.scheduler import BehaviourError
 from hoptick.world import Game, Level, World
 
-Chore = Generator[float, None, None]
+SlicedTask = Generator[float, None, None]
 """Work that may outlast a frame. It yields how much of it is done, from 0 to 1."""
 
 _TICKS_A_BITE = 8
 
 
-def rerun(run: Run, tape: Recording, target: Callable[[], int]) -> Chore:
+def rerun(run: Run, tape: Recording, target: Callable[[], int]) -> SlicedTask:
     """Feed `run` from `tape` until it is at `target()` or past it. The target may move."""
     world, inputs = run.world, tape.inputs
     index = bisect.bisect_right(inputs, world.tick, key=itemgetter(0))
@@ -28,7 +28,7 @@ def rerun(run: Run, tape: Recording, target: Callable[[], int]) -> Chore:
             if isinstance(run, Replay):  # it reads the same tape by itself, and checks it
                 run.step()
             else:
-                run.advance(snapshot)
+                run._advance(snapshot)
         yield world.tick / end
 
 
@@ -43,7 +43,7 @@ def afresh(run: Run, game: Game) -> Run:
     if isinstance(run, Replay):
         return Replay(stage, game, run.source, check=run.check)
     hero = run.hero if game is run.game or not callable(run.hero) else recording.hero
-    fresh = Run(stage, game, level_of(run), hero, recording.seed, hashing=run.hashing)
+    fresh = Run(stage, game, level_of(run), hero, recording.seed, hashing=run._hashing)
     fresh.world.name = fresh.recording.level = recording.level
     return fresh
 

@@ -7,19 +7,18 @@ from msgspec.structs import replace
 
 from hoptick.crashes import slug
 from hoptick.devtools.rerun import discard, rerun
-from hoptick.devtools.transcript import outcome, transcript
-from hoptick.errors import GameError
+from hoptick.devtools.testgen import outcome, transcript
+from hoptick.errors import BehaviourError, GameError
 from hoptick.files import replace_file, unused
 from hoptick.input import NO_INPUT
 from hoptick.input.holds import MENU_ACTIONS
 from hoptick.project import spec_of
 from hoptick.replay import Recording, Replay, Run
-from hoptick.scheduler import BehaviourError
 
 
 def write_test(run: Run, root: Path) -> Generator[float, None, Path]:
     """A chore that writes a new file in `root`/tests, and gives its path."""
-    if run.crashed:
+    if run._crashed:
         raise GameError("this tick crashed, so it has no outcome to test: step back first")
     claims, state = outcome(run.world), run.world.state()
     whole = run.recording
@@ -48,7 +47,7 @@ def _without_noise(tape: Recording) -> Recording:
 
 def _try(run: Run, tape: Recording) -> Generator[float, None, tuple[list[str], bytes]]:
     trial = Replay(run.world.stage, run.game, tape, check=False)
-    trial.hashing = False
+    trial._hashing = False
     try:
         yield from rerun(trial, tape, lambda: tape.ticks)
         return outcome(trial.world), trial.world.state()

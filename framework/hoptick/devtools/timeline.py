@@ -7,7 +7,7 @@ flow knows nothing of that run until play goes on from it: then a new `App` take
 from collections.abc import Callable
 
 from hoptick.app import App
-from hoptick.devtools.rerun import Chore, afresh, discard, discarded_on_error, level_of, rerun
+from hoptick.devtools.rerun import SlicedTask, afresh, discard, discarded_on_error, level_of, rerun
 from hoptick.replay import Recording, Replay, Run
 from hoptick.world import Game
 
@@ -31,12 +31,12 @@ class Timeline:
         return self._aside or self.app.run
 
     @property
-    def tape(self) -> Recording | None:
+    def recording(self) -> Recording | None:
         """All the input that can be moved along. None in menus, even over a level's demo."""
         app = self.app
         if app.replay is not None:
             return app.replay.source
-        if self._tape is None and self.run is not None and self.run is app.last_played:
+        if self._tape is None and self.run is not None and self.run is app._last_played:
             return self.run.recording
         return self._tape
 
@@ -47,15 +47,15 @@ class Timeline:
             return self._target
         return 0 if self.run is None else self.run.world.tick
 
-    def aim(self, tick: int) -> None:
+    def set_target(self, tick: int) -> None:
         """Say where `seek` is to go, even if it is on its way."""
-        if (tape := self.tape) is not None:
+        if (tape := self.recording) is not None:
             self._tape, self._target = tape, min(max(tick, 0), tape.ticks)
 
-    def seek(self) -> Chore:
+    def seek(self) -> SlicedTask:
         """Show the target tick. What came after it is kept."""
         try:
-            while (shown := self.run) is not None and (tape := self.tape) is not None:
+            while (shown := self.run) is not None and (tape := self.recording) is not None:
                 if shown.world.tick == self.target and self._is_sound(shown):
                     break
                 run = self._nearest()
@@ -69,10 +69,10 @@ class Timeline:
         finally:
             self._target = None
 
-    def go_live(self) -> Chore:
+    def go_live(self) -> SlicedTask:
         """Make the app ready to go on from the tick on screen."""
         if (run := self.run) is not None and not self._is_sound(run):
-            self.aim(run.world.tick - run.crashed)
+            self.set_target(run.world.tick - run._crashed)
             yield from self.seek()
         if self.broken or self._aside is not None:
             self._hand_over(self.game, self._aside)
@@ -81,9 +81,9 @@ class Timeline:
         """Call this before the app advances: from then on, its run is the only one."""
         self._tape = None
 
-    def switch(self, game: Game, *, live: bool) -> Chore:
+    def switch(self, game: Game, *, live: bool) -> SlicedTask:
         """Bring another version of the game to the same tick. If that fails, nothing changes."""
-        shown, tape = self.run, self.tape
+        shown, tape = self.run, self.recording
         if shown is None or tape is None:
             self._hand_over(game, None)
         else:
@@ -100,11 +100,11 @@ class Timeline:
     def crashed(self, run: Run | None) -> None:
         """The app has raised an error while `run` was on screen. Keep that to look at."""
         self.broken = True
-        if run is not None and run in (self.app.last_played, self.app.replay):
+        if run is not None and run in (self.app._last_played, self.app.replay):
             self._aside, self._tape = run, self._tape or run.recording
 
     def _is_sound(self, run: Run) -> bool:
-        return run.game is self.game and not (run.crashed or run.world.scheduler.closed)
+        return run.game is self.game and not (run._crashed or run.world._scheduler.closed)
 
     def _nearest(self) -> Run | None:
         runs = [run for run in (self.app.run, self._aside) if run and self._is_sound(run)]
@@ -118,22 +118,22 @@ class Timeline:
 
     def _show(self, run: Run | None) -> None:
         old, self._aside = self._aside, None if run is self.app.run else run
-        if old is not None and old not in (run, self.app.run, self.app.prepared):
+        if old is not None and old not in (run, self.app.run, self.app._prepared_run):
             discard(old.world)
 
     def _hand_over(self, game: Game, run: Run | None) -> None:
         old = self.app
         level = None if run is None else level_of(run)
         hero = run.hero if run is not None and isinstance(run.hero, str) else old.hero
-        app = old.successor(game, level, hero)
-        app.prepared = run
+        app = old._successor(game, level, hero)
+        app._prepared_run = run
         with discarded_on_error(app.ui):
             app.begin(run if isinstance(run, Replay) else None)
-        app.devices.seat_like(old.devices)
+        app.devices._copy_players(old.devices)
         self.app, self.broken = app, False
         self._show(app.run)
-        if old.prepared is not None and old.prepared is not run:
-            discard(old.prepared.world)
+        if old._prepared_run is not None and old._prepared_run is not run:
+            discard(old._prepared_run.world)
         if old.run is not None:
             old.run.world.live = False
         discard(old.ui)

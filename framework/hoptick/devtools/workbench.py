@@ -8,10 +8,10 @@ from pathlib import Path
 
 from hoptick.app import App
 from hoptick.crashes import explain, keep_crash
-from hoptick.devtools.inspector import LANE_TICKS, Inspector
 from hoptick.devtools.live import LiveReload
-from hoptick.devtools.probes import Trail, attached
-from hoptick.devtools.rerun import Chore
+from hoptick.devtools.panels.inspector import LANE_TICKS, Inspector
+from hoptick.devtools.panels.probes import Trail, attached
+from hoptick.devtools.rerun import SlicedTask
 from hoptick.devtools.scribe import write_test
 from hoptick.devtools.timeline import Timeline
 from hoptick.project import project_of
@@ -39,7 +39,7 @@ class Workbench:
         self.on_reload: Callable[[bool], None] = lambda media: None
         """Told whether a picture, a font or a sound has changed."""
         self.live = LiveReload(timeline, lambda media: self.on_reload(media)) if watch else None
-        self._chores: deque[Chore] = deque()
+        self._chores: deque[SlicedTask] = deque()
         timeline.on_rerun = self._equip
 
     @property
@@ -65,7 +65,7 @@ class Workbench:
             self._work()
         elif not self.held:
             self.timeline.forget_future()
-            self._play(lambda: self.app.advance(seconds * self.speed))
+            self._play(lambda: self.app._advance(seconds * self.speed))
             if self.timeline.run is not run:
                 self.old_trail = None
                 self.inspector.pick(None)
@@ -82,12 +82,12 @@ class Workbench:
     def go_to(self, tick: int) -> None:
         """Hold time at a tick of the run so far."""
         self.held = True
-        self.timeline.aim(tick)
+        self.timeline.set_target(tick)
         self._chores.append(self.timeline.seek())
 
     def step(self, ticks: int) -> None:
         """Move along the run, or at its end, play one more tick on the keys that are down."""
-        tape, now = self.timeline.tape, self.timeline.target
+        tape, now = self.timeline.recording, self.timeline.target
         if ticks < 0 or (tape is not None and now < tape.ticks):
             self.go_to(now + ticks)
         else:
@@ -117,9 +117,9 @@ class Workbench:
         trail = attached(run, Trail)
         wanted = self.live is not None or self.inspector.open or self.held or self.busy
         if wanted and trail is None:
-            run.observers.append(Trail())
+            run._observers.append(Trail())
         elif trail is not None and not wanted:
-            run.observers.remove(trail)
+            run._observers.remove(trail)
         self.inspector.equip(run)
 
     def _work(self) -> None:
@@ -149,7 +149,7 @@ class Workbench:
             self.timeline.crashed(run)
             self.fail(error)
 
-    def _play_on(self) -> Chore:
+    def _play_on(self) -> SlicedTask:
         try:
             yield from self.timeline.go_live()
         except Exception:
@@ -158,12 +158,12 @@ class Workbench:
         if self.live is None or not self.live.unloaded:
             self.error = []
 
-    def _step_live(self) -> Chore:
+    def _step_live(self) -> SlicedTask:
         yield from self._play_on()
         self.timeline.forget_future()
         self._play(self.app.step)
 
-    def _reload(self, live: LiveReload) -> Chore:
+    def _reload(self, live: LiveReload) -> SlicedTask:
         before = self.timeline.run
         names = ", ".join(sorted(path.name for path in live.unloaded))
         held = self.held or (before is not None and bool(before.world.paused))
@@ -176,8 +176,8 @@ class Workbench:
         self.old_trail = None if before is None else attached(before, Trail)
         self._say(f"reloaded {names}")
 
-    def _write_test(self) -> Chore:
-        if (run := self.timeline.run) is None or self.timeline.tape is None:
+    def _write_test(self) -> SlicedTask:
+        if (run := self.timeline.run) is None or self.timeline.recording is None:
             self._say("there is no run to turn into a test: open a level first")
         elif (root := project_of(run.game, Path.cwd())) is None:
             self._say("no test was written: run the game from a folder with its pyproject.toml")

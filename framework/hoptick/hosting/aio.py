@@ -11,8 +11,9 @@ from typing import Any, ParamSpec, TypeVar
 import outcome
 import trio
 
+from hoptick.errors import MistakeError
 from hoptick.launch import play_on
-from hoptick.scheduler import MistakeError, open_stage, running
+from hoptick.scheduler import open_stage, running
 from hoptick.world import Game
 
 T = TypeVar("T")

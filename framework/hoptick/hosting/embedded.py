@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from hoptick.app import App
+from hoptick.errors import MistakeError
 from hoptick.hosting.pump import open_pump
-from hoptick.scheduler import MistakeError, Stage, open_stage
+from hoptick.scheduler import Stage, open_stage
 from hoptick.storage import game_folder
 from hoptick.world import Game, World
 
@@ -79,7 +80,7 @@ class Embedded:
         with self._working():
             for event in self._window.events():
                 self._loop.handle(event)
-            self.app.advance(seconds)
+            self.app._advance(seconds)
             if self._sound:
                 self._loop.sound()
 

@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterator
 import outcome
 import trio
 
-from hoptick.scheduler import MistakeError, Stage, open_stage
+from hoptick.errors import MistakeError
+from hoptick.scheduler import Stage, open_stage
 
-_MOST_TURNS = 100  # in one pump, so that busy outside work cannot hold up a frame for long
+_MAX_TURNS = 100  # in one pump, so that busy outside work cannot hold up a frame for long
 
 _pumps: dict[threading.Thread, Pump] = {}
 
@@ -57,7 +58,7 @@ class Pump:
             signal.signal(signal.SIGINT, self._trios_handler)
         try:
             yield
-            for _ in range(_MOST_TURNS):
+            for _ in range(_MAX_TURNS):
                 if self._turns.empty():
                     break
                 self._turns.get()()

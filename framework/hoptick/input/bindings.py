@@ -40,7 +40,7 @@ class Bindings:
         return len(self._players)
 
     def controls(self, action: str, player: int = 0) -> tuple[str, ...]:
-        return self._players[player].get(self.check(action), ())
+        return self._players[player].get(self._check(action), ())
 
     def bind(self, action: str, controls: str | Iterable[str], player: int = 0) -> None:
         """Replace the controls of an action. One that is held now lets go as usual."""
@@ -51,9 +51,9 @@ class Bindings:
         for name in names:
             if name not in CONTROLS:
                 raise unknown(f"key or button for {action!r},", name, sorted(CONTROLS))
-        self._players[player][self.check(action)] = tuple(names)
+        self._players[player][self._check(action)] = tuple(names)
 
-    def check(self, action: str) -> str:
+    def _check(self, action: str) -> str:
         if action not in self.actions:
             raise unknown("action", action, self.actions)
         return action

@@ -36,7 +36,7 @@ class Button(State):
     @property
     def released(self) -> bool:
         """Whether it came up on this tick."""
-        return self.fell_at == 2 * self._scheduler.tick
+        return self._fell_at == 2 * self._scheduler.tick
 
     def press(self, *, buffer: Duration = 0, when: Condition | None = None) -> Wait[None]:
         """The next press made while `when` holds.
@@ -77,14 +77,14 @@ class Button(State):
         return Edge(f"{self._action}: release", self._until_release)
 
     def _until_release(self, waker: Waker) -> Steps[None]:
-        last = self.fell_at
-        return parked((self.watched(),), waker, lambda: self.fell_at != last)
+        last = self._fell_at
+        return parked((self.watched(),), waker, lambda: self._fell_at != last)
 
     def spend(self) -> None:
         """Use up a press that waits in the buffer."""
         self._spent_on = self._pressed_on
 
-    def feed(self, strength: float, carried: bool = False) -> bool:
+    def _feed(self, strength: float, carried: bool = False) -> bool:
         """Take this tick's strength, and say whether it went down or up. Wakes nobody.
 
         A button that is `carried` goes down without being pressed.
@@ -94,8 +94,8 @@ class Button(State):
             return False
         if down and not carried:
             self._pressed_on = self._scheduler.tick
-        self.put(down)
-        self.up.put(not down)
+        self._set_silently(down)
+        self.up._set_silently(not down)
         return True
 
 
@@ -128,19 +128,19 @@ class Controls:
         """How far `positive` outweighs `negative`. Both at once give 0."""
         return self[positive].strength - self[negative].strength
 
-    def feed(self, strengths: Mapping[str, float], carried: Container[str] = ()) -> list[Button]:
+    def _feed(self, strengths: Mapping[str, float], carried: Container[str] = ()) -> list[Button]:
         """Take this tick's held actions, and give the buttons that changed. Wakes nobody."""
         changed = [
             button
             for action, button in self._buttons.items()
-            if button.feed(strengths.get(action, 0.0), action in carried)
+            if button._feed(strengths.get(action, 0.0), action in carried)
         ]
         self._x, self._y = self.axis("left", "right"), self.axis("up", "down")
         return changed
 
-    def announce(self, changed: Iterable[Button]) -> None:
+    def _announce(self, changed: Iterable[Button]) -> None:
         """Wake those who wait for these buttons."""
         for button in changed:
-            notify(button.watchers)
-            notify(button.up.watchers)
+            notify(button._watchers)
+            notify(button.up._watchers)
             self.joined.set(True)

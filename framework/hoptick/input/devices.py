@@ -37,18 +37,18 @@ class Devices:
         self._seats: dict[Hashable, int] = {}
         self._typed: set[int] = set()
 
-    def new_level(self, players: int) -> None:
+    def _new_level(self, players: int) -> None:
         """Free the seats for a level of this many players. Two or more pads keep theirs."""
         self._players = players
         self._typed.clear()
         if len(self._seats) < 2:
             self._seats.clear()
 
-    def seat_like(self, other: "Devices") -> None:
+    def _copy_players(self, other: "Devices") -> None:
         """Give each pad the player that it has in `other`."""
         self._seats, self._typed = dict(other._seats), set(other._typed)
 
-    def connect(self, level: InputQueue | None) -> None:
+    def _connect(self, level: InputQueue | None) -> None:
         """Send input to this level from now on, or with None, such as in a pause, to none.
 
         Keys that are down carry over as held, and are no new press. Those that were pressed for
@@ -57,13 +57,13 @@ class Devices:
         if level is self._level:
             return
         if (left := self._level) is not None:
-            left.drop_presses()  # such as the one that opened a menu
-            self._for_menus = {source for source in self._for_menus if not left.holds(source)}
+            left._drop_presses()  # such as the one that opened a menu
+            self._for_menus = {source for source in self._for_menus if not left._is_held(source)}
         self._level = level
         for source, strength in self._down.items():
             self._to_level(source, strength, carried=True)
 
-    def change(
+    def _change(
         self, device: Hashable, control: str, strength: float, *, for_menus: bool = False
     ) -> None:
         """A key, button or direction of a stick moved. A strength of 0 is a release.
@@ -87,25 +87,25 @@ class Devices:
             for queue in self._menus, *self._reached.pop(source, ()):
                 queue.release(source, click=click)
 
-    def holds(self, device: Hashable, control: str) -> bool:
+    def _is_held(self, device: Hashable, control: str) -> bool:
         return (device, control) in self._down
 
     def is_down(self, control: str) -> bool:
         """Whether any device holds it."""
         return any(each == control for _, each in self._down)
 
-    def unplug(self, device: Hashable) -> None:
-        self.release_all(device)
+    def _unplug(self, device: Hashable) -> None:
+        self._release_all(device)
         self._seats.pop(device, None)
 
-    def release_all(self, device: Hashable | None = None) -> None:
+    def _release_all(self, device: Hashable | None = None) -> None:
         for each, control in tuple(self._down):
             if device in (None, each):
-                self.change(each, control, 0)
+                self._change(each, control, 0)
 
     def _to_level(self, source: Source, strength: float, *, carried: bool) -> None:
         level, (device, control) = self._level, source
-        if level is None or (source in self._for_menus and not level.holds(source)):
+        if level is None or (source in self._for_menus and not level._is_held(source)):
             return
         self._reached.setdefault(source, set()).add(level)
         click = is_mouse(control) and not carried

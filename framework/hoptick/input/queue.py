@@ -35,7 +35,7 @@ class Snapshot(NamedTuple):
 
 
 NO_INPUT = Snapshot()
-_MOST_WAITING_EDGES = 4  # a key that chatters must not go on acting long after it has stopped
+_MAX_WAITING_EDGES = 4  # a key that chatters must not go on acting long after it has stopped
 
 
 class _Edge(NamedTuple):
@@ -91,11 +91,11 @@ class InputQueue:
             if sources.pop(source, None) is not None:
                 self._note(key, False, click)
 
-    def holds(self, source: Hashable) -> bool:
+    def _is_held(self, source: Hashable) -> bool:
         """Whether `source` holds any action."""
         return any(source in sources for sources in self._sources.values())
 
-    def drop_presses(self) -> None:
+    def _drop_presses(self) -> None:
         """Forget the presses that no tick has taken yet, and the sources that made them."""
         for key, edges in tuple(self._edges.items()):
             if key not in self._held or not all(edge.strength for edge in edges):
@@ -103,7 +103,7 @@ class InputQueue:
                 self._sources[key].clear()
                 self._note(key, False, False)
 
-    def is_changing(self, player: int, action: str) -> bool:
+    def _is_changing(self, player: int, action: str) -> bool:
         """Whether a press or a release of this action still waits for its tick."""
         return (player, action) in self._edges
 
@@ -114,7 +114,7 @@ class InputQueue:
     def deliver(self, result: Result) -> None:
         self._results.append(result)
 
-    def take(self) -> Snapshot:
+    def _take(self) -> Snapshot:
         """The snapshot for the next tick: the same object as before if nothing has changed."""
         if self._edges or self._last.carried or self._last.pointer != self.pointer:
             self._last = self._take_edges()
@@ -148,7 +148,7 @@ class InputQueue:
         edges = self._edges.setdefault(key, deque())
         if edges and bool(edges[-1].strength) == bool(strength):
             edges[-1] = edges[-1]._replace(strength=strength)
-        elif len(edges) == _MOST_WAITING_EDGES:
+        elif len(edges) == _MAX_WAITING_EDGES:
             edges.pop()
         elif strength != self._held.get(key, 0.0) or edges:
             pointer = self.pointer if click else None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from hoptick.levels.model import WHITE, ImageLayer, Layer, Map, ObjectLayer, TileLayer, ValueLayer
 
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
 def describe(level: Map) -> str:
@@ -75,5 +75,5 @@ def _counted(count: int, noun: str) -> str:
 
 def _listed(names: Iterable[str]) -> str:
     every = list(names)
-    more = len(every) - _MOST_LISTED
-    return ", ".join(every[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+    more = len(every) - _MAX_LISTED
+    return ", ".join(every[:_MAX_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hoptick.moves.state import approach, motion, sign
 from hoptick.waits import after_physics, race, tick, until, weak_override
 from hoptick.world import Entity
-from hoptick.world.entity import end
+from hoptick.world.core.entity import end
 
 _CONTACT_PX = 1e-6
 
@@ -97,7 +97,7 @@ class Stomp:
             head_was = body.previous[1] * down - body.height / 2
             if (body.y - hero.y) * down > self.margin or feet_were <= head_was + _CONTACT_PX:
                 if not motion(hero).in_custom_mode:
-                    hero.body.launch(-abs(hero.body.arrival_vy) * down)
+                    hero.body.launch(-abs(hero.body.impact_vy) * down)
                 motion(hero).stomped.emit(entity)
                 end(entity)
             else:

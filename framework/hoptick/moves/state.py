@@ -14,7 +14,7 @@ from hoptick.waits import Condition, Property, Signal, override
 from hoptick.waits.conditions import Derived
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world import Entity
-from hoptick.world.hashing import Hashed, attach
+from hoptick.world.core.hashing import Hashed, attach
 
 _KEY = "moves.motion"
 _RANKS = {"ladder": 1, "wall": 2, "ground": 3, "air": 4}

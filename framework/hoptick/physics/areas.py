@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hoptick.physics.blocks import Rect
-from hoptick.physics.kernel.fences import Fence
+from hoptick.physics.kernel.triggers import Trigger
 from hoptick.physics.placed import Placed
 from hoptick.physics.queries import clamped
 from hoptick.scheduler import Scheduler, notify
@@ -15,20 +15,20 @@ class InArea(Condition):
 
     def __init__(self, body: Placed, area: Rect) -> None:
         self._body, self._area = body, area
-        self._fence = Fence(body, *map(float, clamped(*area)))
+        self._fence = Trigger(body, *map(float, clamped(*area)))
 
     def __bool__(self) -> bool:
         space = self._body.space
         return self._fence.holds(None if space is None else space.index)
 
-    def sources(self, scheduler: Scheduler) -> Sources:
+    def _sources(self, scheduler: Scheduler) -> Sources:
         fence, space = self._fence, self._body.space
         if space is None:
             return (scheduler.polled,)
         if fence.held != fence.holds(space.index):
             fence.held = not fence.held
             notify(fence.watchers)
-        space.fences[fence] = None
+        space._triggers[fence] = None
         return (fence.watchers,)
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ Rect = tuple[float, float, float, float]
 Trapezoid = tuple[float, float, float, float, float, float]
 """Left and right; the top at each of them; the bottom at each of them."""
 
-MOST_CORNERS = 2000
+MAX_CORNERS = 2000
 _SLIVER = 1e-9
 
 
@@ -57,8 +57,8 @@ class Block:
             return
         polygons = tuple(tuple((float(x), float(y)) for x, y in each) for each in self.polygons)
         for polygon in polygons:
-            if len(polygon) > MOST_CORNERS:
-                raise GameError(f"a polygon has {len(polygon)} corners: at most {MOST_CORNERS} fit")
+            if len(polygon) > MAX_CORNERS:
+                raise GameError(f"a polygon has {len(polygon)} corners: at most {MAX_CORNERS} fit")
             if not all(math.isfinite(x + y) for x, y in polygon):
                 raise GameError("the corners of a polygon must be finite numbers")
         object.__setattr__(self, "polygons", polygons)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
+from hoptick.errors import MistakeError
 from hoptick.physics.areas import InArea
 from hoptick.physics.blocks import PLAIN, Rect, Surface
 from hoptick.physics.kernel import probes
@@ -22,13 +23,13 @@ from hoptick.physics.kernel.boxes import (
     SENSOR,
     Shape,
 )
-from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.terrain import bounds
 from hoptick.physics.mistakes import guard_read_only, hint_for
 from hoptick.physics.names import classes_with_a_body, given_categories
 from hoptick.physics.placed import Placed
-from hoptick.physics.touches import Feeler, Kind
-from hoptick.scheduler import MistakeError, notify
+from hoptick.physics.touches import Kind, TouchListener
+from hoptick.scheduler import notify
 from hoptick.scheduler.reports import ATTRIBUTE_HINTS
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
 
@@ -39,10 +40,11 @@ T = TypeVar("T")
 
 _NONE: Mapping[Any, Any] = {}  # shared, since most bodies have no feeler and no zone
 _SETTINGS = (
-    *("cx", "cy", "px", "py", "hw", "hh", "_width", "_height", "vx", "vy"),
+    *("_x", "_y", "_previous_x", "_previous_y", "_half_width", "_half_height"),
+    *("_width", "_height", "vx", "vy"),
     *("_pull", "_pull_scale", "_gravity_sign", "_scale_sign", "_down", "_footing"),
-    *("max_fall", "step", "corner", "_ejects"),
-    *("_solid", "_one_way", "_stops", "_label", "_passes", "_passes_classes", "_material"),
+    *("max_fall", "step", "corner", "_pushed_out"),
+    *("_solid", "_one_way", "_stops", "_category", "_ignores", "_ignored_classes", "_surface"),
     "_ignores_place",
 )
 
@@ -65,9 +67,9 @@ class Body(Placed):
         "_left_wall",
         "_right_wall",
         "_standing",
+        "_touch_listeners",
+        "_zones",
         "_zones_entered",
-        "feelers",
-        "zones",
     )
     _ROLE: ClassVar[int] = BODY
 
@@ -94,8 +96,8 @@ class Body(Placed):
         self.gravity, self.gravity_scale = gravity, float(gravity_scale)
         self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
         self.step, self.corner = float(step), float(corner)
-        self._solid, self._one_way, self._ejects = bool(solid), bool(one_way), bool(pushed_out)
-        self.category, self._material, self.ignores = category, surface or PLAIN, ignores
+        self._solid, self._one_way, self._pushed_out = bool(solid), bool(one_way), bool(pushed_out)
+        self.category, self._surface, self.ignores = category, surface or PLAIN, ignores
         self._resize(width, height)
 
     def _blank(self) -> None:
@@ -108,8 +110,8 @@ class Body(Placed):
         self._at_wall: State | None = None
         self._standing: State | None = None
         self._head_blocked: State | None = None
-        self.feelers: Mapping[Kind, Feeler] = _NONE
-        self.zones: Mapping[str, State] = _NONE
+        self._touch_listeners: Mapping[Kind, TouchListener] = _NONE
+        self._zones: Mapping[str, State] = _NONE
         self._zones_entered: Sequence[Shape] = ()
         self._bumped: Signal[None] | None = None
         self._crushed: Signal[None] | None = None
@@ -153,14 +155,14 @@ class Body(Placed):
 
     def _leave(self, side: int, contact: State) -> None:
         self._contacts &= ~side
-        contact.value, contact.fell_at = False, -math.inf
-        notify(contact.watchers)
+        contact.value, contact._fell_at = False, -math.inf
+        notify(contact._watchers)
 
     def drop(self) -> bool:
         """Fall through the one-way floor underfoot. False if any of the floor is solid."""
         dropped = probes.drop(self._index(), self)
         if dropped:
-            self.y = self.cy
+            self.y = self._y
             self.launch(max(self.vy, 0.0) if self._down > 0 else min(self.vy, 0.0))
             if self._down < 0:
                 self._leave(CEILING, self.ceiling)
@@ -211,7 +213,7 @@ class Body(Placed):
         if self._at_wall is None:
             left, right = self._left_wall, self._right_wall
             self._at_wall = State("against a wall", left.value or right.value, left.clock)
-            self._at_wall.fell_at = max(left.fell_at, right.fell_at)
+            self._at_wall._fell_at = max(left._fell_at, right._fell_at)
         return self._at_wall
 
     def wall(self, side: float) -> State:
@@ -257,19 +259,19 @@ class Body(Placed):
         """Holds while it touches any body of that kind, or one stopped it, as of the last step."""
         return self._feeler(kind).state
 
-    def _feeler(self, kind: Kind) -> Feeler:
-        if not isinstance(kind, type | str) or kind not in self.feelers:
-            feeler = Feeler(kind)  # refuses what is no kind
+    def _feeler(self, kind: Kind) -> TouchListener:
+        if not isinstance(kind, type | str) or kind not in self._touch_listeners:
+            feeler = TouchListener(kind)  # refuses what is no kind
             if kind == "terrain" and kind not in given_categories:
                 raise MistakeError(
                     "terrain is never touched: wait for `grounded`, `ceiling` or `at_wall`"
                 )
             if self.space is not None:
-                self.space.group(kind)  # refuses a bad kind before anything has changed
-            self.feelers = {**self.feelers, kind: feeler}
+                self.space._group(kind)  # refuses a bad kind before anything has changed
+            self._touch_listeners = {**self._touch_listeners, kind: feeler}
             if self.space is not None:
-                self.space.listen(self, kind)
-        return self.feelers[kind]
+                self.space._listen(self, kind)
+        return self._touch_listeners[kind]
 
     def in_zone(self, name: str) -> Condition:
         """Holds while it overlaps terrain of that zone, such as "ladder" or "water".
@@ -277,13 +279,13 @@ class Body(Placed):
         It also holds after a step that took the body right through the zone. A name that is a near
         miss of a zone raises `GameError`, but one that this level merely lacks is fine.
         """
-        if name not in self.zones:
+        if name not in self._zones:
             if self.space is not None:
-                self.space.vocabulary.zones.ask(name)
-            self.zones = {**self.zones, name: State(f"in {name}")}
+                self.space._vocabulary.zones.ask(name)
+            self._zones = {**self._zones, name: State(f"in {name}")}
             if self.space is not None:
-                self.space.watch_zones(self)
-        return self.zones[name]
+                self.space._watch_zones(self)
+        return self._zones[name]
 
     def in_area(self, left: float, top: float, right: float, bottom: float) -> Condition:
         """Holds while any of it is in a rectangle or on its edge. A side may be infinitely far.
@@ -295,26 +297,28 @@ class Body(Placed):
 
     def zone_box(self, name: str) -> Rect | None:
         """Left, top, right and bottom of the nearest piece of that zone that it is in."""
-        self._space().vocabulary.zones.ask(name)
+        self._space()._vocabulary.zones.ask(name)
         pieces = [each for each in probes.zones(self._index(), self) if each._zone == name]
         pieces = pieces or [each for each in self._zones_entered if each._zone == name]
-        pieces.sort(key=lambda each: (abs(each.cx - self.cx), abs(each.cy - self.cy)))
+        pieces.sort(key=lambda each: (abs(each._x - self._x), abs(each._y - self._y)))
         return bounds(pieces[0]) if pieces else None
 
     @property
     def floor_velocity(self) -> tuple[float, float]:
         """The velocity of the platform that it stands on or has last left, else zeros."""
-        return self.floor_vx, self.floor_vy
+        return self._floor_vx, self._floor_vy
 
     def surfaces(self) -> list[Surface]:
         """The surfaces under any part of its feet, from left to right, each once."""
-        floors = sorted(probes.floors(self._index(), self), key=lambda each: each.cx - each.hw)
-        return _once(each._material for each in floors)
+        floors = sorted(
+            probes.floors(self._index(), self), key=lambda each: each._x - each._half_width
+        )
+        return _once(each._surface for each in floors)
 
     def wall_within(self, distance: float) -> list[tuple[int, Surface]]:
         """The side (-1 or 1) and surface of each wall at most `distance` px away, nearest first."""
         walls = sorted(probes.walls(self._index(), self, distance), key=lambda wall: wall[0])
-        return _once((side, shape._material) for _, side, shape in walls)
+        return _once((side, shape._surface) for _, side, shape in walls)
 
     def free(self, dx: float, dy: float) -> bool:
         """Whether it could move that far, along x and then y. Ending flush is allowed."""
@@ -324,7 +328,7 @@ class Body(Placed):
         """Whether there is ground at most `depth` px below its leading edge on that side."""
         return probes.ground_ahead(self._index(), self, -1.0 if side < 0 else 1.0, depth)
 
-    def _index(self) -> Index:
+    def _index(self) -> Broadphase:
         return self._space().index
 
     def _space(self) -> Space:
@@ -365,7 +369,7 @@ for _class in Body, Sensor, Platform:
 def _new_state(name: str, value: bool, like: State) -> State:
     """Make a state late, with the clock and the memory of one that has been kept all along."""
     state = State(name, value, like.clock)
-    state.fell_at = like.fell_at
+    state._fell_at = like._fell_at
     return state
 
 

@@ -15,7 +15,7 @@ _PACKAGE = Path(__file__).parent.parent
 _KERNEL = "physics/kernel"
 _IMPORTED = ("errors.py", "physics/blocks.py")
 """What the kernel imports. mypyc reads these, and they stay Python."""
-_MOST_SECONDS = 600
+_MAX_SECONDS = 600
 
 _SETUP = """
 import glob, os
@@ -77,9 +77,9 @@ def _python(folder: Path, *arguments: str) -> None:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            timeout=_MOST_SECONDS,
+            timeout=_MAX_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise CompileError(f"compiling took over {_MOST_SECONDS} s") from error
+        raise CompileError(f"compiling took over {_MAX_SECONDS} s") from error
     if done.returncode:
         raise CompileError("\n".join(done.stdout.splitlines()[-10:]))

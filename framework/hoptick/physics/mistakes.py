@@ -7,7 +7,7 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from hoptick.scheduler import MistakeError
+from hoptick.errors import MistakeError
 
 _LEAVE_THE_GROUND = "to leave the ground, call `body.launch(vy)`"
 _READ_ONLY = {

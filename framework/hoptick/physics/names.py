@@ -11,9 +11,8 @@ import weakref
 from collections.abc import Iterable
 from types import FrameType
 
-from hoptick.errors import near_miss
+from hoptick.errors import MistakeError, near_miss
 from hoptick.physics.blocks import Block
-from hoptick.scheduler import MistakeError
 from hoptick.scheduler.reports import is_users
 
 _STOCK_ZONES = ("ladder", "deadly")

@@ -20,7 +20,7 @@ from hoptick.physics.kernel.boxes import (
     SOLID,
     Box,
 )
-from hoptick.physics.kernel.index import check
+from hoptick.physics.kernel.broadphase import check
 from hoptick.physics.mistakes import number
 from hoptick.physics.names import authors_line, given_categories, split_kinds
 from hoptick.physics.touches import Kind
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 1e6
 LARGEST_AREA = 1e9
-_LEAST_HALF = 1e-5
+_MIN_HALF = 1e-5
 """Even a point is wider than a contact, so that it cannot slip through a seam."""
 
 
@@ -65,18 +65,23 @@ class Placed(Box):
 
     def _place(self, x: float, y: float, jump: bool = False) -> None:
         check(self, x, y)
-        dx, dy = x - self.cx, y - self.cy
-        self.cx, self.cy = float(x), float(y)
+        dx, dy = x - self._x, y - self._y
+        self._x, self._y = float(x), float(y)
         if jump or self.space is None:
-            self.px, self.py, self.shift_x, self.shift_y = self.cx, self.cy, 0.0, 0.0
+            self._previous_x, self._previous_y, self._shift_x, self._shift_y = (
+                self._x,
+                self._y,
+                0.0,
+                0.0,
+            )
         if self.space is not None:
-            self.space.placed(cast("Body", self), dx, dy, jump)
+            self.space._body_moved(cast("Body", self), dx, dy, jump)
 
     def _remake(self) -> None:
         self._settings_changed = True
         self._stops = ONE_WAY if self._one_way else SOLID if self._solid else OPEN
         if self.space is not None:
-            self.space.remade(cast("Body", self))
+            self.space._body_changed(cast("Body", self))
 
     def _resize(self, width: float, height: float) -> None:
         number("width", width)
@@ -89,36 +94,36 @@ class Placed(Box):
             )
         if self.space is not None:
             if width > self._width and self._role == BODY:
-                probes.widen(self.space.index, self, max(width / 2, _LEAST_HALF))
+                probes.widen(self.space.index, self, max(width / 2, _MIN_HALF))
             if height > self._height and self._stops != OPEN:
                 riders.lift_riders(self.space.index, self, float(height - self._height))
-            self.cy -= self._down * (height - self._height) / 2
+            self._y -= self._down * (height - self._height) / 2
             if self._role == SENSOR and not self._moving:
-                self.py = self.cy  # no step will bring this up to date
+                self._previous_y = self._y  # no step will bring this up to date
         self._width, self._height = width, height
-        self.hw, self.hh = max(width / 2, _LEAST_HALF), max(height / 2, _LEAST_HALF)
+        self._half_width, self._half_height = max(width / 2, _MIN_HALF), max(height / 2, _MIN_HALF)
         self._remake()
 
     @property
     def x(self) -> float:
         """Its centre, like `y`. Setting it is a jump: nothing on the way stops it."""
-        return self.cx
+        return self._x
 
     @x.setter
     def x(self, value: float) -> None:
-        self._place(value, self.cy)
+        self._place(value, self._y)
 
     @property
     def y(self) -> float:
-        return self.cy
+        return self._y
 
     @y.setter
     def y(self, value: float) -> None:
-        self._place(self.cx, value)
+        self._place(self._x, value)
 
     @property
     def left(self) -> float:
-        return self.cx - self._width / 2
+        return self._x - self._width / 2
 
     @left.setter
     def left(self, value: float) -> None:
@@ -126,7 +131,7 @@ class Placed(Box):
 
     @property
     def right(self) -> float:
-        return self.cx + self._width / 2
+        return self._x + self._width / 2
 
     @right.setter
     def right(self, value: float) -> None:
@@ -134,7 +139,7 @@ class Placed(Box):
 
     @property
     def top(self) -> float:
-        return self.cy - self._height / 2
+        return self._y - self._height / 2
 
     @top.setter
     def top(self, value: float) -> None:
@@ -142,7 +147,7 @@ class Placed(Box):
 
     @property
     def bottom(self) -> float:
-        return self.cy + self._height / 2
+        return self._y + self._height / 2
 
     @bottom.setter
     def bottom(self, value: float) -> None:
@@ -151,7 +156,7 @@ class Placed(Box):
     @property
     def feet(self) -> tuple[float, float]:
         """The middle of its bottom edge."""
-        return self.cx, self.bottom
+        return self._x, self.bottom
 
     @feet.setter
     def feet(self, value: tuple[float, float]) -> None:
@@ -226,7 +231,7 @@ class Placed(Box):
         self._down = -self._down
         self._footing = FLOOR if self._down > 0 else HANGING
         if self.space is not None:
-            self.space.turned_over(cast("Body", self))
+            self.space._gravity_flipped(cast("Body", self))
 
     @property
     def solid(self) -> bool:
@@ -250,20 +255,20 @@ class Placed(Box):
 
     @property
     def category(self) -> str:
-        return self._label
+        return self._category
 
     @category.setter
     def category(self, value: str) -> None:
         if not isinstance(value, str):
             raise GameError(f"a category is a name, not {value!r}")
-        self._label = value
+        self._category = value
         given_categories.add(value)
         self._remake()
 
     @property
     def ignores(self) -> tuple[Kind, ...]:
         """The categories, and the classes of entity, that it neither stops nor is stopped by."""
-        return *self._passes, *self._passes_classes
+        return *self._ignores, *self._ignored_classes
 
     @ignores.setter
     def ignores(self, value: Kind | Iterable[Kind]) -> None:
@@ -275,33 +280,33 @@ class Placed(Box):
         categories, classes = split_kinds(kinds)
         if self.space is not None:
             for kind in kinds:
-                self.space.vocabulary.check_kind(kind)
+                self.space._vocabulary.check_kind(kind)
         elif kinds:  # a space will check them later, far from this line
             self._ignores_place = authors_line()
-        self._passes, self._passes_classes = categories, classes
+        self._ignores, self._ignored_classes = categories, classes
         self._remake()
 
     @property
     def surface(self) -> Surface:
-        return cast(Surface, self._material)
+        return cast(Surface, self._surface)
 
     @surface.setter
     def surface(self, value: Surface | None) -> None:
-        self._material, self._settings_changed = value or PLAIN, True
+        self._surface, self._settings_changed = value or PLAIN, True
 
     @property
     def pushed_out(self) -> bool:
         """Whether a step frees it from terrain that it was put into."""
-        return self._ejects
+        return self._pushed_out
 
     @pushed_out.setter
     def pushed_out(self, value: bool) -> None:
-        self._ejects, self._settings_changed = bool(value), True
+        self._pushed_out, self._settings_changed = bool(value), True
 
     @property
     def previous(self) -> tuple[float, float]:
         """Its centre before the last step."""
-        return self.px, self.py
+        return self._previous_x, self._previous_y
 
     def distance_to(self, other: Any) -> float:
         """The gap between its box and that of another body, or of an entity that has one."""
@@ -315,7 +320,9 @@ class Placed(Box):
 
     def _gaps(self, other: Any) -> tuple[float, float]:
         box: Box = other if isinstance(other, Box) else other.body
-        return abs(box.cx - self.cx) - box.hw - self.hw, abs(box.cy - self.cy) - box.hh - self.hh
+        return abs(box._x - self._x) - box._half_width - self._half_width, abs(
+            box._y - self._y
+        ) - box._half_height - self._half_height
 
     def __str__(self) -> str:
         kind = type(self).__name__.lower()
@@ -323,4 +330,4 @@ class Placed(Box):
         return f"a {kind}" if nameless else f"the {kind} of {self.owner}"
 
     def __repr__(self) -> str:
-        return f"<{self}: {self._width:g} x {self._height:g} at ({self.cx:g}, {self.cy:g})>"
+        return f"<{self}: {self._width:g} x {self._height:g} at ({self._x:g}, {self._y:g})>"

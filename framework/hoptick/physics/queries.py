@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 from hoptick.errors import GameError
 from hoptick.physics.blocks import Point, Polygon
 from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Box, Shape, by_order, overlap
-from hoptick.physics.kernel.index import FARTHEST, Index
+from hoptick.physics.kernel.broadphase import FARTHEST, Broadphase
 from hoptick.physics.kernel.terrain import CELL, bounds
 from hoptick.physics.names import Vocabulary
 from hoptick.physics.touches import Group, Kind
@@ -37,15 +37,15 @@ class Queries:
     """The part of a `Space` that answers questions."""
 
     def __init__(self) -> None:
-        self.index = Index()
-        self.vocabulary = Vocabulary()
+        self.index = Broadphase()
+        self._vocabulary = Vocabulary()
         self._bodies: dict[Body, None] = {}
         self._groups: dict[Kind, Group] = {}
 
-    def group(self, kind: Kind) -> Group:
+    def _group(self, kind: Kind) -> Group:
         """The bodies of a kind. Raises `MistakeError` if the kind is a likely slip."""
         if not isinstance(kind, type | str) or kind not in self._groups:
-            self.vocabulary.check_kind(kind)
+            self._vocabulary.check_kind(kind)
             self._groups[kind] = Group(kind, self._bodies)
         return self._groups[kind]
 
@@ -62,13 +62,13 @@ class Queries:
     ) -> list[Any]:
         """The owners of the bodies that reach into a rectangle, oldest first."""
         left, top, right, bottom = clamped(left, top, right, bottom)
-        members = self._bodies if kind is None else self.group(kind).members
+        members = self._bodies if kind is None else self._group(kind).members
         found = [
             box
             for box in self.index.boxes_in(left, top, right, bottom)
             if box in members
-            and left + EPS - box.hw < box.cx < right - EPS + box.hw
-            and top + EPS - box.hh < box.cy < bottom - EPS + box.hh
+            and left + EPS - box._half_width < box._x < right - EPS + box._half_width
+            and top + EPS - box._half_height < box._y < bottom - EPS + box._half_height
         ]
         return [_owner(box) for box in sorted(found, key=by_order)]
 
@@ -87,7 +87,7 @@ class Queries:
     def nearest(self, x: float, y: float, kind: Kind, within: float = math.inf) -> Any:
         """The owner of the body of that kind whose box is nearest. Of equals, the oldest."""
         x, y, within = clamped(x, y, within)
-        members = self.group(kind).members
+        members = self._group(kind).members
         radius = CELL / 4
         while len(members) > _FEW * (radius / CELL) ** 2 + _FEW:
             near = self.index.boxes_in(x - radius, y - radius, x + radius, y + radius)
@@ -111,7 +111,7 @@ class Queries:
         if not all(abs(each) <= FARTHEST for each in (*start, *end)):
             raise GameError(f"a ray must stay within {FARTHEST:g} px, unlike {start} to {end}")
         length = math.sqrt(dx * dx + dy * dy)
-        members = None if kind is None else self.group(kind).members
+        members = None if kind is None else self._group(kind).members
         down = ignore._down if isinstance(ignore, Box) else 1.0
         best: tuple[float, Point, Shape] | None = None
         for near, far in _strides(length):
@@ -125,9 +125,9 @@ class Queries:
             ]
             boxes.sort(key=by_order)
             for shape in (*self.index.terrain.within(left, top, right, bottom).solids, *boxes):
-                wide, high = shape.hw + 1.0, shape.hh + 1.0
+                wide, high = shape._half_width + 1.0, shape._half_height + 1.0
                 if not (
-                    left - wide < shape.cx < right + wide and top - high < shape.cy < bottom + high
+                    left - wide < shape._x < right + wide and top - high < shape._y < bottom + high
                 ):
                     continue
                 entry = _entry(shape, x, y, dx, dy, down)
@@ -165,7 +165,7 @@ def _owner(shape: Shape) -> Any:
 def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, float]:
     best, least = None, math.inf
     for box in boxes:
-        dx, dy = abs(box.cx - x) - box.hw, abs(box.cy - y) - box.hh
+        dx, dy = abs(box._x - x) - box._half_width, abs(box._y - y) - box._half_height
         if dx <= least and dy <= least:
             distance = math.sqrt((dx * dx if dx > 0 else 0.0) + (dy * dy if dy > 0 else 0.0))
             if best is None or (distance, box._order) < (least, best._order):
@@ -184,7 +184,7 @@ def _strides(length: float) -> Iterator[tuple[float, float]]:
 
 def _outline(shape: Shape) -> Polygon:
     left, top, right, bottom = bounds(shape)
-    if (slant := shape.slant) is None:
+    if (slant := shape._slope) is None:
         return (left, top), (right, top), (right, bottom), (left, bottom)
     tops = (left, slant.top_at(left)), (right, slant.top_at(right))
     return *tops, (right, slant.bottom_at(right)), (left, slant.bottom_at(left))
@@ -196,7 +196,7 @@ def _entry(
     """How far along a line it enters a shape, and the normal there (Cyrus-Beck clipping)."""
     left, top, right, bottom = bounds(shape)
     rise = fall = 0.0
-    if (slant := shape.slant) is not None:
+    if (slant := shape._slope) is not None:
         top, rise, bottom, fall = slant.top, slant.top_slope, slant.bottom, slant.bottom_slope
     sides = (
         (rise, -1.0, top - y + rise * (x - left)),

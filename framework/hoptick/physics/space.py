@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import cast
 
-from hoptick.errors import GameError
+from hoptick.errors import GameError, MistakeError
 from hoptick.physics.blocks import Block, Point
 from hoptick.physics.body import Body
 from hoptick.physics.kernel import digests, paths, probes, stepping
@@ -27,14 +27,14 @@ from hoptick.physics.kernel.boxes import (
     Shape,
     overlap,
 )
-from hoptick.physics.kernel.fences import Fence, crossed
 from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
+from hoptick.physics.kernel.triggers import Trigger, crossed
 from hoptick.physics.mistakes import check_speeds
 from hoptick.physics.queries import Queries, clamped
 from hoptick.physics.touches import Kind, Touch, in_rounds, is_kind
-from hoptick.scheduler import MistakeError, Scheduler, notify
+from hoptick.scheduler import Scheduler, notify
 from hoptick.waits import State
 
 _ZONE_MARGIN_PX = 48.0
@@ -53,26 +53,31 @@ class Space(Queries):
         self._zoned: dict[Body, None] = {}
         self._zoneless: dict[Body, Point] = {}  # where each last found no zone near
         self._touches: deque[list[Touch]] = deque()
-        self.fences: dict[Fence, None] = {}
+        self._triggers: dict[Trigger, None] = {}
 
     @property
     def bodies(self) -> list[Body]:
         """All of them, in the order they were added."""
         return list(self._bodies)
 
-    def add(self, body: Body, owner: object = None) -> None:
+    def _add_body(self, body: Body, owner: object = None) -> None:
         if body.space is not None:
             raise MistakeError(f"{body} is in a world already: give each entity its own body")
-        self.vocabulary.owners.add(type(owner))
-        self.vocabulary.categories.add(body._label)
+        self._vocabulary.owners.add(type(owner))
+        self._vocabulary.categories.add(body._category)
         if body._ignores_place is not None:
             for kind in body.ignores:
-                self.vocabulary.check_kind(kind, body._ignores_place)
-        for name in body.zones:
-            self.vocabulary.zones.ask(name)
+                self._vocabulary.check_kind(kind, body._ignores_place)
+        for name in body._zones:
+            self._vocabulary.zones.ask(name)
         body.owner, body.space, body._order = owner, self, self._added
-        body.px, body.py, body.shift_x, body.shift_y = body.cx, body.cy, 0.0, 0.0
-        body.stale = body._moving = False
+        body._previous_x, body._previous_y, body._shift_x, body._shift_y = (
+            body._x,
+            body._y,
+            0.0,
+            0.0,
+        )
+        body._stale = body._moving = False
         self._added += 1
         self._bodies[body] = self._roles[body._role][body] = None
         self._lists.pop(body._role, None)
@@ -80,13 +85,13 @@ class Space(Queries):
         for state in (body._grounded, body._left_wall, body._right_wall, *made_late):
             if state is not None:
                 state.clock = self._scheduler
-        self.remade(body)
-        for kind in body.feelers:
-            self.listen(body, kind)
-        if body.zones:
-            self.watch_zones(body)
+        self._body_changed(body)
+        for kind in body._touch_listeners:
+            self._listen(body, kind)
+        if body._zones:
+            self._watch_zones(body)
 
-    def remove(self, body: Body) -> None:
+    def _remove_body(self, body: Body) -> None:
         """Take a body out, if it is here."""
         if body.space is self:
             body.space = body._dropped = body._ride = None
@@ -95,12 +100,12 @@ class Space(Queries):
             self._lists.pop(body._role, None)
             self._zoned.pop(body, None)
             self._zoneless.pop(body, None)
-            self.index.release(body)
+            self.index.remove(body)
             for group in self._groups.values():
                 group.forget(body)
-            for feeler in body.feelers.values():
+            for feeler in body._touch_listeners.values():
                 feeler.against = ()
-                feeler.state.put(False)
+                feeler.state._set_silently(False)
 
     def add_grid(
         self,
@@ -122,7 +127,7 @@ class Space(Queries):
             raise GameError(f"a grid cannot have cells of {width:g} x {height:g} px at {origin}")
         size, corner = (float(width), float(height)), (float(x), float(y))
         column, row, columns, rows = map(int, area)
-        self.vocabulary.add_blocks(blocks)
+        self._vocabulary.add_blocks(blocks)
         self.index.terrain.grids.append(
             Grid(cell, (column, row, columns, rows), size, corner, float(overhang))
         )
@@ -132,7 +137,7 @@ class Space(Queries):
         """Add a piece of terrain whose polygons are in world px."""
         if block.polygons is None:
             raise GameError("a block outside a grid has no cell to fill: give it polygons")
-        self.vocabulary.add_blocks([block])
+        self._vocabulary.add_blocks([block])
         self._reshaped(self.index.terrain.add(block))
 
     def remove_shape(self, block: Block) -> None:
@@ -154,12 +159,12 @@ class Space(Queries):
             box._near = None
         self._refresh(boxes)
 
-    def step(self, dt: float) -> None:
+    def _step(self, dt: float) -> None:
         """Move platforms, then bodies and sensors; then publish contacts and touches."""
         index, self._dt = self.index, dt
         changes: Changes = []
         crushed: list[Box] = []
-        while self.tell_touches():
+        while self._report_touches():
             pass
         index.begin_step()
         try:
@@ -170,34 +175,34 @@ class Space(Queries):
             check_speeds(self._bodies)
             raise
         for box, start in starts.items():
-            box.px, box.py = start
+            box._previous_x, box._previous_y = start
         stepping.sense_stale(index, dt, changes)
 
         states = _put_contacts(changes)
         news: list[Touch] = []
         for body in self._zoned:
             at = self._zoneless.get(body)
-            if at is None or abs(body.cx - at[0]) + abs(body.cy - at[1]) > _ZONE_MARGIN_PX:
-                has_moved = body.cx != body.px or body.cy != body.py
+            if at is None or abs(body._x - at[0]) + abs(body._y - at[1]) > _ZONE_MARGIN_PX:
+                has_moved = body._x != body._previous_x or body._y != body._previous_y
                 body._zones_entered = paths.zones_entered(index, body) if has_moved else ()
                 self._put_zones(body, states)
         for group in self._groups.values():
             if group.listeners:
                 group.feel(index, states, news)
         _notify(states)
-        if self.fences:
-            for fence in crossed(index, self.fences):
+        if self._triggers:
+            for fence in crossed(index, self._triggers):
                 notify(fence.watchers)
         if news:
             self._touches.extend(in_rounds(index, news))
-            self.tell_touches()
+            self._report_touches()
         for body in cast("list[Body]", index.bumped):
             if body._bumped is not None:
                 body._bumped.emit()
         for box in crushed:
             cast(Body, box).crushed.emit()
 
-    def tell_touches(self) -> bool:
+    def _report_touches(self) -> bool:
         """Publish the next round of the last step's touches. False if none was left.
 
         `step` publishes the first round. Run the behaviours that it wakes before each other one.
@@ -208,15 +213,15 @@ class Space(Queries):
             feeler.signal.emit(other)
         return True
 
-    def digest(self) -> bytes:
+    def _digest(self) -> bytes:
         """The position, velocity and contacts of every body, as bytes to hash."""
         return self._gather(digests.motions)
 
-    def settings_digest(self) -> bytes:
+    def _settings_digest(self) -> bytes:
         """What `digest` leaves out: every body's size, its settings and what it rides."""
         return self._gather(digests.settings)
 
-    def body_digest(self, body: Body) -> bytes:
+    def _body_digest(self, body: Body) -> bytes:
         """One body's part of `digest` and of `settings_digest`."""
         return digests.motions([body]) + digests.settings([body])
 
@@ -234,7 +239,7 @@ class Space(Queries):
 
     # The rest is called by bodies.
 
-    def placed(self, body: Body, dx: float, dy: float, jump: bool) -> None:
+    def _body_moved(self, body: Body, dx: float, dy: float, jump: bool) -> None:
         """A script has moved `body` by (dx, dy)."""
         if body._stops != OPEN:
             self.index.disturb_around(body)
@@ -244,14 +249,14 @@ class Space(Queries):
         if body._role == SENSOR:
             body._moving = True
         elif body._role == PLATFORM and not jump:
-            body.shift_x += dx
-            body.shift_y += dy
+            body._shift_x += dx
+            body._shift_y += dy
         self._refresh(self._with_neighbours(body) if jump else [body])
 
-    def remade(self, body: Body) -> None:
+    def _body_changed(self, body: Body) -> None:
         """The size of `body`, or what it collides with, has changed."""
-        self.vocabulary.categories.add(body._label)
-        self.index.claim(body)
+        self._vocabulary.categories.add(body._category)
+        self.index.insert(body)
         for kind, group in self._groups.items():
             if is_kind(body, kind):
                 group.members[body] = None
@@ -259,7 +264,7 @@ class Space(Queries):
                 group.members.pop(body, None)
         self._refresh(self._with_neighbours(body))
 
-    def turned_over(self, body: Body) -> None:
+    def _gravity_flipped(self, body: Body) -> None:
         """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
         body._dropped = body._ride = None
         body._contacts &= ~(HANGING | BLOCKED)
@@ -271,21 +276,21 @@ class Space(Queries):
             self.index.disturb(body)
         _notify(_put_contacts([(body, HANGING)]))
 
-    def listen(self, body: Body, kind: Kind) -> None:
-        body.feelers[kind].state.clock = self._scheduler
-        self.group(kind).listen(self.index, body)
+    def _listen(self, body: Body, kind: Kind) -> None:
+        body._touch_listeners[kind].state.clock = self._scheduler
+        self._group(kind).listen(self.index, body)
 
-    def watch_zones(self, body: Body) -> None:
+    def _watch_zones(self, body: Body) -> None:
         self._zoned[body] = None
         body._traced = True
-        for state in body.zones.values():
+        for state in body._zones.values():
             state.clock = self._scheduler
         self._refresh([body])
 
     def _with_neighbours(self, body: Body) -> list[Box]:
         if body._stops == OPEN:
             return [body]
-        x, y, wide, high = body.cx, body.cy, body.hw + 1, body.hh + 1
+        x, y, wide, high = body._x, body._y, body._half_width + 1, body._half_height + 1
         return [box for box in self.index.along(body) if overlap(box, x, y, wide, high)]
 
     def _refresh(self, boxes: list[Box]) -> None:
@@ -301,16 +306,21 @@ class Space(Queries):
         _notify(states)
 
     def _put_zones(self, body: Body, states: list[State]) -> None:
-        x, y, wide, high = body.cx, body.cy, body.hw + _ZONE_MARGIN_PX, body.hh + _ZONE_MARGIN_PX
+        x, y, wide, high = (
+            body._x,
+            body._y,
+            body._half_width + _ZONE_MARGIN_PX,
+            body._half_height + _ZONE_MARGIN_PX,
+        )
         entered = body._zones_entered
         if entered or self.index.terrain.within(x - wide, y - high, x + wide, y + high).zones:
             inside = [shape._zone for shape in (*probes.zones(self.index, body), *entered)]
             self._zoneless.pop(body, None)
         else:
             inside, self._zoneless[body] = [], (x, y)
-        for name, state in body.zones.items():
+        for name, state in body._zones.items():
             if state.value != (name in inside):
-                state.put(not state.value)
+                state._set_silently(not state.value)
                 states.append(state)
 
 
@@ -337,11 +347,11 @@ def _put_contacts(changes: Changes) -> list[State]:
 
 def _put(state: State, bits: int, states: list[State]) -> None:
     if state.value != (bits != 0):
-        state.put(bits != 0)
-        if state.watchers:
+        state._set_silently(bits != 0)
+        if state._watchers:
             states.append(state)
 
 
 def _notify(states: list[State]) -> None:
     for state in states:
-        notify(state.watchers)
+        notify(state._watchers)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
+from hoptick.errors import MistakeError
 from hoptick.physics.kernel.boxes import Box
-from hoptick.physics.kernel.index import Index
-from hoptick.physics.kernel.meetings import in_contact, meeting_time, meetings, touching
-from hoptick.scheduler import MistakeError, Waker
+from hoptick.physics.kernel.broadphase import Broadphase
+from hoptick.physics.kernel.overlaps import find_overlaps, in_contact, meeting_time, touching
+from hoptick.scheduler import Waker
 from hoptick.waits import Signal, State, Steps
 from hoptick.waits.base import Moment, Repeat
 
@@ -26,10 +27,10 @@ def kind_name(kind: Kind) -> str:
 
 
 def is_kind(body: Body, kind: Kind) -> bool:
-    return body._label == kind if isinstance(kind, str) else isinstance(body.owner, kind)
+    return body._category == kind if isinstance(kind, str) else isinstance(body.owner, kind)
 
 
-class Feeler(Moment[Any]):
+class TouchListener(Moment[Any]):
     """The touches of one body with one kind. As a wait, it gives the other's owner."""
 
     __slots__ = ("against", "signal", "state")
@@ -39,8 +40,8 @@ class Feeler(Moment[Any]):
         self.state = State(f"touching {kind_name(kind)}")
         self.against: tuple[Box, ...] = ()
 
-    def watch(self, waker: Waker) -> Steps[Any]:
-        return (yield from self.signal.where(_is_present).watch(waker)).owner
+    def _watch(self, waker: Waker) -> Steps[Any]:
+        return (yield from self.signal.where(_is_present)._watch(waker)).owner
 
     def __aiter__(self) -> AsyncIterator[Any]:
         bodies = aiter(self.signal.where(_is_present))
@@ -58,11 +59,11 @@ def _is_present(body: Body) -> bool:
     return body.space is not None
 
 
-Touch = tuple["Body", "Body", Feeler]
+Touch = tuple["Body", "Body", TouchListener]
 """A body, another that it has newly touched, and the feeler that is to tell of it."""
 
 
-def in_rounds(index: Index, touches: list[Touch]) -> list[list[Touch]]:
+def in_rounds(index: Broadphase, touches: list[Touch]) -> list[list[Touch]]:
     """Sort touches by when they came, and those that came together by the age of the bodies.
 
     A touch goes in a later round than any earlier touch of either body. Behaviours run between
@@ -95,25 +96,25 @@ class Group:
         self.listeners: dict[Box, None] = {}
         self._engaged: dict[Box, None] = {}
 
-    def listen(self, index: Index, body: Body) -> None:
+    def listen(self, index: Broadphase, body: Body) -> None:
         self.listeners[body] = None
         others = index.along(body) if self.members else ()
         if any(
             each in self.members and each is not body and touching(body, each) for each in others
         ):
-            body.feelers[self.kind].state.set(True)
+            body._touch_listeners[self.kind].state.set(True)
             self._engaged[body] = None
 
     def forget(self, body: Body) -> None:
         for home in (self.members, self.listeners, self._engaged):
             home.pop(body, None)
 
-    def feel(self, index: Index, states: list[State], news: list[Touch]) -> None:
+    def feel(self, index: Broadphase, states: list[State], news: list[Touch]) -> None:
         """Bring the feelers up to date, and list the states that changed and the new touches."""
         if len(self.listeners) <= len(self.members):
-            pairs = meetings(index, self.listeners, self.members)
+            pairs = find_overlaps(index, self.listeners, self.members)
         else:
-            pairs = [(b, a) for a, b in meetings(index, self.members, self.listeners)]
+            pairs = [(b, a) for a, b in find_overlaps(index, self.members, self.listeners)]
         if not pairs and not self._engaged:
             return
         met: dict[Box, list[Box]] = {box: [] for box in self._engaged}
@@ -122,12 +123,12 @@ class Group:
         self._engaged = {}
         for box, others in met.items():
             body = cast("Body", box)
-            feeler = body.feelers[self.kind]
+            feeler = body._touch_listeners[self.kind]
             before = set(feeler.against)
             news += [(body, cast("Body", each), feeler) for each in others if each not in before]
             feeler.against = tuple(each for each in others if in_contact(index, box, each))
             if feeler.against:
                 self._engaged[box] = None
             if feeler.state.value != bool(feeler.against):
-                feeler.state.put(bool(feeler.against))
+                feeler.state._set_silently(bool(feeler.against))
                 states.append(feeler.state)

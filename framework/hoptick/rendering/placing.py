@@ -30,8 +30,8 @@ def place(page: Page, looks: Looks, run: Run) -> None:
             or known((visual._revision, anchor.width, anchor.height))
             or looks.make(page, visual, anchor)
         )
-        x = anchor.cx + visual.x
-        y = anchor.cy + visual.y
+        x = anchor._x + visual.x
+        y = anchor._y + visual.y
         was = visual._was
         dx = x - was.x  # not a number if the visual is new
         dy = y - was.y

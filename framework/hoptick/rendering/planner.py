@@ -187,7 +187,7 @@ def _sorted_by_y(scene: Scene) -> list[Run]:
     def foot(visual: Visual) -> float:
         anchor = anchors[visual]
         if anchor is not NOWHERE:
-            return anchor.cy + anchor.height / 2
+            return anchor._y + anchor.height / 2
         return -math.inf if isinstance(visual, MapLayer) else visual.y
 
     runs: list[Run] = []

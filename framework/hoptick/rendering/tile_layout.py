@@ -16,7 +16,7 @@ from hoptick.rendering.images import Measurer
 from hoptick.rendering.tile_text import text_tile
 
 _PIECE_PX = 128  # a big bitmap is scaled in pieces, so that only what shows is ever enlarged
-_MOST_REPEATS = 2**22
+_MAX_REPEATS = 2**22
 
 
 class Placed(NamedTuple):
@@ -108,7 +108,7 @@ def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout
     def find(view: Box, scale: float) -> list[Placed]:
         columns = _copies(view.left - offset.x, view.width, art.width, repeat_x)
         rows = _copies(view.top - offset.y, view.height, art.height, repeat_y)
-        if len(columns) * len(rows) > _MOST_REPEATS:
+        if len(columns) * len(rows) > _MAX_REPEATS:
             raise GameError(f"{art.image}: is too small to repeat over so large a view")
         found = []
         for y in (offset.y + row * art.height for row in rows):

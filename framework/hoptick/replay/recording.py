@@ -10,15 +10,15 @@ import msgspec
 from hoptick.errors import GameError
 from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
-from hoptick.replay.clues import CLUE_BYTES
+from hoptick.replay.divergence import CHECKSUM_BYTES
+from hoptick.world.core.hashing import VERSION
 from hoptick.world.drop_in import DropIn
-from hoptick.world.hashing import VERSION
 
 FORMAT = "hoptick recording"
 HASH_BYTES = 4
-MOST_TICKS = 60 * 60 * 60 * 24
-MOST_PLAYERS = 1000
-MOST_BYTES = 256 * 2**20
+MAX_TICKS = 60 * 60 * 60 * 24
+MAX_PLAYERS = 1000
+MAX_BYTES = 256 * 2**20
 
 Change = tuple[int, Snapshot]
 """The first tick on which a snapshot applies, and the snapshot."""
@@ -39,10 +39,10 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     """In the file, relative to the recording. In memory, absolute."""
     part: str | None = None
     drop_in: DropIn | None = None
-    players: Annotated[int, msgspec.Meta(ge=1, le=MOST_PLAYERS)] = 1
+    players: Annotated[int, msgspec.Meta(ge=1, le=MAX_PLAYERS)] = 1
     hero: str | None = None
     seed: int
-    ticks: Annotated[int, msgspec.Meta(ge=0, le=MOST_TICKS)]
+    ticks: Annotated[int, msgspec.Meta(ge=0, le=MAX_TICKS)]
     inputs: list[Change]
     hashes: bytearray
     """The first 4 bytes of each tick's hash, as `version` defines it; empty if none were taken."""
@@ -56,11 +56,11 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
             snapshot = changes.get(tick, snapshot)
             yield snapshot
 
-    def hash_of(self, tick: int) -> bytes:
+    def _hash_of(self, tick: int) -> bytes:
         return bytes(self.hashes[(tick - 1) * HASH_BYTES : tick * HASH_BYTES])
 
-    def clue_of(self, tick: int) -> bytes:
-        return bytes(self.clues[(tick - 1) * CLUE_BYTES : tick * CLUE_BYTES])
+    def _checksums_of(self, tick: int) -> bytes:
+        return bytes(self.clues[(tick - 1) * CHECKSUM_BYTES : tick * CHECKSUM_BYTES])
 
 
 def write_recording(recording: Recording, path: Path) -> None:
@@ -69,7 +69,7 @@ def write_recording(recording: Recording, path: Path) -> None:
         recording,
         inputs=[change for change in recording.inputs if change[0] <= ticks],
         hashes=recording.hashes[: ticks * HASH_BYTES],
-        clues=recording.clues[: ticks * CLUE_BYTES],
+        clues=recording.clues[: ticks * CHECKSUM_BYTES],
     )
     if recording.file is not None:
         folder = path.absolute().parent
@@ -85,9 +85,9 @@ def write_recording(recording: Recording, path: Path) -> None:
 def read_recording(path: Path) -> Recording:
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise GameError(f"{path}: is past the limit of {MOST_BYTES >> 20} MB for a recording")
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise GameError(f"{path}: is past the limit of {MAX_BYTES >> 20} MB for a recording")
         text = data.decode("utf-8-sig")
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
@@ -112,7 +112,7 @@ def read_recording(path: Path) -> Recording:
 def _flaw(recording: Recording) -> str | None:
     if len(recording.hashes) not in (0, recording.ticks * HASH_BYTES):
         return f"it has {len(recording.hashes) // HASH_BYTES} hashes for {recording.ticks} ticks"
-    if len(recording.clues) % CLUE_BYTES:
+    if len(recording.clues) % CHECKSUM_BYTES:
         return "its clues are cut off"
     if "\0" in recording.level + (recording.file or ""):
         return "its level's name is not one that a file can have"
@@ -121,7 +121,7 @@ def _flaw(recording: Recording) -> str | None:
         if not last < tick <= recording.ticks:
             return f"the input for tick {tick} is out of order or past the end"
         if not all(
-            0 <= held.player < MOST_PLAYERS and 0 < held.strength <= 1 for held in snapshot.held
+            0 <= held.player < MAX_PLAYERS and 0 < held.strength <= 1 for held in snapshot.held
         ):
             return f"the input for tick {tick} has a player or a strength out of range"
         last = tick

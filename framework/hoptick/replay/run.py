@@ -7,12 +7,12 @@ from pathlib import Path
 
 from hoptick.errors import GameError, unknown
 from hoptick.input import NO_INPUT, Snapshot
-from hoptick.replay.clues import clue, culprit
+from hoptick.replay.divergence import checksums, diverged_entity
 from hoptick.replay.recording import FORMAT, HASH_BYTES, Recording, read_recording
 from hoptick.scheduler import Stage
 from hoptick.world import Game, Level, World
+from hoptick.world.core.hashing import VERSION
 from hoptick.world.game import HeroType
-from hoptick.world.hashing import VERSION
 
 
 class DiffersError(Exception):
@@ -38,8 +38,8 @@ class Run:
         hashing: bool = False,
     ) -> None:
         name, self.level = game.level(level)
-        self.game, self.hero, self.hashing = game, hero, hashing
-        self.leaves_clues = hashing
+        self.game, self.hero, self._hashing = game, hero, hashing
+        self._records_checksums = hashing
         self.world = game.load(stage, self.level, hero, seed)
         self.world.name = name
         heroes = game.named_heroes.items()
@@ -58,9 +58,9 @@ class Run:
             self.recording.drop_in, self.recording.players = self.level.drop_in, self.level.players
             if self.level.text is None and self.level.source is not None:
                 self.recording.file = str(game.file(self.level.source).absolute())
-        self.observers: list[Callable[[World], None]] = []
+        self._observers: list[Callable[[World], None]] = []
         """Called after each tick. They only look."""
-        self.crashed = False
+        self._crashed = False
         """Whether its last tick was cut short by an error."""
         self._last = NO_INPUT
         self._finished_at: float | None = None
@@ -77,18 +77,18 @@ class Run:
 
     def step(self) -> None:
         """Run one tick on live input."""
-        self.advance(None)
+        self._advance(None)
 
-    def advance(self, recorded: Snapshot | None) -> None:
+    def _advance(self, recorded: Snapshot | None) -> None:
         world = self.world
         try:
             world.step(recorded)
         except Exception:
-            self.crashed = True
+            self._crashed = True
             self._record()  # so that a replay crashes the same way
             raise
         self._record()
-        for observe in self.observers:
+        for observe in self._observers:
             observe(world)
 
     def _record(self) -> None:
@@ -96,13 +96,13 @@ class Run:
         if world.tick > recording.ticks:
             if self._finished_at is None and world.finished:
                 self._finished_at = world.time
-            if world.snapshot != self._last:
-                self._last = world.snapshot
-                recording.inputs.append((world.tick, world.snapshot))
-            if self.hashing:
+            if world._snapshot != self._last:
+                self._last = world._snapshot
+                recording.inputs.append((world.tick, world._snapshot))
+            if self._hashing:
                 recording.hashes += world.state()[:HASH_BYTES]
-            if self.leaves_clues:
-                recording.clues += clue(world)
+            if self._records_checksums:
+                recording.clues += checksums(world)
             recording.ticks = world.tick  # last: a tick that Ctrl-C cuts short does not count
 
     def report(self) -> dict[str, object]:
@@ -135,7 +135,9 @@ class Replay(Run):
                     raise unknown("action", held.action, game.actions)
         super().__init__(stage, game, level, source.hero, source.seed, hashing=True)
         self.source, self.check = source, check and bool(source.hashes)
-        self.leaves_clues = False  # they cost more than the hashes, and only a new file needs them
+        self._records_checksums = (
+            False  # they cost more than the hashes, and only a new file needs them
+        )
         self._snapshots = source.snapshots()
 
     @classmethod
@@ -165,7 +167,7 @@ class Replay(Run):
 
     def step(self) -> None:
         recorded = next(self._snapshots, None)
-        self.advance(recorded)
+        self._advance(recorded)
         if self.check and recorded:
             self._compare()
 
@@ -173,9 +175,11 @@ class Replay(Run):
         """Compare this tick with the source, by the hash of the source's own version."""
         world, tick, version = self.world, self.world.tick, self.source.version
         if version == VERSION:
-            found = self.recording.hash_of(tick)
+            found = self.recording._hash_of(tick)
         else:
             found = world._hasher.digest(version)[:HASH_BYTES]
-        if found != self.source.hash_of(tick):
-            expected = self.source.clue_of(tick)
-            raise DiffersError(tick, culprit(world, expected, version) if expected else None)
+        if found != self.source._hash_of(tick):
+            expected = self.source._checksums_of(tick)
+            raise DiffersError(
+                tick, diverged_entity(world, expected, version) if expected else None
+            )

@@ -13,7 +13,7 @@ from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.errors import GameError, unknown
 from hoptick.scene import media
 
-_MOST_NAMES_SEARCHED = 3000  # for a near match: the folder may be someone's whole home
+_MAX_NAMES_SEARCHED = 3000  # for a near match: the folder may be someone's whole home
 
 
 class Assets:
@@ -50,7 +50,7 @@ class Assets:
             self._checked.add((glob, kind))
         return found
 
-    def forget(self) -> None:
+    def _clear_caches(self) -> None:
         """Look at the folders afresh from now on."""
         self._clips.clear()
         self._found.clear()
@@ -108,7 +108,7 @@ class Assets:
                         queue.append((f"{prefix}{name}/", path))
 
     def _missing(self, name: str) -> GameError:
-        names = [n for n in itertools.islice(self._names(), _MOST_NAMES_SEARCHED) if "." in n]
+        names = [n for n in itertools.islice(self._names(), _MAX_NAMES_SEARCHED) if "." in n]
         where = f"looked in {', '.join(map(str, self.folders)) or 'no folder'}"
         pattern = name.casefold()
         if same := [each for each in names if fnmatch.fnmatchcase(each.casefold(), pattern)]:

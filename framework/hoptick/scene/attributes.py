@@ -4,8 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from hoptick.errors import near_miss
-from hoptick.scheduler import MistakeError
+from hoptick.errors import MistakeError, near_miss
 from hoptick.waits import Property, Signal
 
 RENAME = "If it is your own attribute, give it another name"

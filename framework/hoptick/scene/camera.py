@@ -6,9 +6,9 @@ import inspect
 import math
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from hoptick.errors import GameError
+from hoptick.errors import GameError, MistakeError
 from hoptick.scene.attributes import Guarded
-from hoptick.scheduler import MistakeError, Scheduler, running
+from hoptick.scheduler import Scheduler, running
 from hoptick.scheduler.reports import is_users
 from hoptick.waits import Duration, to_ticks
 
@@ -127,7 +127,7 @@ class Camera(Guarded):
         if moved or self._has_switched:
             vars(self).update(_moved=None, _has_switched=False)
         if self.follows and hero is not None:
-            self._centre_on(hero.cx, hero.cy)
+            self._centre_on(hero._x, hero._y)
             if moved and math.dist(before, (self.x, self.y)) > moved[1]:
                 raise MistakeError(
                     f"{moved[0]}the camera was moved while it follows the hero, which undoes the "

@@ -12,7 +12,7 @@ from hoptick.scene.colors import Color, Rgba, rgba
 from hoptick.scene.pictures import Cel, Picture, frozen
 from hoptick.scene.visual import Blend
 
-MOST_PARTICLES = 10_000
+MAX_PARTICLES = 10_000
 """In one burst."""
 
 Range = float | tuple[float, float]
@@ -50,8 +50,8 @@ class Particles:
     """With "add" they glow, and with "multiply" they darken."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.count <= MOST_PARTICLES:
-            raise GameError(f"a burst has 0 to {MOST_PARTICLES:,} particles, not {self.count}")
+        if not 0 <= self.count <= MAX_PARTICLES:
+            raise GameError(f"a burst has 0 to {MAX_PARTICLES:,} particles, not {self.count}")
         if min(_ends(self.life)) <= 0 or not self.colors:
             raise GameError("particles need a life above 0 and at least one colour")
         if self.blend not in get_args(Blend):

@@ -224,8 +224,8 @@ class Scene(Guarded):
             was = visual._was
             was.earlier_x = was.x
             was.earlier_y = was.y
-            was.x = anchor.cx + visual.x
-            was.y = anchor.cy + visual.y
+            was.x = anchor._x + visual.x
+            was.y = anchor._y + visual.y
             was.angle = visual.angle
         for view in self._views:
             view.camera._remember()

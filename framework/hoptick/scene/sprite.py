@@ -172,7 +172,7 @@ class _Pass(Wait[None]):
     def __init__(self, sprite: Sprite) -> None:
         self._sprite, self._picture = sprite, sprite.picture
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         sprite, scheduler = self._sprite, waker.scheduler
         length = sprite._length()
         end = (sprite._position() // length + 1) * length if sprite.loop else length

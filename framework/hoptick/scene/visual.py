@@ -36,9 +36,9 @@ class Anchor(Protocol):
     """A box, by its centre, that visuals move with. A body keeps `cx` and `cy` as plain fields."""
 
     @property
-    def cx(self) -> float: ...
+    def _x(self) -> float: ...
     @property
-    def cy(self) -> float: ...
+    def _y(self) -> float: ...
     @property
     def width(self) -> float: ...
     @property
@@ -46,10 +46,10 @@ class Anchor(Protocol):
 
 
 class _Nowhere:
-    __slots__ = ("cx", "cy", "height", "width")
+    __slots__ = ("_x", "_y", "height", "width")
 
     def __init__(self) -> None:
-        self.cx = self.cy = self.width = self.height = 0.0
+        self._x = self._y = self.width = self.height = 0.0
 
 
 NOWHERE: Anchor = _Nowhere()

@@ -1,6 +1,5 @@
 """Real Trio tasks, stepped in a fixed order, one tick at a time."""
 
-from hoptick.scheduler.reports import BehaviourError, MistakeError
 from hoptick.scheduler.scheduler import Phase, Scheduler, Waker, Watchers, notify
 from hoptick.scheduler.stage import Stage, open_stage
 from hoptick.scheduler.stepper import PARK, TICK, Fiber, running
@@ -8,9 +7,7 @@ from hoptick.scheduler.stepper import PARK, TICK, Fiber, running
 __all__ = [
     "PARK",
     "TICK",
-    "BehaviourError",
     "Fiber",
-    "MistakeError",
     "Phase",
     "Scheduler",
     "Stage",

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
-from hoptick.scheduler.reports import MistakeError
+from hoptick.errors import MistakeError
 from hoptick.scheduler.stepper import running
 
 _POP_TOP = opcode.opmap["POP_TOP"]

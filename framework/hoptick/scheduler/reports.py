@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import FrameType, TracebackType
 from typing import TYPE_CHECKING
 
-from hoptick.errors import GameError
+from hoptick.errors import BehaviourError, GameError
 
 if TYPE_CHECKING:
     from hoptick.scheduler.stepper import Fiber
@@ -46,7 +46,7 @@ _HINTS = {
     "not supported between instances of 'NoneType'": (
         "if this follows `await`, it needs brackets: `await (hero.lives <= 0)`"
     ),
-    "'(Feeler|Signal|Span|Edge|Repeat|Tick)' object is not iterable": "write `async for`",
+    "'(TouchListener|Signal|Span|Edge|Repeat|Tick)' object is not iterable": "write `async for`",
     "'Signal' object is not callable": "send it with `.emit(value)`",
     "'Property' object is not callable": "a property takes no brackets: read or set its `.value`",
     "Span' object does not support the context": "for a time-out, write `with until(seconds(1)):`",
@@ -60,15 +60,7 @@ ATTRIBUTE_HINTS: dict[str, Callable[[str], str]] = {}
 """By the name of a class, what gives the likely fix for an attribute that it lacks."""
 
 _MACHINERY = ("trio", "outcome", "asyncio", "contextlib", "hoptick")
-_MOST_NAMED = 6
-
-
-class BehaviourError(Exception):
-    """A behaviour failed. The message names it; `__cause__` is what it raised."""
-
-
-class MistakeError(GameError):
-    """The framework was used in a way that cannot work. The message gives the likely fix."""
+_MAX_NAMED = 6
 
 
 class WorldClosed(BaseException):
@@ -83,7 +75,7 @@ class Stalled(BaseException):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class TaskLocation:
     """Where a task stands, and what it awaits there."""
 
     file: str
@@ -98,7 +90,7 @@ class Standing:
         return linecache.getline(self.file, self.line).strip()
 
 
-def standing(fiber: Fiber) -> Standing:
+def locate_task(fiber: Fiber) -> TaskLocation:
     """Look at a suspended task."""
     frames = [frame for frame, _ in fiber.task.iter_await_frames()]
     own = next((f for f in reversed(frames) if is_users(f)), frames[min(1, len(frames) - 1)])
@@ -113,7 +105,7 @@ def standing(fiber: Fiber) -> Standing:
         awaits = "its nursery's tasks" if joins else f"trio's {names[0]}"
     else:
         awaits = "its first turn"
-    return Standing(own.f_code.co_filename, own.f_lineno, own.f_code.co_name, awaits, since)
+    return TaskLocation(own.f_code.co_filename, own.f_lineno, own.f_code.co_name, awaits, since)
 
 
 def blame(error: BaseException, label: object, tick: int, place: str | None) -> BaseException:
@@ -163,9 +155,11 @@ def _is_failure(error: BaseException) -> bool:
 
 def endless(fibers: Sequence[Fiber], tick: int) -> BehaviourError:
     """The error for tasks that keep waking in one phase."""
-    places = [(fiber.label, standing(fiber)) for fiber in fibers if fiber in fiber.scheduler.fibers]
+    places = [
+        (fiber.label, locate_task(fiber)) for fiber in fibers if fiber in fiber.scheduler.fibers
+    ]
     names = list(dict.fromkeys(f"{label} at {at.file}:{at.line}" for label, at in places))
-    listed = " and ".join(names[:_MOST_NAMED]) + (" and more" * (len(names) > _MOST_NAMED))
+    listed = " and ".join(names[:_MAX_NAMED]) + (" and more" * (len(names) > _MAX_NAMED))
     return BehaviourError(f"on tick {tick}, {listed} kept waking without end: {LOOP_HINT}")
 
 

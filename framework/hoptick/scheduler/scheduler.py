@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import trio
 
+from hoptick.errors import BehaviourError, MistakeError
 from hoptick.scheduler import reports
 from hoptick.scheduler.generators import Generators
 from hoptick.scheduler.stepper import Stepper, running
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 L = TypeVar("L")
 _OnEnd = Callable[[L, bool, object], None]
 
-MOST_CLEANUP_SECONDS = 10
+MAX_CLEANUP_SECONDS = 10
 """How much game time the cleanup of a closing world may take before it is cut off."""
 _SPARE_WAKEUPS = 50_000
 _WAKEUPS_EACH = 20
@@ -62,7 +63,7 @@ class Scheduler(Stepper):
     """The time and the tasks of one world."""
 
     def __init__(self, stage: Stage, rate: int = 60) -> None:
-        super().__init__(stage.nursery, rate)
+        super().__init__(stage._nursery, rate)
         self.rate = rate
         self.phase = Phase.PAINT
         self.moment = 1
@@ -76,7 +77,7 @@ class Scheduler(Stepper):
         self._stage = stage
         self._scopes: dict[trio.CancelScope, _OnEnd[Any] | None] = {}
         self._failure: BaseException | None = None
-        stage.schedulers[self] = None
+        stage._schedulers[self] = None
 
     def spawn(
         self,
@@ -116,7 +117,7 @@ class Scheduler(Stepper):
             if _is_cancelled():
                 raise
             self.fail(
-                reports.MistakeError(reports.YIELD_HINT).with_traceback(error.__traceback__), label
+                MistakeError(reports.YIELD_HINT).with_traceback(error.__traceback__), label
             )
         except BaseException as error:
             self.fail(error, label)
@@ -182,13 +183,13 @@ class Scheduler(Stepper):
         if self.closed:
             return
         self.closed = True
-        del self._stage.schedulers[self]
+        del self._stage._schedulers[self]
         for scope in tuple(self._scopes):
             scope.cancel()
-        failures: list[reports.BehaviourError] = []
+        failures: list[BehaviourError] = []
         try:
             self._settle_closing(failures)
-            for _ in range(MOST_CLEANUP_SECONDS * self.rate):
+            for _ in range(MAX_CLEANUP_SECONDS * self.rate):
                 if failures or not self.fibers:
                     break
                 self.step()
@@ -204,16 +205,16 @@ class Scheduler(Stepper):
         if failures:
             raise failures[0]
 
-    def _settle_closing(self, failures: list[reports.BehaviourError]) -> None:
+    def _settle_closing(self, failures: list[BehaviourError]) -> None:
         """Let the behaviours clean up, and then the generators that they leave."""
         self._settle_noting(failures)
         self.generators.close_all()
         self._settle_noting(failures)
 
-    def _settle_noting(self, failures: list[reports.BehaviourError]) -> None:
+    def _settle_noting(self, failures: list[BehaviourError]) -> None:
         try:
             self.settle()
-        except reports.BehaviourError as failure:
+        except BehaviourError as failure:
             failures.append(failure)
 
     def _interrupt(self) -> bool:

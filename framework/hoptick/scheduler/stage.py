@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import trio
 
+from hoptick.errors import MistakeError
 from hoptick.scheduler.guards import catch_missing_awaits
-from hoptick.scheduler.reports import MistakeError
 from hoptick.scheduler.scheduler import Scheduler
 from hoptick.scheduler.stalls import catch_stalls
 from hoptick.scheduler.stepper import running, switchboard_installed
@@ -21,9 +21,9 @@ STALL_SECONDS = 4.0
 class Stage:
     """Holds any number of worlds, each with its own time. Made by `open_stage`."""
 
-    nursery: trio.Nursery
-    schedulers: dict[Scheduler, None] = field(default_factory=dict)
-    missing_awaits: list[str] = field(default_factory=list)
+    _nursery: trio.Nursery
+    _schedulers: dict[Scheduler, None] = field(default_factory=dict)
+    _missing_awaits: list[str] = field(default_factory=list)
     """Those of the code that drives the worlds, such as a test."""
 
 
@@ -41,17 +41,17 @@ async def open_stage(stall_seconds: float = STALL_SECONDS) -> AsyncIterator[Stag
         guards.enter_context(switchboard_installed())
         async with trio.open_nursery() as nursery:
             stage = Stage(nursery)
-            guards.enter_context(catch_missing_awaits(stage.missing_awaits))
-            guards.enter_context(catch_stalls(stage.schedulers, stall_seconds))
+            guards.enter_context(catch_missing_awaits(stage._missing_awaits))
+            guards.enter_context(catch_stalls(stage._schedulers, stall_seconds))
             # Errors are carried out by hand, so that cleanup does not see them as its own
             # and the caller does not get them wrapped in a group.
             try:
                 yield stage
             except BaseException as error:
                 errors.append(error)
-            while stage.schedulers:
+            while stage._schedulers:
                 try:
-                    next(iter(stage.schedulers)).close()
+                    next(iter(stage._schedulers)).close()
                 except BaseException as error:
                     errors.append(error)
             nursery.cancel_scope.cancel()

@@ -29,8 +29,9 @@ from trio._core._traps import (
 )
 from trio.lowlevel import Abort, Task, enable_ki_protection
 
+from hoptick.errors import MistakeError
 from hoptick.scheduler.cleanups import WaitingErrors, lost_errors, waiting_errors
-from hoptick.scheduler.reports import ASYNCIO_HINT, OUTSIDE_HINT, MistakeError
+from hoptick.scheduler.reports import ASYNCIO_HINT, OUTSIDE_HINT
 
 if TYPE_CHECKING:
     from hoptick.scheduler.scheduler import Scheduler

@@ -7,7 +7,7 @@ from pathlib import Path
 from hoptick.errors import GameError
 from hoptick.files import DRAFTS, replace_file, retry
 
-MOST_BYTES = 16 * 2**20
+MAX_BYTES = 16 * 2**20
 WRITE_WAIT_SECONDS = 5.0
 EDIT_WAIT_SECONDS = 1.0
 _POLL_SECONDS = 0.001
@@ -26,7 +26,7 @@ class Disk:
 
         def attempt() -> bytes:
             with (self.folder / name).open("rb") as file:
-                return file.read(MOST_BYTES + 1)
+                return file.read(MAX_BYTES + 1)
 
         try:
             return retry(attempt)

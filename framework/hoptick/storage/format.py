@@ -8,14 +8,14 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from hoptick.errors import GameError
-from hoptick.storage.folders import MOST_BYTES
+from hoptick.storage.folders import MAX_BYTES
 from hoptick.storage.values import from_plain
 
 T = TypeVar("T")
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
 """Turns the data of one version, as plain JSON values, into that of the next."""
 
-MOST_DEPTH = 64
+MAX_DEPTH = 64
 
 
 class BadValueError(GameError):
@@ -40,8 +40,8 @@ class Format(Generic[T]):
 
         The error's message follows the file's name: "is damaged (...)".
         """
-        if len(data) > MOST_BYTES:
-            raise GameError(f"is larger than {MOST_BYTES // 2**20} MB")
+        if len(data) > MAX_BYTES:
+            raise GameError(f"is larger than {MAX_BYTES // 2**20} MB")
         try:
             # Not msgspec's parser: this one takes a byte-order mark, and keeps infinity.
             document = json.loads(data)
@@ -99,7 +99,7 @@ class Format(Generic[T]):
 
 
 def _check_depth(value: object, depth: int = 0) -> None:
-    if depth > MOST_DEPTH:
+    if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:

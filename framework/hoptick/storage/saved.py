@@ -17,7 +17,7 @@ from hoptick.storage.values import check_class, from_plain, to_plain, updated
 
 T = TypeVar("T")
 
-MOST_FILES = 9
+MAX_FILES = 9
 """How many files one name may come to, when those before are damaged or newer."""
 _LOG = logging.getLogger("hoptick")
 
@@ -35,7 +35,7 @@ class Storage:
         tell: Callable[[str], object] = _LOG.warning,
         allowed: Callable[[], bool] = lambda: True,
     ) -> None:
-        self.files = Memory() if folder is None else Disk(folder)
+        self._files = Memory() if folder is None else Disk(folder)
         self.tell, self.allowed = tell, allowed
         self._open: dict[str, Saved[Any]] = {}
 
@@ -51,7 +51,7 @@ class Storage:
             raise GameError(
                 f"open the save {name!r} with its class, with no brackets, not {kind!r}"
             )
-        if not self._open and self.files.sweep():
+        if not self._open and self._files.sweep():
             self.tell("The game was stopped while it was saving, so the save before that is used.")
         if (saved := self._open.get(name.casefold())) is None:
             saved = self._open[name.casefold()] = Saved(self, name, Format(kind, migrations))
@@ -128,7 +128,7 @@ class Saved(Generic[T]):
         """
         with contextlib.ExitStack() as stack:
             if self._storage.allowed():
-                stack.enter_context(self._storage.files.editing(self._name))
+                stack.enter_context(self._storage._files.editing(self._name))
                 with contextlib.suppress(GameError):  # The block may be about to mend the value.
                     self._sync()
             try:
@@ -142,7 +142,7 @@ class Saved(Generic[T]):
         changed = not same(ours, self._known)
         if changed:
             self._encode({"data": ours})
-        with self._storage.files.writing() as locked:
+        with self._storage._files.writing() as locked:
             if not locked:
                 self._tell("Not saved: another copy of the game is holding the save.")
                 return False
@@ -174,14 +174,14 @@ class Saved(Generic[T]):
             whole = with_unknown_fields(data, found.data, found.document.get("data"))
             self._put(self._file(found.number), found.document | {"data": whole})
         if pending:
-            self._storage.files.remove(self._pending_file)
+            self._storage._files.remove(self._pending_file)
         self._number, self._blind, self._has_pending = found.number, False, False
         self._adopt(data, ours)
 
     def _write_pending(self, ours: Any, pending: _Pending | None) -> bool:
         if pending is None:
             with contextlib.suppress(GameError):
-                if self._storage.files.read(self._pending_file) is None:
+                if self._storage._files.read(self._pending_file) is None:
                     pending = _Pending(self._known, self._known, self._blind)
         if pending is None or pending.blind != self._blind:
             self._tell(f"Not saved: {self._pending_file} holds other changes that must be kept.")
@@ -204,7 +204,7 @@ class Saved(Generic[T]):
 
     def _set_aside(self, data: Any) -> None:
         names = (f"{self._name}.unmerged.{number}.json" for number in itertools.count(1))
-        file = next(each for each in names if not (self._storage.files.folder / each).exists())
+        file = next(each for each in names if not (self._storage._files.folder / each).exists())
         self._put(file, {"data": data})
         self._tell(f"The earlier save is back. What was played without it is kept in {file}.")
 
@@ -226,7 +226,7 @@ class Saved(Generic[T]):
     def _put(self, file: str, document: dict[str, Any]) -> None:
         encoded = self._encode(document)
         try:
-            self._storage.files.write(file, encoded)
+            self._storage._files.write(file, encoded)
         except GameError as error:
             self._storage.tell(f"Not saved, but any earlier save is whole. {error}")
             raise _NotWrittenError from None
@@ -239,9 +239,9 @@ class Saved(Generic[T]):
 
         A free name starts with whatever is sound in a file that has only some bad values.
         """
-        files, faults, blocked = self._storage.files, [], 0
+        files, faults, blocked = self._storage._files, [], 0
         used, content = 0, None
-        for number in range(1, MOST_FILES + 1):
+        for number in range(1, MAX_FILES + 1):
             try:
                 if (encoded := files.read(self._file(number))) is not None:
                     used, content = number, self._format.read(encoded)
@@ -264,7 +264,7 @@ class Saved(Generic[T]):
         return _Found(used and (blocked or used), data, document, bool(blocked))
 
     def _read_pending(self) -> _Pending | None:
-        files, form = self._storage.files, self._format
+        files, form = self._storage._files, self._format
         try:
             if (encoded := files.read(self._pending_file)) is None:
                 return None

@@ -3,11 +3,12 @@
 import itertools
 from pathlib import Path
 
+from hoptick.errors import BehaviourError
 from hoptick.launch import on_stage
 from hoptick.project import replay_command
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.scene import Circle, Line
-from hoptick.scheduler import BehaviourError, Stage
+from hoptick.scheduler import Stage
 from hoptick.testing.sim import Sim
 
 _TRAIL_COLOR = "#ff2d7a"
@@ -16,7 +17,7 @@ _TOP = 1e9
 
 def leave_evidence(sim: Sim, stem: Path, folder: Path) -> list[str]:
     """Write `stem` with .png and .json added, and give the lines that tell of them."""
-    if (run := sim.last_run) is None:
+    if (run := sim._last_run) is None:
         return []
     picture, recording = Path(f"{stem}.png"), Path(f"{stem}.json")
     for life in sim.trail():
@@ -28,7 +29,7 @@ def leave_evidence(sim: Sim, stem: Path, folder: Path) -> list[str]:
     write_recording(run.recording, recording)
     command = replay_command(recording, run.game, folder, "--window")
     lines = [f"picture of tick {run.world.tick}: {picture}", f"recording: {command}"]
-    if not on_stage(lambda stage: _repeats(stage, run, sim.last_state)):
+    if not on_stage(lambda stage: _repeats(stage, run, sim._last_state)):
         lines.append("(it holds input only: what the test itself made or changed is not in it)")
     return lines
 

@@ -33,7 +33,7 @@ class History:
             body = hero._anchor
             speed = getattr(body, "vx", 0), getattr(body, "vy", 0)
             seen = _Hero(hero._id, body.feet, speed, bool(getattr(body, "grounded", False)))
-        self._ticks.append((world.tick, world.snapshot, seen))
+        self._ticks.append((world.tick, world._snapshot, seen))
 
     def lines(self) -> list[str]:
         lines = []

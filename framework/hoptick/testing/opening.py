@@ -8,7 +8,8 @@ from pathlib import Path
 import trio
 import trio.testing
 
-from hoptick.scheduler import MistakeError, open_stage
+from hoptick.errors import MistakeError
+from hoptick.scheduler import open_stage
 from hoptick.testing.sim import Sim
 from hoptick.world import Game
 
@@ -58,14 +59,14 @@ async def open_sim(game: Game | None = None, folder: Path | None = None) -> Asyn
     deadlock = _Deadlock()
     with trio.CancelScope() as scope:
         async with open_stage() as stage:
-            stage.nursery.start_soon(deadlock.cancel_when_found, scope)
+            stage._nursery.start_soon(deadlock.cancel_when_found, scope)
             sim = Sim(stage, game, folder)
             try:
                 yield sim
             finally:
-                sim.last_state = sim.last_run.world.state() if sim.last_run else b""
-    if stage.missing_awaits:
-        raise MistakeError(stage.missing_awaits[0])
+                sim._last_state = sim._last_run.world.state() if sim._last_run else b""
+    if stage._missing_awaits:
+        raise MistakeError(stage._missing_awaits[0])
     if deadlock.found:
         raise MistakeError(
             "the test waits for something that needs ticks, but nothing steps the world: "

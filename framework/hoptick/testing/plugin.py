@@ -34,7 +34,7 @@ else:
         from hoptick.testing.opening import open_sim
 
         async with open_sim(folder=request.config.rootpath) as simulation:
-            simulation.updates_pictures = request.config.getoption("update_pictures")
+            simulation._updates_pictures = request.config.getoption("update_pictures")
             request.node.stash[_SIM] = simulation
             yield simulation
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from hoptick.input.holds import Hold
 
-_MOST_HOLDS = 40
+_MAX_HOLDS = 40
 
 
 def player_input(actions: Sequence[str], ticks: int = 300) -> st.SearchStrategy[list[Hold]]:
@@ -23,7 +23,7 @@ def player_input(actions: Sequence[str], ticks: int = 300) -> st.SearchStrategy[
         lengths,
     )
     # The second kind is there because short lists, the usual ones, seldom get far in a level.
-    lists = st.lists(holds, max_size=_MOST_HOLDS)
+    lists = st.lists(holds, max_size=_MAX_HOLDS)
     busy = st.lists(st.lists(holds, min_size=1, max_size=8), max_size=6).map(_joined)
     return (lists | busy).map(lambda each: sorted(each, key=lambda hold: hold.down))
 

@@ -15,23 +15,23 @@ import trio
 
 from hoptick.app import App
 from hoptick.app.sounds import SoundReader
-from hoptick.devtools.lanes import Lanes
-from hoptick.devtools.tree import describe_world
-from hoptick.errors import unknown
+from hoptick.devtools.panels.lanes import Lanes
+from hoptick.devtools.panels.tree import describe_world
+from hoptick.errors import BehaviourError, MistakeError, unknown
 from hoptick.input import Bindings
 from hoptick.input.devices import KEYBOARD
 from hoptick.input.holds import MENU_ACTIONS, Hold, feed
 from hoptick.input.names import CONTROLS
 from hoptick.project import find_game
 from hoptick.replay import Run
-from hoptick.replay.twice import check_twice
-from hoptick.scheduler import BehaviourError, MistakeError, Stage
+from hoptick.replay.determinism import check_twice
+from hoptick.scheduler import Stage
 from hoptick.testing.history import History
 from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, Legend, Level, World
+from hoptick.world.core.handlers import name_of
 from hoptick.world.game import HeroType
-from hoptick.world.scripts import name_of
 
 T = TypeVar("T")
 Rule = Callable[[World], object]
@@ -50,9 +50,9 @@ class Sim:
         self._app: App | None = None
         self._history = History()
         self._reload: Callable[[], Run] | None = None
-        self.last_state = b""
+        self._last_state = b""
         """The hash of the world just before the test's end closed it."""
-        self.updates_pictures = False
+        self._updates_pictures = False
         self._sounds: list[str] = []
         self._sound_reader: SoundReader | None = None
 
@@ -73,8 +73,8 @@ class Sim:
         self._game = game
 
     @property
-    def last_run(self) -> Run | None:
-        return (self._app.run or self._app.last_played) if self._app else self._run
+    def _last_run(self) -> Run | None:
+        return (self._app.run or self._app._last_played) if self._app else self._run
 
     @property
     def run(self) -> Run:
@@ -200,7 +200,7 @@ class Sim:
         __tracebackhide__ = True
         for _ in range(to_ticks(ticks(count), self.game.rate)):
             self._step()
-            await self._clock().breathe()
+            await self._clock()._checkpoint()
 
     async def until(
         self, event: Wait[T] | Callable[[], T], within: Duration = PATIENCE_SECONDS
@@ -213,7 +213,7 @@ class Sim:
         clock, scope = self._clock(), trio.CancelScope()
         limit = to_ticks(within, self.game.rate)
         clock.settle()
-        guard = None if callable(event) else Guard(event, clock.scheduler, scope)
+        guard = None if callable(event) else Guard(event, clock._scheduler, scope)
         try:
             for done in range(limit + 1):
                 if guard is not None and scope.cancel_called:
@@ -221,7 +221,7 @@ class Sim:
                 if callable(event) and (value := event()):
                     return value
                 if done < limit:
-                    run = self.last_run
+                    run = self._last_run
                     if clock.waits_for_outside or (run and run.world.waits_for_outside):
                         # Outside work needs real time to pass, and Trio's clock may be a mock.
                         await trio.to_thread.run_sync(time.sleep, clock.dt)
@@ -244,7 +244,7 @@ class Sim:
 
         It grows with each step: `print` it afterwards.
         """
-        self.run.observers.append(chart := Lanes(entity))
+        self.run._observers.append(chart := Lanes(entity))
         return chart
 
     def story(self) -> str:
@@ -255,8 +255,8 @@ class Sim:
         """Save what a player would see now as a PNG."""
         from hoptick.backend import render
 
-        worlds = [self.last_run and self.last_run.world, self._app and self._app.ui]
-        if self._app and not self._app.run and not self._app.ui.scheduler.closed:
+        worlds = [self._last_run and self._last_run.world, self._app and self._app.ui]
+        if self._app and not self._app.run and not self._app.ui._scheduler.closed:
             del worlds[0]  # that level is over, and only menus are on screen
         scenes = [world.scene for world in worlds if world] or [self.world.scene]
         render.save_png(render.picture(scenes), Path(path))
@@ -269,7 +269,7 @@ class Sim:
         __tracebackhide__ = True
         from hoptick.testing.pictures import compare
 
-        if self.updates_pictures:
+        if self._updates_pictures:
             return self.picture(path)
         if not Path(path).is_file():
             raise AssertionError(f"there is no picture {path}: run pytest --update-pictures")
@@ -361,7 +361,7 @@ class Sim:
     def _step(self) -> None:
         __tracebackhide__ = True
         if (app := self._app) is not None:
-            app.advance(app.ui.dt)
+            app._advance(app.ui.dt)
             run = app.run
             self._sounds += [str(sound.name) for sound in app.sounds]
         else:
@@ -375,7 +375,7 @@ class Sim:
 
     def _is_coming_up(self, actions: tuple[str, ...], player: int) -> bool:
         world = self._clock()
-        return any(world.input.is_changing(0 if self._app else player, each) for each in actions)
+        return any(world.input._is_changing(0 if self._app else player, each) for each in actions)
 
     def _key_of(self, bindings: Bindings, action: str, player: int) -> str:
         if not (controls := bindings.controls(action, player)):

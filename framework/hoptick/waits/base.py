@@ -9,7 +9,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Itera
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, cast
 
-from hoptick.scheduler import PARK, Fiber, MistakeError, Waker, Watchers, running
+from hoptick.errors import MistakeError
+from hoptick.scheduler import PARK, Fiber, Waker, Watchers, running
 from hoptick.scheduler.guards import dropped
 from hoptick.scheduler.reports import LOOP_HINT, OUTSIDE_HINT
 
@@ -31,7 +32,7 @@ class Wait(Generic[T_co]):
 
     __slots__ = ()
 
-    def watch(self, waker: Waker) -> Steps[T_co]:
+    def _watch(self, waker: Waker) -> Steps[T_co]:
         """Yield `PARK` until the moment has come, then return its value.
 
         `waker` must be woken whenever it may have come; needless wake-ups do no harm. That
@@ -49,9 +50,9 @@ class Wait(Generic[T_co]):
         fiber.wait, fiber.since = self, scheduler.tick
         if fiber.cancelled:  # even a wait that would return at once must not let it run on
             if isinstance(self, Edge):
-                self.used = True
+                self._used = True
             return parked((), fiber, bool)  # type: ignore[return-value]
-        return self.watch(fiber)
+        return self._watch(fiber)
 
     def __aiter__(self) -> AsyncIterator[T_co]:
         return Repeat(lambda: self)
@@ -89,24 +90,24 @@ class Edge(Moment[T_co]):
     Making one and dropping it is a missing `await`, and fails the behaviour.
     """
 
-    __slots__ = ("_name", "_steps", "used")
+    __slots__ = ("_name", "_steps", "_used")
 
     def __init__(self, name: str, steps: Callable[[Waker], Steps[T_co]]) -> None:
-        self._name, self._steps, self.used = name, steps, False
+        self._name, self._steps, self._used = name, steps, False
 
-    def watch(self, waker: Waker) -> Steps[T_co]:
-        self.used = True
+    def _watch(self, waker: Waker) -> Steps[T_co]:
+        self._used = True
         return self._steps(waker)
 
     def __bool__(self) -> bool:
-        self.used = True
+        self._used = True
         return super().__bool__()
 
     def __str__(self) -> str:
         return self._name
 
     def __del__(self) -> None:
-        if not getattr(self, "used", True):
+        if not getattr(self, "_used", True):
             dropped(sys._getframe().f_back, f"`{self}`")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from hoptick.scheduler import Scheduler, Waker, notify
 from hoptick.waits.base import UNWATCHED, Steps, Wait, parked
 
-_RANK = attrgetter("rank")
+_RANK = attrgetter("_rank")
 
 
 class Behaviour(Wait[bool]):
@@ -23,13 +23,13 @@ class Behaviour(Wait[bool]):
     __slots__ = (
         "_after",
         "_home",
+        "_rank",
         "_scope",
         "_script",
         "_watchers",
         "completed",
         "name",
         "owner",
-        "rank",
         "result",
         "running",
     )
@@ -50,7 +50,7 @@ class Behaviour(Wait[bool]):
         self._script: Awaitable[object] | None = script
         self._after, self._home = after, home
         self._watchers = UNWATCHED
-        self.rank: int = home[-1].rank + 1 if home else 0
+        self._rank: int = home[-1]._rank + 1 if home else 0
         home.add(self)
         begin: Callable[[], Awaitable[object]] = self._take if after is None else self._take_later
         self._scope = scheduler.spawn(begin, self, Behaviour._ended)
@@ -59,7 +59,7 @@ class Behaviour(Wait[bool]):
         """Stop it at its current `await`. Its cleanup runs in this tick."""
         self._scope.cancel()
 
-    def watch(self, waker: Waker) -> Steps[bool]:
+    def _watch(self, waker: Waker) -> Steps[bool]:
         if self.running:
             self._watchers = self._watchers or {}
             yield from parked((self._watchers,), waker, lambda: not self.running)
@@ -102,10 +102,10 @@ class Running(list[Behaviour]):
             self._named.setdefault(behaviour.name, []).append(behaviour)
 
     def discard(self, behaviour: Behaviour) -> None:
-        del self[bisect.bisect_left(self, behaviour.rank, key=_RANK)]
+        del self[bisect.bisect_left(self, behaviour._rank, key=_RANK)]
         if self._named is not None:
             alike = self._named[behaviour.name]
-            del alike[bisect.bisect_left(alike, behaviour.rank, key=_RANK)]
+            del alike[bisect.bisect_left(alike, behaviour._rank, key=_RANK)]
             if not alike:
                 del self._named[behaviour.name]
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, overload
 
 import trio
 
-from hoptick.scheduler import PARK, MistakeError, Scheduler, Waker
+from hoptick.errors import MistakeError
+from hoptick.scheduler import PARK, Scheduler, Waker
 from hoptick.waits.base import Edge, Steps, Wait, current, refuse
 from hoptick.waits.conditions import Condition, checked
 
@@ -88,7 +89,7 @@ class Guard:
             refuse(wait, "`until`")
         self.scheduler, self._scope = scheduler, scope
         self.value: Any = None
-        self._steps: Steps[Any] | None = wait.watch(self)
+        self._steps: Steps[Any] | None = wait._watch(self)
         self._error: Exception | None = None
         self.wake()
         if self._error is not None:
@@ -131,12 +132,12 @@ def _plain(waits: Sequence[Awaitable[Any]]) -> list[Wait[Any]] | None:
     plain = [wait for wait in waits if isinstance(wait, Wait)]
     for wait in plain:
         if isinstance(wait, Edge):
-            wait.used = True
+            wait._used = True
     return plain if len(plain) == len(waits) else None
 
 
 def _follow(waits: Sequence[Wait[Any]], waker: Waker, needed: int) -> Steps[dict[int, Any]]:
-    watches = [wait.watch(waker) for wait in waits]
+    watches = [wait._watch(waker) for wait in waits]
     values: dict[int, Any] = {}
     try:
         while len(values) < needed:

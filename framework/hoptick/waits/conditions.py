@@ -6,7 +6,8 @@ import inspect
 import math
 from collections.abc import AsyncIterator, Callable, Iterable
 
-from hoptick.scheduler import PARK, MistakeError, Scheduler, Waker, Watchers, notify
+from hoptick.errors import MistakeError
+from hoptick.scheduler import PARK, Scheduler, Waker, Watchers, notify
 from hoptick.waits.base import UNWATCHED, Edge, Repeat, Steps, Wait, parked, refuse
 from hoptick.waits.time import Duration, to_ticks
 
@@ -27,20 +28,20 @@ class Condition(Wait[None]):
     def __bool__(self) -> bool:
         raise NotImplementedError
 
-    def sources(self, scheduler: Scheduler) -> Sources:
+    def _sources(self, scheduler: Scheduler) -> Sources:
         """What must be watched to learn of every change."""
         raise NotImplementedError
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         if not self:
-            yield from parked(self.sources(waker.scheduler), waker, self.__bool__)
+            yield from parked(self._sources(waker.scheduler), waker, self.__bool__)
 
     def rises(self) -> Wait[None]:
         """The next time it turns from false to true."""
 
         def steps(waker: Waker) -> Steps[None]:
-            yield from (~self).watch(waker)
-            yield from self.watch(waker)
+            yield from (~self)._watch(waker)
+            yield from self._watch(waker)
 
         return Edge(f"{self.describe()} to come true", steps)
 
@@ -83,11 +84,11 @@ class Derived(Condition):
     def __bool__(self) -> bool:
         return bool(self._test())
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         if not self._test():
-            yield from parked(self.sources(waker.scheduler), waker, self._test)
+            yield from parked(self._sources(waker.scheduler), waker, self._test)
 
-    def sources(self, scheduler: Scheduler) -> Sources:
+    def _sources(self, scheduler: Scheduler) -> Sources:
         return sources_of(self._parts, scheduler)
 
     def within(self, duration: Duration) -> Condition:
@@ -112,7 +113,7 @@ class Polled(Derived):
 
     __slots__ = ()
 
-    def sources(self, scheduler: Scheduler) -> Sources:
+    def _sources(self, scheduler: Scheduler) -> Sources:
         return (scheduler.polled, *sources_of(self._parts, scheduler))
 
 
@@ -123,7 +124,7 @@ def checked(thing: Condition, taker: str) -> Condition:
 
 def sources_of(parts: Iterable[object], scheduler: Scheduler) -> Sources:
     return tuple(
-        [each for part in parts if isinstance(part, Condition) for each in part.sources(scheduler)]
+        [each for part in parts if isinstance(part, Condition) for each in part._sources(scheduler)]
     )
 
 
@@ -146,26 +147,26 @@ def condition(test: Callable[[], object], name: str | None = None) -> Condition:
 class State(Condition):
     """A condition that the framework sets, and that remembers when it last held."""
 
-    __slots__ = ("clock", "fell_at", "name", "value", "watchers")
+    __slots__ = ("_fell_at", "_watchers", "clock", "name", "value")
 
     def __init__(self, name: str, value: bool = False, clock: Scheduler | None = None) -> None:
         self.name, self.value, self.clock = name, value, clock
-        self.fell_at = _NEVER
-        self.watchers = UNWATCHED
+        self._fell_at = _NEVER
+        self._watchers = UNWATCHED
 
     def __bool__(self) -> bool:
         return self.value
 
-    def sources(self, scheduler: Scheduler) -> Sources:
+    def _sources(self, scheduler: Scheduler) -> Sources:
         return (self.watched(),)
 
     def watched(self) -> Watchers:
         """Its `watchers`, for one to be added. Most states never have any."""
-        if self.watchers is UNWATCHED:
-            self.watchers = {}
-        return self.watchers
+        if self._watchers is UNWATCHED:
+            self._watchers = {}
+        return self._watchers
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         # Most of a crowd stands here, so it does the work of `parked` in half the memory.
         if not self.value:
             watchers = self.watched()
@@ -177,18 +178,18 @@ class State(Condition):
                 if (count := watchers.pop(waker)) > 1:
                     watchers[waker] = count - 1
                 elif not watchers:
-                    self.watchers = UNWATCHED  # an emptied dict would keep its table
+                    self._watchers = UNWATCHED  # an emptied dict would keep its table
 
-    def put(self, value: bool) -> None:
+    def _set_silently(self, value: bool) -> None:
         """Change it without waking anyone, so that several states can change as one."""
         if self.value and not value and self.clock is not None:
-            self.fell_at = self.clock.moment
+            self._fell_at = self.clock.moment
         self.value = value
 
     def set(self, value: bool) -> None:
         if value != self.value:
-            self.put(value)
-            notify(self.watchers)
+            self._set_silently(value)
+            notify(self._watchers)
 
     def within(self, duration: Duration) -> Condition:
         """Holds while this does, and for `duration` more.
@@ -201,7 +202,7 @@ class State(Condition):
         def recently() -> bool:
             if self.value or (clock := self.clock) is None:
                 return self.value
-            return clock.moment < self.fell_at + 2 * to_ticks(duration, clock.rate)
+            return clock.moment < self._fell_at + 2 * to_ticks(duration, clock.rate)
 
         span = f"{duration:g} s" if isinstance(duration, int | float) else duration
         return Polled(recently, f"{{}} within {span}", self)

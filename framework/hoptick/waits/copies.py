@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from hoptick.scheduler import MistakeError
+from hoptick.errors import MistakeError
 
 
 def own_copy(holder: Any) -> Any:

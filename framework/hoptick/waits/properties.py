@@ -10,7 +10,8 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from hoptick.scheduler import MistakeError, Scheduler, Waker, Watchers, notify
+from hoptick.errors import MistakeError
+from hoptick.scheduler import Scheduler, Waker, Watchers, notify
 from hoptick.scheduler.guards import check_not_compared
 from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked, refuse
 from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
@@ -137,7 +138,7 @@ class Property(PerInstance, Condition, Generic[T]):
         """Hold `value` for the length of a `with` block."""
         return override(self, value=value)
 
-    def sources(self, scheduler: Scheduler) -> Sources:
+    def _sources(self, scheduler: Scheduler) -> Sources:
         if is_mutable(self._value):
             return self._watchers, scheduler.polled
         return (self._watchers,)
@@ -261,7 +262,7 @@ class _ChangeListener(Listener[T]):
     def steps(self, waker: Waker) -> Steps[T]:
         while True:
             if not self._has_news():
-                sources = self._signal.watchers, *self._source.sources(waker.scheduler)
+                sources = self._signal._watchers, *self._source._sources(waker.scheduler)
                 yield from parked(sources, waker, self._has_news)
             value = self._source.value
             if self._link:

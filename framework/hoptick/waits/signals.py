@@ -21,11 +21,11 @@ class Signal(PerInstance, Moment[T]):
     Written in a class body, `hit = Signal[int]()`, it gives each entity its own.
     """
 
-    __slots__ = ("_end", "name", "watchers")
+    __slots__ = ("_end", "_watchers", "name")
 
     def __init__(self, name: str = "a signal") -> None:
         self.name = name
-        self.watchers: Watchers = {}
+        self._watchers: Watchers = {}
         self._end: _Link = []
 
     def __copy__(self) -> Signal[T]:
@@ -38,13 +38,13 @@ class Signal(PerInstance, Moment[T]):
     def emit(self, value: Any = None) -> None:
         link, self._end = self._end, []
         link += value, self._end
-        notify(self.watchers)
+        notify(self._watchers)
 
     def where(self, test: Callable[[T], object]) -> Wait[T]:
         """Only the values that pass `test` at the time they are received."""
         return _Filtered(self, test)
 
-    def watch(self, waker: Waker) -> Steps[T]:
+    def _watch(self, waker: Waker) -> Steps[T]:
         return self._listen(None).steps(waker)
 
     def __aiter__(self) -> AsyncIterator[T]:
@@ -63,7 +63,7 @@ class _Filtered(Moment[T]):
     def __init__(self, signal: Signal[T], test: Callable[[T], object]) -> None:
         self._signal, self._test = signal, test
 
-    def watch(self, waker: Waker) -> Steps[T]:
+    def _watch(self, waker: Waker) -> Steps[T]:
         return self._signal._listen(self._test).steps(waker)
 
     def __aiter__(self) -> AsyncIterator[T]:
@@ -84,7 +84,7 @@ class Listener(Generic[T]):
     def steps(self, waker: Waker) -> Steps[T]:
         while True:
             if not self._link:
-                yield from parked((self._signal.watchers,), waker, self._link.__len__)
+                yield from parked((self._signal._watchers,), waker, self._link.__len__)
             value: T
             value, self._link = self._link
             if self._test is None or self._test(value):

@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from hoptick.scheduler import PARK, TICK, MistakeError, Phase, Scheduler, Waker
+from hoptick.errors import MistakeError
+from hoptick.scheduler import PARK, TICK, Phase, Scheduler, Waker
 from hoptick.waits.base import Edge, Steps, Wait, parked
 
 
@@ -21,14 +22,14 @@ class Span(Edge[None]):
         if isinstance(amount, str) or not 0 <= amount < math.inf or (in_ticks and amount % 1):
             kind = "a whole number of ticks" if in_ticks else "a finite number of seconds"
             raise MistakeError(f"a duration must be {kind}, 0 or more, not {amount!r}")
-        self._amount, self._in_ticks, self.used = amount, in_ticks, False
+        self._amount, self._in_ticks, self._used = amount, in_ticks, False
 
     def count(self, rate: int) -> int:
         """How many ticks it lasts. Part of a tick counts as a whole one."""
-        self.used = True
+        self._used = True
         return int(self._amount) if self._in_ticks else math.ceil(self._amount * rate - 1e-9)
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         scheduler = waker.scheduler
         return until_tick(scheduler, scheduler.tick + self.count(scheduler.rate), waker)
 
@@ -77,7 +78,7 @@ class _NextTick(Wait[None]):
     # The hottest wait of all runs no Python code: a tuple's iterator yields the trap.
     __await__ = (TICK,).__iter__  # type: ignore[assignment]
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         return until_tick(waker.scheduler, waker.scheduler.tick + 1, waker)
 
     def __str__(self) -> str:

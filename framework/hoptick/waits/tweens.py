@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sized
 from typing import Any
 
-from hoptick.scheduler import MistakeError
+from hoptick.errors import MistakeError
 from hoptick.waits.base import current
 from hoptick.waits.combine import race
 from hoptick.waits.conditions import Condition

@@ -11,20 +11,20 @@ from hoptick.errors import GameError, unknown
 from hoptick.levels import Box, Layer, Map, ObjectLayer, TileLayer, ValueLayer
 from hoptick.levels.shapes import around, corners
 from hoptick.physics import Block
-from hoptick.world import names
-from hoptick.world.extent import extent
-from hoptick.world.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning, Tile
+from hoptick.world.loading import names
+from hoptick.world.loading.classify import ClassifiedMap
+from hoptick.world.loading.extent import extent
+from hoptick.world.loading.layers import zoom_to
+from hoptick.world.loading.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning, Tile
+from hoptick.world.loading.start_points import nearest_free, standing_place
 from hoptick.world.player import Player
-from hoptick.world.showing import zoom_to
-from hoptick.world.standing import nearest_free, standing_place
-from hoptick.world.survey import Survey
 
 if TYPE_CHECKING:
-    from hoptick.world.world import World
+    from hoptick.world.core.world import World
 
 _FULL = 0.95  # a layer that covers this much of its map is a floor seen from above, or a backdrop
 _GIANT_TILES = 3  # a start this many tiles high says more about a map's scale than its grid does
-_MOST_NAMES_LISTED = 6
+_MAX_NAMES_LISTED = 6
 _HOW_TO_CHOOSE = (
     "choose others with --solid, --one-way, --ladder or --deadly NAME; "
     "`hoptick map FILE` lists the names"
@@ -43,16 +43,18 @@ class DropIn:
     ladder: tuple[str, ...] = ()
     deadly: tuple[str, ...] = ()
 
-    def survey(self, level: Map, legend: Legend) -> Survey:
+    def survey(self, level: Map, legend: Legend) -> ClassifiedMap:
         """Read a map with the game's legend, these choices, and guesses for the rest."""
         chosen = dict(self._choices(level))
         legend = {name: each for name, each in legend.items() if len(name) > 1 or name.isdigit()}
         guesses = dict(_by_words(level, solids=not self.solid))
-        survey = Survey(
+        survey = ClassifiedMap(
             level, {**guesses, **legend, **chosen}, usual_solids=not self.solid, strict=False
         )
         if not (self.solid or survey.has("solid", "one-way")) and (name := _likeliest(survey)):
-            survey = Survey(level, {**guesses, name: SOLID, **legend, **chosen}, strict=False)
+            survey = ClassifiedMap(
+                level, {**guesses, name: SOLID, **legend, **chosen}, strict=False
+            )
         return survey
 
     def _choices(self, level: Map) -> Iterator[tuple[str, Tile]]:
@@ -61,13 +63,13 @@ class DropIn:
         known = list(dict.fromkeys(_all_names(level))) if self != DropIn() else []
         for chosen, kind in kinds:
             for name in chosen:
-                if not names.Glossary({name: kind}).find(known, usual=False):
+                if not names.NameResolver({name: kind}).find(known, usual=False):
                     problem = unknown("layer, value or class", name, known)
                     raise GameError(f"{level.source}: --{kind.role}: {problem}")
                 yield name, kind
 
 
-def scale_of(survey: Survey) -> float:
+def scale_of(survey: ClassifiedMap) -> float:
     """How many px the map takes a tile, and so a hero, to be."""
     tile = survey.level.tile_height
     start = survey.start and survey.start.thing
@@ -76,7 +78,7 @@ def scale_of(survey: Survey) -> float:
     return tile
 
 
-def drop_in(world: World, survey: Survey) -> list[str]:
+def drop_in(world: World, survey: ClassifiedMap) -> list[str]:
     """Fence in a world that is built, see that a hero starts well, and say what was assumed."""
     level, unit = survey.level, scale_of(survey)
     zoom_to(world, level, unit)
@@ -105,14 +107,14 @@ def drop_in(world: World, survey: Survey) -> list[str]:
     return [*notes, _HOW_TO_CHOOSE]
 
 
-def _roles(survey: Survey) -> dict[str, list[str]]:
+def _roles(survey: ClassifiedMap) -> dict[str, list[str]]:
     roles: dict[str, list[str]] = {}
     for role in dict.fromkeys(["solid", *(role for part in survey.parts for role in part.roles)]):
         for part in survey.parts:
             if reasons := list(part.roles.get(role, ())):
                 text = f"layer {part.layer.name!r}"
                 if reasons != [part.layer.name]:
-                    text += f" ({', '.join(reasons[:_MOST_NAMES_LISTED])})"
+                    text += f" ({', '.join(reasons[:_MAX_NAMES_LISTED])})"
                 roles.setdefault(role, []).append(text)
     return roles
 
@@ -173,7 +175,7 @@ def _cover(level: Map, layer: Layer) -> float:
     return area / max(level.width * level.height, 1)
 
 
-def _likeliest(survey: Survey) -> str | None:
+def _likeliest(survey: ClassifiedMap) -> str | None:
     """The name to take as solid: the largest of the IntGrids, else tile layers, else shapes."""
     level, candidates = survey.level, []
     for part in survey.parts:

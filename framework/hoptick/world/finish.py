@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hoptick.physics import Sensor
 from hoptick.waits import after_physics
-from hoptick.world.entity import Entity
+from hoptick.world.core.entity import Entity
 
 
 async def await_the_hero(finish: Finish) -> None:

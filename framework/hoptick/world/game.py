@@ -14,20 +14,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hoptick.errors import GameError, unknown
+from hoptick.errors import GameError, MistakeError, unknown
 from hoptick.input import Bindings
 from hoptick.input.bindings import Keys
 from hoptick.levels import SUFFIXES, Map, parse_text, read_map
 from hoptick.scene import Assets
-from hoptick.scheduler import MistakeError, Stage
+from hoptick.scheduler import Stage
 from hoptick.scheduler.stalls import may_be_slow
-from hoptick.world.building import erect
+from hoptick.world.core.entity import Entity
+from hoptick.world.core.world import World
 from hoptick.world.drop_in import DropIn, drop_in, scale_of
-from hoptick.world.entity import Entity
-from hoptick.world.legend import DEFAULT_LEGEND, Legend, check_legend
-from hoptick.world.showing import color_the_sky
-from hoptick.world.survey import Survey
-from hoptick.world.world import World
+from hoptick.world.loading.build import build_classified
+from hoptick.world.loading.classify import ClassifiedMap
+from hoptick.world.loading.layers import set_background
+from hoptick.world.loading.legend import DEFAULT_LEGEND, Legend, check_legend
 
 Setup = Callable[[World], object]
 """A function that prepares a new world. A coroutine function runs on as a behaviour."""
@@ -244,19 +244,19 @@ class Game:
             hero = found[1] if found else None
         survey = None
         if (data := self.read(name, level)) is not None:
-            read = level.drop_in.survey if level.drop_in else Survey
+            read = level.drop_in.survey if level.drop_in else ClassifiedMap
             survey = read(data, self.legend_of(level, marks=data.format == "text"))
             hero = guest(scale_of(survey)) if guest else hero
         world = World(stage, self, seed)
         try:
             world.name, world.hero_type, world.players = name, hero, level.players
             if survey is not None:
-                erect(world, survey)
+                build_classified(world, survey)
                 if level.drop_in:
                     world.notes = drop_in(world, survey)
             _prepare(world, self.setup)
             if data is not None:
-                color_the_sky(world, data)  # a level's own colour beats the game's usual one
+                set_background(world, data)  # a level's own colour beats the game's usual one
             _prepare(world, level.setup)
             world.settle()
             lacks_a_hero = hero and world.hero is None and isinstance(level.source, Path)
@@ -265,7 +265,7 @@ class Game:
         except BaseException:
             world.close()
             raise
-        world.aim()
+        world._follow_hero()
         world.camera.cut()
         return world
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from hoptick.errors import GameError
+from hoptick.errors import GameError, MistakeError
 from hoptick.physics import Body
 from hoptick.scene import Rectangle
 from hoptick.scene.attributes import RENAME
-from hoptick.scheduler import MistakeError
 from hoptick.waits import Condition, after_physics, condition
-from hoptick.world.entity import Entity, end
+from hoptick.world.core.entity import Entity, end
 
 _PLAIN_HERO_COLOR = "#ff6b6b"
 
@@ -24,13 +23,13 @@ async def play(seat: Player) -> None:
     while True:
         hero = seat.spawn_hero()
         await after_physics()  # so that even a deadly start costs a tick
-        await doom(hero)
+        await death_of(hero)
         end(hero)
         world.deaths += 1
         world.died.emit(hero)
 
 
-def doom(hero: Entity) -> Condition:
+def death_of(hero: Entity) -> Condition:
     world = hero.world
 
     def has_fallen() -> bool:
@@ -42,7 +41,7 @@ def doom(hero: Entity) -> Condition:
     return gone | hero.body.in_zone("deadly") if isinstance(hero._anchor, Body) else gone
 
 
-async def admit(first: Player, player: int) -> None:
+async def join_player(first: Player, player: int) -> None:
     await first.world.controls(player).joined
     if not _seats_of(player, first):
         first.spawn(Player(player))
@@ -82,7 +81,7 @@ class Player(Entity):
     def setup(self) -> None:
         if self.player == 0:
             for player in range(1, self.world.players):
-                self.start(admit(self, player))
+                self.start(join_player(self, player))
 
     def spawn_hero(self) -> Entity:
         if self.world.hero_type is None:

@@ -32,7 +32,7 @@ from hoptick.levels.model import (
 )
 
 _FLIPS = (Flip.NONE, Flip.X, Flip.Y, Flip.X | Flip.Y)
-_LEAST_SCALE = 0.01
+_MIN_SCALE = 0.01
 _PLAIN: dict[str, type[bool | int | float]] = {"Bool": bool, "Int": int, "Float": float}
 
 
@@ -112,7 +112,7 @@ class LevelReader:
             ),
             parallax=speed,
             parallax_origin=ORIGIN if scales else centre,
-            parallax_scale=max(speed.x, _LEAST_SCALE) if scales else 1,
+            parallax_scale=max(speed.x, _MIN_SCALE) if scales else 1,
         )
         if record.kind == "Entities":
             entities = (self._entity(e, record.cell, base.offset) for e in record.entity_instances)

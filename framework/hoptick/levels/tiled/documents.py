@@ -14,7 +14,7 @@ from hoptick.levels.tiled.schema import EMBEDDED
 T = TypeVar("T")
 
 _LAYERS = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
-_MOST_XML_DEPTH = 3 * limits.NESTING + 8  # groups, then two elements for each level of class
+_MAX_XML_DEPTH = 3 * limits.NESTING + 8  # groups, then two elements for each level of class
 
 
 def parse(data: bytes, kind: type[T]) -> T:
@@ -41,7 +41,7 @@ def _parse_xml(data: bytes) -> Element:
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
         depth += 1
-        if depth > _MOST_XML_DEPTH:
+        if depth > _MAX_XML_DEPTH:
             raise too_deep()
         builder.start(tag, attributes)
 

@@ -42,7 +42,7 @@ WALL_TIME: Final = 1.0
 FLOOR_TIME: Final = 2.0
 
 
-class Slant:
+class Slope:
     """The outline of a piece of terrain with upright sides whose top or bottom slopes.
 
     Methods that take `down`, the direction of a box's gravity, describe the face that such a box
@@ -99,19 +99,30 @@ def below_zero(value: float, slope: float) -> tuple[float, float]:
 class Shape:
     """A piece of terrain, or the part of a body that others meet: a centre and half sizes."""
 
-    __slots__ = ("_label", "_material", "_role", "_stops", "_zone", "cx", "cy", "hh", "hw", "slant")
+    __slots__ = (
+        "_category",
+        "_half_height",
+        "_half_width",
+        "_role",
+        "_slope",
+        "_stops",
+        "_surface",
+        "_x",
+        "_y",
+        "_zone",
+    )
 
     def __init__(self, left: float, top: float, right: float, bottom: float) -> None:
-        self.cx = (left + right) / 2.0
-        self.cy = (top + bottom) / 2.0
-        self.hw = (right - left) / 2.0
-        self.hh = (bottom - top) / 2.0
-        self.slant: Slant | None = None
+        self._x = (left + right) / 2.0
+        self._y = (top + bottom) / 2.0
+        self._half_width = (right - left) / 2.0
+        self._half_height = (bottom - top) / 2.0
+        self._slope: Slope | None = None
         self._role: int = TERRAIN
         self._stops: int = OPEN
-        self._label = ""
+        self._category = ""
         self._zone = ""
-        self._material: Any = None
+        self._surface: Any = None
 
 
 class Patch:
@@ -148,56 +159,56 @@ class Box(Shape):
 
     __slots__ = (
         "_acceleration",
+        "_buried",
+        "_cells",
         "_contacts",
         "_down",
         "_dropped",
-        "_ejects",
         "_fall_limit",
+        "_floor_slope",
+        "_floor_vx",
+        "_floor_vy",
         "_footing",
+        "_free_bottom",
+        "_free_floor",
+        "_free_left",
+        "_free_right",
+        "_free_top",
+        "_ignored_classes",
+        "_ignores",
+        "_indexed_bottom",
+        "_indexed_left",
+        "_indexed_right",
+        "_indexed_top",
         "_loaded",
         "_moving",
         "_near",
         "_order",
+        "_packed",
+        "_packed_contacts",
         "_packed_from",
         "_packed_settings",
-        "_passes",
-        "_passes_classes",
+        "_packed_vx",
+        "_packed_vy",
+        "_packed_x",
+        "_packed_y",
+        "_previous_x",
+        "_previous_y",
         "_pull",
         "_pull_factor",
         "_pull_scale",
+        "_pushed_out",
         "_ride",
         "_settings_changed",
+        "_shift_x",
+        "_shift_y",
+        "_stale",
         "_stays",
         "_traced",
-        "arrival_vy",
-        "buried",
-        "cells",
-        "claim_bottom",
-        "claim_left",
-        "claim_right",
-        "claim_top",
         "corner",
-        "floor_slope",
-        "floor_vx",
-        "floor_vy",
+        "impact_vy",
         "max_fall",
         "owner",
-        "packed",
-        "packed_contacts",
-        "packed_vx",
-        "packed_vy",
-        "packed_x",
-        "packed_y",
-        "px",
-        "py",
-        "room_bottom",
-        "room_floor",
-        "room_left",
-        "room_right",
-        "room_top",
-        "shift_x",
-        "shift_y",
-        "stale",
         "step",
         "vx",
         "vy",
@@ -222,26 +233,26 @@ class Box(Shape):
         self.max_fall = INF
         self.step = 0.0
         self.corner = 0.0
-        self._ejects = True
+        self._pushed_out = True
         self.owner: Any = None
         # The categories, and the classes of owner, that it ignores.
-        self._passes: tuple[str, ...] = ()
-        self._passes_classes: tuple[type, ...] = ()
+        self._ignores: tuple[str, ...] = ()
+        self._ignored_classes: tuple[type, ...] = ()
         self._order = 0
         # Where it was before the last step.
-        self.px = 0.0
-        self.py = 0.0
+        self._previous_x = 0.0
+        self._previous_y = 0.0
         # How far a script has moved a platform since the last step.
-        self.shift_x = 0.0
-        self.shift_y = 0.0
+        self._shift_x = 0.0
+        self._shift_y = 0.0
         self._moving = False
         self._contacts = 0
-        self.stale = False
-        self.buried = False
-        self.floor_slope = 0.0
-        self.floor_vx = 0.0
-        self.floor_vy = 0.0
-        self.arrival_vy = 0.0
+        self._stale = False
+        self._buried = False
+        self._floor_slope = 0.0
+        self._floor_vx = 0.0
+        self._floor_vy = 0.0
+        self.impact_vy = 0.0
         """The vy of its last step, even if a floor or a ceiling then stopped it."""
         # The platform or body that it stands on, or stood on before it left the ground.
         self._ride: Box | None = None
@@ -252,21 +263,21 @@ class Box(Shape):
         # Whether anyone needs to know the turns in its path.
         self._traced = False
         self._dropped: list[Box] | None = None
-        self.cells: list[Cell] = []
+        self._cells: list[Cell] = []
         self._near: list[Shape] | None = None
-        self.claim_left = INF
-        self.claim_top = INF
-        self.claim_right = -INF
-        self.claim_bottom = -INF
-        self.room_left = INF
-        self.room_top = INF
-        self.room_right = -INF
-        self.room_bottom = -INF
-        self.room_floor = INF
+        self._indexed_left = INF
+        self._indexed_top = INF
+        self._indexed_right = -INF
+        self._indexed_bottom = -INF
+        self._free_left = INF
+        self._free_top = INF
+        self._free_right = -INF
+        self._free_bottom = -INF
+        self._free_floor = INF
         # Its part of the last hash, and what that was made from.
-        self.packed = b""
-        self.packed_x = self.packed_y = self.packed_vx = self.packed_vy = 0.0
-        self.packed_contacts = -1
+        self._packed = b""
+        self._packed_x = self._packed_y = self._packed_vx = self._packed_vy = 0.0
+        self._packed_contacts = -1
         self._packed_settings = b""
         self._packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
         self._settings_changed = True
@@ -281,7 +292,7 @@ def is_moving(shape: Shape) -> bool:
     if not isinstance(shape, Box):
         return False
     if shape._role == BODY:
-        return shape.cx != shape.px or shape.cy != shape.py
+        return shape._x != shape._previous_x or shape._y != shape._previous_y
     return shape._moving
 
 
@@ -293,14 +304,17 @@ def set_ride(box: Box, ride: Box | None, stays: bool) -> None:
 def load(box: Box) -> None:
     """Note that something stands on `box`. If it is a body, its next move looks for riders."""
     if box._role == BODY:
-        box._loaded, box.room_left = True, INF
+        box._loaded, box._free_left = True, INF
 
 
 def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
     """Whether a box with that centre and those half sizes is in `shape`, not just against it."""
-    if abs(shape.cx - x) >= shape.hw + hw - EPS or abs(shape.cy - y) >= shape.hh + hh - EPS:
+    if (
+        abs(shape._x - x) >= shape._half_width + hw - EPS
+        or abs(shape._y - y) >= shape._half_height + hh - EPS
+    ):
         return False
-    slant = shape.slant
+    slant = shape._slope
     return slant is None or (
         slant.highest(x, hw - EPS) < y + hh - EPS and slant.lowest(x, hw - EPS) > y - hh + EPS
     )
@@ -308,11 +322,11 @@ def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
 
 def collides(box: Box, other: Box) -> bool:
     """Whether `other`, which is solid, can stop `box`."""
-    if other is box or other._label in box._passes or box._label in other._passes:
+    if other is box or other._category in box._ignores or box._category in other._ignores:
         return False
-    if box._passes_classes and isinstance(other.owner, box._passes_classes):
+    if box._ignored_classes and isinstance(other.owner, box._ignored_classes):
         return False
-    if other._passes_classes and isinstance(box.owner, other._passes_classes):
+    if other._ignored_classes and isinstance(box.owner, other._ignored_classes):
         return False
     dropped = box._dropped
     return dropped is None or other not in dropped

@@ -23,7 +23,7 @@ from hoptick.physics.kernel.boxes import (
     load,
     set_ride,
 )
-from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.sweeps import buries, feet_depth, incline, stop_x, stop_y
 
 _CLEAR: Final = 3e-6
@@ -31,39 +31,42 @@ _CLEAR: Final = 3e-6
 
 
 def rests_on(box: Box, shape: Shape) -> bool:
-    return stop_y(box, shape, box._down) * box._down <= box.cy * box._down + EPS
+    return stop_y(box, shape, box._down) * box._down <= box._y * box._down + EPS
 
 
 def wall_gap(box: Box, shape: Shape, side: float) -> float:
     """How far to `side` the shape is a wall. A slope that can be walked is none."""
     stop = stop_x(box, shape, side)
-    slant, down = shape.slant, box._down
+    slant, down = shape._slope, box._down
     if slant is not None and abs(stop) < INF and -STEEPEST <= slant.ground_slope(down) * side < 0.0:
-        ground = slant.ground_at(stop + side * box.hw, down)
+        ground = slant.ground_at(stop + side * box._half_width, down)
         if ground * down >= feet_depth(box) - EPS - EPS * STEEPEST:
             return INF
-    return (stop - box.cx) * side
+    return (stop - box._x) * side
 
 
-def sense(index: Index, box: Box, dt: float) -> int:
+def sense(index: Broadphase, box: Box, dt: float) -> int:
     """Find the contacts of `box`, and its room."""
-    x, y, down = box.cx, box.cy, box._down
+    x, y, down = box._x, box._y, box._down
     shapes = index.obstacles(box, x, y)
-    wide, high = box.hw + _CLEAR, box.hh + _CLEAR
+    wide, high = box._half_width + _CLEAR, box._half_height + _CLEAR
     contacts = 0
     floor: Shape | None = None
     floors = 0
     steep = keeps_ride = has_passer = False
-    box.buried, box.floor_slope = False, 0.0
+    box._buried, box._floor_slope = False, 0.0
     for shape in shapes:
-        if abs(shape.cx - x) > shape.hw + wide or abs(shape.cy - y) > shape.hh + high:
+        if (
+            abs(shape._x - x) > shape._half_width + wide
+            or abs(shape._y - y) > shape._half_height + high
+        ):
             continue
         if rests_on(box, shape):
             if down < 0.0:
                 contacts |= CEILING
             slope = abs(incline(box, shape, down))
             if slope <= STEEPEST:
-                box.floor_slope = max(box.floor_slope, slope)
+                box._floor_slope = max(box._floor_slope, slope)
                 floors += 1
                 if floor is None:
                     floor = shape
@@ -74,14 +77,14 @@ def sense(index: Index, box: Box, dt: float) -> int:
                     if is_moving(shape):
                         if box._ride is None or floor is not box._ride or not is_moving(box._ride):
                             floor = shape
-                        if abs(shape.px - x) >= shape.hw + box.hw - EPS:
+                        if abs(shape._previous_x - x) >= shape._half_width + box._half_width - EPS:
                             has_passer = True
-                if shape.slant is None:
+                if shape._slope is None:
                     continue
             else:
                 steep = True
         if box._role == BODY and buries(shape, box, x, y):
-            box.buried = True
+            box._buried = True
         if stop_y(box, shape, -down) * down >= y * down - EPS:
             contacts |= CEILING if down > 0.0 else _floor_overhead(box, shape)
         if wall_gap(box, shape, -1.0) <= EPS:
@@ -95,18 +98,21 @@ def sense(index: Index, box: Box, dt: float) -> int:
         set_ride(box, box._ride if keeps_ride else None, stays)
     elif box._stays:
         set_ride(box, box._ride, False)
-    if box.buried:
+    if box._buried:
         contacts = FLOOR if box.vy >= 0.0 else 0
     wedged = steep and contacts & WALLS == WALLS
-    if (floor is not None or wedged or box.buried) and box.vy * down >= 0.0:
+    if (floor is not None or wedged or box._buried) and box.vy * down >= 0.0:
         contacts |= box._footing
-        box.floor_vx = box.floor_vy = 0.0
+        box._floor_vx = box._floor_vy = 0.0
         if isinstance(floor, Box) and is_moving(floor) and (floor is box._ride or not box._stays):
-            box.floor_vx, box.floor_vy = (floor.cx - floor.px) / dt, (floor.cy - floor.py) / dt
-    box.room_left = INF
+            box._floor_vx, box._floor_vy = (
+                (floor._x - floor._previous_x) / dt,
+                (floor._y - floor._previous_y) / dt,
+            )
+    box._free_left = INF
     if box._dropped is not None:
         _forget_drop(box, box._dropped, contacts)
-    elif box._role == BODY and not box.buried and not box.stale and not box._loaded:
+    elif box._role == BODY and not box._buried and not box._stale and not box._loaded:
         _measure_room(box, shapes)
     return contacts
 
@@ -125,24 +131,29 @@ def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
         box._dropped = [
             each
             for each in dropped
-            if abs(each.cx - box.cx) < each.hw + box.hw
-            and box.cy * down - box.hh < each.cy * down - each.hh
+            if abs(each._x - box._x) < each._half_width + box._half_width
+            and box._y * down - box._half_height < each._y * down - each._half_height
         ] or None
 
 
 def _measure_room(box: Box, shapes: list[Shape]) -> None:
     """Find a rectangle with nothing in it: as tall as can be, then as wide."""
-    x, y, hw, hh = box.cx, box.cy, box.hw, box.hh
-    left, top, right, bottom = box.claim_left, box.claim_top, box.claim_right, box.claim_bottom
+    x, y, hw, hh = box._x, box._y, box._half_width, box._half_height
+    left, top, right, bottom = (
+        box._indexed_left,
+        box._indexed_top,
+        box._indexed_right,
+        box._indexed_bottom,
+    )
     floor: Shape | None = None
     beside: list[Shape] = []
     for shape in shapes:
         if shape._role != TERRAIN and (shape._role == BODY or is_moving(shape)):
             return
-        if abs(shape.cx - x) >= shape.hw + hw - EPS:
+        if abs(shape._x - x) >= shape._half_width + hw - EPS:
             beside.append(shape)
             continue
-        above = shape.cy - shape.hh - hh
+        above = shape._y - shape._half_height - hh
         if above - y >= -EPS:
             if above <= bottom:
                 bottom, floor = above, shape
@@ -153,25 +164,28 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
             if under > top:
                 top = under
     for shape in beside:
-        if shape.cy - shape.hh - hh < bottom and _under(shape, box) > top:
-            if shape.cx > x:
-                right = min(right, shape.cx - shape.hw - hw)
+        if shape._y - shape._half_height - hh < bottom and _under(shape, box) > top:
+            if shape._x > x:
+                right = min(right, shape._x - shape._half_width - hw)
             else:
-                left = max(left, shape.cx + shape.hw + hw)
+                left = max(left, shape._x + shape._half_width + hw)
     if top + _CLEAR >= bottom:  # its head touches the ceiling even on the floor
         return
-    box.room_floor = INF
-    if floor is not None and floor.slant is None and box._down > 0.0:
-        box.room_floor = bottom
-        left, right = max(left, floor.cx - floor.hw - hw), min(right, floor.cx + floor.hw + hw)
+    box._free_floor = INF
+    if floor is not None and floor._slope is None and box._down > 0.0:
+        box._free_floor = bottom
+        left, right = (
+            max(left, floor._x - floor._half_width - hw),
+            min(right, floor._x + floor._half_width + hw),
+        )
     elif bottom <= y + _CLEAR:
         return
-    box.room_left, box.room_right = left + _CLEAR, right - _CLEAR
-    box.room_top, box.room_bottom = top + _CLEAR, bottom - _CLEAR
+    box._free_left, box._free_right = left + _CLEAR, right - _CLEAR
+    box._free_top, box._free_bottom = top + _CLEAR, bottom - _CLEAR
 
 
 def _under(shape: Shape, box: Box) -> float:
     """The y below which `box` has nothing to do with `shape`."""
-    if shape._stops == SOLID or shape.slant is not None or box._down < 0.0:
-        return shape.cy + shape.hh + box.hh
-    return shape.cy - shape.hh - box.hh
+    if shape._stops == SOLID or shape._slope is not None or box._down < 0.0:
+        return shape._y + shape._half_height + box._half_height
+    return shape._y - shape._half_height - box._half_height

@@ -15,19 +15,19 @@ def motions(boxes: list[Box]) -> bytes:
     """Positions, velocities and contacts. Recordings of every version rely on these bytes."""
     for box in boxes:
         if (
-            box.cx != box.packed_x
-            or box.cy != box.packed_y
-            or box.vx != box.packed_vx
-            or box.vy != box.packed_vy
-            or box._contacts != box.packed_contacts
+            box._x != box._packed_x
+            or box._y != box._packed_y
+            or box.vx != box._packed_vx
+            or box.vy != box._packed_vy
+            or box._contacts != box._packed_contacts
         ):
-            box.packed_x = x = box.cx + 0.0  # which turns -0.0 into 0.0
-            box.packed_y = y = box.cy + 0.0
-            box.packed_vx = vx = box.vx + 0.0
-            box.packed_vy = vy = box.vy + 0.0
-            box.packed_contacts = box._contacts
-            box.packed = _pack(x, y, vx, vy, box._contacts & ~(HANGING | BLOCKED))
-    return b"".join([box.packed for box in boxes])
+            box._packed_x = x = box._x + 0.0  # which turns -0.0 into 0.0
+            box._packed_y = y = box._y + 0.0
+            box._packed_vx = vx = box.vx + 0.0
+            box._packed_vy = vy = box.vy + 0.0
+            box._packed_contacts = box._contacts
+            box._packed = _pack(x, y, vx, vy, box._contacts & ~(HANGING | BLOCKED))
+    return b"".join([box._packed for box in boxes])
 
 
 def settings(boxes: list[Box]) -> bytes:
@@ -39,8 +39,8 @@ def settings(boxes: list[Box]) -> bytes:
             box.step,
             box.corner,
             box._fall_limit,
-            box.floor_vx,
-            box.floor_vy,
+            box._floor_vx,
+            box._floor_vy,
         )
         if box._settings_changed or plain != box._packed_from:
             box._settings_changed, box._packed_from = False, plain
@@ -49,10 +49,16 @@ def settings(boxes: list[Box]) -> bytes:
 
 
 def _pack_settings(box: Box) -> bytes:
-    surface = box._material
-    numbers: list[float] = [box.hw, box.hh, box._pull, box._pull_scale, box._pull_factor]
+    surface = box._surface
+    numbers: list[float] = [
+        box._half_width,
+        box._half_height,
+        box._pull,
+        box._pull_scale,
+        box._pull_factor,
+    ]
     numbers += [box._down, float(surface.jump), float(surface.bounce), *box._packed_from]
     ride = -1 if box._ride is None else box._ride._order
-    ignored = sorted(box._passes), sorted([each.__name__ for each in box._passes_classes])
-    rest = box._stops, box._ejects, ride, box._stays, box._label, surface.name, ignored
+    ignored = sorted(box._ignores), sorted([each.__name__ for each in box._ignored_classes])
+    rest = box._stops, box._pushed_out, ride, box._stays, box._category, surface.name, ignored
     return _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()

@@ -19,7 +19,7 @@ from hoptick.physics.kernel.boxes import (
     Shape,
     load,
 )
-from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.sweeps import (
     buries,
     ground_of,
@@ -31,16 +31,16 @@ from hoptick.physics.kernel.sweeps import (
     stop_y,
 )
 
-_MOST_STALLS: Final = 3
-_MOST_CLIMBS: Final = 10_000
+_MAX_STALLS: Final = 3
+_MAX_CLIMBS: Final = 10_000
 
 
-def move(index: Index, box: Box, dt: float) -> None:
-    if box.buried and box._ejects:
+def move(index: Broadphase, box: Box, dt: float) -> None:
+    if box._buried and box._pushed_out:
         _eject(index, box)
     dx = box.vx * dt
     if dx != 0.0:
-        wall = walk(index, box, box.cx + dx)
+        wall = walk(index, box, box._x + dx)
         if wall is not None:
             box.vx = 0.0
             index.bumped.append(box)
@@ -48,33 +48,37 @@ def move(index: Index, box: Box, dt: float) -> None:
                 _collide(index, box, 1.0 if dx > 0.0 else -1.0, True)
         if box._traced:
             index.trace(box)
-    goal = box.cy + box.vy * dt
+    goal = box._y + box.vy * dt
     if box.vy * box._down < 0.0:
         _rise(index, box, goal)
-    elif box.buried and _is_buried(index, box) and abs(goal) < INF:
+    elif box._buried and _is_buried(index, box) and abs(goal) < INF:
         box.vy = 0.0
     else:
         _fall(index, box, goal, abs(dx))
     index.follow(box)
 
 
-def walk(index: Index, box: Box, goal: float) -> Shape | None:
+def walk(index: Broadphase, box: Box, goal: float) -> Shape | None:
     """Go sideways to `goal`, up slopes and steps, and give the wall that stops it, if any."""
-    side = 1.0 if goal >= box.cx else -1.0
+    side = 1.0 if goal >= box._x else -1.0
     hit = slide_x(index, box, goal)
-    base, down = box.cy, box._down
+    base, down = box._y, box._down
     stalls = climbs = 0
-    while hit is not None and stalls < _MOST_STALLS and climbs < _MOST_CLIMBS:
-        x, y = box.cx, box.cy
-        slant, slope = hit.slant, incline(box, hit, down) * side
+    while hit is not None and stalls < _MAX_STALLS and climbs < _MAX_CLIMBS:
+        x, y = box._x, box._y
+        slant, slope = hit._slope, incline(box, hit, down) * side
         aim = goal
         if slant is not None and slope < 0.0:
             if slope < -STEEPEST:
                 break
-            aim = min(goal, slant.right - box.hw) if side > 0.0 else max(goal, slant.left + box.hw)
-            height = slant.ground_at(aim + side * box.hw, down) - down * box.hh
+            aim = (
+                min(goal, slant.right - box._half_width)
+                if side > 0.0
+                else max(goal, slant.left + box._half_width)
+            )
+            height = slant.ground_at(aim + side * box._half_width, down) - down * box._half_height
         else:
-            height = ground_of(hit, x + side * box.hw, down) - down * box.hh
+            height = ground_of(hit, x + side * box._half_width, down) - down * box._half_height
             if (base - height) * down > box.step + EPS:
                 break
         index.trace(box)
@@ -87,57 +91,57 @@ def walk(index: Index, box: Box, goal: float) -> Shape | None:
         elif hit is None:
             index.trace(box)
             hit = slide_x(index, box, goal)
-        if abs(box.cx - x) > EPS:
-            base, stalls = box.cy, 0
+        if abs(box._x - x) > EPS:
+            base, stalls = box._y, 0
         else:
             stalls += 1
         climbs += 1
     if hit is None:
         return None
-    if box.cy * down < base * down:
+    if box._y * down < base * down:
         slide_y(index, box, base)
     # Arriving just at the foot of a slope is not meeting a wall.
-    if abs(goal - box.cx) <= EPS and -STEEPEST <= incline(box, hit, down) * side < 0.0:
+    if abs(goal - box._x) <= EPS and -STEEPEST <= incline(box, hit, down) * side < 0.0:
         return None
     return hit
 
 
-def _collide(index: Index, box: Box, side: float, sideways: bool) -> None:
+def _collide(index: Broadphase, box: Box, side: float, sideways: bool) -> None:
     """Note every platform and body that has just stopped `box` on that side."""
-    for other in index.obstacles(box, box.cx, box.cy):
+    for other in index.obstacles(box, box._x, box._y):
         if isinstance(other, Box):
             if sideways:
-                if abs(stop_x(box, other, side) - box.cx) <= EPS:
+                if abs(stop_x(box, other, side) - box._x) <= EPS:
                     index.collide(box, other, WALL_TIME)
-            elif abs(stop_y(box, other, side) - box.cy) <= EPS:
+            elif abs(stop_y(box, other, side) - box._y) <= EPS:
                 index.collide(box, other, FLOOR_TIME)
                 if side == box._down:
                     load(other)
 
 
-def _rise(index: Index, box: Box, goal: float) -> None:
-    box.cy, hit = reach_y(index, box, goal, -box._down)
+def _rise(index: Broadphase, box: Box, goal: float) -> None:
+    box._y, hit = reach_y(index, box, goal, -box._down)
     if hit is not None and not (box.corner > 0.0 and _round_corner(index, box, hit, goal)):
         box.vy = 0.0
         if hit._role != TERRAIN:
             _collide(index, box, -box._down, False)
 
 
-def _round_corner(index: Index, box: Box, ceiling: Shape, goal: float) -> bool:
-    x, y = box.cx, box.cy
-    side = 1.0 if x >= ceiling.cx else -1.0
-    clear = ceiling.cx + side * (ceiling.hw + box.hw)
+def _round_corner(index: Broadphase, box: Box, ceiling: Shape, goal: float) -> bool:
+    x, y = box._x, box._y
+    side = 1.0 if x >= ceiling._x else -1.0
+    clear = ceiling._x + side * (ceiling._half_width + box._half_width)
     if abs(clear - x) > box.corner + EPS or box.vx * side < 0.0:
         return False
     slide_x(index, box, clear)
-    box.cy, hit = reach_y(index, box, goal, -box._down)
+    box._y, hit = reach_y(index, box, goal, -box._down)
     if hit is None:
         return True
-    box.cx, box.cy = x, y
+    box._x, box._y = x, y
     return False
 
 
-def _fall(index: Index, box: Box, goal: float, run: float) -> None:
+def _fall(index: Broadphase, box: Box, goal: float, run: float) -> None:
     hit = slide_y(index, box, goal)
     if hit is None:
         if box._contacts & box._footing and run > 0.0:
@@ -146,10 +150,10 @@ def _fall(index: Index, box: Box, goal: float, run: float) -> None:
     down = box._down
     slope = incline(box, hit, down)
     if abs(slope) > STEEPEST:  # too steep to stand on: slip down it
-        y = box.cy
-        slide_x(index, box, box.cx + (goal - y) * down / slope)
+        y = box._y
+        slide_x(index, box, box._x + (goal - y) * down / slope)
         hit = slide_y(index, box, goal)
-        has_slipped = box.cy * down > y * down + EPS
+        has_slipped = box._y * down > y * down + EPS
         if hit is None or (has_slipped and abs(incline(box, hit, down)) > STEEPEST):
             return
     box.vy = 0.0
@@ -157,38 +161,38 @@ def _fall(index: Index, box: Box, goal: float, run: float) -> None:
         _collide(index, box, down, False)
 
 
-def _hug_slope(index: Index, box: Box, run: float) -> None:
+def _hug_slope(index: Broadphase, box: Box, run: float) -> None:
     """Keep to the ground, but only onto or off a slope, so that an edge is still an edge."""
     down = box._down
-    y, hit = reach_y(index, box, box.cy + down * run * STEEPEST, down)
+    y, hit = reach_y(index, box, box._y + down * run * STEEPEST, down)
     if hit is not None:
-        slant = hit.slant
+        slant = hit._slope
         slope = 0.0 if slant is None else abs(slant.ground_slope(down))
-        if slope <= STEEPEST and (y - box.cy) * down <= run * max(slope, box.floor_slope) + EPS:
-            box.cy, box.vy = y, 0.0
+        if slope <= STEEPEST and (y - box._y) * down <= run * max(slope, box._floor_slope) + EPS:
+            box._y, box.vy = y, 0.0
 
 
-def _is_buried(index: Index, box: Box) -> bool:
-    return any(buries(each, box, box.cx, box.cy) for each in index.obstacles(box, box.cx, box.cy))
+def _is_buried(index: Broadphase, box: Box) -> bool:
+    return any(buries(each, box, box._x, box._y) for each in index.obstacles(box, box._x, box._y))
 
 
-def _eject(index: Index, box: Box) -> None:
+def _eject(index: Broadphase, box: Box) -> None:
     """Take the shortest way out of the terrain, if one is no longer than half the box.
 
     The way out never leads through a floor.
     """
-    best, best_x, best_y = INF, box.cx, box.cy
+    best, best_x, best_y = INF, box._x, box._y
     down = box._down
     for dx, dy in ((0.0, -down), (-1.0, 0.0), (1.0, 0.0), (0.0, down)):
-        limit = (box.hh if dx == 0.0 else box.hw) + EPS
-        shapes = index.obstacles(box, box.cx + dx * limit, box.cy + dy * limit)
+        limit = (box._half_height if dx == 0.0 else box._half_width) + EPS
+        shapes = index.obstacles(box, box._x + dx * limit, box._y + dy * limit)
         if dy == down:
             for shape in shapes:
                 if shape._role != TERRAIN or shape._stops == ONE_WAY:
-                    limit = min(limit, (stop_y(box, shape, down) - box.cy) * down + EPS)
-        x, y = box.cx, box.cy
+                    limit = min(limit, (stop_y(box, shape, down) - box._y) * down + EPS)
+        x, y = box._x, box._y
         for _ in range(len(shapes) + 1):
-            way = abs(x - box.cx) + abs(y - box.cy)
+            way = abs(x - box._x) + abs(y - box._y)
             if way > limit or way >= best - EPS:
                 break
             inside = [shape for shape in shapes if buries(shape, box, x, y)]
@@ -197,16 +201,18 @@ def _eject(index: Index, box: Box) -> None:
                 break
             x, y = _past(box, inside[0], x, y, dx, dy)
     if best < INF:
-        box.cx, box.cy, box.buried = best_x, best_y, False
+        box._x, box._y, box._buried = best_x, best_y, False
 
 
 def _past(box: Box, shape: Shape, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
-    slant = shape.slant
+    slant = shape._slope
     if slant is None:
         if dx == 0.0:
-            return x, shape.cy + dy * (shape.hh + box.hh)
-        return shape.cx + dx * (shape.hw + box.hw), y
+            return x, shape._y + dy * (shape._half_height + box._half_height)
+        return shape._x + dx * (shape._half_width + box._half_width), y
     if dx == 0.0:
-        return x, (slant.lowest(x, box.hw) if dy > 0.0 else slant.highest(x, box.hw)) + dy * box.hh
-    low, high = slant.span(y - box.hh, y + box.hh)
-    return (high if dx > 0.0 else low) + dx * box.hw, y
+        return x, (
+            slant.lowest(x, box._half_width) if dy > 0.0 else slant.highest(x, box._half_width)
+        ) + dy * box._half_height
+    low, high = slant.span(y - box._half_height, y + box._half_height)
+    return (high if dx > 0.0 else low) + dx * box._half_width, y

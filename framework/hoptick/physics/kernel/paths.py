@@ -6,37 +6,37 @@ import math
 from typing import Final
 
 from hoptick.physics.kernel.boxes import EPS, SOLID, Box, Shape, below_zero, overlap
-from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.broadphase import Broadphase
 
 Leg = tuple[float, float, float, float]
 """The x and y at which a straight part of a path starts, and those at which it ends."""
 
 _STRIDE: Final = 512.0
-_MOST_STRIDES: Final = 64
+_MAX_STRIDES: Final = 64
 
 
-def legs(index: Index, box: Box) -> list[Leg]:
+def legs(index: Broadphase, box: Box) -> list[Leg]:
     """The path of its centre.
 
     A step moves a body along x and then y, but that stands for a straight line wherever the line
     is free. Round a corner, over a hill or on a carrier, the path has each turn that it took.
     """
-    straight = box.px, box.py, box.cx, box.cy
+    straight = box._previous_x, box._previous_y, box._x, box._y
     turns = index.trails.get(box)
     if turns is None or (len(turns) == 1 and _is_free(index, box, straight)):
         return [straight]
     found: list[Leg] = []
-    x, y = box.px, box.py
-    for next_x, next_y in [*turns, (box.cx, box.cy)]:
+    x, y = box._previous_x, box._previous_y
+    for next_x, next_y in [*turns, (box._x, box._y)]:
         found.append((x, y, next_x, next_y))
         x, y = next_x, next_y
     return found
 
 
-def _is_free(index: Index, box: Box, leg: Leg) -> bool:
-    if box.px == box.cx or box.py == box.cy:
+def _is_free(index: Broadphase, box: Box, leg: Leg) -> bool:
+    if box._previous_x == box._x or box._previous_y == box._y:
         return True
-    for shape in index.obstacles(box, box.px, box.py):
+    for shape in index.obstacles(box, box._previous_x, box._previous_y):
         if shape._stops == SOLID and crosses(shape, box, leg):
             return False
     return True
@@ -61,12 +61,12 @@ def span_within(
 
 def crosses(shape: Shape, box: Box, leg: Leg) -> bool:
     """Whether `box` overlaps `shape` anywhere along a leg."""
-    hw, hh = box.hw - 2.0 * EPS, box.hh - 2.0 * EPS
-    wide, high = shape.hw + hw, shape.hh + hh
+    hw, hh = box._half_width - 2.0 * EPS, box._half_height - 2.0 * EPS
+    wide, high = shape._half_width + hw, shape._half_height + hh
     start, end = span_within(
-        leg, shape.cx - wide, shape.cy - high, shape.cx + wide, shape.cy + high
+        leg, shape._x - wide, shape._y - high, shape._x + wide, shape._y + high
     )
-    slant = shape.slant
+    slant = shape._slope
     if slant is not None and start < end:
         x, y, dx, dy = leg[0] - slant.left, leg[1], leg[2] - leg[0], leg[3] - leg[1]
         rise, fall = slant.top_slope, slant.bottom_slope
@@ -77,7 +77,7 @@ def crosses(shape: Shape, box: Box, leg: Leg) -> bool:
     return start < end
 
 
-def zones_entered(index: Index, box: Box) -> list[Shape]:
+def zones_entered(index: Broadphase, box: Box) -> list[Shape]:
     """The pieces that it went into in the last step, of zones that it did not start in."""
     met: list[Shape] = []
     for leg in legs(index, box):
@@ -86,17 +86,22 @@ def zones_entered(index: Index, box: Box) -> list[Shape]:
                 met.append(shape)
     if not met:
         return met
-    x, y = box.px, box.py
+    x, y = box._previous_x, box._previous_y
     near = _zones_near(index, box, (x, y, x, y))
-    before = [shape._zone for shape in near if overlap(shape, x, y, box.hw, box.hh)]
+    before = [
+        shape._zone for shape in near if overlap(shape, x, y, box._half_width, box._half_height)
+    ]
     return [shape for shape in met if shape._zone not in before]
 
 
-def _zones_near(index: Index, box: Box, leg: Leg) -> list[Shape]:
+def _zones_near(index: Broadphase, box: Box, leg: Leg) -> list[Shape]:
     """A long slanted leg is searched in strides, so as not to read all the tiles around it."""
     dx, dy = leg[2] - leg[0], leg[3] - leg[1]
-    strides = min(math.floor(min(abs(dx), abs(dy)) / _STRIDE) + 1, _MOST_STRIDES)
-    wide, high = abs(dx) / strides / 2.0 + box.hw, abs(dy) / strides / 2.0 + box.hh
+    strides = min(math.floor(min(abs(dx), abs(dy)) / _STRIDE) + 1, _MAX_STRIDES)
+    wide, high = (
+        abs(dx) / strides / 2.0 + box._half_width,
+        abs(dy) / strides / 2.0 + box._half_height,
+    )
     found: list[Shape] = []
     for stride in range(strides):
         part = (stride + 0.5) / strides

@@ -15,7 +15,7 @@ from hoptick.physics.kernel.boxes import (
     collides,
     overlap,
 )
-from hoptick.physics.kernel.index import Index, claims
+from hoptick.physics.kernel.broadphase import Broadphase, claims
 from hoptick.physics.kernel.motion import walk
 from hoptick.physics.kernel.riders import Riders, Starts, carry, find_riders
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
@@ -26,14 +26,16 @@ Shoved = dict[Box, tuple[float, Riders]]
 """The bodies that platforms have pushed, each with the x and the riders that it had before."""
 
 
-def move_platforms(index: Index, platforms: list[Box], dt: float, crushed: list[Box]) -> Starts:
+def move_platforms(
+    index: Broadphase, platforms: list[Box], dt: float, crushed: list[Box]
+) -> Starts:
     """Move them, and give the place that each body they moved had before."""
     active: list[Box] = []
     for box in platforms:
-        if box.vx != 0.0 or box.vy != 0.0 or box.shift_x != 0.0 or box.shift_y != 0.0:
+        if box.vx != 0.0 or box.vy != 0.0 or box._shift_x != 0.0 or box._shift_y != 0.0:
             active.append(box)
         elif box._moving:
-            box._moving, box.px, box.py = False, box.cx, box.cy
+            box._moving, box._previous_x, box._previous_y = False, box._x, box._y
     starts: Starts = {}
     if active:
         riders: Riders = {}
@@ -45,15 +47,15 @@ def move_platforms(index: Index, platforms: list[Box], dt: float, crushed: list[
     return starts
 
 
-def _advance(index: Index, platform: Box, dt: float, riders: Riders) -> None:
+def _advance(index: Broadphase, platform: Box, dt: float, riders: Riders) -> None:
     """Move a platform, and add those who stood on it before to `riders`."""
-    x, y = platform.cx, platform.cy
-    platform.px = platform.cx = x - platform.shift_x
-    platform.py = platform.cy = y - platform.shift_y
-    platform.shift_x = platform.shift_y = 0.0
+    x, y = platform._x, platform._y
+    platform._previous_x = platform._x = x - platform._shift_x
+    platform._previous_y = platform._y = y - platform._shift_y
+    platform._shift_x = platform._shift_y = 0.0
     if not _is_alone(platform):
         find_riders(index, platform, riders)
-    platform.cx, platform.cy, platform._moving = x, y, True
+    platform._x, platform._y, platform._moving = x, y, True
     if slide_x(index, platform, x + platform.vx * dt) is not None:
         platform.vx = 0.0
     if platform.vy != 0.0 and slide_y(index, platform, y + platform.vy * dt) is not None:
@@ -66,19 +68,20 @@ def _advance(index: Index, platform: Box, dt: float, riders: Riders) -> None:
 def _is_alone(platform: Box) -> bool:
     """True only if no body is near where it is or was, which spares it the searches."""
     if not (
-        claims(platform, platform.cx, platform.cy) and claims(platform, platform.px, platform.py)
+        claims(platform, platform._x, platform._y)
+        and claims(platform, platform._previous_x, platform._previous_y)
     ):
         return False
-    for cell in platform.cells:
+    for cell in platform._cells:
         for box in cell.boxes:
             if box._role == BODY:
                 return False
     return True
 
 
-def _carry(index: Index, platforms: list[Box], riders: Riders, starts: Starts) -> None:
-    places = {box: (box.cx, box.cy) for box in riders}
-    shifts = {each: (each.cx - each.px, each.cy - each.py) for each in platforms}
+def _carry(index: Broadphase, platforms: list[Box], riders: Riders, starts: Starts) -> None:
+    places = {box: (box._x, box._y) for box in riders}
+    shifts = {each: (each._x - each._previous_x, each._y - each._previous_y) for each in platforms}
     index.carrying = True
     try:
         for box in carry(index, riders, shifts):
@@ -87,7 +90,7 @@ def _carry(index: Index, platforms: list[Box], riders: Riders, starts: Starts) -
         index.carrying = False
 
 
-def _push_all(index: Index, platforms: list[Box], starts: Starts, crushed: list[Box]) -> None:
+def _push_all(index: Broadphase, platforms: list[Box], starts: Starts, crushed: list[Box]) -> None:
     pushes: list[tuple[Box, Box]] = []
     shoved: Shoved = {}
     for platform in platforms:
@@ -97,33 +100,36 @@ def _push_all(index: Index, platforms: list[Box], starts: Starts, crushed: list[
                 if collides(box, platform) and _push(index, platform, box, starts, shoved, crushed):
                     pushes.append((platform, box))
     for box, (x, riders) in shoved.items():
-        if riders and box.cx != x:
+        if riders and box._x != x:
             left_behind = {each: riders[each] for each in riders if each not in shoved}
-            places = {each: (each.cx, each.cy) for each in left_behind}
-            for rider in carry(index, left_behind, {box: (box.cx - x, 0.0)}):
+            places = {each: (each._x, each._y) for each in left_behind}
+            for rider in carry(index, left_behind, {box: (box._x - x, 0.0)}):
                 starts.setdefault(rider, places[rider])
     for platform, box in pushes:  # a later push may have undone an earlier one
-        if overlap(platform, box.cx, box.cy, box.hw, box.hh) and box not in crushed:
+        if (
+            overlap(platform, box._x, box._y, box._half_width, box._half_height)
+            and box not in crushed
+        ):
             crushed.append(box)
 
 
 def _push(
-    index: Index, platform: Box, box: Box, starts: Starts, shoved: Shoved, crushed: list[Box]
+    index: Broadphase, platform: Box, box: Box, starts: Starts, shoved: Shoved, crushed: list[Box]
 ) -> bool:
     """Keep `box` on the side of `platform` that it began on. True if a solid one pushed it."""
-    x, y = starts.get(box, (box.cx, box.cy))
-    wide, high = platform.hw + box.hw, platform.hh + box.hh
+    x, y = starts.get(box, (box._x, box._y))
+    wide, high = platform._half_width + box._half_width, platform._half_height + box._half_height
     solid = platform._stops == SOLID
-    if abs(y - platform.py) < high - EPS:
-        side = 1.0 if x > platform.px else -1.0
-        goal = platform.cx + side * wide
-        if not solid or abs(x - platform.px) < wide - EPS or (goal - box.cx) * side <= EPS:
+    if abs(y - platform._previous_y) < high - EPS:
+        side = 1.0 if x > platform._previous_x else -1.0
+        goal = platform._x + side * wide
+        if not solid or abs(x - platform._previous_x) < wide - EPS or (goal - box._x) * side <= EPS:
             return False
         sideways = True
     else:
-        side = 1.0 if y > platform.py else -1.0
-        goal = platform.cy + side * platform.hh + side * box.hh
-        if abs(box.cx - platform.cx) >= wide - EPS or (goal - box.cy) * side <= EPS:
+        side = 1.0 if y > platform._previous_y else -1.0
+        goal = platform._y + side * platform._half_height + side * box._half_height
+        if abs(box._x - platform._x) >= wide - EPS or (goal - box._y) * side <= EPS:
             return False
         if side == box._down and not solid:
             return False
@@ -138,16 +144,22 @@ def _push(
 
 
 def _shove(
-    index: Index, box: Box, goal: float, sideways: bool, starts: Starts, shoved: Shoved, depth: int
+    index: Broadphase,
+    box: Box,
+    goal: float,
+    sideways: bool,
+    starts: Starts,
+    shoved: Shoved,
+    depth: int,
 ) -> bool:
     """Move `box` to `goal`, and the solid bodies in its way ahead of it. False if it is stuck."""
     if box not in starts:
-        starts[box] = box.cx, box.cy
+        starts[box] = box._x, box._y
     if box not in shoved:
         riders: Riders = {}
         if sideways and box._loaded:
             find_riders(index, box, riders)
-        shoved[box] = box.cx, riders
+        shoved[box] = box._x, riders
     index.disturb(box)
     while True:
         index.trace(box)
@@ -156,13 +168,13 @@ def _shove(
         hit = slide_x(index, box, goal) if sideways else slide_y(index, box, goal)
         index.trace(box)
         index.follow(box)
-        rest = goal - (box.cx if sideways else box.cy)
+        rest = goal - (box._x if sideways else box._y)
         if abs(rest) <= EPS:
             return True
         if not isinstance(hit, Box) or hit._role != BODY or depth >= _LONGEST_CHAIN:
             return False
         index.collide(box, hit, PUSH_TIME)
-        before = hit.cx if sideways else hit.cy
+        before = hit._x if sideways else hit._y
         _shove(index, hit, before + rest, sideways, starts, shoved, depth + 1)
-        if abs((hit.cx if sideways else hit.cy) - before) <= EPS:
+        if abs((hit._x if sideways else hit._y) - before) <= EPS:
             return False

@@ -13,8 +13,8 @@ from hoptick.physics.kernel.boxes import (
     overlap,
     set_ride,
 )
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.contacts import rests_on
-from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.motion import move, walk
 from hoptick.physics.kernel.probes import floors
 from hoptick.physics.kernel.sweeps import feet_depth, slide_y
@@ -27,14 +27,14 @@ Riders = dict[Box, list[Box]]
 """Each rider, with the carriers that it stands on directly."""
 
 
-def find_riders(index: Index, base: Box, riders: Riders) -> None:
+def find_riders(index: Broadphase, base: Box, riders: Riders) -> None:
     """Add those who stand on `base`, and those who stand on them in turn."""
     stack = [base]
     for carrier in stack:
         if carrier._stops == OPEN:
             continue
-        left, right = carrier.cx - carrier.hw, carrier.cx + carrier.hw
-        top, bottom = carrier.cy - carrier.hh, carrier.cy + carrier.hh
+        left, right = carrier._x - carrier._half_width, carrier._x + carrier._half_width
+        top, bottom = carrier._y - carrier._half_height, carrier._y + carrier._half_height
         near = index.boxes_in(left, top - 1.0, right, top)
         near.update(index.boxes_in(left, bottom, right, bottom + 1.0))
         for box in near:
@@ -62,7 +62,7 @@ def _is_weightless(box: Box) -> bool:
     return box._pull * box._pull_scale == 0.0 and box._pull_factor == 1.0
 
 
-def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
+def move_with_riders(index: Broadphase, box: Box, dt: float, starts: Starts) -> None:
     """Move a solid body by its own velocity, and carry those who stand on it."""
     riders: Riders = {}
     if box.vx != 0.0 or box.vy * box._down < 0.0 or not floors(index, box):
@@ -70,8 +70,8 @@ def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
     if not riders:
         move(index, box, dt)
         return
-    places = {each: (each.cx, each.cy) for each in [box, *riders]}
-    x, y, vx, vy = box.cx, box.cy, box.vx, box.vy
+    places = {each: (each._x, each._y) for each in [box, *riders]}
+    x, y, vx, vy = box._x, box._y, box.vx, box.vy
     for rider in riders:
         if rider._order > box._order and rider not in starts:  # it has yet to make its own move
             starts[rider] = places[rider]
@@ -80,19 +80,19 @@ def move_with_riders(index: Index, box: Box, dt: float, starts: Starts) -> None:
     box._dropped = [*riders, *(dropped or [])]
     move(index, box, dt)
     box._dropped = dropped
-    carry(index, riders, {box: (box.cx - x, box.cy - y)})
+    carry(index, riders, {box: (box._x - x, box._y - y)})
     if _has_run_into(box, riders):  # a ceiling has stopped a solid rider, which must stop it too
         for each, place in places.items():
-            each.cx, each.cy = place
+            each._x, each._y = place
             index.follow(each)
         box.vx, box.vy = vx, vy
         del index.bumped[bumps:]
         index.trails.pop(box, None)
         move(index, box, dt)
-        carry(index, riders, {box: (box.cx - x, box.cy - y)})
+        carry(index, riders, {box: (box._x - x, box._y - y)})
 
 
-def lift_riders(index: Index, box: Box, growth: float) -> None:
+def lift_riders(index: Broadphase, box: Box, growth: float) -> None:
     """Lift those who stand on `box`, which is about to grow taller by `growth`."""
     riders: Riders = {}
     find_riders(index, box, riders)
@@ -102,12 +102,14 @@ def lift_riders(index: Index, box: Box, growth: float) -> None:
 
 def _has_run_into(box: Box, riders: Riders) -> bool:
     for rider in riders:
-        if rider._stops != OPEN and overlap(rider, box.cx, box.cy, box.hw, box.hh):
+        if rider._stops != OPEN and overlap(
+            rider, box._x, box._y, box._half_width, box._half_height
+        ):
             return True
     return False
 
 
-def carry(index: Index, riders: Riders, shifts: Shifts) -> list[Box]:
+def carry(index: Broadphase, riders: Riders, shifts: Shifts) -> list[Box]:
     """Move each rider once, as far as its carrier has gone, and list those that were carried.
 
     `shifts` holds the carriers that have already moved. The riders are added to it.
@@ -119,17 +121,17 @@ def carry(index: Index, riders: Riders, shifts: Shifts) -> list[Box]:
             set_ride(box, carrier, box._stays)
     carried = [box for box in riders if box in shifts]
     # Up, across, down, and the foremost first, so that solid riders don't stop one another.
-    for box in sorted(carried, key=lambda each: each.cy * each._down):
+    for box in sorted(carried, key=lambda each: each._y * each._down):
         index.trace(box)
         if shifts[box][1] * box._down < 0.0:
-            slide_y(index, box, box.cy + shifts[box][1])
+            slide_y(index, box, box._y + shifts[box][1])
             index.follow(box)
-    for box in sorted(carried, key=lambda each: -each.cx if shifts[each][0] > 0.0 else each.cx):
-        walk(index, box, box.cx + shifts[box][0])
+    for box in sorted(carried, key=lambda each: -each._x if shifts[each][0] > 0.0 else each._x):
+        walk(index, box, box._x + shifts[box][0])
         index.follow(box)
-    for box in sorted(carried, key=lambda each: -each.cy * each._down):
+    for box in sorted(carried, key=lambda each: -each._y * each._down):
         if shifts[box][1] * box._down > 0.0:
-            slide_y(index, box, box.cy + shifts[box][1])
+            slide_y(index, box, box._y + shifts[box][1])
             index.follow(box)
         index.trace(box)
         index.disturb(box)
@@ -140,7 +142,7 @@ def _lowest_first(box: Box) -> float:
     return -feet_depth(box)
 
 
-def _choose(index: Index, box: Box, riders: Riders, shifts: Shifts) -> Box | None:
+def _choose(index: Broadphase, box: Box, riders: Riders, shifts: Shifts) -> Box | None:
     """The carrier that `box` goes with, or None if it stays on something else.
 
     That is the one that ends up highest. Of equals, it is the one that it was already riding.
@@ -155,9 +157,9 @@ def _choose(index: Index, box: Box, riders: Riders, shifts: Shifts) -> Box | Non
             best = carrier
     if best is ride or shifts[best][1] * down < -EPS:
         return best
-    x = best.cx if best in riders else best.cx - shifts[best][0]  # where it was before it moved
+    x = best._x if best in riders else best._x - shifts[best][0]  # where it was before it moved
     for floor in floors(index, box):
-        if floor not in carriers and _keeps(floor, box, x, best.hw):
+        if floor not in carriers and _keeps(floor, box, x, best._half_width):
             return None
     return best
 
@@ -169,4 +171,4 @@ def _keeps(floor: Shape, box: Box, x: float, hw: float) -> bool:
     """
     if box._stays or (floor is box._ride and is_moving(floor)):
         return True
-    return abs(floor.cx - x) < floor.hw + hw - EPS
+    return abs(floor._x - x) < floor._half_width + hw - EPS

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, Box
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.contacts import sense
-from hoptick.physics.kernel.index import Index
 from hoptick.physics.kernel.motion import move
 from hoptick.physics.kernel.riders import Starts, move_with_riders
 
@@ -13,7 +13,7 @@ Changes = list[tuple[Box, int]]
 
 
 def move_bodies(
-    index: Index, bodies: list[Box], dt: float, starts: Starts, changes: Changes
+    index: Broadphase, bodies: list[Box], dt: float, starts: Starts, changes: Changes
 ) -> None:
     for box in bodies:
         vy = box.vy
@@ -25,25 +25,25 @@ def move_bodies(
             vy += pull
             if vy > limit:
                 vy = limit
-        box.arrival_vy = vy
-        box.px = x = box.cx
-        box.py = y = box.cy
+        box.impact_vy = vy
+        box._previous_x = x = box._x
+        box._previous_y = y = box._y
         x += box.vx * dt
         y += vy * dt
         # Inside its room, a move needs no search, and gives the same bits as one that made it.
-        if box.room_left < x and x < box.room_right:
-            if y + EPS >= box.room_floor:
+        if box._free_left < x and x < box._free_right:
+            if y + EPS >= box._free_floor:
                 if vy >= 0.0 and y < INF:
-                    box.cx = x
-                    box.cy = box.room_floor
+                    box._x = x
+                    box._y = box._free_floor
                     box.vy = 0.0
                     if box._contacts != FLOOR:
-                        box.floor_vx = box.floor_vy = 0.0
+                        box._floor_vx = box._floor_vy = 0.0
                         _note(box, FLOOR, changes)
                     continue
-            elif box.room_top < y and y < box.room_bottom:
-                box.cx = x
-                box.cy = y
+            elif box._free_top < y and y < box._free_bottom:
+                box._x = x
+                box._y = y
                 box.vy = vy
                 if box._contacts:
                     _note(box, 0, changes)
@@ -61,7 +61,7 @@ def _fall_upward(vy: float, pull: float, max_fall: float) -> float:
     return max(vy + pull, -max_fall) if vy > -max_fall else vy
 
 
-def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
+def move_sensors(index: Broadphase, sensors: list[Box], dt: float) -> None:
     for box in sensors:
         if box.vx or box.vy or box._pull or box._moving:
             pull = box._acceleration * dt
@@ -70,23 +70,23 @@ def move_sensors(index: Index, sensors: list[Box], dt: float) -> None:
                 box.vy = _fall_upward(box.vy, pull, limit)
             elif box.vy < limit:
                 box.vy = min(box.vy + pull, limit)
-            box.px, box.py = box.cx, box.cy
-            box.cx += box.vx * dt
-            box.cy += box.vy * dt
+            box._previous_x, box._previous_y = box._x, box._y
+            box._x += box.vx * dt
+            box._y += box.vy * dt
             box._moving = box.vx != 0.0 or box.vy != 0.0
             index.follow(box)
 
 
-def sense_stale(index: Index, dt: float, changes: Changes) -> None:
+def sense_stale(index: Broadphase, dt: float, changes: Changes) -> None:
     stale, index.stale = index.stale, []
     for box in stale:
-        box.stale = False
+        box._stale = False
     for box in stale:
-        if box.cells:
+        if box._cells:
             update(index, box, dt, changes)
 
 
-def update(index: Index, box: Box, dt: float, changes: Changes) -> None:
+def update(index: Broadphase, box: Box, dt: float, changes: Changes) -> None:
     contacts = sense(index, box, dt)
     if contacts != box._contacts:
         _note(box, contacts, changes)

@@ -10,36 +10,40 @@ from hoptick.physics.kernel.boxes import (
     TERRAIN,
     Box,
     Shape,
-    Slant,
+    Slope,
     overlap,
 )
-from hoptick.physics.kernel.index import Index
+from hoptick.physics.kernel.broadphase import Broadphase
 
 
 def feet_depth(box: Box) -> float:
     """The y of the edge that `box` stands on, times the direction of its gravity."""
-    return box.cy * box._down + box.hh
+    return box._y * box._down + box._half_height
 
 
 def ground_of(shape: Shape, x: float, down: float) -> float:
     """The y at `x` of the face of `shape` that can be stood on, if gravity pulls that way."""
-    slant = shape.slant
-    return shape.cy - down * shape.hh if slant is None else slant.ground_at(x, down)
+    slant = shape._slope
+    return shape._y - down * shape._half_height if slant is None else slant.ground_at(x, down)
 
 
 def stop_x(box: Box, shape: Shape, side: float) -> float:
     """The x at which `shape` stops `box` going to `side` (1 or -1), or infinitely far."""
-    if abs(shape.cy - box.cy) >= shape.hh + box.hh - EPS:
+    if abs(shape._y - box._y) >= shape._half_height + box._half_height - EPS:
         return side * INF
-    slant = shape.slant
+    slant = shape._slope
     if slant is not None:
         return _stop_at_slant(box, slant, shape._stops, side)
-    stop = shape.cx - side * shape.hw - side * box.hw
-    return stop if shape._stops == SOLID and (stop - box.cx) * side >= -EPS else side * INF
+    stop = shape._x - side * shape._half_width - side * box._half_width
+    return stop if shape._stops == SOLID and (stop - box._x) * side >= -EPS else side * INF
 
 
-def _stop_at_slant(box: Box, slant: Slant, stops: int, side: float) -> float:
-    top, bottom, front = box.cy - box.hh, box.cy + box.hh, box.cx + side * box.hw
+def _stop_at_slant(box: Box, slant: Slope, stops: int, side: float) -> float:
+    top, bottom, front = (
+        box._y - box._half_height,
+        box._y + box._half_height,
+        box._x + side * box._half_width,
+    )
     low, high = slant.span(top + EPS, bottom - EPS)
     if low >= high or ((low if side > 0.0 else high) - front) * side < -EPS:
         return side * INF
@@ -50,77 +54,81 @@ def _stop_at_slant(box: Box, slant: Slant, stops: int, side: float) -> float:
         is_uphill = slant.ground_slope(down) * side < 0.0
         if not is_uphill or slant.ground_at(edge, down) * down < feet_depth(box) - EPS:
             return side * INF
-    return box.cx + side * max(0.0, (edge - front) * side)
+    return box._x + side * max(0.0, (edge - front) * side)
 
 
 def stop_y(box: Box, shape: Shape, side: float) -> float:
     """The y at which `shape` stops `box` going down (1) or up (-1), or infinitely far."""
-    if abs(shape.cx - box.cx) >= shape.hw + box.hw - EPS:
+    if abs(shape._x - box._x) >= shape._half_width + box._half_width - EPS:
         return side * INF
     if side != box._down and shape._stops != SOLID:
         return side * INF
-    slant = shape.slant
+    slant = shape._slope
     if slant is None:
-        stop = shape.cy - side * shape.hh - side * box.hh
+        stop = shape._y - side * shape._half_height - side * box._half_height
         slack = EPS
     elif side > 0.0:
-        stop = slant.highest(box.cx, box.hw) - box.hh
+        stop = slant.highest(box._x, box._half_width) - box._half_height
         slack = EPS + EPS * abs(slant.top_slope)
     else:
-        stop = slant.lowest(box.cx, box.hw) + box.hh
+        stop = slant.lowest(box._x, box._half_width) + box._half_height
         slack = EPS + EPS * abs(slant.bottom_slope)
-    return stop if (stop - box.cy) * side >= -slack else side * INF
+    return stop if (stop - box._y) * side >= -slack else side * INF
 
 
-def reach_x(index: Index, box: Box, goal: float) -> tuple[float, Shape | None]:
+def reach_x(index: Broadphase, box: Box, goal: float) -> tuple[float, Shape | None]:
     """The x that `box` gets to on its way to `goal`, and what stops it there."""
-    side = 1.0 if goal >= box.cx else -1.0
-    shapes = index.obstacles(box, goal, box.cy)
+    side = 1.0 if goal >= box._x else -1.0
+    shapes = index.obstacles(box, goal, box._y)
     best = goal + side * EPS
     hit: Shape | None = None
-    for shape in _outside(box, shapes, True) if box.buried else shapes:
-        if abs(shape.cy - box.cy) < shape.hh + box.hh:
+    for shape in _outside(box, shapes, True) if box._buried else shapes:
+        if abs(shape._y - box._y) < shape._half_height + box._half_height:
             stop = stop_x(box, shape, side)
             if stop * side <= best * side:
                 best, hit = stop, shape
     return (goal if hit is None else best), hit
 
 
-def reach_y(index: Index, box: Box, goal: float, side: float) -> tuple[float, Shape | None]:
+def reach_y(index: Broadphase, box: Box, goal: float, side: float) -> tuple[float, Shape | None]:
     """The y that `box` gets to on its way down (1) or up (-1) to `goal`, and what stops it."""
-    shapes = index.obstacles(box, box.cx, goal)
+    shapes = index.obstacles(box, box._x, goal)
     best = goal + side * EPS
     hit: Shape | None = None
-    for shape in _outside(box, shapes, False) if box.buried else shapes:
-        if abs(shape.cx - box.cx) < shape.hw + box.hw:
+    for shape in _outside(box, shapes, False) if box._buried else shapes:
+        if abs(shape._x - box._x) < shape._half_width + box._half_width:
             stop = stop_y(box, shape, side)
             if stop * side <= best * side:
                 best, hit = stop, shape
     return (goal if hit is None else best), hit
 
 
-def slide_x(index: Index, box: Box, goal: float) -> Shape | None:
-    if goal == box.cx:
+def slide_x(index: Broadphase, box: Box, goal: float) -> Shape | None:
+    if goal == box._x:
         return None
-    box.cx, hit = reach_x(index, box, goal)
+    box._x, hit = reach_x(index, box, goal)
     return hit
 
 
-def slide_y(index: Index, box: Box, goal: float) -> Shape | None:
-    side = box._down if goal == box.cy else 1.0 if goal > box.cy else -1.0
-    box.cy, hit = reach_y(index, box, goal, side)
+def slide_y(index: Broadphase, box: Box, goal: float) -> Shape | None:
+    side = box._down if goal == box._y else 1.0 if goal > box._y else -1.0
+    box._y, hit = reach_y(index, box, goal, side)
     return hit
 
 
 def buries(shape: Shape, box: Box, x: float, y: float) -> bool:
-    return shape._role == TERRAIN and shape._stops == SOLID and overlap(shape, x, y, box.hw, box.hh)
+    return (
+        shape._role == TERRAIN
+        and shape._stops == SOLID
+        and overlap(shape, x, y, box._half_width, box._half_height)
+    )
 
 
 def _outside(box: Box, shapes: list[Shape], sideways: bool) -> list[Shape]:
     """Leave out the terrain that continues what `box` is buried in, so that seams don't count."""
     low, high = INF, -INF
     for shape in shapes:
-        if buries(shape, box, box.cx, box.cy):
+        if buries(shape, box, box._x, box._y):
             start, end = _across(box, shape, sideways)
             low, high = min(low, start), max(high, end)
     kept: list[Shape] = []
@@ -133,8 +141,12 @@ def _outside(box: Box, shapes: list[Shape], sideways: bool) -> list[Shape]:
 
 def _across(box: Box, shape: Shape, sideways: bool) -> tuple[float, float]:
     if sideways:
-        return max(shape.cy - shape.hh, box.cy - box.hh), min(shape.cy + shape.hh, box.cy + box.hh)
-    return max(shape.cx - shape.hw, box.cx - box.hw), min(shape.cx + shape.hw, box.cx + box.hw)
+        return max(shape._y - shape._half_height, box._y - box._half_height), min(
+            shape._y + shape._half_height, box._y + box._half_height
+        )
+    return max(shape._x - shape._half_width, box._x - box._half_width), min(
+        shape._x + shape._half_width, box._x + box._half_width
+    )
 
 
 def incline(box: Box, shape: Shape, down: float) -> float:
@@ -142,13 +154,13 @@ def incline(box: Box, shape: Shape, down: float) -> float:
 
     It is 0 on a flat or a peak.
     """
-    slant = shape.slant
+    slant = shape._slope
     if slant is None:
         return 0.0
     slope = slant.ground_slope(down)
-    corner = box.cx + box.hw if slope < 0.0 else box.cx - box.hw
+    corner = box._x + box._half_width if slope < 0.0 else box._x - box._half_width
     on_peak = corner > slant.right + EPS if slope < 0.0 else corner < slant.left - EPS
-    feet = box.cy * down + box.hh
+    feet = box._y * down + box._half_height
     if on_peak or slant.ground_at(corner, down) * down < feet - EPS - EPS * abs(slope):
         return 0.0
     return slope

@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from hoptick.physics.blocks import PLAIN, Block, Rect, Trapezoid
-from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Patch, Shape, Slant
+from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Patch, Shape, Slope
 
 CELL: Final = 128.0
 """The side of a square of the index, in px."""
-_MOST_PATCHES: Final = 100_000  # 10,000 bodies that are far apart use about half of these
-_MOST_CELLS_KEPT: Final = 36
+_MAX_PATCHES: Final = 100_000  # 10,000 bodies that are far apart use about half of these
+_MAX_CELLS_KEPT: Final = 36
 _BUCKET: Final = 512.0
-_MOST_BUCKETS: Final = 1024
+_MAX_BUCKETS: Final = 1024
 
 Cells = tuple[int, int, int, int]
 """The first column and row, and the last."""
@@ -42,7 +42,12 @@ def keys(cells: Cells) -> list[tuple[int, int]]:
 
 
 def bounds(shape: Shape) -> Rect:
-    return shape.cx - shape.hw, shape.cy - shape.hh, shape.cx + shape.hw, shape.cy + shape.hh
+    return (
+        shape._x - shape._half_width,
+        shape._y - shape._half_height,
+        shape._x + shape._half_width,
+        shape._y + shape._half_height,
+    )
 
 
 class Grid:
@@ -83,11 +88,11 @@ def piece(block: Block, slab: Trapezoid, x: float, y: float) -> Shape:
     top, bottom = (y + slab[2], y + slab[3]), (y + slab[4], y + slab[5])
     shape = Shape(left, min(top[0], top[1]), right, max(bottom[0], bottom[1]))
     if right > left and (abs(top[0] - top[1]) > EPS or abs(bottom[0] - bottom[1]) > EPS):
-        shape.slant = Slant(left, right, top, bottom)
+        shape._slope = Slope(left, right, top, bottom)
     shape._stops = ONE_WAY if block.one_way else SOLID if block.solid else OPEN
-    shape._label = block.category
+    shape._category = block.category
     shape._zone = block.zone or ""
-    shape._material = block.surface or PLAIN
+    shape._surface = block.surface or PLAIN
     return shape
 
 
@@ -119,7 +124,7 @@ class Terrain:
     def _homes(self, shape: Shape) -> list[list[Shape]]:
         left, top, right, bottom = bounds(shape)
         cells = cells_of(left, top, right, bottom, _BUCKET)
-        if count(cells) > _MOST_BUCKETS:
+        if count(cells) > _MAX_BUCKETS:
             return [self._vast]
         return [self._buckets.setdefault(key, []) for key in keys(cells)]
 
@@ -137,7 +142,7 @@ class Terrain:
     def within(self, left: float, top: float, right: float, bottom: float) -> Patch:
         """At least the pieces that reach into a rectangle."""
         cells = cells_of(left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, CELL)
-        if count(cells) > _MOST_CELLS_KEPT:
+        if count(cells) > _MAX_CELLS_KEPT:
             return self._bake((left - 1.0, top - 1.0, right + 1.0, bottom + 1.0))
         return self._patch(cells)
 
@@ -152,7 +157,7 @@ class Terrain:
                 solids = {shape: None for part in parts for shape in part.solids}
                 zones = [shape for part in parts for shape in part.zones]
                 patch = Patch(_merged(list(solids)), zones)
-            if len(self._patches) >= _MOST_PATCHES:
+            if len(self._patches) >= _MAX_PATCHES:
                 self._patches.clear()
             self._patches[cells] = patch
             self._spans[cells[2] - cells[0], cells[3] - cells[1]] = None
@@ -178,17 +183,17 @@ class Terrain:
 
 def _merged(shapes: list[Shape]) -> list[Shape]:
     """The same terrain in fewer pieces: like boxes joined into rows, then rows into stacks."""
-    flat = [shape for shape in shapes if shape.slant is None]
-    slanted = [shape for shape in shapes if shape.slant is not None]
+    flat = [shape for shape in shapes if shape._slope is None]
+    slanted = [shape for shape in shapes if shape._slope is not None]
     return _joined(_joined(flat, True), False) + slanted
 
 
 def _row_order(shape: Shape) -> tuple[float, float, float]:
-    return shape.cy, shape.hh, shape.cx - shape.hw
+    return shape._y, shape._half_height, shape._x - shape._half_width
 
 
 def _stack_order(shape: Shape) -> tuple[float, float, float]:
-    return shape.cx, shape.hw, shape.cy - shape.hh
+    return shape._x, shape._half_width, shape._y - shape._half_height
 
 
 def _joined(shapes: list[Shape], rows: bool) -> list[Shape]:
@@ -198,10 +203,14 @@ def _joined(shapes: list[Shape], rows: bool) -> list[Shape]:
             a, b = bounds(joined[-1]), bounds(shape)
             both = Shape(a[0], a[1], max(a[2], b[2]), max(a[3], b[3]))
             if rows:  # rounding must not move the edges that both share
-                both.cy, both.hh = shape.cy, shape.hh
+                both._y, both._half_height = shape._y, shape._half_height
             else:
-                both.cx, both.hw = shape.cx, shape.hw
-            both._stops, both._label, both._material = shape._stops, shape._label, shape._material
+                both._x, both._half_width = shape._x, shape._half_width
+            both._stops, both._category, both._surface = (
+                shape._stops,
+                shape._category,
+                shape._surface,
+            )
             joined[-1] = both
         else:
             joined.append(shape)
@@ -210,8 +219,21 @@ def _joined(shapes: list[Shape], rows: bool) -> list[Shape]:
 
 def _continues(a: Shape, b: Shape, rows: bool) -> bool:
     if rows:
-        lined_up = a.cy == b.cy and a.hh == b.hh and b.cx - a.cx <= a.hw + b.hw + EPS
+        lined_up = (
+            a._y == b._y
+            and a._half_height == b._half_height
+            and b._x - a._x <= a._half_width + b._half_width + EPS
+        )
     else:  # each one-way top in a stack is a floor of its own
-        lined_up = a.cx == b.cx and a.hw == b.hw and b.cy - a.cy <= a.hh + b.hh + EPS
+        lined_up = (
+            a._x == b._x
+            and a._half_width == b._half_width
+            and b._y - a._y <= a._half_height + b._half_height + EPS
+        )
         lined_up = lined_up and a._stops == SOLID
-    return lined_up and a._stops == b._stops and a._label == b._label and a._material is b._material
+    return (
+        lined_up
+        and a._stops == b._stops
+        and a._category == b._category
+        and a._surface is b._surface
+    )

@@ -1,0 +1,1 @@
+"""Menus, fades and notices."""

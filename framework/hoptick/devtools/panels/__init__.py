@@ -1,0 +1,1 @@
+"""What the developer tools draw over the game."""

@@ -1,0 +1,72 @@
+"""What the tools draw in the world: trails, terrain, boxes and contacts."""
+
+import itertools
+from operator import itemgetter
+
+from hoptick.backend.pen import LINE_PX, Pen, Point
+from hoptick.devtools.panels import colors
+from hoptick.devtools.panels.probes import Trail
+from hoptick.physics import Body, Sensor
+from hoptick.rendering import Viewport
+from hoptick.world import Entity, World
+
+_LONGEST_STRIDE_PX = 96  # in the world: any more is a teleport, and is not joined up
+_REACH_PX = 12
+"""How near a click must be to pick an entity, in px of the window."""
+_SPEED_SECONDS = 0.1
+
+
+def draw_trail(pen: Pen, view: Viewport, trail: Trail, color: str) -> None:
+    """A line through a dot for each tick, so that their spacing shows the speed."""
+    for _, life in itertools.groupby(trail.points, itemgetter(0)):
+        points = [view.world_to_target(x, y) for _, x, y in life]
+        for start, end in itertools.pairwise(points):
+            if abs(end[0] - start[0]) + abs(end[1] - start[1]) < _LONGEST_STRIDE_PX * view.scale:
+                pen.lines((start, end), color)
+            pen.dot(end, 2, color)
+
+
+def draw_boxes(pen: Pen, view: Viewport, world: World, picked: Entity | None) -> None:
+    left, top, width, height = view.rect
+    seen = (*view.to_world(left, top), *view.to_world(left + width, top + height))
+    for outline, kind in world.space.pieces(*seen):
+        corners = [view.world_to_target(*point) for point in outline]
+        pen.lines(corners, colors.TERRAIN.get(kind, colors.ZONE), closed=True)
+    for entity in world.space.overlapping(*seen):
+        if isinstance(entity, Entity):
+            _draw_body(pen, view, entity.body, entity is picked)
+    if picked is not None and picked is not world.root:
+        x, y = view.world_to_target(picked.x, picked.y - picked._anchor.height / 2)
+        if not isinstance(picked._anchor, Body):
+            pen.dot((x, y), 4, colors.PICKED)
+        width = pen.measure(str(picked))
+        pen.fill((x - width / 2 - 4, y - LINE_PX - 8, width + 8, LINE_PX), colors.VEIL)
+        pen.text(str(picked), x - width / 2, y - LINE_PX - 8, colors.PICKED)
+
+
+def entity_at(view: Viewport, world: World, at: Point) -> Entity | None:
+    """The smallest body under a point of the window, or else the nearest entity within reach."""
+    x, y = view.to_world(*at)
+
+    def rank(entity: Entity) -> tuple[float, float]:
+        box = entity._anchor
+        gap = max(abs(box.x - x) - box.width / 2, abs(box.y - y) - box.height / 2, 0)
+        return gap, box.width * box.height or float("inf")
+
+    best = min(world.entities.values(), key=rank, default=None)
+    return best if best is not None and rank(best)[0] * view.scale <= _REACH_PX else None
+
+
+def _draw_body(pen: Pen, view: Viewport, body: Body, picked: bool) -> None:
+    left, top = view.world_to_target(body.left, body.top)
+    right, bottom = view.world_to_target(body.right, body.bottom)
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    color = colors.PICKED if picked else colors.SENSOR if isinstance(body, Sensor) else colors.BODY
+    pen.lines(corners, color, 2, closed=True)
+    contacts = body.ceiling, body.right_wall, body.grounded, body.left_wall
+    for contact, side in zip(contacts, itertools.pairwise([*corners, corners[0]]), strict=True):
+        if contact:
+            pen.lines(side, colors.CONTACT, 4)
+    if body.vx or body.vy:
+        ahead = body.x + body.vx * _SPEED_SECONDS, body.y + body.vy * _SPEED_SECONDS
+        pen.lines([view.world_to_target(body.x, body.y), view.world_to_target(*ahead)], color, 2)

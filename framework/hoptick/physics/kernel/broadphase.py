@@ -1,0 +1,200 @@
+"""Who is near whom.
+
+Each box claims the cells around it, with a margin, and claims anew only when it leaves them.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hoptick.errors import GameError
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    INF,
+    OPEN,
+    PLATFORM,
+    SOLID,
+    Box,
+    Cell,
+    Shape,
+    collides,
+)
+from hoptick.physics.kernel.terrain import CELL, Terrain, cells_of, count, keys, meet
+
+FARTHEST: Final = 1e9
+"""Beyond this many px from the origin, a float is too coarse to tell contact from overlap."""
+_MARGIN: Final = 48.0
+_SKIN: Final = 2.0
+
+
+class Broadphase:
+    def __init__(self) -> None:
+        self.terrain = Terrain()
+        self.cells: dict[tuple[int, int], Cell] = {}
+        # Boxes whose contacts must be found anew.
+        self.stale: list[Box] = []
+        # Boxes that have come from outside their present cells in this step.
+        self.leapers: dict[Box, None] = {}
+        # Bodies whose sideways speed a wall has taken in this step.
+        self.bumped: list[Box] = []
+        # For each box, those that stopped or pushed it or that it stopped in this step, and when.
+        self.collisions: dict[Box, dict[Box, float]] = {}
+        # The turns in the paths of the traced boxes in this step.
+        self.trails: dict[Box, list[tuple[float, float]]] = {}
+        # Boxes that a script has moved since the last step. Their path no longer counts.
+        self.placed: dict[Box, None] = {}
+        # While riders are carried, the platforms that move are not in their way.
+        self.carrying = False
+
+    def begin_step(self) -> None:
+        self.leapers.clear()
+        self.bumped.clear()
+        self.collisions.clear()
+        self.trails.clear()
+        self.placed.clear()
+
+    def trace(self, box: Box) -> None:
+        """Note that the path of `box` may turn where it is now."""
+        if box._traced:
+            self.trails.setdefault(box, []).append((box._x, box._y))
+
+    def collide(self, box: Box, other: Box, time: float) -> None:
+        self.collisions.setdefault(box, {}).setdefault(other, time)
+        self.collisions.setdefault(other, {}).setdefault(box, time)
+
+    def disturb(self, box: Box) -> None:
+        box._free_left = INF
+        if not box._stale:
+            box._stale = True
+            self.stale.append(box)
+
+    def disturb_around(self, box: Box) -> None:
+        for cell in box._cells:
+            self._disturb_cell(cell)
+
+    def _disturb_cell(self, cell: Cell) -> None:
+        for other in cell.boxes:
+            if other._role == BODY and not other._stale:
+                self.disturb(other)
+
+    def follow(self, box: Box) -> None:
+        """Keep the index true after `box` has moved."""
+        if not claims(box, box._x, box._y):
+            self.insert(box)
+            if not claims(box, box._previous_x, box._previous_y):
+                self.leapers[box] = None
+
+    def insert(self, box: Box) -> None:
+        check(box, box._x, box._y)
+        wide, high = box._half_width + _MARGIN, box._half_height + _MARGIN
+        span = cells_of(box._x - wide, box._y - high, box._x + wide, box._y + high, CELL)
+        self.remove(box)
+        for key in keys(span):
+            cell = self.cells.get(key)
+            if cell is None:
+                cell = self.cells[key] = Cell(key)
+            if box._stops != OPEN:
+                cell.solids = cell.solids or {}
+                cell.solids[box] = None
+                self._disturb_cell(cell)
+            cell.boxes[box] = None
+            box._cells.append(cell)
+        box._indexed_left = span[0] * CELL + box._half_width + _SKIN
+        box._indexed_top = span[1] * CELL + box._half_height + _SKIN
+        box._indexed_right = (span[2] + 1) * CELL - box._half_width - _SKIN
+        box._indexed_bottom = (span[3] + 1) * CELL - box._half_height - _SKIN
+
+    def remove(self, box: Box) -> None:
+        for cell in box._cells:
+            del cell.boxes[box]
+            if not cell.boxes:
+                del self.cells[cell.key]
+            elif box in cell.solids:
+                del cell.solids[box]
+                self._disturb_cell(cell)
+        box._cells = []
+        box._near = None
+        box._indexed_left = box._free_left = INF
+
+    def cells_in(self, left: float, top: float, right: float, bottom: float) -> list[Cell]:
+        span = cells_of(left, top, right, bottom, CELL)
+        if count(span) > len(self.cells):
+            return [cell for (x, y), cell in self.cells.items() if meet((x, y, x, y), span)]
+        return [self.cells[key] for key in keys(span) if key in self.cells]
+
+    def boxes_in(self, left: float, top: float, right: float, bottom: float) -> dict[Box, None]:
+        """At least the boxes that reach into a rectangle."""
+        found: dict[Box, None] = {}
+        for cell in self.cells_in(left, top, right, bottom):
+            found.update(cell.boxes)
+        return found
+
+    def along(self, box: Box) -> dict[Box, None]:
+        """At least the boxes that are now where `box` has passed in this step."""
+        wide, high = box._half_width + 1.0, box._half_height + 1.0
+        return self.boxes_in(
+            min(box._previous_x, box._x) - wide,
+            min(box._previous_y, box._y) - high,
+            max(box._previous_x, box._x) + wide,
+            max(box._previous_y, box._y) + high,
+        )
+
+    def obstacles(self, box: Box, x: float, y: float) -> list[Shape]:
+        """At least what could stop `box` on its way to (x, y). The list is not to be changed."""
+        if claims(box, x, y) and claims(box, box._x, box._y):
+            cells, near = box._cells, box._near
+            if near is None:
+                wide, high = box._half_width, box._half_height
+                near = box._near = self._terrain(
+                    box,
+                    box._indexed_left - wide,
+                    box._indexed_top - high,
+                    box._indexed_right + wide,
+                    box._indexed_bottom + high,
+                )
+        else:
+            check(box, x, y)
+            left, right = (
+                min(x, box._x) - box._half_width - 1.0,
+                max(x, box._x) + box._half_width + 1.0,
+            )
+            top, bottom = (
+                min(y, box._y) - box._half_height - 1.0,
+                max(y, box._y) + box._half_height + 1.0,
+            )
+            cells = self.cells_in(left, top, right, bottom)
+            near = self._terrain(box, left, top, right, bottom)
+        for cell in cells:
+            if cell.solids and box._role != PLATFORM:
+                return near + self._solids(box, cells)
+        return near
+
+    def _terrain(self, box: Box, left: float, top: float, right: float, end: float) -> list[Shape]:
+        found = self.terrain.within(left, top, right, end).solids
+        if box._role == PLATFORM:
+            found = [shape for shape in found if shape._stops == SOLID]
+        if box._ignores:
+            found = [shape for shape in found if shape._category not in box._ignores]
+        return found
+
+    def _solids(self, box: Box, cells: list[Cell]) -> list[Shape]:
+        solids: dict[Box, None] = {}
+        for cell in cells:
+            solids.update(cell.solids)
+        return [
+            other
+            for other in solids
+            if collides(box, other) and not (self.carrying and other._moving)
+        ]
+
+
+def claims(box: Box, x: float, y: float) -> bool:
+    return box._indexed_left < x < box._indexed_right and box._indexed_top < y < box._indexed_bottom
+
+
+def check(box: Box, x: float, y: float) -> None:
+    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
+        raise GameError(
+            f"{box} cannot go to ({x:g}, {y:g}) at speed ({box.vx:g}, {box.vy:g}): positions and "
+            f"speeds must be finite, and stay within {FARTHEST:g} px of the origin"
+        )

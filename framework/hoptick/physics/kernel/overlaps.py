@@ -1,0 +1,109 @@
+"""Which boxes have met during a step."""
+
+from __future__ import annotations
+
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    EPS,
+    INF,
+    OPEN,
+    PLATFORM,
+    SOLID,
+    WALL_TIME,
+    Box,
+    collides,
+)
+from hoptick.physics.kernel.broadphase import Broadphase, claims
+from hoptick.physics.kernel.paths import Leg, span_within
+
+
+def touching(a: Box, b: Box) -> bool:
+    """Whether they overlap now, or lie side against side while either is solid."""
+    x, y = (
+        abs(a._x - b._x) - a._half_width - b._half_width,
+        abs(a._y - b._y) - a._half_height - b._half_height,
+    )
+    slack = -EPS if a._stops == OPEN and b._stops == OPEN else EPS
+    return min(x, y) < -EPS and max(x, y) < slack
+
+
+def _overlap_time(a: Box, b: Box, leg: Leg) -> float:
+    """When they first overlap as the offset of `a` from `b` goes along a leg, or `INF`."""
+    wide, high = a._half_width + b._half_width - EPS, a._half_height + b._half_height - EPS
+    start, end = span_within(leg, -wide, -high, wide, high)
+    return start if start < end else INF
+
+
+def _crossing_time(a: Box, b: Box) -> float:
+    """When they first overlapped, if each came in a straight line. It is `INF` if they did not."""
+    time = _overlap_time(
+        a,
+        b,
+        (a._previous_x - b._previous_x, a._previous_y - b._previous_y, a._x - b._x, a._y - b._y),
+    )
+    if 0.0 < time < INF and (_went_round(a, b) or _went_round(b, a)):
+        return INF
+    return time
+
+
+def _went_round(box: Box, solid: Box) -> bool:
+    """Whether `solid` would have stopped `box`, so that a straight line only cuts its corner."""
+    if box._role != BODY or solid._stops != SOLID or not collides(box, solid):
+        return False
+    if solid._role == PLATFORM or (solid._role == BODY and box._stops == SOLID):
+        return True
+    # Nothing stops a solid body from running over this one, when its turn comes to move.
+    has_moved = solid._role != BODY or box._order < solid._order
+    x, y = (box._x, box._y) if has_moved else (box._previous_x, box._previous_y)
+    leg = x - solid._previous_x, y - solid._previous_y, x - solid._x, y - solid._y
+    return _overlap_time(box, solid, leg) == INF
+
+
+def meeting_time(index: Broadphase, a: Box, b: Box) -> float:
+    """When two boxes that have met in this step did so. It only serves to put touches in order."""
+    time = _crossing_time(a, b)
+    collisions = index.collisions.get(a)
+    if collisions is not None and b in collisions:
+        return min(time, collisions[b])
+    return min(time, WALL_TIME)
+
+
+def in_contact(index: Broadphase, a: Box, b: Box) -> bool:
+    """Whether they touch now, or one has stopped or pushed the other in this step."""
+    return touching(a, b) or (a in index.collisions and b in index.collisions[a])
+
+
+def find_overlaps(
+    index: Broadphase, few: dict[Box, None], many: dict[Box, None]
+) -> list[tuple[Box, Box]]:
+    """Each pair of one of `few` and one of `many` that has met.
+
+    The cost grows with `len(few)`, so pass the smaller set first.
+    """
+    pairs: list[tuple[Box, Box]] = []
+    leapers = {box: None for box in index.leapers if box in many}
+    for a in few:
+        if claims(a, a._previous_x, a._previous_y) and len(a._cells) <= 9:
+            near: dict[Box, None] = {}
+            for cell in a._cells:
+                near.update(cell.boxes)
+        else:
+            near = index.along(a)
+        near.update(leapers)
+        if a in index.collisions:
+            for b in index.collisions[a]:
+                near.pop(b, None)
+                if b in many:
+                    pairs.append((a, b))
+        for b in near:
+            if b in many and b is not a:
+                # Most are far off, by more than the two have moved.
+                reach = (
+                    a._half_width
+                    + b._half_width
+                    + abs(a._x - a._previous_x - b._x + b._previous_x)
+                    + 1.0
+                )
+                if abs(a._x - b._x) < reach and (touching(a, b) or _crossing_time(a, b) < INF):
+                    pairs.append((a, b))
+    return pairs

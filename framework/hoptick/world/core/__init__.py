@@ -1,0 +1,1 @@
+"""A running level: the world, its entities, their handlers and the state hash."""

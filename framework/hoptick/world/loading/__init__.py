@@ -1,0 +1,1 @@
+"""Turns a map's data into terrain, pictures and entities."""

@@ -1,0 +1,186 @@
+"""Turning the value of an editor's property into the type that a parameter asks for."""
+
+import collections.abc
+import contextlib
+import dataclasses
+import enum
+import functools
+import math
+import operator
+import types
+import typing
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from hoptick import levels
+from hoptick.errors import unknown
+from hoptick.levels import Box, Color, Map, MapObject, ObjectRef, Point, TileArt
+from hoptick.levels.files import Flaw, blame, named
+from hoptick.levels.shapes import parse_color
+from hoptick.scene import Sprite
+from hoptick.world.core.entity import Entity
+from hoptick.world.loading.arguments import arguments, title
+from hoptick.world.loading.names import key
+
+_LISTS = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Iterable)
+_IN_WORDS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    Path: "a file",
+    Color: "a colour",
+    Point: "a point",
+    MapObject: "an object",
+}
+
+
+class Converter:
+    """`entity_of` gives the entity that an object of the map becomes, if it becomes one."""
+
+    def __init__(self, level: Map, entity_of: Callable[[MapObject], Entity | None]) -> None:
+        self._level, self._entity_of = level, entity_of
+
+    def __call__(self, value: Any, hint: Any) -> object:
+        if isinstance(hint, str):
+            raise Flaw(f"its type, {hint}, must be imported or defined at the top of its module")
+        hint = getattr(hint, "__value__", None) or getattr(hint, "__supertype__", hint)
+        kind, inner = typing.get_origin(hint) or hint, typing.get_args(hint)
+        if kind in (Any, object) or (type(value) is kind and not inner):
+            return value
+        if kind in (typing.Union, types.UnionType):
+            return self._either(value, inner)
+        if isinstance(value, ObjectRef):
+            return self._followed(value, hint)
+        if kind is typing.Literal:
+            return _chosen(value, {str(each): each for each in inner})
+        if kind in _LISTS and isinstance(value, tuple):
+            return self._listed(value, kind, inner)
+        if kind in (dict, Mapping) and isinstance(value, dict):
+            return {name: self(each, inner[1] if inner else Any) for name, each in value.items()}
+        if isinstance(kind, type) and (made := self._single(value, kind)) is not None:
+            return made
+        raise Flaw(f"should be {_in_words(hint)}, not {_shown(value)}")
+
+    @functools.cached_property
+    def _objects(self) -> dict[int | str, MapObject]:
+        return {each.id: each for each in self._level.objects}
+
+    def _single(self, value: Any, kind: type) -> object:
+        if issubclass(kind, enum.Enum):
+            return _member(value, kind)
+        if isinstance(value, dict) and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")):
+            return kind(**arguments(kind, value, self))
+        if kind in (bool, int, float):
+            return _plain(value, kind)
+        # In JSON, the members of a Tiled class come as bare text.
+        if kind is Color and isinstance(value, str):
+            return parse_color(value)
+        if kind is Path and isinstance(value, str):
+            return named(self._level.source or Path("level"), value)
+        if kind is Sprite and isinstance(value, TileArt | Path):
+            return Sprite(levels.Tile(value) if isinstance(value, TileArt) else value)
+        if kind is str and isinstance(value, Path | Color):
+            return str(value) if isinstance(value, Path) else f"#{bytes(value).hex()}"
+        return value if not typing.is_typeddict(kind) and isinstance(value, kind) else None
+
+    def _either(self, value: Any, hints: tuple[Any, ...]) -> object:
+        if type(value) in hints:
+            return value
+        real = [hint for hint in hints if hint is not type(None)]
+        if len(real) == 1:
+            return self(value, real[0])
+        for hint in real:
+            with contextlib.suppress(Flaw):
+                return self(value, hint)
+        wanted = " or ".join(map(_in_words, [each for each in real if each is not int] or real))
+        raise Flaw(f"should be {wanted}, not {_shown(value)}")
+
+    def _listed(self, values: tuple[Any, ...], kind: Any, inner: tuple[Any, ...]) -> object:
+        fixed = kind is tuple and inner and inner[-1] is not ...
+        hints = inner if fixed else (inner[:1] or (Any,)) * len(values)
+        if len(hints) != len(values):
+            raise Flaw(f"should have {len(hints)} items, not {len(values)}")
+        items = []
+        for number, (value, hint) in enumerate(zip(values, hints, strict=True), 1):
+            with blame(f"item {number}"):
+                items.append(self(value, hint))
+        return kind(items) if kind in (list, set, frozenset) else tuple(items)
+
+    def _followed(self, reference: ObjectRef, hint: Any) -> object:
+        if reference.level is not None:
+            raise Flaw(f"points into the level {reference.level!r}, so its type must be ObjectRef")
+        if (target := self._objects.get(reference.id)) is None:
+            raise Flaw(f"points at the object {reference.id}, which is not in the map")
+        kind = typing.get_origin(hint) or hint
+        if hint is MapObject:
+            return target
+        if hint is Box:
+            return target.bounds
+        if isinstance(kind, type) and issubclass(kind, Entity):
+            if isinstance(entity := self._entity_of(target), kind):
+                return entity
+            raise Flaw(f"points at {label(target)}, which is no {kind.__name__}")
+        if hint is Point or hint == tuple[float, float]:
+            return target.bounds.centre
+        if kind in _LISTS:
+            return self(target.points, hint)
+        raise Flaw(f"should be {_in_words(hint)}, not a reference to {label(target)}")
+
+
+def label(thing: MapObject) -> str:
+    """Enough to find an object in its editor."""
+    called = " ".join(filter(None, (thing.class_name, thing.name and repr(thing.name))))
+    number = f"object {thing.id}" if isinstance(thing.id, int) and thing.id else "the object"
+    return f"{number}{called and f' ({called})'} at ({thing.position.x:g}, {thing.position.y:g})"
+
+
+def _plain(value: Any, kind: type) -> bool | int | float | None:
+    """Text counts too: it is what Tiled makes of a new property, and all that old maps have."""
+    if kind is bool:
+        return {"true": True, "false": False}.get(str(value).strip().casefold())
+    if type(value) not in (int, float, str):
+        return None
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        return None
+    if kind is int:
+        return int(number) if number.is_integer() else None
+    return number if math.isfinite(number) else None
+
+
+def _member(value: Any, kind: type[enum.Enum]) -> enum.Enum:
+    members = list(kind)
+    if issubclass(kind, enum.Flag):
+        if type(value) is int and 0 <= value < 1 << len(members):
+            chosen = [each for bit, each in enumerate(members) if value >> bit & 1]
+        else:
+            names = filter(None, str(value).split(","))
+            chosen = [_chosen(name, kind.__members__) for name in names]
+        return functools.reduce(operator.or_, chosen, kind(0))
+    if type(value) is int and 0 <= value < len(members) and not isinstance(members[0], int):
+        return members[value]  # Tiled can store a choice as its place in the list
+    by_value = {str(each.value): each for each in members if not isinstance(each.value, tuple)}
+    found: enum.Enum = by_value.get(str(value)) or _chosen(value, kind.__members__)
+    return found
+
+
+def _chosen(value: Any, choices: Mapping[str, Any]) -> Any:
+    for name, choice in choices.items():
+        if key(name).casefold() == key(str(value)).casefold():
+            return choice
+    raise Flaw(str(unknown("choice", value, choices)))
+
+
+def _in_words(hint: Any) -> str:
+    kind = typing.get_origin(hint) or hint
+    return "a list" if kind in _LISTS else _IN_WORDS.get(kind) or f"a {title(kind)}"
+
+
+def _shown(value: Any) -> str:
+    if type(value) in (bool, int, float, str):
+        return repr(value)[:60]
+    kind = Path if isinstance(value, Path) else type(value)
+    return "nothing" if value is None else "a class" if isinstance(value, dict) else _in_words(kind)
