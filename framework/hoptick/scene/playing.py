@@ -21,7 +21,7 @@ class EndOfPass(Wait[None]):
     def __init__(self, sprite: Sprite) -> None:
         self._sprite, self._picture = sprite, sprite.picture
 
-    def watch(self, waker: Waker) -> Steps[None]:
+    def _watch(self, waker: Waker) -> Steps[None]:
         sprite, jumps, end = self._sprite, -1, 0
         while sprite.scene is not None and sprite.picture == self._picture:
             if jumps != sprite._jumps:
@@ -42,7 +42,7 @@ class FrameReached(Wait[bool]):
         """With `again`, a showing of the frame that has begun already does not count."""
         self._sprite, self._picture, self._index, self._again = sprite, sprite.picture, index, again
 
-    def watch(self, waker: Waker) -> Steps[bool]:
+    def _watch(self, waker: Waker) -> Steps[bool]:
         sprite, index, jumps, start = self._sprite, self._index, -1, 0
         is_old_showing = self._again
         while sprite.scene is not None and sprite.picture == self._picture:

@@ -166,8 +166,8 @@ class Sprite(Visual):
         assert self.scene is not None
         anchor, (origin_x, origin_y) = self.scene._anchors[self], self.origin
         pivot = complex(
-            anchor.cx + self.x + (origin_x - 0.5) * anchor.width,
-            anchor.cy + self.y + (origin_y - 0.5) * anchor.height,
+            anchor._x + self.x + (origin_x - 0.5) * anchor.width,
+            anchor._y + self.y + (origin_y - 0.5) * anchor.height,
         )
         offset = complex(
             (across - origin_x) * size[0] * (-self.scale_x if self.flip_x else self.scale_x),
