@@ -1,6 +1,7 @@
-"""The errors that users are meant to read."""
+"""The errors that users are meant to read, and helpers for wording and unwrapping them."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable
 
@@ -8,15 +9,51 @@ _MAX_NAMES_LISTED = 20
 
 
 class GameError(Exception):
-    """Bad input, such as a wrong name or a damaged file. The message is one clear line."""
+    """Raised for bad input, such as a wrong name or a damaged file.
+
+    The message is one line that names the cause. The commands print it with no traceback.
+    """
 
 
 class BehaviourError(Exception):
-    """A behaviour failed. The message names it; `__cause__` is what it raised."""
+    """Raised by the code that steps a world when one of its behaviours has failed.
+
+    The message names the behaviour, the tick and the line. `__cause__` is the original error.
+    """
 
 
 class MistakeError(GameError):
-    """The framework was used in a way that cannot work. The message gives the likely fix."""
+    """Raised when the framework is used in a way that cannot work. The message suggests a fix."""
+
+
+def errors_in(error: BaseException) -> list[BaseException]:
+    """Return the errors inside an exception group, at any depth, or `[error]` if it is no group."""
+    if isinstance(error, BaseExceptionGroup):
+        return [each for member in error.exceptions for each in errors_in(member)]
+    return [error]
+
+
+def unwrap_group(error: BaseException) -> BaseException:
+    """Return the error to report in place of the exception group that a nursery raised.
+
+    That is a Ctrl-C if the group holds one, or else the group's only error. A group of several
+    errors is returned as it is, and so is an error that is no group.
+    """
+    errors = errors_in(error)
+    for each in errors:
+        if isinstance(each, KeyboardInterrupt):
+            return each
+    return errors[0] if len(errors) == 1 else error
+
+
+def callable_name(function: object) -> str:
+    """Return what messages call a function, class, coroutine, partial or callable object."""
+    if isinstance(function, functools.partial):
+        function = function.func
+    name: str = getattr(function, "__name__", type(function).__name__)
+    if name == "__call__":  # The coroutine of a callable object goes by the object's class.
+        return str(getattr(function, "__qualname__", name)).split(".")[-2]
+    return name
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> GameError:

@@ -1,4 +1,4 @@
-"""Naming a file, and writing it so that it is never left half written."""
+"""Safe file names, and atomic writes that never leave a file half written."""
 
 import contextlib
 import os
@@ -15,23 +15,30 @@ from hoptick.errors import GameError
 T = TypeVar("T")
 
 DRAFTS = f".{'[0-9a-f]' * 32}.part"
-"""A glob for what `replace_file` leaves behind if it is killed."""
-_LONGEST_NAME = 40
+"""Matches the temporary file that `replace_file` leaves behind if the program is killed."""
+_MAX_SLUG_LENGTH = 40
 _RETRY_SECONDS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.4)
 
 
-def plain_name(title: str) -> str:
-    """Its letters and digits in ASCII, with `_` between words: fit for a file or a function."""
-    letters = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
-    return "_".join(re.findall("[a-z0-9]+", letters.replace("'", "")))[:_LONGEST_NAME].rstrip("_")
+def slug(text: str, default: str = "") -> str:
+    """Turn text into lower-case ASCII words joined by `_`, to name a file or a function.
+
+    The result has at most 40 characters. It is `default` if no letter or digit is left.
+    """
+    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
+    words = re.findall("[a-z0-9]+", letters.replace("'", ""))
+    return "_".join(words)[:_MAX_SLUG_LENGTH].rstrip("_") or default
 
 
-def unused(path: Path, joint: str = "-") -> Path:
-    """`path`, or if that is taken, the first that is free with a number after its stem."""
+plain_name = slug
+
+
+def unused(path: Path, separator: str = "-") -> Path:
+    """Return `path` if it is free, or else the first free path with a number after its stem."""
     number, stem = 1, path.stem
     while os.path.lexists(path):
         number += 1
-        path = path.with_stem(f"{stem}{joint}{number}")
+        path = path.with_stem(f"{stem}{separator}{number}")
     return path
 
 
@@ -49,8 +56,11 @@ def retry(action: Callable[[], T]) -> T:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """Put `data` in `path` as one step. A kill or a full disk leaves the old file whole."""
-    target = Path(os.path.realpath(path))  # a link stays a link
+    """Write a file atomically, so that a crash or a full disk leaves the old one whole.
+
+    Missing folders are created. It raises `GameError` if the file cannot be written.
+    """
+    target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
