@@ -1,20 +1,20 @@
-"""A level in play, with a world of menus above it. No window is needed."""
+"""The `App`, which holds the level being played and the menus above it. It needs no window."""
 
 from __future__ import annotations
 
 import contextlib
 import logging
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Coroutine, Hashable, Iterator
 from pathlib import Path
+from typing import Any, ClassVar
 
-from hoptick.app.flows import play_levels
 from hoptick.app.pacer import Pacer
-from hoptick.app.settings import Settings, load_settings
+from hoptick.app.settings import Settings
 from hoptick.app.sounds import SoundReader
 from hoptick.app.ui.hints import MenuWorld
-from hoptick.app.ui.menus import Menu
-from hoptick.app.ui.navigation import WAYS, command_of
-from hoptick.app.ui.overlays import show_notice
+from hoptick.app.ui.menu import Menu
+from hoptick.app.ui.navigation import DIRECTIONS, MenuInput, command_of
+from hoptick.app.ui.notices import show_notice
 from hoptick.app.ui.style import MenuStyle
 from hoptick.input import Bindings, Devices
 from hoptick.replay import Recording, Replay, Run
@@ -27,10 +27,20 @@ from hoptick.world import Game, Level, World
 
 
 class App:
-    """Runs a game's flow: a behaviour of `ui`, a world that never pauses and is not recorded.
+    """Runs a game's flow: the coroutine that opens levels and menus, one after another.
 
-    The flow opens levels with `play`. When it returns, the game is over.
+        async def flow(app):
+            while await menu(app, "My game", ["Play", "Quit"]) == "Play":
+                with app.play() as world:
+                    await world.finished
+
+    Give the flow to the game as `Game(..., flow=flow)`; `hoptick play` and `sim.launch` make the
+    app. The flow is a behaviour of the `ui` world, and the game is over when it returns. Saves go
+    in `folder`, or stay in memory if there is none.
     """
+
+    _default_flow: ClassVar[Callable[[App], Coroutine[Any, Any, None]]]
+    """The flow of a game that has none. The package's `__init__` sets it."""
 
     def __init__(
         self,
@@ -43,44 +53,65 @@ class App:
         hashing: bool = False,
         folder: Path | None = None,
     ) -> None:
-        self.stage, self.game, self.seed, self.hashing = stage, game, seed, hashing
-        self.level, self.hero = level, hero
-        """What the player asked for when starting the game, if anything."""
+        self.stage = stage
+        """The stage on which the app's worlds run."""
+        self.game = game
+        """The game that is being played."""
+        self.seed = seed
+        """The seed of each level's random numbers."""
+        self.hashing = hashing
+        """Whether runs record state hashes, so that a replay can check that it matches."""
+        self.level = level
+        """The level that the player asked for when starting the game, or None."""
+        self.hero = hero
+        """The name of the hero that the player asked for when starting the game, or None."""
         self.ui: World = MenuWorld(stage, game)
+        """The world of the flow and the menus. It is drawn over the level, never pauses and is not
+        recorded.
+        """
         self.ui.scene.background = None
         self.devices = Devices(Bindings(game.keys), self.ui.input)
+        """The state of the keyboard, mouse and pads, and the bindings of their controls to actions.
+        """
         self.control_pressed = Signal[str]("a key or button")
-        """Gives the name of each key or button as it goes down, for rebinding."""
-        self._presses = Signal[tuple[str, tuple[float, float]]]("a key or button")
-        """The same, each with where the mouse was in `ui` at that moment."""
-        self._pointer_moved = Signal[None]("the mouse to move")
+        """A signal that gives the name of each key or button as it goes down."""
+        self._menu_input = MenuInput(self.ui, self.devices)
         self.storage = Storage(folder, self._warn, self._may_save)
-        """Saves and settings: in `folder`, or without one in memory."""
+        """The game's saves and settings."""
         self.settings: Saved[Settings] | None = None
-        """Set by `load_settings`."""
+        """The saved settings, or None until `load_settings` has been called."""
+        self._saved_settings: Settings | None = None
+        """The settings that were in effect when they were last loaded or saved."""
         self.style = MenuStyle()
+        """How menus, fades and notices look and sound."""
         self.menu: Menu | None = None
-        """The foremost menu that is open."""
+        """The frontmost open menu, or None."""
         self.menu_area = self.ui.camera.view
-        """The px of `ui` that are always seen. Its view grows from this to the level's shape."""
+        """The width and height, in px, of the part of `ui` that is always visible. The view of `ui`
+        grows from this size to match the shape of the level's view.
+        """
         self.notices: list[str] = []
-        """All that the player has been told."""
+        """The text of every notice so far, oldest first."""
         self._notice: Behaviour | None = None
-        self.sound_volume, self.music_volume = 1.0, 0.5
+        self.sound_volume = 1.0
+        """The volume of sound effects, from 0 to 1."""
+        self.music_volume = 0.5
+        """The volume of music, from 0 to 1."""
         self.full_screen = False
+        """Whether the window fills the screen. Set it to switch."""
         self._is_drawn = False
         """Whether someone draws the scenes, and so needs them to remember the last tick."""
         self.sounds: list[Sound] = []
-        """Those of the last `advance`, and any that were played since the one before."""
+        """The sounds that were played in the last frame or `step`, or since the one before."""
         self.run: Run | None = None
-        """The level on screen."""
+        """The run of the level on screen, or None."""
         self._last_played: Run | None = None
         self._finished_runs: list[Recording] = []
         """With `hashing`, each run that was finished and then left."""
         self._prepared_run: Run | None = None
-        """A run under way, which the next `play` takes over: how a rewound game goes on."""
+        """A run in progress for the next `play` to take over, after a rewind or a reload."""
         self.replay: Replay | None = None
-        """What it shows in place of the game's flow, if anything."""
+        """The replay that is shown in place of the game's flow, or None."""
         self._listening = False
         self._locate: Callable[[Scene], tuple[float, float]] | None = None
         self._sound_readers = [SoundReader(self.ui.scene)]
@@ -91,13 +122,17 @@ class App:
 
     @property
     def over(self) -> bool:
+        """Whether the flow has ended, and with it the game."""
         return self._flow is not None and not self._flow.running
 
     def begin(self, replay: Replay | None = None) -> None:
-        """Start the game's flow, or instead show a replay to its end."""
+        """Start the game's flow. With a `replay`, show that to its end instead."""
         self.replay = replay
-        flow = _watch(self, replay) if replay else (self.game.flow or _usual_flow)(self)
-        self._flow = self.ui.start(flow)
+        if replay:
+            self._flow = self.ui.start(_watch(self, replay))
+        else:
+            flow = self.game.flow or App._default_flow
+            self._flow = self.ui.start(flow(self))
         self.ui.settle()
 
     def _successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
@@ -109,7 +144,7 @@ class App:
         return app
 
     def quit(self) -> None:
-        """End the flow, and so the game."""
+        """End the flow, which ends the game."""
         if self._flow is not None:
             self._flow.cancel()
 
@@ -117,7 +152,12 @@ class App:
     def play(
         self, level: str | Path | Level | None = None, hero: str | None = None
     ) -> Iterator[World]:
-        """Put a level on screen and under the player's control, for a `with` block."""
+        """Open a level under the player's control for a `with` block, and give its world.
+
+        `level` is a name, a file or a `Level`, and is the game's first level by default. The world
+        closes when the block ends. Raises `GameError` if the level or the hero is unknown, or the
+        level cannot be read.
+        """
         run = self._prepared_run or Run(
             self.stage, self.game, level, hero or self.hero, self.seed, hashing=self.hashing
         )
@@ -130,39 +170,57 @@ class App:
 
     @contextlib.contextmanager
     def demo(self, level: str | None = None) -> Iterator[World]:
-        """Like `play`, but the level plays its own finishing run, silently."""
+        """Show a level's demo recording, without sound, for a `with` block, and give its world.
+
+        Raises `GameError` if the level has no demo or it cannot be read.
+        """
         run = Replay.demo(self.stage, self.game, level, check=False)
         with self._showing(run, listening=False):
             yield run.world
 
     def switch_full_screen(self) -> None:
-        """What F11 does. A game that has loaded its settings remembers the choice."""
+        """Switch between a window and full screen, as F11 does.
+
+        The choice is saved if the game has called `load_settings`.
+        """
         self.full_screen = not self.full_screen
         if self.settings is not None:
             with self.settings.edit() as settings:
                 settings.full_screen = self.full_screen
 
     def notify(self, text: str) -> None:
-        """Tell the player something, above all else and without stopping the game."""
+        """Show a short message at the top of the screen, without stopping the game.
+
+        Notices appear one at a time. One that repeats the notice still showing is dropped.
+        """
         showing = self._notice if self._notice and self._notice.running else None
         if not (showing and text == self.notices[-1]):
             self.notices.append(text)
-            self._notice = self.ui.start(show_notice(self, text, showing))
+            self._notice = self.ui.start(self._show_notice(text, after=showing))
+
+    async def _show_notice(self, text: str, after: Behaviour | None) -> None:
+        if after is not None:
+            await after
+        await show_notice(self.ui, self.style, text)
 
     def change(self, device: Hashable, control: str, strength: float) -> None:
-        """A key or button moved. A strength of 0 is a release."""
+        """Report that a key or button, such as "space", has changed on a device.
+
+        `strength` runs from 0, which is a release, to 1, which is a full press.
+        """
         self._connect()
         for_menus = self._is_awaited(control)
         if strength and not self.devices._is_held(device, control):
             self.control_pressed.emit(control)
-            self._presses.emit((control, self.ui.camera.to_world(*self.ui.input.pointer)))
+            self._menu_input.pressed.emit((control, self._menu_input.pointer))
         self.devices._change(device, control, strength, for_menus=for_menus)
 
     def _point(self, locate: Callable[[Scene], tuple[float, float]]) -> None:
         """The mouse moved. `locate` gives its place in the view of any scene."""
         self._locate = locate
-        for world in [self.ui, *([self.run.world] if self.run else [])]:
-            world.input.point(*locate(world.scene))
+        self.ui.input.point(*locate(self.ui.scene))
+        if self.run is not None:
+            self.run.world.input.point(*locate(self.run.world.scene))
 
     def _advance(self, seconds: float) -> None:
         """Let `seconds` of real time pass. The menus go first, so a pause takes hold at once."""
@@ -181,7 +239,11 @@ class App:
         self.sounds = self._take_sounds()
 
     def scenes(self) -> list[tuple[Scene, float]]:
-        """What to draw, back to front, each with how far it is between its last two ticks."""
+        """Return the scenes to draw, from back to front.
+
+        Each comes with a fraction from 0 to 1, which says how far between its last two ticks to
+        draw it.
+        """
         pacers = [self._ui_pacer] if self._pacer is None else [self._pacer, self._ui_pacer]
         return [(pacer.world.scene, pacer.between) for pacer in pacers]
 
@@ -199,16 +261,19 @@ class App:
         """Whether a menu, or a screen that the flow has made itself, waits for this press."""
         bindings = self.devices.bindings
         if self.menu is not None:
-            return command_of(control, bindings) not in (None, *WAYS)
+            return command_of(control, bindings) not in (None, *DIRECTIONS)
         buttons = [self.ui.controls()[action] for _, action in bindings.meanings(control)]
         return bool(self.control_pressed._watchers) or any(each._watchers for each in buttons)
 
     def _warn(self, text: str) -> None:
-        logging.getLogger("hoptick").warning(text)  # the window may be about to close
+        logging.getLogger("hoptick").warning(text)  # The window may be about to close.
         self.notify(text)
 
     def _may_save(self) -> bool:
-        """False for whatever comes of recorded input. Menus over a demo or in a pause may."""
+        """Whether the running code may write a save.
+
+        Nothing that results from recorded input may. Menus over a demo or a paused level may.
+        """
         played = self.run.world if self.run and self._listening else None
         if (fiber := running()) and fiber.scheduler is not self.ui._scheduler:
             return played is not None and fiber.scheduler is played._scheduler and played.live
@@ -221,9 +286,12 @@ class App:
         self.ui.camera.view = width * scale, height * scale
 
     def _connect(self) -> None:
-        live = self.run is not None and self._listening and not self.run.world.paused
-        live = live and self.menu is None
-        self.devices._connect(self.run.world.input if self.run and live else None)
+        """Send the player's input to the level, unless it is a demo, paused or under a menu."""
+        run = self.run
+        if run is not None and self._listening and not run.world.paused and self.menu is None:
+            self.devices._connect(run.world.input)
+        else:
+            self.devices._connect(None)
 
     @contextlib.contextmanager
     def _showing(self, run: Run, *, listening: bool) -> Iterator[None]:
@@ -254,7 +322,7 @@ class App:
         self._fit_ui()
         self.ui.step()
         if self.ui._snapshot.pointer != pointer:
-            self._pointer_moved.emit()
+            self._menu_input.pointer_moved.emit()
         self._read_sounds()
 
     def _step_level(self) -> None:
@@ -263,11 +331,6 @@ class App:
             self.run.world.scene.remember()
         self.run.step()
         self._read_sounds()
-
-
-async def _usual_flow(app: App) -> None:
-    load_settings(app)
-    await play_levels(app)
 
 
 async def _watch(app: App, replay: Replay) -> None:

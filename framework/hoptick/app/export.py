@@ -1,14 +1,13 @@
-"""Pictures of a run, made with no window."""
+"""Saves a world as a PNG, or a replay as a GIF, without a window."""
 
 from pathlib import Path
 
 from hoptick.backend import render
-from hoptick.backend.gif import GifWriter
+from hoptick.backend.gif import FRAME_RATE, GifWriter
 from hoptick.rendering import RendererName
 from hoptick.replay import Replay
 from hoptick.world import World
 
-GIF_FRAMES_A_SECOND = 25
 GIF_WIDTH = 640
 
 
@@ -18,11 +17,11 @@ def save_picture(world: World, path: Path, renderer: RendererName | None = None)
 
 
 def save_gif(replay: Replay, path: Path, renderer: RendererName | None = None) -> None:
-    """Run a replay to its end, filming it."""
+    """Run a replay to its end, and write it as a GIF."""
     world = replay.world
     width, height = world.camera.view
     size = GIF_WIDTH, round(GIF_WIDTH * height / width)
-    ticks_a_frame, due = world.game.rate / GIF_FRAMES_A_SECOND, 0.0
+    ticks_a_frame, due = world.game.rate / FRAME_RATE, 0.0
     with render.filming(renderer or "software") as capture, GifWriter(path) as gif:
         gif.add(capture([(world.scene, 1.0)], size))
         while not replay.done:

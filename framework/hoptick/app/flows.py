@@ -1,46 +1,55 @@
-"""The flow of a game that has none, and the parts of it that other flows need too."""
-
-from __future__ import annotations
+"""The default flow, which plays the levels in order, and the parts that other flows reuse."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from hoptick.app.app import App
+from hoptick.app.fades import fade_in, fade_out
+from hoptick.app.menus import menu
+from hoptick.app.options_menu import load_settings
 from hoptick.app.ui.items import Fact, Item
-from hoptick.app.ui.menus import menu
-from hoptick.app.ui.overlays import fade_in, fade_out
 from hoptick.errors import MistakeError
 from hoptick.waits import race, seconds
 from hoptick.world import Level, World
 from hoptick.world.core.pausing import SELF_PAUSE
 
-if TYPE_CHECKING:
-    from hoptick.app.app import App
-
-CHEER_SECONDS = 1.0
+RESULTS_DELAY_SECONDS = 1.0
 
 
 def clock(time: float) -> str:
-    """Seconds as a stopwatch shows them: "1:05.25"."""
+    """Format a `time` in seconds as a stopwatch shows it: 65.25 becomes "1:05.25"."""
     minutes, hundredths = divmod(round(time * 100), 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
 def level_after(app: App) -> str | None:
-    """The name of the level that follows the one on screen, in the game's order."""
+    """Return the name of the level that follows the one on screen, in the game's order.
+
+    The result is None after the last level, with no level on screen, and for a level file that the
+    game does not list.
+    """
     names = list(app.game.named_levels)
     if app.run is None or not app.run.is_named:
         return None
-    return next(iter(names[names.index(app.run.world.name) + 1 :]), None)
+    following = names.index(app.run.world.name) + 1
+    return names[following] if following < len(names) else None
+
+
+async def default_flow(app: App) -> None:
+    """The flow of a game that has none of its own."""
+    load_settings(app)
+    await play_levels(app)
 
 
 async def play_levels(
     app: App, first: str | None = None, on_finish: Callable[[World], object] | None = None
 ) -> None:
-    """Play each level in turn, with a pause menu, and a menu at each finish.
+    """Play the levels in order, with a pause menu and a results menu, until the player quits.
 
-    It begins at `first`, unless the command line names a level. `on_finish` is called with each
-    world as it is finished: the place to save.
+    Play begins at `first`, unless the command line names a level. `on_finish` is called with each
+    world as it is finished, which is a good moment to save progress.
+
+    Raises `GameError` if a level is unknown, or if its setup pauses it.
     """
     level: str | Path | Level | None = app.level or first
     while True:
@@ -62,7 +71,7 @@ async def _play(app: App, world: World, on_finish: Callable[[World], object] | N
         if world.finished:
             if on_finish is not None:
                 on_finish(world)
-            await seconds(CHEER_SECONDS)
+            await seconds(RESULTS_DELAY_SECONDS)
         with world.paused.override(True):
             if world.finished:
                 choice = await menu(app, "Finished!", _results(app), closable=False)
@@ -75,5 +84,5 @@ async def _play(app: App, world: World, on_finish: Callable[[World], object] | N
 
 def _results(app: App) -> list[Item | str]:
     assert app.run is not None
-    onward = ["Next level"] if level_after(app) else []
-    return [Fact("Time", detail=clock(app.run.time)), *onward, "Play again", "Quit"]
+    next_level = ["Next level"] if level_after(app) else []
+    return [Fact("Time", detail=clock(app.run.time)), *next_level, "Play again", "Quit"]

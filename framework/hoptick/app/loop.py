@@ -1,4 +1,4 @@
-"""The real-time loop: events in, ticks, then a frame and its sounds out."""
+"""The real-time loop. Each frame reads events, runs the ticks that are due, and draws."""
 
 from __future__ import annotations
 
@@ -27,7 +27,8 @@ class Loop:
     def __init__(self, app: App, window: Window, audio: Audio) -> None:
         self.app, self.window, self.audio = app, window, audio
         self.renderer = render.Renderer(window.gpu)
-        self._drawn: tuple[int, int] | None = None  # in a pause: the menus' rounds, and since when
+        self._menus_last_ran: tuple[int, int] | None = None
+        """During a pause: the menus' count of scheduler rounds, and the tick when it changed."""
         app._is_drawn = True
 
     @property
@@ -49,7 +50,7 @@ class Loop:
             await trio.sleep(max(0.0, due - time.perf_counter()))
 
     def frame(self, seconds: float) -> None:
-        """One turn of the loop, `seconds` after the last."""
+        """Run one frame, `seconds` after the last one."""
         for event in self.window.events():
             self.handle(event)
         self.app.devices.labels.layout = self.window.layout
@@ -69,7 +70,7 @@ class Loop:
 
     def handle(self, event: events.Event) -> None:
         app = self.app
-        self._drawn = None
+        self._menus_last_ran = None
         match event:
             case events.Control(_, name, strength) if self._switches_full_screen(name):
                 if strength:
@@ -96,6 +97,7 @@ class Loop:
             self.renderer.draw_on_gpu(scenes)
 
     def sound(self) -> None:
+        """Play this frame's sounds, and the music of the frontmost scene that has any."""
         app, audio = self.app, self.audio
         audio.sound_volume, audio.music_volume = app.sound_volume, app.music_volume
         audio.play(app.sounds)
@@ -113,16 +115,16 @@ class Loop:
         return control == FULL_SCREEN_KEY and not self.app.devices.bindings.meanings(control)
 
     def _has_changed(self) -> bool:
-        """False for most frames of a pause in which the menus only wait."""
+        """Whether this frame needs drawing. Most frames of a pause with idle menus do not."""
         app = self.app
         if app.run is None or not app.run.world.paused:
-            self._drawn = None
+            self._menus_last_ran = None
             return True
         # Two ticks after the menus last ran, even interpolation has come to rest.
-        if self._drawn is None or self._drawn[0] != app.ui._scheduler.rounds:
-            self._drawn = app.ui._scheduler.rounds, app.ui.tick
-        still = app.ui.tick - self._drawn[1]
-        return still <= 2 or still % round(_IDLE_FRAME_SECONDS * app.game.rate) == 0
+        if self._menus_last_ran is None or self._menus_last_ran[0] != app.ui._scheduler.rounds:
+            self._menus_last_ran = app.ui._scheduler.rounds, app.ui.tick
+        idle_ticks = app.ui.tick - self._menus_last_ran[1]
+        return idle_ticks <= 2 or idle_ticks % round(_IDLE_FRAME_SECONDS * app.game.rate) == 0
 
 
 async def show(
@@ -130,7 +132,7 @@ async def show(
     kind: Callable[[App, Window, Audio], Loop] = Loop,
     renderer: RendererName | None = None,
 ) -> None:
-    """Open a window and run an app that has begun in it."""
+    """Open a window, and run `app` in it until it is over. Call `app.begin` first."""
     game = app.game
     icon = None if game.icon is None else game.library.path(game.icon)
     with (

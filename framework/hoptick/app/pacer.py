@@ -13,12 +13,12 @@ class Pacer:
 
     def __init__(self, world: World, step: Callable[[], None]) -> None:
         self.world, self._step = world, step
-        self._owed = 0.0  # ticks
+        self._ticks_due = 0.0
 
     @property
     def between(self) -> float:
-        """How far drawing is from the last tick but one (0) to the last (1)."""
-        return min(max(self._owed, 0.0), 1.0)
+        """Where to draw the world, from its previous tick (0) to its latest (1)."""
+        return min(max(self._ticks_due, 0.0), 1.0)
 
     def advance(self, seconds: float) -> None:
         world = self.world
@@ -27,10 +27,10 @@ class Pacer:
             return
         frozen = min(seconds, world._frozen_seconds)
         world._frozen_seconds -= frozen
-        self._owed += (seconds - frozen) * world.time_scale / world.dt
-        while self._owed >= 1 - 1e-9:
+        self._ticks_due += (seconds - frozen) * world.time_scale / world.dt
+        while self._ticks_due >= 1 - 1e-9:
             if world.paused or world._frozen_seconds or world._scheduler.closed:
-                self._owed = min(self._owed, 1.0)
+                self._ticks_due = min(self._ticks_due, 1.0)
                 break
-            self._owed -= 1
+            self._ticks_due -= 1
             self._step()

@@ -4,10 +4,10 @@ from hoptick.scene import Scene, Sound
 
 
 class SoundReader:
-    """Gives each sound of a scene once, if it is asked at least once after each tick.
+    """Returns each sound of a scene once, provided that `take` is called after every tick.
 
-    A scene starts a new list of sounds with each tick. Those played between two ticks join the
-    old list, so the reader keeps that until it has read it to the end.
+    A scene starts a new list of sounds with each tick. Sounds played between two ticks join the old
+    list, so the reader keeps that list until it has read it to the end.
     """
 
     def __init__(self, scene: Scene) -> None:

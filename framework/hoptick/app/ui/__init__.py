@@ -1,1 +1,1 @@
-"""Menus, fades and notices."""
+"""The parts that menus and notices are made of. Nothing here imports `App`."""

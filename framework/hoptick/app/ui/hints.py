@@ -1,4 +1,4 @@
-"""Words on screen that name the player's own keys."""
+"""Key hints: text on screen that names the keys that the player has bound."""
 
 import string
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""What a menu can list."""
+"""The items that a menu can list: choices, facts, toggles and sliders."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -7,86 +7,110 @@ from hoptick.errors import GameError
 from hoptick.scene import Visual
 from hoptick.waits.overrides import read
 
-Words = str | Callable[[], str]
-"""A function is asked again whenever the menu changes."""
+TextSource = str | Callable[[], str]
+"""Text, or a function that is called for the text whenever the menu changes."""
 
 
-def said(words: Words) -> str:
-    return words() if callable(words) else words
+def text_of(source: TextSource) -> str:
+    return source() if callable(source) else source
 
 
 @dataclass(eq=False)
 class Item:
-    """Choosing it closes the menu, which gives its `key`. A plain string is one of these."""
+    """A choice in a menu. Choosing it closes the menu, and `menu` returns its `key`.
+
+        await menu(app, "Levels", [Item("The caves", key="caves", hint="Bring a lamp"), "Back"])
+
+    A plain string in a menu is short for an `Item` with that label.
+    """
 
     label: str
+    """The text that the item shows."""
     _: KW_ONLY
     key: str = ""
-    """By default the label."""
-    detail: Words = ""
-    """Shown to the right of the label, or in a grid below it."""
-    hint: Words = ""
-    """Shown at the foot of the menu while this item has the focus."""
+    """What `menu` returns if this item is chosen. By default it is the label."""
+    detail: TextSource = ""
+    """Text shown to the right of the label, or below it in a grid. It may be a function that
+    returns the text.
+    """
+    hint: TextSource = ""
+    """Text shown at the foot of the menu while this item has the focus. It may be a function too.
+    """
     icon: str | None = None
-    """The name of a small picture, such as a tick."""
+    """The name of a small picture to show with the label."""
     ornament: Visual | None = None
-    """In a grid, it stands in the bottom-left corner of the cell."""
+    """A visual to show in the bottom-left corner of the item's cell, in a grid."""
     enabled: bool = True
+    """Whether the item can be chosen. The focus skips one that cannot."""
     action: Callable[[], object] | None = None
-    """Called instead of closing. If it is a coroutine, such as another menu, this one hides
-    until it is over. If it gives a string, this menu closes with that."""
+    """A function to call when the item is chosen, in place of closing the menu.
+
+    If it returns a coroutine, such as another menu, this menu hides until that is over. If the
+    result is a string, this menu closes and returns it.
+    """
 
     def __post_init__(self) -> None:
         self.key = self.key or self.label
 
     def adjust(self, way: int) -> bool:
-        """Answer left (-1) or right (1), and say whether anything changed."""
+        """Respond to left (`way` is -1) or right (1). Return whether anything changed."""
         return False
 
 
 @dataclass(eq=False)
 class Fact(Item):
-    """A line that is only there to be read, such as a score."""
+    """A line of a menu that cannot be chosen, such as `Fact("Score", detail="120")`."""
 
     enabled: bool = False
+    """This is False, so the focus skips a fact."""
 
 
 @dataclass(eq=False)
-class Dial(Item):
-    """An item that shows and sets the attribute, or the `Property`, `name` of `target`."""
+class ValueItem(Item):
+    """The base of `Toggle` and `Slider`: an item that shows and sets a value."""
 
     target: object
+    """The object that holds the value."""
     name: str
+    """The name of the attribute or `Property` of `target`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         read(self.target, self.name)
 
-    def _put(self, value: object) -> bool:
+    def _set(self, value: object) -> bool:
         changed = value != read(self.target, self.name)
         setattr(self.target, self.name, value)
         return changed
 
 
 @dataclass(eq=False)
-class Toggle(Dial):
-    """`Toggle("Shake", settings, "shake")` switches an attribute on and off."""
+class Toggle(ValueItem):
+    """A menu item that switches an attribute on and off: `Toggle("Shake", settings, "shake")`."""
 
     @property
     def on(self) -> bool:
+        """Whether the attribute is true."""
         return bool(read(self.target, self.name))
 
     def adjust(self, way: int) -> bool:
-        return self._put(way > 0)
+        """Switch off for left (-1) or on for right (1). Return whether the value changed."""
+        return self._set(way > 0)
 
 
 @dataclass(eq=False)
-class Slider(Dial):
-    """`Slider("Music", app, "music_volume")` sets a number, in `steps` from `low` to `high`."""
+class Slider(ValueItem):
+    """A menu item that sets a number: `Slider("Music", app, "music_volume")`.
+
+    Raises `GameError` unless `low` is below `high` and `steps` is at least 1.
+    """
 
     low: float = 0
+    """The value at the left end."""
     high: float = 1
+    """The value at the right end."""
     steps: int = 10
+    """How many presses it takes to go from one end to the other."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -95,16 +119,17 @@ class Slider(Dial):
 
     @property
     def part(self) -> float:
-        """How full it is, from 0 to 1."""
+        """How full the slider is, from 0 to 1."""
         value: float = read(self.target, self.name)  # type: ignore[assignment]
         return min(max((value - self.low) / (self.high - self.low), 0), 1)
 
     def adjust(self, way: int) -> bool:
+        """Move one step left (-1) or right (1). Return whether the value changed."""
         return self.slide(self.part + way / self.steps)
 
     def slide(self, part: float) -> bool:
-        """Go to the step nearest to `part`."""
+        """Move to the step nearest to `part`, from 0 to 1. Return whether the value changed."""
         step = min(max(round(part * self.steps), 0), self.steps)
         value = round(self.low + (self.high - self.low) * step / self.steps, 9)
         stays_whole = isinstance(read(self.target, self.name), int) and not value % 1
-        return self._put(int(value) if stays_whole else value)
+        return self._set(int(value) if stays_whole else value)

@@ -4,36 +4,53 @@ from dataclasses import dataclass
 
 from hoptick.scene import Color
 
+FADE_SECONDS = 0.2
+
 
 @dataclass(frozen=True, kw_only=True)
 class MenuStyle:
-    """Set `app.style` to one of these. Sizes are in px of the menus' 960 x 540."""
+    """The colours, sizes and sounds of menus, fades and notices.
+
+        app.style = MenuStyle(accent="gold", pick_sound="pick.wav")
+
+    Sizes are in px of the menus' view, which is 960 x 540 by default.
+    """
 
     card: Color = "#fffaf0"
+    """The colour of a menu's background."""
     ink: Color = "#2b3150"
-    """Of words, outlines and fades."""
+    """The colour of text, outlines and fades."""
     faint: Color = "#767b96"
-    """Of words that matter less."""
+    """The colour of hints, details and disabled items."""
     well: Color = "#ebe6de"
-    """Behind the cells of a grid, and in the empty part of a slider."""
+    """The colour behind the cells of a grid, and of the empty part of a slider."""
     accent: Color = "#ffd24a"
-    """Behind the item that has the focus."""
+    """The colour behind the item that has the focus."""
     fill: Color = "#2ec4b6"
-    """Of a slider, and of a toggle that is on."""
+    """The colour of the filled part of a slider, and of a toggle that is on."""
     veil: Color | None = (24, 22, 48, 130)
-    """Laid over whatever is behind a menu."""
+    """The colour that dims whatever is behind a menu, or None to leave it as it is."""
     title_color: Color | None = None
+    """The colour of the title, or None to use `ink`."""
     title_size: float = 36
+    """The font size of the title."""
     text_size: float = 23
+    """The font size of an item's label."""
     width: float = 340
-    """Of one item."""
+    """The width of one item."""
     height: float = 42
+    """The height of one item."""
     most_rows: int = 8
-    """A menu with more scrolls."""
+    """A menu with more rows than this scrolls."""
     offset: tuple[float, float] = (0, 0)
-    """From the middle of the screen."""
+    """How far right and down the menu's centre is from the centre of the screen."""
     repeat_after_seconds: float = 0.35
+    """How long a direction is held before it repeats. Every menu takes this from `app.style`."""
     repeat_seconds: float = 0.08
+    """The time between repeats. Every menu takes this from `app.style`."""
     move_sound: str | None = None
+    """The sound that plays when the focus moves or a value changes, if any."""
     pick_sound: str | None = None
+    """The sound that plays when an item is chosen, if any."""
     back_sound: str | None = None
+    """The sound that plays when the player closes a menu, if any."""

@@ -1,27 +1,22 @@
 """The screen on which a player chooses keys and pad buttons."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+from hoptick.app.app import App
+from hoptick.app.menus import menu
 from hoptick.app.ui.card import LAYER, veil
 from hoptick.app.ui.items import Item
 from hoptick.app.ui.keymap import Keymap
-from hoptick.app.ui.menus import menu
 from hoptick.input import Bindings
 from hoptick.input.names import CONTROLS, is_mouse, is_pad
 from hoptick.scene import Panel
 from hoptick.waits import race, seconds, tick
 
-if TYPE_CHECKING:
-    from hoptick.app.app import App
-
-PATIENCE_SECONDS = 5
+TIMEOUT_SECONDS = 5
 _WIDTH = 520
-_CANCELS = ("escape", "pad start")
+_CANCEL_CONTROLS = ("escape", "pad start")
 _SIDE_BUTTONS = ("mouse back", "mouse forward")
 
 
@@ -32,9 +27,10 @@ def keymap(app: App) -> Keymap:
 async def rebind(
     app: App, actions: Mapping[str, str] | None = None, *, pad: bool = False, player: int = 0
 ) -> None:
-    """Let the player change a set of keys, or with `pad` the buttons of every pad.
+    """Show a menu in which the player changes their keys, or with `pad` the buttons of all pads.
 
-    `actions` gives the label of each one to list. By default it is all but the menus' own.
+    `actions` maps each action to list to its label. By default every action but "confirm" and
+    "back" is listed. `player` counts from 0. The changes apply at once, and `options` saves them.
     """
     keys = keymap(app)
     if actions is None:
@@ -44,35 +40,42 @@ async def rebind(
         Item(
             label,
             detail=functools.partial(_describe, app, keys, action, player, pad),
-            action=functools.partial(_ask, app, keys, action, label, player, pad),
+            action=functools.partial(_ask_for_control, app, keys, action, label, player, pad),
         )
         for action, label in actions.items()
         if player == 0 or keys.defaults.controls(action, player)
     ]
-    title = "Gamepad" if pad else "Keyboard" if player == 0 else f"Player {player + 1}"
+    if pad:
+        title = "Gamepad"
+    elif player == 0:
+        title = "Keyboard"
+    else:
+        title = f"Player {player + 1}"
     style = dataclasses.replace(app.style, width=_WIDTH, height=30, text_size=20, most_rows=11)
     reset = Item("Reset all", action=lambda: keys.reset(pad))
     await menu(app, title, [*items, reset, "Back"], style=style)
 
 
 def _describe(app: App, keys: Keymap, action: str, player: int, pad: bool) -> str:
-    return ", ".join(map(app.devices.labels.label, keys.of(action, player, pad))) or "none"
+    return ", ".join(map(app.devices.labels.label, keys.controls(action, player, pad))) or "none"
 
 
 def _uses_mouse(bindings: Bindings) -> bool:
     return any(bindings.meanings(control) for control in CONTROLS if is_mouse(control))
 
 
-async def _ask(app: App, keys: Keymap, action: str, label: str, player: int, pad: bool) -> None:
+async def _ask_for_control(
+    app: App, keys: Keymap, action: str, label: str, player: int, pad: bool
+) -> None:
     style, camera = app.style, app.ui.camera
     kind, cancel = ("button", "Start") if pad else ("key", "Escape")
-    words = f"Press a {kind} for {label}\n{cancel} cancels"
-    panel = Panel(words, 26, style.ink, background=style.card, border=style.ink, radius=24)
+    prompt = f"Press a {kind} for {label}\n{cancel} cancels"
+    panel = Panel(prompt, 26, style.ink, background=style.card, border=style.ink, radius=24)
     panel.x, panel.y, panel.layer, panel.padding = camera.x, camera.y, LAYER, (48, 32)
     with app.ui.showing(veil(style.veil or (0, 0, 0, 0), LAYER), panel):
-        _, control = await race(app.control_pressed, seconds(PATIENCE_SECONDS))
+        _, control = await race(app.control_pressed, seconds(TIMEOUT_SECONDS))
         await tick()
-    if control is None or control in _CANCELS or is_pad(control) != pad:
+    if control is None or control in _CANCEL_CONTROLS or is_pad(control) != pad:
         return
     # A stray click must not take the place of a key, in a game that has no use for the mouse.
     if is_mouse(control) and control not in _SIDE_BUTTONS and not _uses_mouse(keys.defaults):
