@@ -23,9 +23,10 @@ from hoptick.scheduler import Stage
 from hoptick.scheduler.stalls import may_be_slow
 from hoptick.world.core.entity import Entity
 from hoptick.world.core.world import World
-from hoptick.world.drop_in import DropIn, drop_in, scale_of
+from hoptick.world.drop_in import DropIn
 from hoptick.world.loading.build import build_classified
 from hoptick.world.loading.classify import ClassifiedMap
+from hoptick.world.loading.guessing import classify_by_guessing, make_playable, scale_of
 from hoptick.world.loading.layers import set_background
 from hoptick.world.loading.legend import DEFAULT_LEGEND, Legend, check_legend
 
@@ -75,7 +76,9 @@ class Level:
     @property
     def text(self) -> str | None:
         """The source, if it is a text level written in place."""
-        return self.source if isinstance(self.source, str) and not is_file(self.source) else None
+        return (
+            self.source if isinstance(self.source, str) and not is_level_file(self.source) else None
+        )
 
 
 def _check_function(role: str, given: object) -> None:
@@ -85,7 +88,7 @@ def _check_function(role: str, given: object) -> None:
         raise MistakeError(f"{role} is a function, with no brackets, not {given!r}")
 
 
-def is_file(name: str) -> bool:
+def is_level_file(name: str) -> bool:
     return "\n" not in name and name.lower().endswith(SUFFIXES)
 
 
@@ -208,9 +211,9 @@ class Game:
             if known.casefold() == str(name).casefold():
                 return known, level
         file, _, part = str(name).rpartition("#")
-        if is_file(str(name)) or not is_file(file):
+        if is_level_file(str(name)) or not is_level_file(file):
             file, part = str(name), ""
-        if is_file(file) or Path(file).is_file():
+        if is_level_file(file) or Path(file).is_file():
             guesses = None if file.lower().endswith(".txt") else DropIn()
             return Path(file).stem, Level(Path(file), part=part or None, drop_in=guesses)
         raise unknown("level", name, self.named_levels)
@@ -244,8 +247,11 @@ class Game:
             hero = found[1] if found else None
         survey = None
         if (data := self.read(name, level)) is not None:
-            read = level.drop_in.survey if level.drop_in else ClassifiedMap
-            survey = read(data, self.legend_of(level, marks=data.format == "text"))
+            legend = self.legend_of(level, marks=data.format == "text")
+            if level.drop_in:
+                survey = classify_by_guessing(data, legend, level.drop_in)
+            else:
+                survey = ClassifiedMap(data, legend)
             hero = guest(scale_of(survey)) if guest else hero
         world = World(stage, self, seed)
         try:
@@ -253,7 +259,7 @@ class Game:
             if survey is not None:
                 build_classified(world, survey)
                 if level.drop_in:
-                    world.notes = drop_in(world, survey)
+                    world.notes = make_playable(world, survey)
             _prepare(world, self.setup)
             if data is not None:
                 set_background(world, data)  # a level's own colour beats the game's usual one
@@ -278,3 +284,6 @@ class Game:
         if level.text is not None:
             return parse_text(textwrap.dedent(level.text), name)
         return None if level.source is None else read_map(self.file(level.source), level.part)
+
+
+is_file = is_level_file

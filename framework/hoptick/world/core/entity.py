@@ -407,7 +407,7 @@ class Entity:
         return f"<{self!s} at ({self.x:g}, {self.y:g})>"
 
 
-def end(entity: Entity) -> None:
+def end_entity(entity: Entity) -> None:
     """End an entity of any class, even one that uses the name `end` for something of its own."""
     entity._end_entity()
 
@@ -422,3 +422,6 @@ def placing_origin(entity: Entity) -> tuple[float, float]:
         f"{type(entity).__name__}: `origin` is the point of its body that a level places, in "
         f"fractions of its size such as (0.5, 1), not {entity.origin!r}. {RENAME}"
     )
+
+
+end = end_entity

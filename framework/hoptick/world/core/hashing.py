@@ -37,7 +37,7 @@ class Hashed:
         raise NotImplementedError
 
 
-def attach(entity: Entity, name: str, part: Hashed) -> None:
+def attach_hashed(entity: Entity, name: str, part: Hashed) -> None:
     """Keep `part` in an attribute of `entity`, and hash it from now on."""
     vars(entity)[name] = part
     if entity._id:
@@ -184,3 +184,6 @@ def _version_1_value(value: object) -> object:
     if isinstance(value, tuple | list):
         return [_version_1_value(each) for each in value]
     return str(value) if isinstance(value, Entity | enum.Enum) else type(value).__name__
+
+
+attach = attach_hashed

@@ -25,8 +25,8 @@ from hoptick.world.core.entity import E, Entity, Spot
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
-from hoptick.world.loading.build import add_tiles
-from hoptick.world.loading.legend import Tile
+from hoptick.world.tiles.terrain import add_colliders, colliders_of, show_tiles
+from hoptick.world.tiles.tile import Tile
 
 if TYPE_CHECKING:
     from hoptick.world.game import Game
@@ -99,7 +99,10 @@ class World(Guarded):
     _ELSEWHERE: ClassVar = {
         "finish": "set `world.finished = True`",
         "gravity": "each body has its own, so set `body.gravity`",
-        **{name: f"set `world.scene.{name}`" for name in ("music", "background", "pixel_art")},
+        **{
+            name: f"set `world.scene.{name}`"
+            for name in ("music", "background", "pixel_art", "ambient", "y_sort")
+        },
         **dict.fromkeys(BACKGROUND_NAMES, "set `world.scene.background`"),
         **{name: f"set `world.camera.{name}`" for name in ("zoom", "view", "follows")},
         **{f"camera_{name}": f"set `world.camera.{name}`" for name in ("x", "y", "zoom")},
@@ -124,6 +127,7 @@ class World(Guarded):
         self.random = random.Random(seed)
         self.space = Space(self._scheduler)
         self.scene = Scene(self._scheduler, game.library, game.font)
+        self.scene._terrain = self.space.pieces
         self.camera = self.scene.camera
         self.input = InputQueue()
         self._snapshot = NO_INPUT
@@ -289,7 +293,9 @@ class World(Guarded):
         if not isinstance(tile, Tile):
             raise MistakeError(f"`fill` takes a Tile, such as `Tile(picture)`, not {tile!r}")
         cells = {(column, row): tile for column in range(columns) for row in range(rows)}
-        add_tiles(self, Grid.of(cells), (size, size), (left, top))
+        tiles, cell_size, origin = Grid.of(cells), (size, size), (left, top)
+        add_colliders(self.space, colliders_of(tiles, cell_size), cell_size, origin)
+        show_tiles(self.scene, self.game.library, tiles, cell_size, origin)
 
     def show(self, visual: V) -> V:
         """Draw scenery, or with `fixed=True` something on the screen, that is no entity."""

@@ -23,11 +23,12 @@ from hoptick.levels.shapes import corners
 from hoptick.physics import Block
 from hoptick.world.loading import names
 from hoptick.world.loading.colliders import object_shapes, tile_shapes
-from hoptick.world.loading.legend import SOLID, Legend, Maker, Meaning, Tile, check_legend
+from hoptick.world.loading.legend import SOLID, Legend, Maker, Meaning, check_legend
 from hoptick.world.loading.misspelling import check_marks, check_spelling
 from hoptick.world.loading.names import Found, NameResolver
 from hoptick.world.loading.values import label
-from hoptick.world.player import Player
+from hoptick.world.rules.player import Player
+from hoptick.world.tiles.tile import Tile
 
 _BY_SHAPE = Found("collision shapes", SOLID, usual=True)
 

@@ -9,9 +9,8 @@ from hoptick.art import read as read_art
 from hoptick.errors import GameError
 from hoptick.levels import Box, MapObject, Point, Polygon, TileArt
 from hoptick.levels.shapes import corners, placed
-from hoptick.physics import Block
-from hoptick.world.loading.legend import Tile
 from hoptick.world.loading.names import SLOPE, NameResolver
+from hoptick.world.tiles.tile import Tile
 
 _LINE_PX = 1.0
 _SLOPE_STEPS = 4  # a measured slope begins and ends on a quarter of its tile
@@ -55,12 +54,6 @@ def areas(outline: Polygon, shape: str) -> list[Polygon]:
         return [outline]
     path = outline if shape == "polyline" else distinct
     return [_thickened(a, b) for a, b in itertools.pairwise(path) if a != b]
-
-
-def overhang(blocks: tuple[Block, ...], width: float, height: float) -> float:
-    """How far these reach out of their cell, in px."""
-    points = (point for block in blocks for each in block.polygons or () for point in each)
-    return max((max(-x, -y, x - width, y - height, 0) for x, y in points), default=0)
 
 
 def _thickened(a: Point, b: Point) -> Polygon:

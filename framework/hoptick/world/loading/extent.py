@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hoptick.levels import Box, Point
 from hoptick.levels.shapes import around, corners
 from hoptick.world.loading.classify import ClassifiedMap
-from hoptick.world.player import Player
+from hoptick.world.rules.player import Player
 
 _HEADROOM_TILES = 16
 _MARGIN_TILES = 4

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hoptick.levels import Layer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
 from hoptick.scene import Assets, Polygon
+from hoptick.world.core.world import World
 from hoptick.world.loading import names
 from hoptick.world.loading.classify import ClassifiedLayer, ClassifiedMap
+from hoptick.world.loading.legend import Legend
 from hoptick.world.tiles.autotile import autotile
+from hoptick.world.tiles.terrain import TILE_LAYER
+from hoptick.world.tiles.tile import Tile
 
-if TYPE_CHECKING:
-    from hoptick.world.core.world import World
-
-TILE_LAYER = -1.0
-"""The drawing layer of tiles: behind entities, whose visuals are on layer 0 by default."""
 FRONT_LAYER = 1.0
 TILE_ON_SCREEN_PX = 32
 """The camera zooms until a tile is about this large in its view."""
@@ -99,6 +97,19 @@ def pictures(
                 yield part, replace(layer, objects=shown)
         elif not isinstance(layer, ValueLayer):
             yield part, layer
+
+
+def with_tile_art(level: Map, legend: Legend, assets: Assets) -> Map:
+    """Return a text level with its tiles as pictures. Its other marks stay letters."""
+    (marks,) = level.layers
+    assert isinstance(marks, ValueLayer)
+    palette = marks.grid.palette
+    tiles = {mark: tile for mark, tile in legend.items() if isinstance(tile, Tile) and tile.picture}
+    survey = ClassifiedMap(level, dict.fromkeys(palette.values()) | tiles)
+    layers = [layer for _, layer in pictures(survey, assets)]
+    others = {code: mark for code, mark in palette.items() if mark not in tiles}
+    letters = replace(marks, name="letters", grid=marks.grid.meaning(others))
+    return replace(level, layers=(*layers, letters))
 
 
 def _in_font(thing: MapObject, font: Path | None) -> MapObject:

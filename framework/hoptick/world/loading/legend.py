@@ -1,95 +1,13 @@
 """What the marks and names in a level stand for."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from hoptick.errors import MistakeError, near_miss
-from hoptick.physics import Block, Surface
+from hoptick.errors import MistakeError
 from hoptick.world.core.entity import Entity
-from hoptick.world.player import Player
-
-Outline = Sequence[tuple[float, float]]
-
-_BUILT_IN_NAMES = {"zone": ("ladder", "deadly"), "category": ("terrain", "platform")}
-
-
-@dataclass(frozen=True)
-class EdgeSheet:
-    """A picture of 4 x 4 tiles, from which each cell takes the one that fits its neighbours.
-
-    A tile's index, row by row, is the sum of its open sides: 1 top, 2 right, 4 bottom, 8 left.
-    """
-
-    name: str | Path
-    tile_px: int = 32
-
-
-@dataclass(frozen=True)
-class Tile:
-    """A kind of cell. Tiles are data: a million of them cost no tasks.
-
-    A `zone` or `category` that is a near miss of a built-in one raises `GameError`.
-    """
-
-    SLOPE_UP: ClassVar[Outline] = ((0, 1), (1, 0), (1, 1))
-    SLOPE_DOWN: ClassVar[Outline] = ((0, 0), (1, 1), (0, 1))
-
-    picture: str | Path | EdgeSheet | None = None
-    _: KW_ONLY
-    solid: bool = True
-    one_way: bool = False
-    zone: str | None = None
-    """Makes it something to be in, not to stand on: "ladder", "deadly" or a name of yours."""
-    surface: Surface | None = None
-    outline: Outline | None = None
-    """Its shape, in fractions of the cell. None is the whole cell."""
-    category: str = "terrain"
-    under: str | Path | None = None
-    """A picture for the solid cell below, such as the turf that a slope continues."""
-
-    def __post_init__(self) -> None:
-        for field, built_in in _BUILT_IN_NAMES.items():
-            name = getattr(self, field)
-            if not isinstance(name, str | None):
-                raise MistakeError(
-                    f"a Tile's {field} is a name such as {built_in[0]!r}, not {name!r}"
-                )
-            if name and (near := near_miss(name, built_in)):
-                raise MistakeError(
-                    f"a Tile's {field} {name!r} is not the built-in {near!r}: did you mean that? "
-                    f"Give a {field} of your own a name that differs more"
-                )
-
-    @cached_property
-    def is_ground(self) -> bool:
-        return self.solid and not self.one_way and self.zone is None
-
-    @property
-    def role(self) -> str:
-        """In a word: its zone, "one-way", "solid", or "" if nothing meets it."""
-        return self.zone or ("" if not self.solid else "one-way" if self.one_way else "solid")
-
-    def block(self, width: float, height: float) -> Block | None:
-        """What physics sees in a cell of this size."""
-        outline = [(x * width, y * height) for x, y in self.outline or ()]
-        return self.shaped([outline] if outline else None)
-
-    def shaped(self, polygons: Sequence[Outline] | None) -> Block | None:
-        """What physics sees of this kind of terrain, in a shape given in px."""
-        if not self.role:
-            return None
-        return Block(
-            polygons,
-            solid=self.zone is None,
-            one_way=self.one_way,
-            zone=self.zone,
-            surface=self.surface,
-            category=self.category,
-        )
-
+from hoptick.world.rules.player import Player
+from hoptick.world.tiles.tile import Tile
 
 Maker = Callable[..., Entity | None]
 """An entity class, or a function that makes one. An editor's properties are its arguments."""

@@ -7,8 +7,9 @@ from hoptick.errors import GameError, near_miss, unknown
 from hoptick.levels import Layer, Map, ObjectLayer, TileLayer, ValueLayer
 from hoptick.levels.files import Flaw
 from hoptick.world.loading import names
-from hoptick.world.loading.legend import Legend, Tile
+from hoptick.world.loading.legend import Legend
 from hoptick.world.loading.values import label
+from hoptick.world.tiles.tile import Tile
 
 
 def check_marks(level: Map, legend: Legend) -> None:

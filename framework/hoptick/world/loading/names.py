@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hoptick.levels import Layer, MapObject, Properties, TileArt, ValueLayer
-from hoptick.world.finish import Finish
 from hoptick.world.loading.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning
-from hoptick.world.player import Player
+from hoptick.world.rules.finish import Finish
+from hoptick.world.rules.player import Player
 
 SLOPE = replace(SOLID)
 """Solid, and if the editor gives it no shape, as high on each side as its picture is."""

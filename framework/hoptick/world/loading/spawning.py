@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hoptick.errors import GameError
 from hoptick.levels import Box, Map, MapObject, Point, limits
@@ -12,13 +12,11 @@ from hoptick.levels.shapes import around, corners, placed
 from hoptick.physics import Body
 from hoptick.scene import Sprite
 from hoptick.world.core.entity import Entity, placing_origin
+from hoptick.world.core.world import World
 from hoptick.world.loading.arguments import EMPTY, arguments, title
 from hoptick.world.loading.classify import Spawn
 from hoptick.world.loading.values import Converter, label
-from hoptick.world.player import Player
-
-if TYPE_CHECKING:
-    from hoptick.world.core.world import World
+from hoptick.world.rules.player import Player
 
 
 class Spawner:

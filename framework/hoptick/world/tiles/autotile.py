@@ -12,7 +12,7 @@ from hoptick.levels.grid import Block
 from hoptick.levels.model import Frame
 from hoptick.scene import Assets
 from hoptick.scene.pictures import DEFAULT_FPS, clip, sheet_cel
-from hoptick.world.loading.legend import EdgeSheet, Tile
+from hoptick.world.tiles.tile import EdgeSheet, Tile
 
 Look = tuple[str | Path | EdgeSheet, int]
 """A picture, and for an `EdgeSheet` the number of one of its tiles."""

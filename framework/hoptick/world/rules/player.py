@@ -7,7 +7,7 @@ from hoptick.physics import Body
 from hoptick.scene import Rectangle
 from hoptick.scene.attributes import RENAME
 from hoptick.waits import Condition, after_physics, condition
-from hoptick.world.core.entity import Entity, end
+from hoptick.world.core.entity import Entity, end_entity
 
 _PLAIN_HERO_COLOR = "#ff6b6b"
 
@@ -16,7 +16,7 @@ async def play(seat: Player) -> None:
     world = seat.world
     if any(other._id < seat._id for other in _seats_of(seat.player, seat)):
         if (player := _player_with_no_seat(seat)) is None:
-            end(seat)
+            end_entity(seat)
             return
         seat.player = player
         await world.controls(player).joined
@@ -24,7 +24,7 @@ async def play(seat: Player) -> None:
         hero = seat.spawn_hero()
         await after_physics()  # so that even a deadly start costs a tick
         await death_of(hero)
-        end(hero)
+        end_entity(hero)
         world.deaths += 1
         world.died.emit(hero)
 
