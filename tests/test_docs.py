@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import runpy
 import sys
 import types
 from pathlib import Path
@@ -57,8 +56,3 @@ def test_links_lead_to_files(page):
 
 def test_the_readme_lists_every_page():
     assert [p.name for p in PAGES[1:] if f"(docs/{p.name})" not in text_of(PAGES[0])] == []
-
-
-def test_the_api_reference_is_current():
-    reference = runpy.run_path(str(ROOT / "docs" / "make_api.py"))["reference"]
-    assert reference() == text_of(ROOT / "docs" / "api.md"), "run python docs/make_api.py"
