@@ -97,6 +97,9 @@ def types_used_by(target: griffe.Object, exported: bool) -> Iterator[griffe.Obje
         yield from (base for base in target.mro() if is_public(base.name))
         for member in members(target).values():
             yield from types_used_by(member, exported)
+        for name in "__getitem__", "__iter__", "__enter__", "__aenter__":
+            if name in target.functions:
+                yield from definitions_in(target.functions[name].returns)
         expressions = [each.annotation for each in target.parameters] if exported else []
     elif target.is_function:
         expressions = [target.returns, *(each.annotation for each in target.parameters)]

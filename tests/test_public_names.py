@@ -1,6 +1,7 @@
 """What completion offers is what the reference documents, and released names keep working."""
 
 import ast
+import contextlib
 import enum
 import inspect
 import pkgutil
@@ -106,13 +107,21 @@ def reachable(objects):
             waiting += list(each.values() if isinstance(each, dict) else each)[:50]
         if is_ours(type(each)) and not isinstance(each, type):
             yield each
-            waiting += [getattr(each, name, None) for name in public(dir(each))]
+            for name in public(dir(each)):
+                with contextlib.suppress(AttributeError, hoptick.GameError):
+                    waiting.append(getattr(each, name))
 
 
 def offered(thing, cls):
     """Return what completion offers, without what comes from Python's own base classes."""
     foreign = [base for base in cls.__mro__ if not is_ours(base)]
     return public(dir(thing)).difference(*map(dir, foreign))
+
+
+def existing(thing):
+    """Return the names that an object has, and those that its class declares for later."""
+    cls = thing if isinstance(thing, type) else type(thing)
+    return set(dir(thing)).union(*map(inspect.get_annotations, cls.__mro__))
 
 
 async def test_completion_on_real_objects_offers_just_what_is_documented(sim, reference):
@@ -126,7 +135,7 @@ async def test_completion_on_real_objects_offers_just_what_is_documented(sim, re
             wrong.add(f"{path_of(cls)} is not in the reference")
             continue
         wrong |= {f"{path_of(cls)}.{name} is not listed" for name in offered(each, cls) - names}
-        wrong |= {f"{path_of(cls)}.{name} does not exist" for name in names - set(dir(each))}
+        wrong |= {f"{path_of(cls)}.{name} does not exist" for name in names - existing(each)}
     assert {"Entity", "Body", "World", "App", "Scene", "Map"} <= {type(e).__name__ for e in met}
     assert not wrong, "\n".join(sorted(wrong))
 
@@ -163,7 +172,7 @@ def test_the_reference_is_current(reference):
 def problems_with(owner, member):
     """Yield what is wrong with a member written as `name` or as `name(parameter,...)`."""
     name, *parameters = re.findall(r"\w+", member)
-    if name not in {*dir(owner), *getattr(owner, "__dataclass_fields__", ())}:
+    if name not in existing(owner):
         yield f"{name} is gone"
     elif parameters:
         accepted = inspect.signature(getattr(owner, name)).parameters
