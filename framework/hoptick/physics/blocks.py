@@ -1,4 +1,4 @@
-"""What terrain is made of."""
+"""Terrain data: the collision shapes of tiles, and their surfaces."""
 
 from __future__ import annotations
 
@@ -18,18 +18,22 @@ Trapezoid = tuple[float, float, float, float, float, float]
 """Left and right; the top at each of them; the bottom at each of them."""
 
 MAX_CORNERS = 2000
-_SLIVER = 1e-9
+_MIN_SIZE = 1e-9
 
 
 @dataclass(frozen=True)
 class Surface:
-    """What a floor or wall is like. Physics only reports it: behaviours give it meaning."""
+    """What a floor or wall is like, such as `Surface("mud", jump=0.5)`.
+
+    Physics only reports surfaces. Moves such as `Footing` and `Bounce` give them an effect.
+    """
 
     name: str = ""
+    """A name for your own behaviours to recognise it by."""
     jump: float = 1.0
-    """Multiplies the speed of a jump from it."""
+    """The factor by which `Footing` multiplies the speed of a jump from it."""
     bounce: float = 0.0
-    """Launches whoever stands on it at this multiple of their jump speed."""
+    """The multiple of its jump speed at which `Bounce` launches an entity that stands on it."""
 
 
 PLAIN = Surface()
@@ -37,17 +41,28 @@ PLAIN = Surface()
 
 @dataclass(frozen=True)
 class Block:
-    """The collision shape of a tile, or a free piece of terrain."""
+    """The collision shape of a tile, or a free piece of terrain.
+
+        world.space.add_shape(Block([[(0, 96), (64, 64), (64, 96)]]))
+
+    A polygon with more than 2,000 corners, or with a corner that is not finite, raises `GameError`.
+    """
 
     polygons: Sequence[Polygon] | None = None
-    """In px from the cell's top-left corner; None is the whole cell. They may be concave."""
+    """Its outlines, which may be concave, in px from the cell's top-left corner.
+
+    None fills the whole cell.
+    """
     solid: bool = True
+    """Whether it stops bodies."""
     one_way: bool = False
-    """Solid from above only."""
+    """Whether it stops only the bodies that fall onto it."""
     zone: str | None = None
     """The name under which `Body.in_zone` reports it."""
     surface: Surface | None = None
+    """What it is like to stand on or lean against. None is a plain surface."""
     category: str = "terrain"
+    """The name by which a body's `ignores` can refer to it."""
 
     def __post_init__(self) -> None:
         # The compiled kernel takes nothing else for a bool.
@@ -65,13 +80,13 @@ class Block:
 
     @functools.cached_property
     def trapezoids(self) -> list[Trapezoid]:
-        """Its polygons, cut at every corner into upright slabs."""
-        return [slab for polygon in self.polygons or () for slab in _cut(polygon)]
+        """Its polygons, cut at every corner into trapezoids with upright sides."""
+        return [trapezoid for polygon in self.polygons or () for trapezoid in _trapezoids(polygon)]
 
 
-def _cut(polygon: Polygon) -> list[Trapezoid]:
+def _trapezoids(polygon: Polygon) -> list[Trapezoid]:
     edges = [sorted(pair) for pair in itertools.pairwise([*polygon, *polygon[:1]])]
-    slabs: list[Trapezoid] = []
+    trapezoids: list[Trapezoid] = []
     for left, right in itertools.pairwise(sorted({x for x, _ in polygon})):
         crossing = [
             (_height(a, b, left), _height(a, b, right))
@@ -79,12 +94,12 @@ def _cut(polygon: Polygon) -> list[Trapezoid]:
             if a[0] <= left and right <= b[0]
         ]
         crossing.sort(key=sum)
-        slabs += [
+        trapezoids += [
             (left, right, *top, *bottom)
             for top, bottom in zip(crossing[::2], crossing[1::2], strict=True)
-            if right - left > _SLIVER and sum(bottom) - sum(top) > _SLIVER
+            if right - left > _MIN_SIZE and sum(bottom) - sum(top) > _MIN_SIZE
         ]
-    return slabs
+    return trapezoids
 
 
 def _height(a: Point, b: Point, x: float) -> float:

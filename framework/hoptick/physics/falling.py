@@ -1,4 +1,4 @@
-"""How the stock moves bend a body's fall without touching the settings that the game owns."""
+"""Lets the stock moves change a body's fall without changing the settings that the game owns."""
 
 from hoptick.physics.body import Body
 
@@ -6,6 +6,7 @@ from hoptick.physics.body import Body
 def set_gravity_factor(body: Body, factor: float) -> None:
     """Multiply the gravity that physics adds, on top of `gravity_scale`."""
     body._gravity_factor = float(factor)
+    body._update_acceleration()
 
 
 def set_fall_limit(body: Body, limit: float | None) -> None:

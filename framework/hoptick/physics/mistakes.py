@@ -1,13 +1,15 @@
-"""The likely fix for a field that a body does not have, or that cannot be set."""
+"""Checks of the values that a game gives to physics, with errors that suggest the fix."""
 
 from __future__ import annotations
 
 import difflib
 import functools
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hoptick.errors import MistakeError
+from hoptick.errors import GameError, MistakeError
+from hoptick.physics.kernel.broadphase import MAX_COORDINATE
 
 _LEAVE_THE_GROUND = "to leave the ground, call `body.launch(vy)`"
 _READ_ONLY = {
@@ -47,6 +49,16 @@ def number(name: str, value: Any) -> float:
     if value is True or not hasattr(value, "__float__"):
         raise MistakeError(f"a body's `{name}` is one number, not {value!r}: {_EXAMPLE}")
     return float(value)
+
+
+def clamped(*numbers: float) -> Sequence[float]:
+    """Return the numbers, with infinities brought in to just past where anything can be."""
+    size = sum(map(abs, numbers))
+    if size <= MAX_COORDINATE:
+        return numbers
+    if math.isnan(size):
+        raise GameError(f"a place or a distance is not a number: {numbers}")
+    return [min(max(each, -4 * MAX_COORDINATE), 4 * MAX_COORDINATE) for each in numbers]
 
 
 def check_speeds(bodies: Iterable[Any]) -> None:

@@ -1,20 +1,21 @@
-"""The terrain and the bodies of one world."""
+"""The physics space of a world: its terrain, its bodies, the step, and spatial queries."""
 
 from __future__ import annotations
 
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import cast
+from typing import Any, TypeVar, cast, overload
 
 from hoptick.errors import GameError, MistakeError
-from hoptick.physics.blocks import Block, Point
+from hoptick.physics.blocks import Block, Point, Polygon
 from hoptick.physics.body import Body
 from hoptick.physics.kernel import digests, paths, probes, stepping
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
     BODY,
     CEILING,
+    EPS,
     FLOOR,
     HANGING,
     LEFT,
@@ -22,90 +23,150 @@ from hoptick.physics.kernel.boxes import (
     PLATFORM,
     RIGHT,
     SENSOR,
+    SOLID,
     WALLS,
     Box,
     Shape,
+    by_order,
     overlap,
 )
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
 from hoptick.physics.kernel.triggers import Trigger, crossed
-from hoptick.physics.mistakes import check_speeds
-from hoptick.physics.queries import Queries, clamped
-from hoptick.physics.touches import Kind, Touch, in_rounds, is_kind
+from hoptick.physics.mistakes import check_speeds, clamped
+from hoptick.physics.raycast import Hit, cast_ray
+from hoptick.physics.spelling import Vocabulary
+from hoptick.physics.touches import Kind, KindGroup, Touch, in_rounds, is_kind
 from hoptick.scheduler import Scheduler, notify
 from hoptick.waits import State
 
+T = TypeVar("T")
+
 _ZONE_MARGIN_PX = 48.0
+"""A body with no zone this near is not checked again until it has moved this far."""
+_FEW = 16
+"""With no more bodies of a kind than this, `nearest` tries them all instead of searching cells."""
 
 
-class Space(Queries):
-    """Moves bodies among terrain, and tells them what they touch."""
+class Space:
+    """The terrain and bodies of one world. Every `World` has one, as `world.space`.
+
+    Use it to ask what is at a place, or to add terrain:
+
+        def can_see(guard, hero):
+            start, end = (guard.x, guard.y), (hero.x, hero.y)
+            return guard.world.space.ray(start, end, ignore=guard) is None
+
+    Positions are in px, and y points down. A `kind` is an entity class or the name of a category. A
+    class that has no body, a category that looks misspelt and a position that is NaN each raise
+    `GameError`.
+    """
 
     def __init__(self, scheduler: Scheduler) -> None:
-        super().__init__()
+        self._broadphase = Broadphase()
+        self._vocabulary = Vocabulary()
+        self._bodies: dict[Body, None] = {}
+        self._groups: dict[Kind, KindGroup] = {}
         self._scheduler = scheduler
         self._dt = 1 / scheduler.rate
         self._added = 0
         self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}}
         self._lists: dict[int, list[Box]] = {}
-        self._zoned: dict[Body, None] = {}
-        self._zoneless: dict[Body, Point] = {}  # where each last found no zone near
+        self._zone_watchers: dict[Body, None] = {}
+        self._far_from_zones: dict[Body, Point] = {}  # where each last found that no zone was near
         self._touches: deque[list[Touch]] = deque()
         self._triggers: dict[Trigger, None] = {}
 
     @property
     def bodies(self) -> list[Body]:
-        """All of them, in the order they were added."""
+        """A new list of all the bodies, in the order that they were added."""
         return list(self._bodies)
 
-    def _add_body(self, body: Body, owner: object = None) -> None:
-        if body.space is not None:
-            raise MistakeError(f"{body} is in a world already: give each entity its own body")
-        self._vocabulary.owners.add(type(owner))
-        self._vocabulary.categories.add(body._category)
-        if body._ignores_place is not None:
-            for kind in body.ignores:
-                self._vocabulary.check_kind(kind, body._ignores_place)
-        for name in body._zones:
-            self._vocabulary.zones.ask(name)
-        body.owner, body.space, body._order = owner, self, self._added
-        body._previous_x, body._previous_y, body._shift_x, body._shift_y = (
-            body._x,
-            body._y,
-            0.0,
-            0.0,
-        )
-        body._stale = body._moving = False
-        self._added += 1
-        self._bodies[body] = self._roles[body._role][body] = None
-        self._lists.pop(body._role, None)
-        made_late = body._ceiling, body._at_wall, body._standing, body._head_blocked
-        for state in (body._grounded, body._left_wall, body._right_wall, *made_late):
-            if state is not None:
-                state.clock = self._scheduler
-        self._body_changed(body)
-        for kind in body._touch_listeners:
-            self._listen(body, kind)
-        if body._zones:
-            self._watch_zones(body)
+    @overload
+    def overlapping(
+        self, left: float, top: float, right: float, bottom: float, kind: type[T]
+    ) -> list[T]: ...
+    @overload
+    def overlapping(
+        self, left: float, top: float, right: float, bottom: float, kind: str | None = None
+    ) -> list[Any]: ...
+    def overlapping(
+        self, left: float, top: float, right: float, bottom: float, kind: Kind | None = None
+    ) -> list[Any]:
+        """Return the entities whose bodies reach into a rectangle, oldest first.
 
-    def _remove_body(self, body: Body) -> None:
-        """Take a body out, if it is here."""
-        if body.space is self:
-            body.space = body._dropped = body._ride = None
-            body._zones_entered = ()
-            del self._bodies[body], self._roles[body._role][body]
-            self._lists.pop(body._role, None)
-            self._zoned.pop(body, None)
-            self._zoneless.pop(body, None)
-            self.index.remove(body)
-            for group in self._groups.values():
-                group.forget(body)
-            for feeler in body._touch_listeners.values():
-                feeler.against = ()
-                feeler.state._set_silently(False)
+        If `kind` is given, only those of that kind count.
+        """
+        left, top, right, bottom = clamped(left, top, right, bottom)
+        members = self._bodies if kind is None else self._group(kind).members
+        found = [
+            box
+            for box in self._broadphase.boxes_in(left, top, right, bottom)
+            if box in members
+            and left + EPS - box._half_width < box._x < right - EPS + box._half_width
+            and top + EPS - box._half_height < box._y < bottom - EPS + box._half_height
+        ]
+        return [box.owner for box in sorted(found, key=by_order)]
+
+    def solid_at(self, x: float, y: float) -> bool:
+        """Return whether a point is in or on solid terrain or a solid body that is not one-way."""
+        rect = clamped(x, y, x, y)
+        for shape in (
+            *self._broadphase.terrain.within(*rect).solids,
+            *self._broadphase.boxes_in(*rect),
+        ):
+            if shape._stops == SOLID and overlap(shape, x, y, 2 * EPS, 2 * EPS):
+                return True
+        return False
+
+    @overload
+    def nearest(self, x: float, y: float, kind: type[T], within: float = ...) -> T | None: ...
+    @overload
+    def nearest(self, x: float, y: float, kind: str, within: float = ...) -> Any: ...
+    def nearest(self, x: float, y: float, kind: Kind, within: float = math.inf) -> Any:
+        """Return the entity of that kind whose body is nearest to a point, or None.
+
+        Only those within `within` px count. Of two that are equally near, the older is returned.
+        """
+        x, y, within = clamped(x, y, within)
+        members = self._group(kind).members
+        radius = CELL / 4
+        while len(members) > _FEW * (radius / CELL) ** 2 + _FEW:
+            near = self._broadphase.boxes_in(x - radius, y - radius, x + radius, y + radius)
+            best, distance = _nearest(near.keys() & members.keys(), x, y)
+            if radius >= within or distance <= radius:
+                break
+            radius *= 2
+        else:
+            best, distance = _nearest(members, x, y)
+        return best.owner if best is not None and distance <= within else None
+
+    def ray(
+        self, start: Point, end: Point, kind: Kind | None = None, ignore: object = None
+    ) -> Hit | None:
+        """Return the first `Hit` on the line from `start` to `end`, or None if the line is clear.
+
+        The ray hits terrain and bodies of that `kind`, or solid bodies if no kind is given. It
+        passes through `ignore`, which is a body or an entity. One-way things are hit only from
+        above, or only from below if `ignore` is a body whose gravity pulls up. An end that is more
+        than 1e9 px from the origin raises `GameError`.
+        """
+        members = None if kind is None else self._group(kind).members
+        return cast_ray(self._broadphase, start, end, members, ignore)
+
+    def pieces(
+        self, left: float, top: float, right: float, bottom: float
+    ) -> list[tuple[Polygon, str]]:
+        """Return the terrain in and around a rectangle, as pairs of an outline and its type.
+
+        An outline is a sequence of (x, y) corners. The type is "solid", "one_way" or a zone's name.
+        """
+        patch = self._broadphase.terrain.within(*clamped(left, top, right, bottom))
+        found = [(each, "solid" if each._stops == SOLID else "one_way") for each in patch.solids]
+        found += [(each, each._zone) for each in patch.zones]
+        return list(dict.fromkeys((_outline(shape), name) for shape, name in found))
 
     def add_grid(
         self,
@@ -116,11 +177,13 @@ class Space(Queries):
         overhang: float = 0.0,
         blocks: Iterable[Block] = (),
     ) -> None:
-        """Add tiles. `cell(column, row)` is asked only when something comes near.
+        """Add a grid of tiles to the terrain.
 
-        `area` is the first column, the first row, and how many there are of each. `overhang` is
-        the farthest that any block reaches out of its cell, in px. `blocks` are those that the
-        cells hold, from which misspelt zones and categories are recognised.
+        `cell(column, row)` returns the blocks of a cell or None, and is called only when something
+        comes near. `area` is the first column, the first row, and the number of columns and of
+        rows. `cell_size` and `origin` are in px. `overhang` is the farthest that any block reaches
+        out of its cell, in px. `blocks` lists those that the cells hold, so that misspelt zones and
+        categories can be recognised. A cell size that is not positive raises `GameError`.
         """
         (width, height), (x, y) = cell_size, origin
         if not (width > 0 and height > 0 and math.isfinite(width + height + x + y + overhang)):
@@ -128,20 +191,21 @@ class Space(Queries):
         size, corner = (float(width), float(height)), (float(x), float(y))
         column, row, columns, rows = map(int, area)
         self._vocabulary.add_blocks(blocks)
-        self.index.terrain.grids.append(
+        self._broadphase.terrain.grids.append(
             Grid(cell, (column, row, columns, rows), size, corner, float(overhang))
         )
         self.changed(-math.inf, -math.inf, math.inf, math.inf)
 
     def add_shape(self, block: Block) -> None:
-        """Add a piece of terrain whose polygons are in world px."""
+        """Add a block whose polygons are in world px. One with no polygons raises `GameError`."""
         if block.polygons is None:
             raise GameError("a block outside a grid has no cell to fill: give it polygons")
         self._vocabulary.add_blocks([block])
-        self._reshaped(self.index.terrain.add(block))
+        self._reshaped(self._broadphase.terrain.add(block))
 
     def remove_shape(self, block: Block) -> None:
-        self._reshaped(self.index.terrain.remove(block))
+        """Remove a block that `add_shape` added. Nothing happens if it is not there."""
+        self._reshaped(self._broadphase.terrain.remove(block))
 
     def _reshaped(self, shapes: list[Shape]) -> None:
         if shapes:
@@ -149,80 +213,127 @@ class Space(Queries):
             self.changed(min(lefts), min(tops), max(rights), max(bottoms))
 
     def changed(self, left: float, top: float, right: float, bottom: float) -> None:
-        """Say that the cells of a grid have changed within this rectangle, in px."""
-        rim = max((grid.overhang for grid in self.index.terrain.grids), default=0.0) + 1
-        left, top, right, bottom = clamped(left - rim, top - rim, right + rim, bottom + rim)
-        self.index.terrain.forget(cells_of(left, top, right, bottom, CELL))
-        self._zoneless.clear()
-        boxes = list(self.index.boxes_in(left, top, right, bottom))
+        """Tell the space that the cells of a grid have changed within this rectangle, in px."""
+        margin = max((grid.overhang for grid in self._broadphase.terrain.grids), default=0.0) + 1
+        left, top, right, bottom = clamped(
+            left - margin, top - margin, right + margin, bottom + margin
+        )
+        self._broadphase.terrain.forget(cells_of(left, top, right, bottom, CELL))
+        self._far_from_zones.clear()
+        boxes = list(self._broadphase.boxes_in(left, top, right, bottom))
         for box in boxes:
             box._near = None
         self._refresh(boxes)
 
+    # The world calls the methods from here to `_body_digest`.
+
+    def _add_body(self, body: Body, owner: object = None) -> None:
+        if body._space is not None:
+            raise MistakeError(f"{body} is in a world already: give each entity its own body")
+        self._vocabulary.owners.add(type(owner))
+        self._vocabulary.categories.add(body._category)
+        if body._ignores_line is not None:
+            for kind in body.ignores:
+                self._vocabulary.check_kind(kind, body._ignores_line)
+        for name in body._zones:
+            self._vocabulary.zones.ask(name)
+        body.owner, body._space, body._order = owner, self, self._added
+        body._previous_x, body._previous_y = body._x, body._y
+        body._shift_x = body._shift_y = 0.0
+        body._stale = body._moving = False
+        self._added += 1
+        self._bodies[body] = self._roles[body._role][body] = None
+        self._lists.pop(body._role, None)
+        lazy_states = body._ceiling, body._at_wall, body._standing, body._head_blocked
+        for state in (body._grounded, body._left_wall, body._right_wall, *lazy_states):
+            if state is not None:
+                state.clock = self._scheduler
+        self._body_changed(body)
+        for kind in body._touch_listeners:
+            self._listen(body, kind)
+        if body._zones:
+            self._watch_zones(body)
+
+    def _remove_body(self, body: Body) -> None:
+        """Take a body out, if it is here."""
+        if body._space is self:
+            body._space = body._dropped = body._carrier = None
+            body._zones_entered = ()
+            del self._bodies[body], self._roles[body._role][body]
+            self._lists.pop(body._role, None)
+            self._zone_watchers.pop(body, None)
+            self._far_from_zones.pop(body, None)
+            self._broadphase.remove(body)
+            for group in self._groups.values():
+                group.forget(body)
+            for listener in body._touch_listeners.values():
+                listener._against = ()
+                listener._state._set_silently(False)
+
     def _step(self, dt: float) -> None:
-        """Move platforms, then bodies and sensors; then publish contacts and touches."""
-        index, self._dt = self.index, dt
+        """Move platforms, bodies and sensors, and then detect and report contacts and touches."""
+        broadphase, self._dt = self._broadphase, dt
         changes: Changes = []
         crushed: list[Box] = []
         while self._report_touches():
             pass
-        index.begin_step()
+        broadphase.begin_step()
         try:
-            starts = move_platforms(index, self._list(PLATFORM), dt, crushed)
-            stepping.move_bodies(index, self._list(BODY), dt, starts, changes)
-            stepping.move_sensors(index, self._list(SENSOR), dt)
+            starts = move_platforms(broadphase, self._list(PLATFORM), dt, crushed)
+            stepping.move_bodies(broadphase, self._list(BODY), dt, starts, changes)
+            stepping.move_sensors(broadphase, self._list(SENSOR), dt)
         except TypeError:
             check_speeds(self._bodies)
             raise
         for box, start in starts.items():
             box._previous_x, box._previous_y = start
-        stepping.sense_stale(index, dt, changes)
+        stepping.update_stale_contacts(broadphase, dt, changes)
 
-        states = _put_contacts(changes)
-        news: list[Touch] = []
-        for body in self._zoned:
-            at = self._zoneless.get(body)
+        states = _update_contact_states(changes)
+        new_touches: list[Touch] = []
+        for body in self._zone_watchers:
+            at = self._far_from_zones.get(body)
             if at is None or abs(body._x - at[0]) + abs(body._y - at[1]) > _ZONE_MARGIN_PX:
                 has_moved = body._x != body._previous_x or body._y != body._previous_y
-                body._zones_entered = paths.zones_entered(index, body) if has_moved else ()
-                self._put_zones(body, states)
+                body._zones_entered = paths.zones_entered(broadphase, body) if has_moved else ()
+                self._update_zone_states(body, states)
         for group in self._groups.values():
             if group.listeners:
-                group.feel(index, states, news)
+                group.detect_touches(broadphase, states, new_touches)
         _notify(states)
         if self._triggers:
-            for fence in crossed(index, self._triggers):
-                notify(fence.watchers)
-        if news:
-            self._touches.extend(in_rounds(index, news))
+            for trigger in crossed(broadphase, self._triggers):
+                notify(trigger.watchers)
+        if new_touches:
+            self._touches.extend(in_rounds(broadphase, new_touches))
             self._report_touches()
-        for body in cast("list[Body]", index.bumped):
+        for body in cast("list[Body]", broadphase.bumped):
             if body._bumped is not None:
                 body._bumped.emit()
         for box in crushed:
             cast(Body, box).crushed.emit()
 
     def _report_touches(self) -> bool:
-        """Publish the next round of the last step's touches. False if none was left.
+        """Report the next round of the last step's touches, and return False if none was left.
 
-        `step` publishes the first round. Run the behaviours that it wakes before each other one.
+        `_step` reports the first round. The world runs the woken behaviours between two rounds.
         """
         if not self._touches:
             return False
-        for _, other, feeler in self._touches.popleft():
-            feeler.signal.emit(other)
+        for _, other, listener in self._touches.popleft():
+            listener._signal.emit(other)
         return True
 
     def _digest(self) -> bytes:
-        """The position, velocity and contacts of every body, as bytes to hash."""
+        """Return the position, velocity and contacts of every body, as bytes to hash."""
         return self._gather(digests.motions)
 
     def _settings_digest(self) -> bytes:
-        """What `digest` leaves out: every body's size, its settings and what it rides."""
+        """Return the size, settings and carrier of every body, as bytes to hash."""
         return self._gather(digests.settings)
 
     def _body_digest(self, body: Body) -> bytes:
-        """One body's part of `digest` and of `settings_digest`."""
+        """Return one body's part of `_digest` and of `_settings_digest`."""
         return digests.motions([body]) + digests.settings([body])
 
     def _gather(self, pack: Callable[[list[Box]], bytes]) -> bytes:
@@ -237,26 +348,33 @@ class Space(Queries):
             self._lists[role] = list(self._roles[role])
         return self._lists[role]
 
-    # The rest is called by bodies.
+    # Bodies call the methods from here to `_watch_zones`.
 
-    def _body_moved(self, body: Body, dx: float, dy: float, jump: bool) -> None:
+    def _group(self, kind: Kind) -> KindGroup:
+        """Return the bodies of a kind. Raise `MistakeError` if the kind is probably a mistake."""
+        if not isinstance(kind, type | str) or kind not in self._groups:
+            self._vocabulary.check_kind(kind)
+            self._groups[kind] = KindGroup(kind, self._bodies)
+        return self._groups[kind]
+
+    def _body_moved(self, body: Body, dx: float, dy: float, is_teleport: bool) -> None:
         """A script has moved `body` by (dx, dy)."""
         if body._stops != OPEN:
-            self.index.disturb_around(body)
-        self.index.follow(body)
-        self.index.placed[body] = None
+            self._broadphase.mark_neighbours_stale(body)
+        self._broadphase.track(body)
+        self._broadphase.repositioned[body] = None
         body._zones_entered = ()
         if body._role == SENSOR:
             body._moving = True
-        elif body._role == PLATFORM and not jump:
+        elif body._role == PLATFORM and not is_teleport:
             body._shift_x += dx
             body._shift_y += dy
-        self._refresh(self._with_neighbours(body) if jump else [body])
+        self._refresh(self._with_neighbours(body) if is_teleport else [body])
 
     def _body_changed(self, body: Body) -> None:
         """The size of `body`, or what it collides with, has changed."""
         self._vocabulary.categories.add(body._category)
-        self.index.insert(body)
+        self._broadphase.insert(body)
         for kind, group in self._groups.items():
             if is_kind(body, kind):
                 group.members[body] = None
@@ -266,22 +384,23 @@ class Space(Queries):
 
     def _gravity_flipped(self, body: Body) -> None:
         """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
-        body._dropped = body._ride = None
+        body._dropped = body._carrier = None
         body._contacts &= ~(HANGING | BLOCKED)
         if body._role != SENSOR:
             if body._down < 0 and body._contacts & CEILING and body.vy <= 0:
                 body._contacts |= HANGING
             if body._down < 0 and body._contacts & FLOOR:
                 body._contacts |= BLOCKED
-            self.index.disturb(body)
-        _notify(_put_contacts([(body, HANGING)]))
+            self._broadphase.mark_stale(body)
+        _notify(_update_contact_states([(body, HANGING)]))
 
     def _listen(self, body: Body, kind: Kind) -> None:
-        body._touch_listeners[kind].state.clock = self._scheduler
-        self._group(kind).listen(self.index, body)
+        listener = body._touch_listeners[kind]
+        listener._state.clock = self._scheduler
+        self._group(kind).listen(self._broadphase, body, listener)
 
     def _watch_zones(self, body: Body) -> None:
-        self._zoned[body] = None
+        self._zone_watchers[body] = None
         body._traced = True
         for state in body._zones.values():
             state.clock = self._scheduler
@@ -290,62 +409,86 @@ class Space(Queries):
     def _with_neighbours(self, body: Body) -> list[Box]:
         if body._stops == OPEN:
             return [body]
-        x, y, wide, high = body._x, body._y, body._half_width + 1, body._half_height + 1
-        return [box for box in self.index.along(body) if overlap(box, x, y, wide, high)]
+        x, y, extent_x, extent_y = body._x, body._y, body._half_width + 1, body._half_height + 1
+        return [
+            box for box in self._broadphase.along(body) if overlap(box, x, y, extent_x, extent_y)
+        ]
 
     def _refresh(self, boxes: list[Box]) -> None:
         """Bring contacts and zones up to date between two steps."""
         changes: Changes = []
         for box in boxes:
             if box._role != SENSOR:
-                stepping.update(self.index, box, self._dt, changes)
-        states = _put_contacts(changes)
+                stepping.update_contacts(self._broadphase, box, self._dt, changes)
+        states = _update_contact_states(changes)
         for box in boxes:
-            if box in self._zoned:
-                self._put_zones(box, states)
+            if box in self._zone_watchers:
+                self._update_zone_states(box, states)
         _notify(states)
 
-    def _put_zones(self, body: Body, states: list[State]) -> None:
-        x, y, wide, high = (
-            body._x,
-            body._y,
-            body._half_width + _ZONE_MARGIN_PX,
-            body._half_height + _ZONE_MARGIN_PX,
-        )
+    def _update_zone_states(self, body: Body, states: list[State]) -> None:
+        x, y = body._x, body._y
+        extent_x, extent_y = body._half_width + _ZONE_MARGIN_PX, body._half_height + _ZONE_MARGIN_PX
         entered = body._zones_entered
-        if entered or self.index.terrain.within(x - wide, y - high, x + wide, y + high).zones:
-            inside = [shape._zone for shape in (*probes.zones(self.index, body), *entered)]
-            self._zoneless.pop(body, None)
+        if (
+            entered
+            or self._broadphase.terrain.within(
+                x - extent_x, y - extent_y, x + extent_x, y + extent_y
+            ).zones
+        ):
+            inside = [shape._zone for shape in (*probes.zones(self._broadphase, body), *entered)]
+            self._far_from_zones.pop(body, None)
         else:
-            inside, self._zoneless[body] = [], (x, y)
+            inside, self._far_from_zones[body] = [], (x, y)
         for name, state in body._zones.items():
             if state.value != (name in inside):
                 state._set_silently(not state.value)
                 states.append(state)
 
 
-def _put_contacts(changes: Changes) -> list[State]:
-    """Set the states of these bodies, and list those that someone watches."""
+def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, float]:
+    best, least = None, math.inf
+    for box in boxes:
+        dx, dy = abs(box._x - x) - box._half_width, abs(box._y - y) - box._half_height
+        if dx <= least and dy <= least:
+            distance = math.sqrt((dx * dx if dx > 0 else 0.0) + (dy * dy if dy > 0 else 0.0))
+            if best is None or (distance, box._order) < (least, best._order):
+                best, least = box, distance
+    return best, least
+
+
+def _outline(shape: Shape) -> Polygon:
+    left, top, right, bottom = bounds(shape)
+    if (slope := shape._slope) is None:
+        return (left, top), (right, top), (right, bottom), (left, bottom)
+    tops = (left, slope.top_at(left)), (right, slope.top_at(right))
+    return *tops, (right, slope.bottom_at(right)), (left, slope.bottom_at(left))
+
+
+def _update_contact_states(changes: Changes) -> list[State]:
+    """Update the contact states of these bodies, and return the changed ones that are waited for."""
     states: list[State] = []
     for body, bits in cast("list[tuple[Body, int]]", changes):
         contacts = body._contacts
         if bits & FLOOR:
-            _put(body._grounded, contacts & FLOOR, states)
+            _update_state(body._grounded, contacts & FLOOR, states)
         if bits & CEILING:
-            _put(body.ceiling, contacts & CEILING, states)
+            _update_state(body.ceiling, contacts & CEILING, states)
         if body._standing is not None:
-            _put(body._standing, contacts & body._footing, states)
+            _update_state(body._standing, contacts & body._footing, states)
         if body._head_blocked is not None:
-            _put(body._head_blocked, contacts & (CEILING if body._down > 0 else BLOCKED), states)
+            _update_state(
+                body._head_blocked, contacts & (CEILING if body._down > 0 else BLOCKED), states
+            )
         if bits & WALLS:
-            _put(body._left_wall, contacts & LEFT, states)
-            _put(body._right_wall, contacts & RIGHT, states)
+            _update_state(body._left_wall, contacts & LEFT, states)
+            _update_state(body._right_wall, contacts & RIGHT, states)
             if body._at_wall is not None:
-                _put(body._at_wall, contacts & WALLS, states)
+                _update_state(body._at_wall, contacts & WALLS, states)
     return states
 
 
-def _put(state: State, bits: int, states: list[State]) -> None:
+def _update_state(state: State, bits: int, states: list[State]) -> None:
     if state.value != (bits != 0):
         state._set_silently(bits != 0)
         if state._watchers:

@@ -1,4 +1,4 @@
-"""The data that a step works on."""
+"""The kernel's data: terrain shapes, moving boxes and the cells of the broadphase."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, Final
 from mypy_extensions import mypyc_attr
 
 EPS: Final = 1e-6
-"""Things this close touch, in px."""
+"""Two things that are within this many px of each other are in contact."""
 INF: Final = math.inf
 STEEPEST: Final = 1.7321
 """The rise per px of the steepest slope that can be walked: 60 degrees."""
@@ -18,7 +18,7 @@ OPEN: Final = 0
 SOLID: Final = 1
 ONE_WAY: Final = 2
 
-# How a shape moves.
+# A shape's role, which decides how it moves.
 TERRAIN: Final = 0
 BODY: Final = 1
 SENSOR: Final = 2
@@ -88,11 +88,11 @@ class Slope:
         return self.left + max(0.0, max(low, start)), min(self.right, self.left + min(high, end))
 
 
-def below_zero(value: float, slope: float) -> tuple[float, float]:
-    """The range of t in which `value + slope * t` is negative."""
-    if slope == 0.0:
+def below_zero(value: float, gradient: float) -> tuple[float, float]:
+    """The range of t in which `value + gradient * t` is negative."""
+    if gradient == 0.0:
         return (-INF, INF) if value < 0.0 else (INF, -INF)
-    return (-INF, -value / slope) if slope > 0.0 else (-value / slope, INF)
+    return (-INF, -value / gradient) if gradient > 0.0 else (-value / gradient, INF)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -139,7 +139,7 @@ _NO_SOLIDS: Final[dict[Box, None]] = {}  # shared by the many cells that never h
 
 
 class Cell:
-    """The bodies that have claimed one square of the index."""
+    """The boxes that are in or near one square of the broadphase."""
 
     __slots__ = ("boxes", "key", "solids")
 
@@ -151,15 +151,18 @@ class Cell:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Box(Shape):
-    """A shape that moves.
+    """A shape that moves. `Body` derives from it, and documents the public fields.
 
-    `claim_*` bounds where its centre may go before it must claim other cells. `room_*` bounds
-    where its centre may go and touch nothing, except a flat floor when it is at `room_floor`.
+    The `_indexed_*` fields bound where its centre may go before the broadphase must put it in other
+    cells. The `_free_*` fields bound its free area: where its centre may go and touch nothing,
+    except a flat floor when its y is `_free_floor`. Setting `_indexed_left` or `_free_left` to
+    infinity empties that area, so that it is worked out again.
     """
 
     __slots__ = (
         "_acceleration",
         "_buried",
+        "_carrier",
         "_cells",
         "_contacts",
         "_down",
@@ -174,13 +177,16 @@ class Box(Shape):
         "_free_left",
         "_free_right",
         "_free_top",
+        "_gravity",
+        "_gravity_factor",
+        "_gravity_scale",
         "_ignored_classes",
         "_ignores",
         "_indexed_bottom",
         "_indexed_left",
         "_indexed_right",
         "_indexed_top",
-        "_loaded",
+        "_may_have_riders",
         "_moving",
         "_near",
         "_order",
@@ -194,11 +200,7 @@ class Box(Shape):
         "_packed_y",
         "_previous_x",
         "_previous_y",
-        "_pull",
-        "_pull_factor",
-        "_pull_scale",
         "_pushed_out",
-        "_ride",
         "_settings_changed",
         "_shift_x",
         "_shift_y",
@@ -218,17 +220,16 @@ class Box(Shape):
         super().__init__(0.0, 0.0, 0.0, 0.0)
         self.vx = 0.0
         self.vy = 0.0
-        # A body's `gravity` and `gravity_scale`.
-        self._pull = 0.0
-        self._pull_scale = 1.0
+        self._gravity = 0.0
+        self._gravity_scale = 1.0
         # The direction of its gravity (1 or -1), and the contact that means it is standing.
         self._down = 1.0
         self._footing: int = FLOOR
         # The stock moves change these two, so that they leave the game's own settings alone.
         # The first multiplies gravity. The second replaces `max_fall` unless it is negative.
-        self._pull_factor = 1.0
+        self._gravity_factor = 1.0
         self._fall_limit = -1.0
-        # The product of the pull, its scale and its factor.
+        # The product of gravity, its scale and its factor, in px per second squared.
         self._acceleration = 0.0
         self.max_fall = INF
         self.step = 0.0
@@ -238,6 +239,7 @@ class Box(Shape):
         # The categories, and the classes of owner, that it ignores.
         self._ignores: tuple[str, ...] = ()
         self._ignored_classes: tuple[type, ...] = ()
+        # Bodies are numbered in the order that they were added, which settles every tie.
         self._order = 0
         # Where it was before the last step.
         self._previous_x = 0.0
@@ -247,22 +249,24 @@ class Box(Shape):
         self._shift_y = 0.0
         self._moving = False
         self._contacts = 0
+        # Whether its contacts must be found again, and whether it is inside solid terrain.
         self._stale = False
         self._buried = False
         self._floor_slope = 0.0
         self._floor_vx = 0.0
         self._floor_vy = 0.0
         self.impact_vy = 0.0
-        """The vy of its last step, even if a floor or a ceiling then stopped it."""
         # The platform or body that it stands on, or stood on before it left the ground.
-        self._ride: Box | None = None
+        self._carrier: Box | None = None
         # Whether a carrier has slid under it while it stood on something else.
         self._stays = False
         # Whether a body may be standing on this one.
-        self._loaded = False
+        self._may_have_riders = False
         # Whether anyone needs to know the turns in its path.
         self._traced = False
+        # The bodies that it passes through for now, such as a platform that it has dropped from.
         self._dropped: list[Box] | None = None
+        # Its cells in the broadphase, and a cache of the terrain in them.
         self._cells: list[Cell] = []
         self._near: list[Shape] | None = None
         self._indexed_left = INF
@@ -283,6 +287,13 @@ class Box(Shape):
         self._settings_changed = True
 
 
+def blocking(solid: bool, one_way: bool) -> int:
+    """Return how a shape with these settings stops others: `OPEN`, `SOLID` or `ONE_WAY`."""
+    if one_way:
+        return ONE_WAY
+    return SOLID if solid else OPEN
+
+
 def by_order(box: Box) -> int:
     return box._order
 
@@ -296,27 +307,28 @@ def is_moving(shape: Shape) -> bool:
     return shape._moving
 
 
-def set_ride(box: Box, ride: Box | None, stays: bool) -> None:
-    if ride is not box._ride or stays != box._stays:
-        box._ride, box._stays, box._settings_changed = ride, stays, True
+def set_carrier(box: Box, current: Box | None, stays: bool) -> None:
+    if current is not box._carrier or stays != box._stays:
+        box._carrier, box._stays, box._settings_changed = current, stays, True
 
 
-def load(box: Box) -> None:
+def mark_ridden(box: Box) -> None:
     """Note that something stands on `box`. If it is a body, its next move looks for riders."""
     if box._role == BODY:
-        box._loaded, box._free_left = True, INF
+        box._may_have_riders, box._free_left = True, INF
 
 
-def overlap(shape: Shape, x: float, y: float, hw: float, hh: float) -> bool:
+def overlap(shape: Shape, x: float, y: float, half_width: float, half_height: float) -> bool:
     """Whether a box with that centre and those half sizes is in `shape`, not just against it."""
     if (
-        abs(shape._x - x) >= shape._half_width + hw - EPS
-        or abs(shape._y - y) >= shape._half_height + hh - EPS
+        abs(shape._x - x) >= shape._half_width + half_width - EPS
+        or abs(shape._y - y) >= shape._half_height + half_height - EPS
     ):
         return False
-    slant = shape._slope
-    return slant is None or (
-        slant.highest(x, hw - EPS) < y + hh - EPS and slant.lowest(x, hw - EPS) > y - hh + EPS
+    slope = shape._slope
+    return slope is None or (
+        slope.highest(x, half_width - EPS) < y + half_height - EPS
+        and slope.lowest(x, half_width - EPS) > y - half_height + EPS
     )
 
 

@@ -1,6 +1,7 @@
-"""Who is near whom.
+"""The broadphase: a spatial hash that finds the boxes and terrain near a place.
 
-Each box claims the cells around it, with a margin, and claims anew only when it leaves them.
+Each box is listed in the cells around it, with a margin, and is listed again only when it leaves
+them. A search may return more than was asked for, but never less.
 """
 
 from __future__ import annotations
@@ -19,22 +20,24 @@ from hoptick.physics.kernel.boxes import (
     Shape,
     collides,
 )
-from hoptick.physics.kernel.terrain import CELL, Terrain, cells_of, count, keys, meet
+from hoptick.physics.kernel.terrain import CELL, Terrain, cells_of, cells_overlap, count, keys
 
-FARTHEST: Final = 1e9
+MAX_COORDINATE: Final = 1e9
 """Beyond this many px from the origin, a float is too coarse to tell contact from overlap."""
 _MARGIN: Final = 48.0
 _SKIN: Final = 2.0
 
 
 class Broadphase:
+    """The terrain and boxes of a space by cell, and a record of what happened in this step."""
+
     def __init__(self) -> None:
         self.terrain = Terrain()
         self.cells: dict[tuple[int, int], Cell] = {}
-        # Boxes whose contacts must be found anew.
+        # Boxes whose contacts must be found again.
         self.stale: list[Box] = []
-        # Boxes that have come from outside their present cells in this step.
-        self.leapers: dict[Box, None] = {}
+        # Boxes that began this step outside the cells that they are in now.
+        self.fast_movers: dict[Box, None] = {}
         # Bodies whose sideways speed a wall has taken in this step.
         self.bumped: list[Box] = []
         # For each box, those that stopped or pushed it or that it stopped in this step, and when.
@@ -42,16 +45,16 @@ class Broadphase:
         # The turns in the paths of the traced boxes in this step.
         self.trails: dict[Box, list[tuple[float, float]]] = {}
         # Boxes that a script has moved since the last step. Their path no longer counts.
-        self.placed: dict[Box, None] = {}
+        self.repositioned: dict[Box, None] = {}
         # While riders are carried, the platforms that move are not in their way.
         self.carrying = False
 
     def begin_step(self) -> None:
-        self.leapers.clear()
+        self.fast_movers.clear()
         self.bumped.clear()
         self.collisions.clear()
         self.trails.clear()
-        self.placed.clear()
+        self.repositioned.clear()
 
     def trace(self, box: Box) -> None:
         """Note that the path of `box` may turn where it is now."""
@@ -62,32 +65,35 @@ class Broadphase:
         self.collisions.setdefault(box, {}).setdefault(other, time)
         self.collisions.setdefault(other, {}).setdefault(box, time)
 
-    def disturb(self, box: Box) -> None:
+    def mark_stale(self, box: Box) -> None:
+        """Have the contacts and the free area of `box` worked out again at the end of the step."""
         box._free_left = INF
         if not box._stale:
             box._stale = True
             self.stale.append(box)
 
-    def disturb_around(self, box: Box) -> None:
+    def mark_neighbours_stale(self, box: Box) -> None:
         for cell in box._cells:
-            self._disturb_cell(cell)
+            self._mark_cell_stale(cell)
 
-    def _disturb_cell(self, cell: Cell) -> None:
+    def _mark_cell_stale(self, cell: Cell) -> None:
         for other in cell.boxes:
             if other._role == BODY and not other._stale:
-                self.disturb(other)
+                self.mark_stale(other)
 
-    def follow(self, box: Box) -> None:
-        """Keep the index true after `box` has moved."""
-        if not claims(box, box._x, box._y):
+    def track(self, box: Box) -> None:
+        """Move `box` to other cells if it has left its own. Call this after every move."""
+        if not cells_cover(box, box._x, box._y):
             self.insert(box)
-            if not claims(box, box._previous_x, box._previous_y):
-                self.leapers[box] = None
+            if not cells_cover(box, box._previous_x, box._previous_y):
+                self.fast_movers[box] = None
 
     def insert(self, box: Box) -> None:
-        check(box, box._x, box._y)
-        wide, high = box._half_width + _MARGIN, box._half_height + _MARGIN
-        span = cells_of(box._x - wide, box._y - high, box._x + wide, box._y + high, CELL)
+        check_position(box, box._x, box._y)
+        extent_x, extent_y = box._half_width + _MARGIN, box._half_height + _MARGIN
+        span = cells_of(
+            box._x - extent_x, box._y - extent_y, box._x + extent_x, box._y + extent_y, CELL
+        )
         self.remove(box)
         for key in keys(span):
             cell = self.cells.get(key)
@@ -96,7 +102,7 @@ class Broadphase:
             if box._stops != OPEN:
                 cell.solids = cell.solids or {}
                 cell.solids[box] = None
-                self._disturb_cell(cell)
+                self._mark_cell_stale(cell)
             cell.boxes[box] = None
             box._cells.append(cell)
         box._indexed_left = span[0] * CELL + box._half_width + _SKIN
@@ -111,7 +117,7 @@ class Broadphase:
                 del self.cells[cell.key]
             elif box in cell.solids:
                 del cell.solids[box]
-                self._disturb_cell(cell)
+                self._mark_cell_stale(cell)
         box._cells = []
         box._near = None
         box._indexed_left = box._free_left = INF
@@ -119,41 +125,43 @@ class Broadphase:
     def cells_in(self, left: float, top: float, right: float, bottom: float) -> list[Cell]:
         span = cells_of(left, top, right, bottom, CELL)
         if count(span) > len(self.cells):
-            return [cell for (x, y), cell in self.cells.items() if meet((x, y, x, y), span)]
+            return [
+                cell for (x, y), cell in self.cells.items() if cells_overlap((x, y, x, y), span)
+            ]
         return [self.cells[key] for key in keys(span) if key in self.cells]
 
     def boxes_in(self, left: float, top: float, right: float, bottom: float) -> dict[Box, None]:
-        """At least the boxes that reach into a rectangle."""
+        """Return the boxes that may reach into a rectangle."""
         found: dict[Box, None] = {}
         for cell in self.cells_in(left, top, right, bottom):
             found.update(cell.boxes)
         return found
 
     def along(self, box: Box) -> dict[Box, None]:
-        """At least the boxes that are now where `box` has passed in this step."""
-        wide, high = box._half_width + 1.0, box._half_height + 1.0
+        """Return the boxes that may now be where `box` has passed in this step."""
+        extent_x, extent_y = box._half_width + 1.0, box._half_height + 1.0
         return self.boxes_in(
-            min(box._previous_x, box._x) - wide,
-            min(box._previous_y, box._y) - high,
-            max(box._previous_x, box._x) + wide,
-            max(box._previous_y, box._y) + high,
+            min(box._previous_x, box._x) - extent_x,
+            min(box._previous_y, box._y) - extent_y,
+            max(box._previous_x, box._x) + extent_x,
+            max(box._previous_y, box._y) + extent_y,
         )
 
     def obstacles(self, box: Box, x: float, y: float) -> list[Shape]:
-        """At least what could stop `box` on its way to (x, y). The list is not to be changed."""
-        if claims(box, x, y) and claims(box, box._x, box._y):
+        """Return what might stop `box` on its way to (x, y). The caller must not change the list."""
+        if cells_cover(box, x, y) and cells_cover(box, box._x, box._y):
             cells, near = box._cells, box._near
             if near is None:
-                wide, high = box._half_width, box._half_height
+                extent_x, extent_y = box._half_width, box._half_height
                 near = box._near = self._terrain(
                     box,
-                    box._indexed_left - wide,
-                    box._indexed_top - high,
-                    box._indexed_right + wide,
-                    box._indexed_bottom + high,
+                    box._indexed_left - extent_x,
+                    box._indexed_top - extent_y,
+                    box._indexed_right + extent_x,
+                    box._indexed_bottom + extent_y,
                 )
         else:
-            check(box, x, y)
+            check_position(box, x, y)
             left, right = (
                 min(x, box._x) - box._half_width - 1.0,
                 max(x, box._x) + box._half_width + 1.0,
@@ -188,13 +196,14 @@ class Broadphase:
         ]
 
 
-def claims(box: Box, x: float, y: float) -> bool:
+def cells_cover(box: Box, x: float, y: float) -> bool:
+    """Return whether the present cells of `box` would still hold it with its centre at (x, y)."""
     return box._indexed_left < x < box._indexed_right and box._indexed_top < y < box._indexed_bottom
 
 
-def check(box: Box, x: float, y: float) -> None:
-    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
+def check_position(box: Box, x: float, y: float) -> None:
+    if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):
         raise GameError(
             f"{box} cannot go to ({x:g}, {y:g}) at speed ({box.vx:g}, {box.vy:g}): positions and "
-            f"speeds must be finite, and stay within {FARTHEST:g} px of the origin"
+            f"speeds must be finite, and stay within {MAX_COORDINATE:g} px of the origin"
         )

@@ -1,4 +1,4 @@
-"""What a box touches, and how far it may go before that has to be asked again."""
+"""Contacts with floors, ceilings and walls, and the free area in which a box can meet nothing."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from hoptick.physics.kernel.boxes import (
     Box,
     Shape,
     is_moving,
-    load,
-    set_ride,
+    mark_ridden,
+    set_carrier,
 )
 from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.sweeps import buries, feet_depth, incline, stop_x, stop_y
 
-_CLEAR: Final = 3e-6
-"""The room ends this far short of anything, where no rounding can make a contact."""
+_CLEARANCE: Final = 3e-6
+"""The free area ends this many px short of anything, so that rounding cannot make a contact."""
 
 
 def rests_on(box: Box, shape: Shape) -> bool:
@@ -35,47 +35,54 @@ def rests_on(box: Box, shape: Shape) -> bool:
 
 
 def wall_gap(box: Box, shape: Shape, side: float) -> float:
-    """How far to `side` the shape is a wall. A slope that can be walked is none."""
+    """Return the distance to `shape` on that side, or infinity if it is no wall there.
+
+    A slope that can be walked is not a wall.
+    """
     stop = stop_x(box, shape, side)
-    slant, down = shape._slope, box._down
-    if slant is not None and abs(stop) < INF and -STEEPEST <= slant.ground_slope(down) * side < 0.0:
-        ground = slant.ground_at(stop + side * box._half_width, down)
+    slope, down = shape._slope, box._down
+    if slope is not None and abs(stop) < INF and -STEEPEST <= slope.ground_slope(down) * side < 0.0:
+        ground = slope.ground_at(stop + side * box._half_width, down)
         if ground * down >= feet_depth(box) - EPS - EPS * STEEPEST:
             return INF
     return (stop - box._x) * side
 
 
-def sense(index: Broadphase, box: Box, dt: float) -> int:
-    """Find the contacts of `box`, and its room."""
+def find_contacts(broadphase: Broadphase, box: Box, dt: float) -> int:
+    """Return the contact bits of `box`, and update its carrier and its free area."""
     x, y, down = box._x, box._y, box._down
-    shapes = index.obstacles(box, x, y)
-    wide, high = box._half_width + _CLEAR, box._half_height + _CLEAR
+    shapes = broadphase.obstacles(box, x, y)
+    extent_x, extent_y = box._half_width + _CLEARANCE, box._half_height + _CLEARANCE
     contacts = 0
     floor: Shape | None = None
     floors = 0
-    steep = keeps_ride = has_passer = False
+    steep = keeps_carrier = has_passer = False
     box._buried, box._floor_slope = False, 0.0
     for shape in shapes:
         if (
-            abs(shape._x - x) > shape._half_width + wide
-            or abs(shape._y - y) > shape._half_height + high
+            abs(shape._x - x) > shape._half_width + extent_x
+            or abs(shape._y - y) > shape._half_height + extent_y
         ):
             continue
         if rests_on(box, shape):
             if down < 0.0:
                 contacts |= CEILING
-            slope = abs(incline(box, shape, down))
-            if slope <= STEEPEST:
-                box._floor_slope = max(box._floor_slope, slope)
+            gradient = abs(incline(box, shape, down))
+            if gradient <= STEEPEST:
+                box._floor_slope = max(box._floor_slope, gradient)
                 floors += 1
                 if floor is None:
                     floor = shape
                 if isinstance(shape, Box):
-                    load(shape)
-                    if shape is box._ride:
-                        keeps_ride = True
+                    mark_ridden(shape)
+                    if shape is box._carrier:
+                        keeps_carrier = True
                     if is_moving(shape):
-                        if box._ride is None or floor is not box._ride or not is_moving(box._ride):
+                        if (
+                            box._carrier is None
+                            or floor is not box._carrier
+                            or not is_moving(box._carrier)
+                        ):
                             floor = shape
                         if abs(shape._previous_x - x) >= shape._half_width + box._half_width - EPS:
                             has_passer = True
@@ -92,19 +99,23 @@ def sense(index: Broadphase, box: Box, dt: float) -> int:
         if wall_gap(box, shape, 1.0) <= EPS:
             contacts |= RIGHT
     if floors == 1:
-        set_ride(box, floor if isinstance(floor, Box) else None, False)
+        set_carrier(box, floor if isinstance(floor, Box) else None, False)
     elif floors > 1:
         stays = box._stays or (has_passer and box._contacts & box._footing != 0)
-        set_ride(box, box._ride if keeps_ride else None, stays)
+        set_carrier(box, box._carrier if keeps_carrier else None, stays)
     elif box._stays:
-        set_ride(box, box._ride, False)
+        set_carrier(box, box._carrier, False)
     if box._buried:
         contacts = FLOOR if box.vy >= 0.0 else 0
     wedged = steep and contacts & WALLS == WALLS
     if (floor is not None or wedged or box._buried) and box.vy * down >= 0.0:
         contacts |= box._footing
         box._floor_vx = box._floor_vy = 0.0
-        if isinstance(floor, Box) and is_moving(floor) and (floor is box._ride or not box._stays):
+        if (
+            isinstance(floor, Box)
+            and is_moving(floor)
+            and (floor is box._carrier or not box._stays)
+        ):
             box._floor_vx, box._floor_vy = (
                 (floor._x - floor._previous_x) / dt,
                 (floor._y - floor._previous_y) / dt,
@@ -112,8 +123,8 @@ def sense(index: Broadphase, box: Box, dt: float) -> int:
     box._free_left = INF
     if box._dropped is not None:
         _forget_drop(box, box._dropped, contacts)
-    elif box._role == BODY and not box._buried and not box._stale and not box._loaded:
-        _measure_room(box, shapes)
+    elif box._role == BODY and not box._buried and not box._stale and not box._may_have_riders:
+        _measure_free_area(box, shapes)
     return contacts
 
 
@@ -136,9 +147,9 @@ def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
         ] or None
 
 
-def _measure_room(box: Box, shapes: list[Shape]) -> None:
-    """Find a rectangle with nothing in it: as tall as can be, then as wide."""
-    x, y, hw, hh = box._x, box._y, box._half_width, box._half_height
+def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
+    """Find an empty rectangle around `box`: first as tall as possible, and then as wide."""
+    x, y, half_width, half_height = box._x, box._y, box._half_width, box._half_height
     left, top, right, bottom = (
         box._indexed_left,
         box._indexed_top,
@@ -150,10 +161,10 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
     for shape in shapes:
         if shape._role != TERRAIN and (shape._role == BODY or is_moving(shape)):
             return
-        if abs(shape._x - x) >= shape._half_width + hw - EPS:
+        if abs(shape._x - x) >= shape._half_width + half_width - EPS:
             beside.append(shape)
             continue
-        above = shape._y - shape._half_height - hh
+        above = shape._y - shape._half_height - half_height
         if above - y >= -EPS:
             if above <= bottom:
                 bottom, floor = above, shape
@@ -164,28 +175,28 @@ def _measure_room(box: Box, shapes: list[Shape]) -> None:
             if under > top:
                 top = under
     for shape in beside:
-        if shape._y - shape._half_height - hh < bottom and _under(shape, box) > top:
+        if shape._y - shape._half_height - half_height < bottom and _under(shape, box) > top:
             if shape._x > x:
-                right = min(right, shape._x - shape._half_width - hw)
+                right = min(right, shape._x - shape._half_width - half_width)
             else:
-                left = max(left, shape._x + shape._half_width + hw)
-    if top + _CLEAR >= bottom:  # its head touches the ceiling even on the floor
+                left = max(left, shape._x + shape._half_width + half_width)
+    if top + _CLEARANCE >= bottom:  # its head touches the ceiling even on the floor
         return
     box._free_floor = INF
     if floor is not None and floor._slope is None and box._down > 0.0:
         box._free_floor = bottom
         left, right = (
-            max(left, floor._x - floor._half_width - hw),
-            min(right, floor._x + floor._half_width + hw),
+            max(left, floor._x - floor._half_width - half_width),
+            min(right, floor._x + floor._half_width + half_width),
         )
-    elif bottom <= y + _CLEAR:
+    elif bottom <= y + _CLEARANCE:
         return
-    box._free_left, box._free_right = left + _CLEAR, right - _CLEAR
-    box._free_top, box._free_bottom = top + _CLEAR, bottom - _CLEAR
+    box._free_left, box._free_right = left + _CLEARANCE, right - _CLEARANCE
+    box._free_top, box._free_bottom = top + _CLEARANCE, bottom - _CLEARANCE
 
 
 def _under(shape: Shape, box: Box) -> float:
-    """The y below which `box` has nothing to do with `shape`."""
+    """Return the y below which the centre of `box` is clear of `shape`."""
     if shape._stops == SOLID or shape._slope is not None or box._down < 0.0:
         return shape._y + shape._half_height + box._half_height
     return shape._y - shape._half_height - box._half_height

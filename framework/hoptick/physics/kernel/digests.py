@@ -53,12 +53,12 @@ def _pack_settings(box: Box) -> bytes:
     numbers: list[float] = [
         box._half_width,
         box._half_height,
-        box._pull,
-        box._pull_scale,
-        box._pull_factor,
+        box._gravity,
+        box._gravity_scale,
+        box._gravity_factor,
     ]
     numbers += [box._down, float(surface.jump), float(surface.bounce), *box._packed_from]
-    ride = -1 if box._ride is None else box._ride._order
+    current = -1 if box._carrier is None else box._carrier._order
     ignored = sorted(box._ignores), sorted([each.__name__ for each in box._ignored_classes])
-    rest = box._stops, box._pushed_out, ride, box._stays, box._category, surface.name, ignored
+    rest = box._stops, box._pushed_out, current, box._stays, box._category, surface.name, ignored
     return _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()

@@ -1,6 +1,8 @@
-"""Which boxes have met during a step."""
+"""The narrow phase of touch detection: which pairs of boxes have overlapped during a step."""
 
 from __future__ import annotations
+
+from typing import Any
 
 from hoptick.physics.kernel.boxes import (
     BODY,
@@ -13,7 +15,7 @@ from hoptick.physics.kernel.boxes import (
     Box,
     collides,
 )
-from hoptick.physics.kernel.broadphase import Broadphase, claims
+from hoptick.physics.kernel.broadphase import Broadphase, cells_cover
 from hoptick.physics.kernel.paths import Leg, span_within
 
 
@@ -29,8 +31,8 @@ def touching(a: Box, b: Box) -> bool:
 
 def _overlap_time(a: Box, b: Box, leg: Leg) -> float:
     """When they first overlap as the offset of `a` from `b` goes along a leg, or `INF`."""
-    wide, high = a._half_width + b._half_width - EPS, a._half_height + b._half_height - EPS
-    start, end = span_within(leg, -wide, -high, wide, high)
+    extent_x, extent_y = a._half_width + b._half_width - EPS, a._half_height + b._half_height - EPS
+    start, end = span_within(leg, -extent_x, -extent_y, extent_x, extent_y)
     return start if start < end else INF
 
 
@@ -59,45 +61,45 @@ def _went_round(box: Box, solid: Box) -> bool:
     return _overlap_time(box, solid, leg) == INF
 
 
-def meeting_time(index: Broadphase, a: Box, b: Box) -> float:
+def time_of_impact(broadphase: Broadphase, a: Box, b: Box) -> float:
     """When two boxes that have met in this step did so. It only serves to put touches in order."""
     time = _crossing_time(a, b)
-    collisions = index.collisions.get(a)
+    collisions = broadphase.collisions.get(a)
     if collisions is not None and b in collisions:
         return min(time, collisions[b])
     return min(time, WALL_TIME)
 
 
-def in_contact(index: Broadphase, a: Box, b: Box) -> bool:
+def in_contact(broadphase: Broadphase, a: Box, b: Box) -> bool:
     """Whether they touch now, or one has stopped or pushed the other in this step."""
-    return touching(a, b) or (a in index.collisions and b in index.collisions[a])
+    return touching(a, b) or (a in broadphase.collisions and b in broadphase.collisions[a])
 
 
 def find_overlaps(
-    index: Broadphase, few: dict[Box, None], many: dict[Box, None]
+    broadphase: Broadphase, few: dict[Box, Any], many: dict[Box, Any]
 ) -> list[tuple[Box, Box]]:
-    """Each pair of one of `few` and one of `many` that has met.
+    """Return each pair of one of `few` and one of `many` that has touched in this step.
 
     The cost grows with `len(few)`, so pass the smaller set first.
     """
     pairs: list[tuple[Box, Box]] = []
-    leapers = {box: None for box in index.leapers if box in many}
+    fast_movers = {box: None for box in broadphase.fast_movers if box in many}
     for a in few:
-        if claims(a, a._previous_x, a._previous_y) and len(a._cells) <= 9:
+        if cells_cover(a, a._previous_x, a._previous_y) and len(a._cells) <= 9:
             near: dict[Box, None] = {}
             for cell in a._cells:
                 near.update(cell.boxes)
         else:
-            near = index.along(a)
-        near.update(leapers)
-        if a in index.collisions:
-            for b in index.collisions[a]:
+            near = broadphase.along(a)
+        near.update(fast_movers)
+        if a in broadphase.collisions:
+            for b in broadphase.collisions[a]:
                 near.pop(b, None)
                 if b in many:
                     pairs.append((a, b))
         for b in near:
             if b in many and b is not a:
-                # Most are far off, by more than the two have moved.
+                # Reject most pairs cheaply: they are farther apart than the two have moved.
                 reach = (
                     a._half_width
                     + b._half_width

@@ -1,4 +1,4 @@
-"""The way that a box went in the last step, and what lay on it."""
+"""The path that a box took in the last step, and the zones that lay on it."""
 
 from __future__ import annotations
 
@@ -15,15 +15,15 @@ _STRIDE: Final = 512.0
 _MAX_STRIDES: Final = 64
 
 
-def legs(index: Broadphase, box: Box) -> list[Leg]:
+def legs(broadphase: Broadphase, box: Box) -> list[Leg]:
     """The path of its centre.
 
     A step moves a body along x and then y, but that stands for a straight line wherever the line
     is free. Round a corner, over a hill or on a carrier, the path has each turn that it took.
     """
     straight = box._previous_x, box._previous_y, box._x, box._y
-    turns = index.trails.get(box)
-    if turns is None or (len(turns) == 1 and _is_free(index, box, straight)):
+    turns = broadphase.trails.get(box)
+    if turns is None or (len(turns) == 1 and _is_free(broadphase, box, straight)):
         return [straight]
     found: list[Leg] = []
     x, y = box._previous_x, box._previous_y
@@ -33,10 +33,10 @@ def legs(index: Broadphase, box: Box) -> list[Leg]:
     return found
 
 
-def _is_free(index: Broadphase, box: Box, leg: Leg) -> bool:
+def _is_free(broadphase: Broadphase, box: Box, leg: Leg) -> bool:
     if box._previous_x == box._x or box._previous_y == box._y:
         return True
-    for shape in index.obstacles(box, box._previous_x, box._previous_y):
+    for shape in broadphase.obstacles(box, box._previous_x, box._previous_y):
         if shape._stops == SOLID and crosses(shape, box, leg):
             return False
     return True
@@ -61,44 +61,47 @@ def span_within(
 
 def crosses(shape: Shape, box: Box, leg: Leg) -> bool:
     """Whether `box` overlaps `shape` anywhere along a leg."""
-    hw, hh = box._half_width - 2.0 * EPS, box._half_height - 2.0 * EPS
-    wide, high = shape._half_width + hw, shape._half_height + hh
+    half_width, half_height = box._half_width - 2.0 * EPS, box._half_height - 2.0 * EPS
+    extent_x, extent_y = shape._half_width + half_width, shape._half_height + half_height
     start, end = span_within(
-        leg, shape._x - wide, shape._y - high, shape._x + wide, shape._y + high
+        leg, shape._x - extent_x, shape._y - extent_y, shape._x + extent_x, shape._y + extent_y
     )
-    slant = shape._slope
-    if slant is not None and start < end:
-        x, y, dx, dy = leg[0] - slant.left, leg[1], leg[2] - leg[0], leg[3] - leg[1]
-        rise, fall = slant.top_slope, slant.bottom_slope
-        above = slant.top + rise * x - abs(rise) * hw - y - hh
-        below = y - hh - slant.bottom - fall * x - abs(fall) * hw
-        for low, high in (below_zero(above, rise * dx - dy), below_zero(below, dy - fall * dx)):
-            start, end = max(start, low), min(end, high)
+    slope = shape._slope
+    if slope is not None and start < end:
+        x, y, dx, dy = leg[0] - slope.left, leg[1], leg[2] - leg[0], leg[3] - leg[1]
+        rise, fall = slope.top_slope, slope.bottom_slope
+        above = slope.top + rise * x - abs(rise) * half_width - y - half_height
+        below = y - half_height - slope.bottom - fall * x - abs(fall) * half_width
+        for first, last in (below_zero(above, rise * dx - dy), below_zero(below, dy - fall * dx)):
+            start, end = max(start, first), min(end, last)
     return start < end
 
 
-def zones_entered(index: Broadphase, box: Box) -> list[Shape]:
-    """The pieces that it went into in the last step, of zones that it did not start in."""
+def zones_entered(broadphase: Broadphase, box: Box) -> list[Shape]:
+    """Return the zone pieces that `box` entered in the last step, except of zones it began in."""
     met: list[Shape] = []
-    for leg in legs(index, box):
-        for shape in _zones_near(index, box, leg):
+    for leg in legs(broadphase, box):
+        for shape in _zones_near(broadphase, box, leg):
             if crosses(shape, box, leg):
                 met.append(shape)
     if not met:
         return met
     x, y = box._previous_x, box._previous_y
-    near = _zones_near(index, box, (x, y, x, y))
+    near = _zones_near(broadphase, box, (x, y, x, y))
     before = [
         shape._zone for shape in near if overlap(shape, x, y, box._half_width, box._half_height)
     ]
     return [shape for shape in met if shape._zone not in before]
 
 
-def _zones_near(index: Broadphase, box: Box, leg: Leg) -> list[Shape]:
-    """A long slanted leg is searched in strides, so as not to read all the tiles around it."""
+def _zones_near(broadphase: Broadphase, box: Box, leg: Leg) -> list[Shape]:
+    """Return the zone pieces near a leg.
+
+    A long diagonal is searched in parts, so that the tiles far from it are not read.
+    """
     dx, dy = leg[2] - leg[0], leg[3] - leg[1]
     strides = min(math.floor(min(abs(dx), abs(dy)) / _STRIDE) + 1, _MAX_STRIDES)
-    wide, high = (
+    extent_x, extent_y = (
         abs(dx) / strides / 2.0 + box._half_width,
         abs(dy) / strides / 2.0 + box._half_height,
     )
@@ -106,5 +109,7 @@ def _zones_near(index: Broadphase, box: Box, leg: Leg) -> list[Shape]:
     for stride in range(strides):
         part = (stride + 0.5) / strides
         x, y = leg[0] + dx * part, leg[1] + dy * part
-        found += index.terrain.within(x - wide, y - high, x + wide, y + high).zones
+        found += broadphase.terrain.within(
+            x - extent_x, y - extent_y, x + extent_x, y + extent_y
+        ).zones
     return found

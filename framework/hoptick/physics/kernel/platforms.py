@@ -1,4 +1,4 @@
-"""Platforms move first: then they carry who stands on them, and push who is in the way."""
+"""Moving platforms, which carry the bodies that stand on them and push those in the way."""
 
 from __future__ import annotations
 
@@ -15,19 +15,19 @@ from hoptick.physics.kernel.boxes import (
     collides,
     overlap,
 )
-from hoptick.physics.kernel.broadphase import Broadphase, claims
+from hoptick.physics.kernel.broadphase import Broadphase, cells_cover
 from hoptick.physics.kernel.motion import walk
 from hoptick.physics.kernel.riders import Riders, Starts, carry, find_riders
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
 
-_LONGEST_CHAIN: Final = 64
+_MAX_PUSH_CHAIN: Final = 64
 
 Shoved = dict[Box, tuple[float, Riders]]
 """The bodies that platforms have pushed, each with the x and the riders that it had before."""
 
 
 def move_platforms(
-    index: Broadphase, platforms: list[Box], dt: float, crushed: list[Box]
+    broadphase: Broadphase, platforms: list[Box], dt: float, crushed: list[Box]
 ) -> Starts:
     """Move them, and give the place that each body they moved had before."""
     active: list[Box] = []
@@ -40,36 +40,36 @@ def move_platforms(
     if active:
         riders: Riders = {}
         for box in active:
-            _advance(index, box, dt, riders)
+            _advance(broadphase, box, dt, riders)
         if riders:
-            _carry(index, active, riders, starts)
-        _push_all(index, active, starts, crushed)
+            _carry(broadphase, active, riders, starts)
+        _push_all(broadphase, active, starts, crushed)
     return starts
 
 
-def _advance(index: Broadphase, platform: Box, dt: float, riders: Riders) -> None:
+def _advance(broadphase: Broadphase, platform: Box, dt: float, riders: Riders) -> None:
     """Move a platform, and add those who stood on it before to `riders`."""
     x, y = platform._x, platform._y
     platform._previous_x = platform._x = x - platform._shift_x
     platform._previous_y = platform._y = y - platform._shift_y
     platform._shift_x = platform._shift_y = 0.0
     if not _is_alone(platform):
-        find_riders(index, platform, riders)
+        find_riders(broadphase, platform, riders)
     platform._x, platform._y, platform._moving = x, y, True
-    if slide_x(index, platform, x + platform.vx * dt) is not None:
+    if slide_x(broadphase, platform, x + platform.vx * dt) is not None:
         platform.vx = 0.0
-    if platform.vy != 0.0 and slide_y(index, platform, y + platform.vy * dt) is not None:
+    if platform.vy != 0.0 and slide_y(broadphase, platform, y + platform.vy * dt) is not None:
         platform.vy = 0.0
-    index.follow(platform)
-    index.disturb(platform)
-    index.disturb_around(platform)
+    broadphase.track(platform)
+    broadphase.mark_stale(platform)
+    broadphase.mark_neighbours_stale(platform)
 
 
 def _is_alone(platform: Box) -> bool:
-    """True only if no body is near where it is or was, which spares it the searches."""
+    """Return True only if no body is near where the platform is or was, so no search is needed."""
     if not (
-        claims(platform, platform._x, platform._y)
-        and claims(platform, platform._previous_x, platform._previous_y)
+        cells_cover(platform, platform._x, platform._y)
+        and cells_cover(platform, platform._previous_x, platform._previous_y)
     ):
         return False
     for cell in platform._cells:
@@ -79,31 +79,35 @@ def _is_alone(platform: Box) -> bool:
     return True
 
 
-def _carry(index: Broadphase, platforms: list[Box], riders: Riders, starts: Starts) -> None:
+def _carry(broadphase: Broadphase, platforms: list[Box], riders: Riders, starts: Starts) -> None:
     places = {box: (box._x, box._y) for box in riders}
     shifts = {each: (each._x - each._previous_x, each._y - each._previous_y) for each in platforms}
-    index.carrying = True
+    broadphase.carrying = True
     try:
-        for box in carry(index, riders, shifts):
+        for box in carry(broadphase, riders, shifts):
             starts[box] = places[box]
     finally:
-        index.carrying = False
+        broadphase.carrying = False
 
 
-def _push_all(index: Broadphase, platforms: list[Box], starts: Starts, crushed: list[Box]) -> None:
+def _push_all(
+    broadphase: Broadphase, platforms: list[Box], starts: Starts, crushed: list[Box]
+) -> None:
     pushes: list[tuple[Box, Box]] = []
     shoved: Shoved = {}
     for platform in platforms:
         if platform._stops != OPEN and not _is_alone(platform):
-            near = [box for box in index.along(platform) if box._role == BODY]
+            near = [box for box in broadphase.along(platform) if box._role == BODY]
             for box in sorted(near, key=by_order):
-                if collides(box, platform) and _push(index, platform, box, starts, shoved, crushed):
+                if collides(box, platform) and _push(
+                    broadphase, platform, box, starts, shoved, crushed
+                ):
                     pushes.append((platform, box))
     for box, (x, riders) in shoved.items():
         if riders and box._x != x:
             left_behind = {each: riders[each] for each in riders if each not in shoved}
             places = {each: (each._x, each._y) for each in left_behind}
-            for rider in carry(index, left_behind, {box: (box._x - x, 0.0)}):
+            for rider in carry(broadphase, left_behind, {box: (box._x - x, 0.0)}):
                 starts.setdefault(rider, places[rider])
     for platform, box in pushes:  # a later push may have undone an earlier one
         if (
@@ -114,29 +118,41 @@ def _push_all(index: Broadphase, platforms: list[Box], starts: Starts, crushed: 
 
 
 def _push(
-    index: Broadphase, platform: Box, box: Box, starts: Starts, shoved: Shoved, crushed: list[Box]
+    broadphase: Broadphase,
+    platform: Box,
+    box: Box,
+    starts: Starts,
+    shoved: Shoved,
+    crushed: list[Box],
 ) -> bool:
     """Keep `box` on the side of `platform` that it began on. True if a solid one pushed it."""
     x, y = starts.get(box, (box._x, box._y))
-    wide, high = platform._half_width + box._half_width, platform._half_height + box._half_height
+    extent_x, extent_y = (
+        platform._half_width + box._half_width,
+        platform._half_height + box._half_height,
+    )
     solid = platform._stops == SOLID
-    if abs(y - platform._previous_y) < high - EPS:
+    if abs(y - platform._previous_y) < extent_y - EPS:
         side = 1.0 if x > platform._previous_x else -1.0
-        goal = platform._x + side * wide
-        if not solid or abs(x - platform._previous_x) < wide - EPS or (goal - box._x) * side <= EPS:
+        goal = platform._x + side * extent_x
+        if (
+            not solid
+            or abs(x - platform._previous_x) < extent_x - EPS
+            or (goal - box._x) * side <= EPS
+        ):
             return False
         sideways = True
     else:
         side = 1.0 if y > platform._previous_y else -1.0
         goal = platform._y + side * platform._half_height + side * box._half_height
-        if abs(box._x - platform._x) >= wide - EPS or (goal - box._y) * side <= EPS:
+        if abs(box._x - platform._x) >= extent_x - EPS or (goal - box._y) * side <= EPS:
             return False
         if side == box._down and not solid:
             return False
         sideways = False
-    index.collide(box, platform, PUSH_TIME)
+    broadphase.collide(box, platform, PUSH_TIME)
     passed, box._dropped = box._dropped, [platform, *(box._dropped or [])]
-    arrived = _shove(index, box, goal, sideways, starts, shoved, 0)
+    arrived = _shove(broadphase, box, goal, sideways, starts, shoved, 0)
     box._dropped = passed
     if solid and not arrived and box not in crushed:
         crushed.append(box)
@@ -144,7 +160,7 @@ def _push(
 
 
 def _shove(
-    index: Broadphase,
+    broadphase: Broadphase,
     box: Box,
     goal: float,
     sideways: bool,
@@ -157,24 +173,24 @@ def _shove(
         starts[box] = box._x, box._y
     if box not in shoved:
         riders: Riders = {}
-        if sideways and box._loaded:
-            find_riders(index, box, riders)
+        if sideways and box._may_have_riders:
+            find_riders(broadphase, box, riders)
         shoved[box] = box._x, riders
-    index.disturb(box)
+    broadphase.mark_stale(box)
     while True:
-        index.trace(box)
+        broadphase.trace(box)
         if sideways and box._contacts & box._footing:
-            walk(index, box, goal)
-        hit = slide_x(index, box, goal) if sideways else slide_y(index, box, goal)
-        index.trace(box)
-        index.follow(box)
+            walk(broadphase, box, goal)
+        hit = slide_x(broadphase, box, goal) if sideways else slide_y(broadphase, box, goal)
+        broadphase.trace(box)
+        broadphase.track(box)
         rest = goal - (box._x if sideways else box._y)
         if abs(rest) <= EPS:
             return True
-        if not isinstance(hit, Box) or hit._role != BODY or depth >= _LONGEST_CHAIN:
+        if not isinstance(hit, Box) or hit._role != BODY or depth >= _MAX_PUSH_CHAIN:
             return False
-        index.collide(box, hit, PUSH_TIME)
+        broadphase.collide(box, hit, PUSH_TIME)
         before = hit._x if sideways else hit._y
-        _shove(index, hit, before + rest, sideways, starts, shoved, depth + 1)
+        _shove(broadphase, hit, before + rest, sideways, starts, shoved, depth + 1)
         if abs((hit._x if sideways else hit._y) - before) <= EPS:
             return False

@@ -13,34 +13,36 @@ _DROP: Final = 1e-4
 """Enough to be past the top of a one-way floor, and too little to see."""
 
 
-def floors(index: Broadphase, box: Box) -> list[Shape]:
-    return [shape for shape in index.obstacles(box, box._x, box._y) if rests_on(box, shape)]
+def floors(broadphase: Broadphase, box: Box) -> list[Shape]:
+    return [shape for shape in broadphase.obstacles(box, box._x, box._y) if rests_on(box, shape)]
 
 
-def walls(index: Broadphase, box: Box, distance: float) -> list[tuple[float, int, Shape]]:
+def walls(broadphase: Broadphase, box: Box, distance: float) -> list[tuple[float, int, Shape]]:
     found: list[tuple[float, int, Shape]] = []
     for side in (-1, 1):
-        for shape in index.obstacles(box, box._x + side * distance, box._y):
+        for shape in broadphase.obstacles(box, box._x + side * distance, box._y):
             gap = wall_gap(box, shape, float(side))
             if gap <= distance + EPS:
                 found.append((gap, side, shape))
     return found
 
 
-def zones(index: Broadphase, box: Box) -> list[Shape]:
-    x, y, hw, hh = box._x, box._y, box._half_width, box._half_height
-    near = index.terrain.within(x - hw, y - hh, x + hw, y + hh).zones
-    return [shape for shape in near if overlap(shape, x, y, hw, hh)]
+def zones(broadphase: Broadphase, box: Box) -> list[Shape]:
+    x, y, half_width, half_height = box._x, box._y, box._half_width, box._half_height
+    near = broadphase.terrain.within(
+        x - half_width, y - half_height, x + half_width, y + half_height
+    ).zones
+    return [shape for shape in near if overlap(shape, x, y, half_width, half_height)]
 
 
-def drop(index: Broadphase, box: Box) -> bool:
+def drop(broadphase: Broadphase, box: Box) -> bool:
     # A platform that a script has just moved is, for its riders, still where it was.
-    moved = [each for each in index.along(box) if each._shift_x != 0.0 or each._shift_y != 0.0]
+    moved = [each for each in broadphase.along(box) if each._shift_x != 0.0 or each._shift_y != 0.0]
     places = [(each._x, each._y) for each in moved]
     for each in moved:
         each._x -= each._shift_x
         each._y -= each._shift_y
-    under = floors(index, box)
+    under = floors(broadphase, box)
     for each, place in zip(moved, places, strict=True):
         each._x, each._y = place
     if not under or any(shape._stops != ONE_WAY for shape in under):
@@ -51,21 +53,21 @@ def drop(index: Broadphase, box: Box) -> bool:
     return True
 
 
-def free(index: Broadphase, box: Box, dx: float, dy: float) -> bool:
+def free(broadphase: Broadphase, box: Box, dx: float, dy: float) -> bool:
     x, y = box._x, box._y
     try:
-        slide_x(index, box, x + dx)
-        slide_y(index, box, y + dy)
+        slide_x(broadphase, box, x + dx)
+        slide_y(broadphase, box, y + dy)
         return abs(box._x - x - dx) <= EPS and abs(box._y - y - dy) <= EPS
     finally:
         box._x, box._y = x, y
 
 
-def ground_ahead(index: Broadphase, box: Box, side: float, depth: float) -> bool:
+def ground_ahead(broadphase: Broadphase, box: Box, side: float, depth: float) -> bool:
     x, feet, down = box._x + side * (box._half_width + 2.0 * EPS), feet_depth(box), box._down
     # Going down a slope, a box rests on its trailing corner and its leading one is in the air.
     depth += 2.0 * box._half_width * min(box._floor_slope, STEEPEST)
-    for shape in index.obstacles(box, box._x + side, box._y + down * depth):
+    for shape in broadphase.obstacles(box, box._x + side, box._y + down * depth):
         if abs(shape._x - x) <= shape._half_width:
             top = ground_of(shape, x, down) * down
             end = top if shape._stops == ONE_WAY else ground_of(shape, x, -down) * down
@@ -74,16 +76,16 @@ def ground_ahead(index: Broadphase, box: Box, side: float, depth: float) -> bool
     return False
 
 
-def widen(index: Broadphase, box: Box, hw: float) -> None:
+def widen(broadphase: Broadphase, box: Box, half_width: float) -> None:
     """Give `box` a greater half width. On a one-way slope, lift it so that it stays on top."""
-    under = floors(index, box)
-    growth, down = hw - box._half_width, box._down
-    box._half_width = hw
+    under = floors(broadphase, box)
+    growth, down = half_width - box._half_width, box._down
+    box._half_width = half_width
     for shape in under:
         if shape._stops == ONE_WAY and shape._slope is not None:
             # Lower it from above, as the slope may go on in a piece that it only now reaches.
             y = box._y
             box._y -= down * growth * abs(shape._slope.ground_slope(down))
-            box._indexed_left = INF  # the cells that it has claimed are those of its old size
-            slide_y(index, box, y)
+            box._indexed_left = INF  # its broadphase cells are those of its old size
+            slide_y(broadphase, box, y)
             return

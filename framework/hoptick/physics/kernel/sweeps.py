@@ -1,4 +1,4 @@
-"""How far a box can go along one axis. What it is already inside does not stop it."""
+"""Swept collision along one axis. A shape that a box is already inside does not stop it."""
 
 from __future__ import annotations
 
@@ -23,36 +23,36 @@ def feet_depth(box: Box) -> float:
 
 def ground_of(shape: Shape, x: float, down: float) -> float:
     """The y at `x` of the face of `shape` that can be stood on, if gravity pulls that way."""
-    slant = shape._slope
-    return shape._y - down * shape._half_height if slant is None else slant.ground_at(x, down)
+    slope = shape._slope
+    return shape._y - down * shape._half_height if slope is None else slope.ground_at(x, down)
 
 
 def stop_x(box: Box, shape: Shape, side: float) -> float:
     """The x at which `shape` stops `box` going to `side` (1 or -1), or infinitely far."""
     if abs(shape._y - box._y) >= shape._half_height + box._half_height - EPS:
         return side * INF
-    slant = shape._slope
-    if slant is not None:
-        return _stop_at_slant(box, slant, shape._stops, side)
+    slope = shape._slope
+    if slope is not None:
+        return _stop_at_slope(box, slope, shape._stops, side)
     stop = shape._x - side * shape._half_width - side * box._half_width
     return stop if shape._stops == SOLID and (stop - box._x) * side >= -EPS else side * INF
 
 
-def _stop_at_slant(box: Box, slant: Slope, stops: int, side: float) -> float:
+def _stop_at_slope(box: Box, slope: Slope, stops: int, side: float) -> float:
     top, bottom, front = (
         box._y - box._half_height,
         box._y + box._half_height,
         box._x + side * box._half_width,
     )
-    low, high = slant.span(top + EPS, bottom - EPS)
+    low, high = slope.span(top + EPS, bottom - EPS)
     if low >= high or ((low if side > 0.0 else high) - front) * side < -EPS:
         return side * INF
-    low, high = slant.span(top, bottom)
+    low, high = slope.span(top, bottom)
     edge = low if side > 0.0 else high
     if stops == ONE_WAY:
         down = box._down
-        is_uphill = slant.ground_slope(down) * side < 0.0
-        if not is_uphill or slant.ground_at(edge, down) * down < feet_depth(box) - EPS:
+        is_uphill = slope.ground_slope(down) * side < 0.0
+        if not is_uphill or slope.ground_at(edge, down) * down < feet_depth(box) - EPS:
             return side * INF
     return box._x + side * max(0.0, (edge - front) * side)
 
@@ -63,23 +63,23 @@ def stop_y(box: Box, shape: Shape, side: float) -> float:
         return side * INF
     if side != box._down and shape._stops != SOLID:
         return side * INF
-    slant = shape._slope
-    if slant is None:
+    slope = shape._slope
+    if slope is None:
         stop = shape._y - side * shape._half_height - side * box._half_height
         slack = EPS
     elif side > 0.0:
-        stop = slant.highest(box._x, box._half_width) - box._half_height
-        slack = EPS + EPS * abs(slant.top_slope)
+        stop = slope.highest(box._x, box._half_width) - box._half_height
+        slack = EPS + EPS * abs(slope.top_slope)
     else:
-        stop = slant.lowest(box._x, box._half_width) + box._half_height
-        slack = EPS + EPS * abs(slant.bottom_slope)
+        stop = slope.lowest(box._x, box._half_width) + box._half_height
+        slack = EPS + EPS * abs(slope.bottom_slope)
     return stop if (stop - box._y) * side >= -slack else side * INF
 
 
-def reach_x(index: Broadphase, box: Box, goal: float) -> tuple[float, Shape | None]:
+def reach_x(broadphase: Broadphase, box: Box, goal: float) -> tuple[float, Shape | None]:
     """The x that `box` gets to on its way to `goal`, and what stops it there."""
     side = 1.0 if goal >= box._x else -1.0
-    shapes = index.obstacles(box, goal, box._y)
+    shapes = broadphase.obstacles(box, goal, box._y)
     best = goal + side * EPS
     hit: Shape | None = None
     for shape in _outside(box, shapes, True) if box._buried else shapes:
@@ -90,9 +90,11 @@ def reach_x(index: Broadphase, box: Box, goal: float) -> tuple[float, Shape | No
     return (goal if hit is None else best), hit
 
 
-def reach_y(index: Broadphase, box: Box, goal: float, side: float) -> tuple[float, Shape | None]:
+def reach_y(
+    broadphase: Broadphase, box: Box, goal: float, side: float
+) -> tuple[float, Shape | None]:
     """The y that `box` gets to on its way down (1) or up (-1) to `goal`, and what stops it."""
-    shapes = index.obstacles(box, box._x, goal)
+    shapes = broadphase.obstacles(box, box._x, goal)
     best = goal + side * EPS
     hit: Shape | None = None
     for shape in _outside(box, shapes, False) if box._buried else shapes:
@@ -103,16 +105,16 @@ def reach_y(index: Broadphase, box: Box, goal: float, side: float) -> tuple[floa
     return (goal if hit is None else best), hit
 
 
-def slide_x(index: Broadphase, box: Box, goal: float) -> Shape | None:
+def slide_x(broadphase: Broadphase, box: Box, goal: float) -> Shape | None:
     if goal == box._x:
         return None
-    box._x, hit = reach_x(index, box, goal)
+    box._x, hit = reach_x(broadphase, box, goal)
     return hit
 
 
-def slide_y(index: Broadphase, box: Box, goal: float) -> Shape | None:
+def slide_y(broadphase: Broadphase, box: Box, goal: float) -> Shape | None:
     side = box._down if goal == box._y else 1.0 if goal > box._y else -1.0
-    box._y, hit = reach_y(index, box, goal, side)
+    box._y, hit = reach_y(broadphase, box, goal, side)
     return hit
 
 
@@ -140,13 +142,14 @@ def _outside(box: Box, shapes: list[Shape], sideways: bool) -> list[Shape]:
 
 
 def _across(box: Box, shape: Shape, sideways: bool) -> tuple[float, float]:
+    """Return the range that both cover, on the axis across the direction of the move."""
     if sideways:
-        return max(shape._y - shape._half_height, box._y - box._half_height), min(
-            shape._y + shape._half_height, box._y + box._half_height
-        )
-    return max(shape._x - shape._half_width, box._x - box._half_width), min(
-        shape._x + shape._half_width, box._x + box._half_width
-    )
+        start = max(shape._y - shape._half_height, box._y - box._half_height)
+        end = min(shape._y + shape._half_height, box._y + box._half_height)
+    else:
+        start = max(shape._x - shape._half_width, box._x - box._half_width)
+        end = min(shape._x + shape._half_width, box._x + box._half_width)
+    return start, end
 
 
 def incline(box: Box, shape: Shape, down: float) -> float:
@@ -154,13 +157,13 @@ def incline(box: Box, shape: Shape, down: float) -> float:
 
     It is 0 on a flat or a peak.
     """
-    slant = shape._slope
-    if slant is None:
+    slope = shape._slope
+    if slope is None:
         return 0.0
-    slope = slant.ground_slope(down)
-    corner = box._x + box._half_width if slope < 0.0 else box._x - box._half_width
-    on_peak = corner > slant.right + EPS if slope < 0.0 else corner < slant.left - EPS
+    gradient = slope.ground_slope(down)
+    corner = box._x + box._half_width if gradient < 0.0 else box._x - box._half_width
+    on_peak = corner > slope.right + EPS if gradient < 0.0 else corner < slope.left - EPS
     feet = box._y * down + box._half_height
-    if on_peak or slant.ground_at(corner, down) * down < feet - EPS - EPS * abs(slope):
+    if on_peak or slope.ground_at(corner, down) * down < feet - EPS - EPS * abs(gradient):
         return 0.0
-    return slope
+    return gradient

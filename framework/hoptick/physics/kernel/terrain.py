@@ -1,4 +1,4 @@
-"""Grids and free shapes, turned into pieces only where something comes near."""
+"""Terrain: tile grids and polygons, turned into collision shapes only where they are needed."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from hoptick.physics.blocks import PLAIN, Block, Rect, Trapezoid
-from hoptick.physics.kernel.boxes import EPS, ONE_WAY, OPEN, SOLID, Patch, Shape, Slope
+from hoptick.physics.kernel.boxes import EPS, OPEN, SOLID, Patch, Shape, Slope, blocking
 
 CELL: Final = 128.0
-"""The side of a square of the index, in px."""
+"""The side of a cell of the broadphase, in px."""
 _MAX_PATCHES: Final = 100_000  # 10,000 bodies that are far apart use about half of these
 _MAX_CELLS_KEPT: Final = 36
 _BUCKET: Final = 512.0
@@ -33,7 +33,7 @@ def count(cells: Cells) -> int:
     return (cells[2] - cells[0] + 1) * (cells[3] - cells[1] + 1)
 
 
-def meet(a: Cells, b: Cells) -> bool:
+def cells_overlap(a: Cells, b: Cells) -> bool:
     return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
 
 
@@ -79,17 +79,17 @@ class Grid:
                 blocks = self.cell(i, j)
                 if blocks:
                     for block in blocks:
-                        for slab in whole if block.polygons is None else block.trapezoids:
-                            found.append(piece(block, slab, x + i * width, y + j * height))
+                        for trapezoid in whole if block.polygons is None else block.trapezoids:
+                            found.append(piece(block, trapezoid, x + i * width, y + j * height))
 
 
-def piece(block: Block, slab: Trapezoid, x: float, y: float) -> Shape:
-    left, right = x + slab[0], x + slab[1]
-    top, bottom = (y + slab[2], y + slab[3]), (y + slab[4], y + slab[5])
+def piece(block: Block, trapezoid: Trapezoid, x: float, y: float) -> Shape:
+    left, right = x + trapezoid[0], x + trapezoid[1]
+    top, bottom = (y + trapezoid[2], y + trapezoid[3]), (y + trapezoid[4], y + trapezoid[5])
     shape = Shape(left, min(top[0], top[1]), right, max(bottom[0], bottom[1]))
     if right > left and (abs(top[0] - top[1]) > EPS or abs(bottom[0] - bottom[1]) > EPS):
         shape._slope = Slope(left, right, top, bottom)
-    shape._stops = ONE_WAY if block.one_way else SOLID if block.solid else OPEN
+    shape._stops = blocking(block.solid, block.one_way)
     shape._category = block.category
     shape._zone = block.zone or ""
     shape._surface = block.surface or PLAIN
@@ -101,31 +101,33 @@ class Terrain:
         self.grids: list[Grid] = []
         self.shapes: dict[Block, list[Shape]] = {}
         self._buckets: dict[tuple[int, int], list[Shape]] = {}
-        self._vast: list[Shape] = []
+        self._oversized: list[Shape] = []
         self._patches: dict[Cells, Patch] = {}
         # How many cells past its first any patch reaches, across and down.
         self._spans: dict[tuple[int, int], None] = {}
 
     def add(self, block: Block) -> list[Shape]:
         if block not in self.shapes:
-            self.shapes[block] = [piece(block, slab, 0.0, 0.0) for slab in block.trapezoids]
+            self.shapes[block] = [
+                piece(block, trapezoid, 0.0, 0.0) for trapezoid in block.trapezoids
+            ]
             for shape in self.shapes[block]:
-                for home in self._homes(shape):
-                    home.append(shape)
+                for bucket in self._buckets_of(shape):
+                    bucket.append(shape)
         return self.shapes[block]
 
     def remove(self, block: Block) -> list[Shape]:
         shapes = self.shapes.pop(block, [])
         for shape in shapes:
-            for home in self._homes(shape):
-                home.remove(shape)
+            for bucket in self._buckets_of(shape):
+                bucket.remove(shape)
         return shapes
 
-    def _homes(self, shape: Shape) -> list[list[Shape]]:
+    def _buckets_of(self, shape: Shape) -> list[list[Shape]]:
         left, top, right, bottom = bounds(shape)
         cells = cells_of(left, top, right, bottom, _BUCKET)
         if count(cells) > _MAX_BUCKETS:
-            return [self._vast]
+            return [self._oversized]
         return [self._buckets.setdefault(key, []) for key in keys(cells)]
 
     def forget(self, cells: Cells) -> None:
@@ -133,17 +135,17 @@ class Terrain:
         for across, down in self._spans:
             firsts = cells[0] - across, cells[1] - down, cells[2], cells[3]
             if count(firsts) > len(self._patches):
-                for key in [key for key in self._patches if meet(key, cells)]:
+                for key in [key for key in self._patches if cells_overlap(key, cells)]:
                     del self._patches[key]
                 return
             for x, y in keys(firsts):
                 self._patches.pop((x, y, x + across, y + down), None)
 
     def within(self, left: float, top: float, right: float, bottom: float) -> Patch:
-        """At least the pieces that reach into a rectangle."""
+        """Return the pieces that may reach into a rectangle."""
         cells = cells_of(left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, CELL)
         if count(cells) > _MAX_CELLS_KEPT:
-            return self._bake((left - 1.0, top - 1.0, right + 1.0, bottom + 1.0))
+            return self._build_patch((left - 1.0, top - 1.0, right + 1.0, bottom + 1.0))
         return self._patch(cells)
 
     def _patch(self, cells: Cells) -> Patch:
@@ -151,7 +153,7 @@ class Terrain:
         if patch is None:
             if count(cells) == 1:
                 left, top = cells[0] * CELL, cells[1] * CELL
-                patch = self._bake((left, top, left + CELL, top + CELL))
+                patch = self._build_patch((left, top, left + CELL, top + CELL))
             else:
                 parts = [self._patch((x, y, x, y)) for x, y in keys(cells)]
                 solids = {shape: None for part in parts for shape in part.solids}
@@ -163,15 +165,15 @@ class Terrain:
             self._spans[cells[2] - cells[0], cells[3] - cells[1]] = None
         return patch
 
-    def _bake(self, rect: Rect) -> Patch:
+    def _build_patch(self, rect: Rect) -> Patch:
         left, top, right, bottom = rect
         cells = cells_of(left, top, right, bottom, _BUCKET)
         if count(cells) > len(self._buckets):
-            homes = list(self._buckets.values())
+            buckets = list(self._buckets.values())
         else:
-            homes = [self._buckets.get(key, []) for key in keys(cells)]
+            buckets = [self._buckets.get(key, []) for key in keys(cells)]
         found: list[Shape] = []
-        for shape in {each: None for home in [*homes, self._vast] for each in home}:
+        for shape in {each: None for bucket in [*buckets, self._oversized] for each in bucket}:
             edges = bounds(shape)
             if edges[0] <= right and left <= edges[2] and edges[1] <= bottom and top <= edges[3]:
                 found.append(shape)
@@ -182,10 +184,10 @@ class Terrain:
 
 
 def _merged(shapes: list[Shape]) -> list[Shape]:
-    """The same terrain in fewer pieces: like boxes joined into rows, then rows into stacks."""
+    """Return the same terrain in fewer pieces, by joining equal boxes into rows and then stacks."""
     flat = [shape for shape in shapes if shape._slope is None]
-    slanted = [shape for shape in shapes if shape._slope is not None]
-    return _joined(_joined(flat, True), False) + slanted
+    sloped = [shape for shape in shapes if shape._slope is not None]
+    return _joined(_joined(flat, True), False) + sloped
 
 
 def _row_order(shape: Shape) -> tuple[float, float, float]:

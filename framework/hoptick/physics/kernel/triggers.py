@@ -1,4 +1,4 @@
-"""Rectangles that someone waits for a box to enter or leave."""
+"""Trigger areas: rectangles that a behaviour waits for a box to enter or leave."""
 
 from __future__ import annotations
 
@@ -23,43 +23,53 @@ class Trigger:
         # What `holds` gave when the watchers were last told.
         self.held = False
 
-    def holds(self, index: Broadphase | None) -> bool:
+    def holds(self, broadphase: Broadphase | None) -> bool:
         """Whether the box is in the rectangle, or went right through it in the last step."""
         box = self.box
-        x, y, hw, hh = box._x, box._y, box._half_width, box._half_height
-        if x + hw < self.left:
-            same_side = box._previous_x + hw < self.left
-        elif x - hw > self.right:
-            same_side = box._previous_x - hw > self.right
-        elif y + hh < self.top:
-            same_side = box._previous_y + hh < self.top
-        elif y - hh > self.bottom:
-            same_side = box._previous_y - hh > self.bottom
+        x, y, half_width, half_height = box._x, box._y, box._half_width, box._half_height
+        if x + half_width < self.left:
+            same_side = box._previous_x + half_width < self.left
+        elif x - half_width > self.right:
+            same_side = box._previous_x - half_width > self.right
+        elif y + half_height < self.top:
+            same_side = box._previous_y + half_height < self.top
+        elif y - half_height > self.bottom:
+            same_side = box._previous_y - half_height > self.bottom
         else:
             return True
-        if index is None or (same_side and box not in index.trails):
+        if broadphase is None or (same_side and box not in broadphase.trails):
             return False
-        return box not in index.placed and self._was_crossed(index)
+        return box not in broadphase.repositioned and self._was_crossed(broadphase)
 
-    def _was_crossed(self, index: Broadphase) -> bool:
+    def _was_crossed(self, broadphase: Broadphase) -> bool:
         box = self.box
-        x, y, hw, hh = box._previous_x, box._previous_y, box._half_width, box._half_height
-        across = x + hw >= self.left and x - hw <= self.right
-        if across and y + hh >= self.top and y - hh <= self.bottom:
+        x, y, half_width, half_height = (
+            box._previous_x,
+            box._previous_y,
+            box._half_width,
+            box._half_height,
+        )
+        across = x + half_width >= self.left and x - half_width <= self.right
+        if across and y + half_height >= self.top and y - half_height <= self.bottom:
             return False  # it has only left
-        left, top, right, bottom = self.left - hw, self.top - hh, self.right + hw, self.bottom + hh
-        for leg in legs(index, box):
+        left, top, right, bottom = (
+            self.left - half_width,
+            self.top - half_height,
+            self.right + half_width,
+            self.bottom + half_height,
+        )
+        for leg in legs(broadphase, box):
             start, end = span_within(leg, left, top, right, bottom)
             if start < end:
                 return True
         return False
 
 
-def crossed(index: Broadphase, fences: dict[Trigger, None]) -> list[Trigger]:
-    """At least the watched ones that have changed. Those that nobody watches are dropped."""
-    found = [each for each in fences if not each.watchers or each.holds(index) != each.held]
-    for fence in found:
-        fence.held = fence.holds(index)
-        if not fence.watchers:
-            del fences[fence]
+def crossed(broadphase: Broadphase, triggers: dict[Trigger, None]) -> list[Trigger]:
+    """Return the triggers that have changed or have no watchers, and remove the latter."""
+    found = [each for each in triggers if not each.watchers or each.holds(broadphase) != each.held]
+    for trigger in found:
+        trigger.held = trigger.holds(broadphase)
+        if not trigger.watchers:
+            del triggers[trigger]
     return found

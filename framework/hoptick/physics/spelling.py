@@ -24,29 +24,29 @@ classes_with_a_body: weakref.WeakSet[type] = weakref.WeakSet()
 
 
 class Names:
-    """The names of one sort that a space has, and those that were asked for and not found."""
+    """The zones or the categories of a space, and the names that were asked for but not found."""
 
-    def __init__(self, sort: str, stock: Iterable[str], also_fine: Iterable[str] = ()) -> None:
-        self._sort, self._also_fine = sort, also_fine
+    def __init__(self, sort: str, stock: Iterable[str], also_accepted: Iterable[str] = ()) -> None:
+        self._sort, self._also_accepted = sort, also_accepted
         self._known = set(stock)
-        self._lacking: dict[str, str] = {}  # where each was first asked for
+        self._missing: dict[str, str] = {}  # where each was first asked for
 
     def ask(self, name: str, place: str | None = None) -> None:
         """Raise `MistakeError` if `name` is a near miss. `place` is where it was written."""
-        if name in self._known or name in self._lacking or name in self._also_fine:
+        if name in self._known or name in self._missing or name in self._also_accepted:
             return
         if not isinstance(name, str):
             raise MistakeError(f"a {self._sort} is a name, not {name!r}")
         self._check(name, self._known, place)
-        self._lacking[name] = place or authors_line()
+        self._missing[name] = place or game_code_line()
 
     def add(self, name: str) -> None:
         """Note a name that exists. Raise `MistakeError` if an earlier question just missed it."""
         if name not in self._known:
             self._known.add(name)
-            self._lacking.pop(name, None)
-            for asked, place in self._lacking.items():
-                if asked not in self._also_fine:
+            self._missing.pop(name, None)
+            for asked, place in self._missing.items():
+                if asked not in self._also_accepted:
                     self._check(asked, [name], place)
 
     def _check(self, name: str, known: Iterable[str], place: str | None) -> None:
@@ -62,7 +62,7 @@ class Vocabulary:
         self.zones = Names("zone", _STOCK_ZONES)
         self.categories = Names("category", _STOCK_CATEGORIES, given_categories)
         self.owners: set[type] = set()
-        self._fine: set[type | str] = set()
+        self._accepted: set[type | str] = set()
 
     def add_blocks(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
@@ -72,7 +72,7 @@ class Vocabulary:
 
     def check_kind(self, kind: object, place: str | None = None) -> None:
         """Raise `MistakeError` if no body could be of this kind, or it is likely misspelt."""
-        if isinstance(kind, type | str) and kind in self._fine:
+        if isinstance(kind, type | str) and kind in self._accepted:
             return
         if isinstance(kind, str):
             if kind not in given_categories and any(kind == each.__name__ for each in self.owners):
@@ -88,7 +88,7 @@ class Vocabulary:
                 f"{kind.__name__}{where} has no body, so nothing can touch or find one: name an "
                 "entity class that has a body, or put `body = Sensor(width, height)` in this one"
             )
-        self._fine.add(kind)
+        self._accepted.add(kind)
 
 
 def _may_have_body(kind: type) -> bool:
@@ -114,7 +114,7 @@ def _mentions_body(cls: type) -> bool:
 
 
 def split_kinds(kinds: tuple[type | str, ...]) -> tuple[tuple[str, ...], tuple[type, ...]]:
-    """Part the categories from the classes. Raise `MistakeError` for anything else."""
+    """Return the categories and the classes apart. Raise `MistakeError` for anything else."""
     for kind in kinds:
         if not isinstance(kind, type | str):
             raise MistakeError(f"`ignores` takes classes and names of categories, not {kind!r}")
@@ -122,7 +122,7 @@ def split_kinds(kinds: tuple[type | str, ...]) -> tuple[tuple[str, ...], tuple[t
     return categories, tuple(each for each in kinds if isinstance(each, type))
 
 
-def authors_line() -> str:
+def game_code_line() -> str:
     """The file and line of the game's own code that is running."""
     frame: FrameType | None = sys._getframe()
     while frame is not None and not is_users(frame):
