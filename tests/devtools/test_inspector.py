@@ -14,7 +14,9 @@ from hoptick.rendering import viewport
 
 def panel(desk):
     rows = desk.bench.inspector.rows
-    return "\n".join("".join(words for words, _ in row.parts) + f" | {row.aside}" for row in rows)
+    return "\n".join(
+        "".join(words for words, _ in row.parts) + f" | {row.right_text}" for row in rows
+    )
 
 
 def click_on(desk, x, y):
@@ -58,7 +60,7 @@ async def test_a_click_picks_an_entity_and_the_pick_outlives_a_rewind(sim, open_
         assert panel(desk).startswith(f"{fly} | at")
         desk.press("f6")
         assert panel(desk).startswith(f"{fly} | at")
-        assert list(attached(desk.run, Probe).lanes.lanes) == ["buzz"]
+        assert list(attached(desk.run, Probe).lanes._lanes) == ["buzz"]
         click_on(desk, fly.x, fly.y - 100)
         assert desk.bench.inspector.picked(desk.world) is desk.world.hero
 
@@ -107,7 +109,7 @@ async def test_a_lane_breaks_where_a_long_wait_ends_on_the_same_line(sim):
     thing.start(beat(5), "slow")
     chart = sim.lanes(thing)
     await sim.step(12)
-    assert [[stay.first for stay in lane.stays] for lane in chart.lanes.values()] == [
+    assert [[span.first for span in lane.spans] for lane in chart._lanes.values()] == [
         [1],
         [1, 5, 10],
     ]
@@ -154,9 +156,9 @@ async def test_a_chart_has_gaps_where_nothing_ran_and_keeps_600_ticks(sim):
         await sim.step(4)
     assert "blink  ab  ab\n" in str(chart)
     await sim.step(597)
-    assert list(chart.lanes) == ["blink"]
+    assert list(chart._lanes) == ["blink"]
     await sim.step()
-    assert (chart.first, chart.lanes) == (7, {})
+    assert (chart._first, chart._lanes) == (7, {})
 
 
 async def test_a_game_with_no_hero_charts_the_worlds_own_behaviours(sim):
@@ -169,5 +171,5 @@ async def test_a_game_with_no_hero_charts_the_worlds_own_behaviours(sim):
     sim.load(game=Game(Level(setup=story)))
     chart = sim.lanes()
     await sim.step(3)
-    assert str(chart).startswith("the world") and "story" in chart.lanes
+    assert str(chart).startswith("the world") and "story" in chart._lanes
     assert "story awaits its nursery's tasks" in sim.tree()

@@ -13,7 +13,7 @@ from hoptick import Level
 from hoptick.backend import events
 from hoptick.devtools.testgen import literal
 from hoptick.project import find_game
-from hoptick.world.drop_in import DropIn
+from hoptick.world import DropIn
 
 SCRIPT = """
 import random

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from hoptick import GameError, Signal
+from hoptick.debugging.tree import describe_world
 from hoptick.devtools.panels import colors
-from hoptick.devtools.panels.tree import describe_world
 from hoptick.project import find_game
 
 

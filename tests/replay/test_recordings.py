@@ -106,3 +106,15 @@ async def test_a_second_player_on_an_unlisted_level_is_replayed(sim):
     await sim.tap("right", player=1, ticks=10)
     assert len(sim.world.find_all(type(sim.hero))) == 2
     assert finish(Replay(sim.stage, sim.game, sim.run.recording)) == sim.world.state()
+
+
+async def test_a_recording_can_be_read_from_any_tick(sim):
+    sim.load("#.P....#\n########")
+    for action in "right", "jump", "left":
+        await sim.tap(action, ticks=2)
+        await sim.step(2)
+    recording = sim.run.recording
+    whole = list(recording.snapshots())
+    assert [bool(snapshot.held) for snapshot in whole] == [True, True, False, False] * 3
+    for tick in range(recording.ticks + 2):
+        assert list(recording.snapshots(after=tick)) == whole[tick:]

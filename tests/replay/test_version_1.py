@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hoptick.devtools.rerun import afresh, rerun
+from hoptick.devtools.timeline import rerun, restarted
 from hoptick.replay import DiffersError, Replay, read_recording
 
 OLD = Path(__file__).parent / "version_1"
@@ -33,7 +33,7 @@ async def test_an_old_demo_is_checked_and_finishes(sim, level):
     ("change", "culprit"),
     [("chest.made += 1", "Chest"), ("chest.notes = [1]", "Chest"), ("slime.x += 1", "Slime")],
 )
-async def test_it_is_checked_on_what_it_covered_and_its_clues_name_the_entity(
+async def test_it_is_checked_on_what_it_covered_and_its_checksums_name_the_entity(
     replay, old, change, culprit
 ):
     replay.step()
@@ -54,7 +54,7 @@ async def test_it_is_not_checked_on_what_it_did_not_cover(replay, old):
 async def test_it_is_still_checked_after_a_rewind_or_a_reload(replay):
     replay.finish()
     reloaded = runpy.run_path(str(OLD / "old_game.py"))["game"]
-    again = afresh(replay, reloaded)
+    again = restarted(replay, reloaded)
     list(rerun(again, replay.source, lambda: 100))
     again.world.deaths += 1
     with pytest.raises(DiffersError, match="tick 101"):
@@ -68,4 +68,4 @@ def test_recording_it_afresh_gives_version_2(hoptick_command, tmp_path):
     assert (first.returncode, second.returncode) == (0, 0), first.stderr + second.stderr
     assert json.loads(second.stdout)["x"] == 291.94444444444446
     new, old = read_recording(tmp_path / "new.json"), read_recording(OLD / "old_game.json")
-    assert (new.version, new.inputs, len(new.clues)) == (2, old.inputs, len(old.clues))
+    assert (new.version, new.inputs, len(new.checksums)) == (2, old.inputs, len(old.checksums))

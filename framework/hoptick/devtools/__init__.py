@@ -1,1 +1,1 @@
-"""Tools for seeing and steering a game while making it."""
+"""The developer tools: inspector, rewind, live reload and test generation."""

@@ -1,4 +1,4 @@
-"""The window's loop with the tools in it: their keys, the mouse, and what they draw."""
+"""The window's loop with the developer tools added: their keys, their clicks and their drawing."""
 
 import os
 from pathlib import Path
@@ -9,35 +9,36 @@ from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Pen, Point, Surface, Typeface
 from hoptick.backend.window import Window
 from hoptick.devtools.panels import bar, colors, marks
-from hoptick.devtools.panels.probes import Trail, attached
+from hoptick.devtools.panels.probes import attached
 from hoptick.devtools.workbench import Workbench
 from hoptick.rendering import Viewport, viewport
 from hoptick.replay import Run
+from hoptick.replay.trail import Trail
 from hoptick.scene import Scene
 
 _SCRUB_KEYS = {"f6": -1, "f7": 1}
 _WHEEL = {"wheel up": -1, "wheel down": 1}
 _REPEAT_SECONDS = 0.3
 """A step key that is held this long starts to scrub, faster and faster."""
-_SCRUB_TICKS_A_SECOND = 60
-_GAME_WIDTH, _GAME_HEIGHT = 5 / 8, 2 / 3  # its share of the window beside the inspector
+_SCRUB_TICKS_PER_SECOND = 60
+_GAME_WIDTH, _GAME_HEIGHT = 5 / 8, 2 / 3  # The game's share of the window when inspecting.
 
 
 class ToolLoop(Loop):
-    """A key that the game binds stays the game's."""
+    """Runs a workbench in a window. If the game binds one of the tools' keys, the game gets it."""
 
     def __init__(self, bench: Workbench, window: Window, audio: Audio) -> None:
         super().__init__(bench.app, window, audio)
-        self.bench, bench.on_reload = bench, self._forget
+        self.bench, bench.on_reload = bench, self._clear_caches
         self._commands = {
             "f1": self._toggle_inspector,
             "f2": bench.write_test,
-            "f5": bench.toggle_hold,
+            "f5": bench.toggle_pause,
             "f8": bench.slow_down,
         }
-        self._down: dict[tuple[str | int, str], events.Control] = {}
+        self._held_controls: dict[tuple[str | int, str], events.Control] = {}
         self._pointer = events.Pointer(0, 0)
-        self._scrub_way, self._scrub_seconds, self._scrub_owed = 0, 0.0, 0.0
+        self._scrub_direction, self._scrub_seconds, self._scrub_ticks_due = 0, 0.0, 0.0
         self._dragging = self._closed = self._only_progress = False
         self._on_screen: object = None
         self._was_busy = False
@@ -49,30 +50,30 @@ class ToolLoop(Loop):
 
     @property
     def surface(self) -> Surface:
-        whole = self.window.surface
+        window = self.window.surface
         if not self.bench.inspector.open:
-            return whole
-        width, height = whole.width * _GAME_WIDTH, (whole.height - bar.HEIGHT_PX) * _GAME_HEIGHT
-        return whole.subsurface(0, 0, width, max(height, 1))
+            return window
+        width, height = window.width * _GAME_WIDTH, (window.height - bar.HEIGHT_PX) * _GAME_HEIGHT
+        return window.subsurface(0, 0, width, max(height, 1))
 
     def frame(self, seconds: float) -> None:
         try:
             super().frame(seconds)
-        except Exception as error:  # in drawing or sound, which an edit can break too
+        except Exception as error:  # An edit can also break drawing or sound.
             if self.bench.live is None:
                 raise
-            self.bench.fail(error)
+            self.bench.show_error(error)
             self.window.on_surface = True
             self._draw_messages()
             self.window.flip()
 
     def advance(self, seconds: float) -> None:
-        if self._scrub_way:
+        if self._scrub_direction:
             self._scrub(seconds)
         self.bench.advance(seconds)
         if self.app is not self.bench.app:
             self.app = self.bench.app
-            for control in self._down.values():
+            for control in self._held_controls.values():
                 self.app.devices._change(control.device, control.name, control.strength)
             super().handle(self._pointer)
 
@@ -81,42 +82,41 @@ class ToolLoop(Loop):
             self._on_screen = None
         match event:
             case events.Control(device, name, strength):
-                if self._take(name, bool(strength)):
+                if self._handle_control(name, bool(strength)):
                     return
                 if strength:
-                    self._down[device, name] = event
-                    if not self.bench.held:
+                    self._held_controls[device, name] = event
+                    if not self.bench.paused:
                         self.bench.old_trail = None
                 else:
-                    self._down.pop((device, name), None)
+                    self._held_controls.pop((device, name), None)
             case events.Pointer():
                 self._pointer = event
                 if self._dragging:
                     self._drag()
             case events.Quit():
-                self._closed = self.bench.held or self.bench.busy
+                self._closed = self.bench.paused or self.bench.busy
         super().handle(event)
 
     def scenes(self) -> list[tuple[Scene, float]]:
         run = self.bench.timeline.run
         if run is not None and run is not self.app.run:
-            return [(run.world.scene, 1.0)]  # the menus still tell of another tick
+            return [(run.world.scene, 1.0)]  # The app's menus belong to another tick.
         scenes = self.app.scenes()
-        return [(scene, 1.0) for scene, _ in scenes] if self.bench.held else scenes
+        return [(scene, 1.0) for scene, _ in scenes] if self.bench.paused else scenes
 
     def draw(self) -> None:
         bench, run = self.bench, self.bench.timeline.run
         if bench.busy and self._only_progress and self.window.on_surface:
-            return self._draw_bar()  # the frame's time is better spent on re-running
+            return self._draw_bar()  # This leaves more of the frame for re-running.
         super().draw()
-        if run is not None and (bench.inspector.open or bench.held or bench.old_trail):
+        if run is not None and (bench.inspector.open or bench.paused or bench.old_trail):
             self._draw_marks(run)
         if bench.inspector.open:
-            pen, (width, height) = (
-                Pen(self.window.surface, self._typeface),
-                self.window.surface.size,
-            )
-            (left, top), bottom = self.surface.size, height - bar.HEIGHT_PX
+            pen = Pen(self.window.surface, self._typeface)
+            width, height = self.window.surface.size
+            left, top = self.surface.size
+            bottom = height - bar.HEIGHT_PX
             menus = self.app.ui if run is self.app.run else None
             bench.inspector.draw_tree(pen, (left, 0, width - left, bottom), run, menus)
             bench.inspector.draw_lanes(pen, (0, top, left, bottom - top), run)
@@ -133,7 +133,7 @@ class ToolLoop(Loop):
         self._only_progress = self._on_screen == before
         if bench.busy or was_busy or not self._only_progress:
             return True
-        return not bench.held and super()._has_changed()
+        return not bench.paused and super()._has_changed()
 
     def _needs_surface(self) -> bool:
         """The tools draw with pygame, so a frame that shows any of them is drawn in software."""
@@ -143,22 +143,22 @@ class ToolLoop(Loop):
 
     def _has_bar(self) -> bool:
         bench = self.bench
-        return bench.inspector.open or bench.held or bench.busy or bench.speed != 1
+        return bench.inspector.open or bench.paused or bench.busy or bench.speed != 1
 
-    def _take(self, name: str, down: bool) -> bool:
-        """Act on a key or a click, if it is meant for the tools."""
+    def _handle_control(self, name: str, down: bool) -> bool:
+        """Act on a key or a click that is meant for the tools, and return whether it was."""
         if name == "mouse left":
             self._dragging = False
             return down and self._click((self._pointer.x, self._pointer.y))
         if name in _WHEEL and self.bench.inspector.open:
-            self.bench.inspector.scroll(_WHEEL[name] * down)
+            self.bench.inspector.scroll(_WHEEL[name] if down else 0)
             return True
-        if (name not in self._commands and name not in _SCRUB_KEYS) or (
-            self.app.devices.bindings.meanings(name)
-        ):
+        is_tool_key = name in self._commands or name in _SCRUB_KEYS
+        if not is_tool_key or self.app.devices.bindings.meanings(name):
             return False
         if name in _SCRUB_KEYS:
-            self._scrub_way, self._scrub_seconds = _SCRUB_KEYS[name] * down, 0.0
+            self._scrub_direction = _SCRUB_KEYS[name] if down else 0
+            self._scrub_seconds = 0.0
             if down:
                 self.bench.step(_SCRUB_KEYS[name])
         elif down:
@@ -181,22 +181,24 @@ class ToolLoop(Loop):
         return True
 
     def _drag(self) -> None:
-        if (tape := self.bench.timeline.recording) is not None:
+        if (recording := self.bench.timeline.recording) is not None:
             fraction = bar.fraction_at(self._pointer.x, self.window.surface.width)
-            self.bench.go_to(round(fraction * tape.ticks))
+            self.bench.go_to(round(fraction * recording.ticks))
 
     def _scrub(self, seconds: float) -> None:
         self._scrub_seconds += seconds
-        if (past := self._scrub_seconds - _REPEAT_SECONDS) > 0:
-            self._scrub_owed += min(seconds, past) * _SCRUB_TICKS_A_SECOND * max(past, 0.5)
-            ticks, self._scrub_owed = divmod(self._scrub_owed, 1)
-            if ticks and not (self._scrub_way > 0 and self.bench.busy):
-                self.bench.step(self._scrub_way * int(ticks))
+        if (overtime := self._scrub_seconds - _REPEAT_SECONDS) > 0:
+            self._scrub_ticks_due += (
+                min(seconds, overtime) * _SCRUB_TICKS_PER_SECOND * max(overtime, 0.5)
+            )
+            ticks, self._scrub_ticks_due = divmod(self._scrub_ticks_due, 1)
+            if ticks and not (self._scrub_direction > 0 and self.bench.busy):
+                self.bench.step(self._scrub_direction * int(ticks))
 
     def _toggle_inspector(self) -> None:
         self.bench.inspector.open = not self.bench.inspector.open
 
-    def _forget(self, media: bool) -> None:
+    def _clear_caches(self, media: bool) -> None:
         self.renderer.forget(files=media)
         if media:
             self.audio.forget()
@@ -217,13 +219,16 @@ class ToolLoop(Loop):
         surface.set_clip(None)
 
     def _draw_bar(self) -> None:
-        bench, tape = self.bench, self.bench.timeline.recording
+        bench, recording = self.bench, self.bench.timeline.recording
         tick = bench.timeline.target
-        end = max(tick, 0 if tape is None else tape.ticks)
+        end = max(tick, 0 if recording is None else recording.ticks)
         knob = tick / end if end else 0.0
-        state = "paused" if bench.held else "playing" if bench.speed == 1 else f"{bench.speed:g}x"
         if bench.busy:
             state = f"re-running, {bench.progress:.0%}"
+        elif bench.paused:
+            state = "paused"
+        else:
+            state = "playing" if bench.speed == 1 else f"{bench.speed:g}x"
         shown = knob * bench.progress if bench.busy else knob
         bar.draw_bar(
             Pen(self.window.surface, self._typeface), f"tick {tick} of {end}  {state}", shown, knob
@@ -234,4 +239,6 @@ class ToolLoop(Loop):
             lines = [line.replace(f"{Path.cwd()}{os.sep}", "") for line in self.bench.error]
             bar.draw_message(Pen(self.surface, self._typeface), lines, colors.ERROR)
         elif self.bench.notice:
-            bar.draw_message(Pen(self.surface, self._typeface), [self.bench.notice], colors.VEIL)
+            bar.draw_message(
+                Pen(self.surface, self._typeface), [self.bench.notice], colors.TRANSLUCENT_PANEL
+            )

@@ -1,22 +1,75 @@
-"""A recording and its outcome as the text of a pytest file."""
+"""Turns the run so far into a pytest file, after checking that the test will pass."""
 
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
-from hoptick.crashes import slug
+from msgspec.structs import replace
+
+from hoptick.devtools.timeline import discard, rerun
+from hoptick.errors import BehaviourError, GameError
+from hoptick.files import replace_file, slug, unused
 from hoptick.input import NO_INPUT, Snapshot
-from hoptick.replay import Recording
+from hoptick.input.holds import MENU_ACTIONS
+from hoptick.project import spec_of
+from hoptick.replay import Recording, Replay, Run
 from hoptick.world import World
 
-_COLUMNS = 88
-_LONGEST_VALUE = 30
+_MAX_LINE_LENGTH = 88
+_MAX_VALUE_LENGTH = 30
 
 
-def outcome(world: World) -> list[str]:
-    """Assertions that hold of `world` now."""
+def write_test(run: Run, root: Path) -> Generator[float, None, Path]:
+    """Write a new test file in `root`/tests and return its path, yielding progress on the way.
+
+    Raises `GameError` if the run has crashed or does not repeat.
+    """
+    if run._crashed:
+        raise GameError("this tick crashed, so it has no outcome to test: step back first")
+    assertions, state = _assertions(run.world), run.world.state()
+    # Prefer the shorter test, if it has the same outcome.
+    recording = _without_pointer_and_menus(run.recording)
+    if (yield from _replay_outcome(run, recording)) != (assertions, state):
+        recording = run.recording
+        if (yield from _replay_outcome(run, recording))[0] != assertions:
+            raise GameError(
+                "no test was written, as the same input does not give the same run again: "
+                "`hoptick check` looks for the cause"
+            )
+    text = _test_source(recording, assertions, spec_of(run.game, root), root)
+    path = unused(root / "tests" / f"test_playing_{slug(recording.level, 'level')}.py", "_")
+    replace_file(path, text.encode())
+    return path
+
+
+def _without_pointer_and_menus(recording: Recording) -> Recording:
+    """Copy a recording without the mouse and the menus' actions, which most levels never read."""
+    inputs = []
+    for tick, snapshot in recording.inputs:
+        held = tuple(each for each in snapshot.held if each.action not in MENU_ACTIONS)
+        inputs.append((tick, snapshot._replace(held=held, pointer=NO_INPUT.pointer)))
+    return replace(recording, inputs=inputs)
+
+
+def _replay_outcome(
+    run: Run, recording: Recording
+) -> Generator[float, None, tuple[list[str], bytes]]:
+    """Replay a recording, and return the assertions and the state hash at its end."""
+    trial = Replay(run.world.stage, run.game, recording, check=False)
+    trial._hashing = False
+    try:
+        yield from rerun(trial, recording, lambda: recording.ticks)
+        return _assertions(trial.world), trial.world.state()
+    except BehaviourError:
+        return [], b""
+    finally:
+        discard(trial.world)
+
+
+def _assertions(world: World) -> list[str]:
+    """Return `assert` statements that are true of `world` now."""
     lines = [f"assert sim.tick == {world.tick}"]
     lines.append(f"assert {'' if world.finished else 'not '}world.finished")
     lines.append(f"assert world.deaths.value == {world.deaths.value}")
@@ -24,47 +77,59 @@ def outcome(world: World) -> list[str]:
         for axis, at in ("x", hero.x), ("y", hero.y):
             lines.append(f"assert sim.hero.{axis} == pytest.approx({round(at, 2)!r}, abs=0.01)")
         for name, each in hero._watched_properties().items():
-            if name.isidentifier() and name[0] != "_" and (claim := _claim(each.value)):
-                lines.append(f"assert sim.hero.{name}.value {claim}")
+            if name.isidentifier() and name[0] != "_" and (comparison := _comparison(each.value)):
+                lines.append(f"assert sim.hero.{name}.value {comparison}")
     kinds = Counter(type(entity).__name__ for entity in world.entities.values())
     lines.append("alive = Counter(type(each).__name__ for each in world.entities.values())")
     lines += [f"assert alive[{literal(kind)}] == {count}" for kind, count in sorted(kinds.items())]
     return lines
 
 
-def transcript(tape: Recording, claims: list[str], spec: str | None, root: Path) -> str:
-    """The test, for a file one folder below `root`. `spec` names the game, unless it is root's."""
-    constants = ["ROOT = Path(__file__).resolve().parents[1]"] if spec or tape.file else []
-    usual = ["from collections import Counter", *["from pathlib import Path"] * len(constants)]
-    has_results = any(snapshot.results for _, snapshot in tape.inputs)
+def _test_source(recording: Recording, assertions: list[str], spec: str | None, root: Path) -> str:
+    """Return the text of a test file that lies one folder below `root`.
+
+    `spec` names the game, and is None for the project's own game.
+    """
+    standard_imports, constants = ["from collections import Counter"], []
+    if spec or recording.file:
+        standard_imports.append("from pathlib import Path")
+        constants.append("ROOT = Path(__file__).resolve().parents[1]")
+    has_results = any(snapshot.results for _, snapshot in recording.inputs)
     needs = {
-        "import pytest": any("pytest." in claim for claim in claims),
-        "from hoptick import Level": tape.file,
+        "import pytest": any("pytest." in line for line in assertions),
+        "from hoptick import Level": recording.file,
         "from hoptick.input import Result": has_results,
         "from hoptick.project import find_game": spec,
-        "from hoptick.world.drop_in import DropIn": tape.drop_in,
+        "from hoptick.world import DropIn": recording.drop_in,
     }
-    others = [line for line, needed in needs.items() if needed]
-    constants += (level := _level(tape, root))
-    arguments = ["LEVEL" if level else literal(tape.level)]
-    if tape.hero is not None:
-        arguments.append(f"hero={literal(tape.hero)}")
+    imports = [line for line, needed in needs.items() if needed]
+    level = _level_lines(recording, root)
+    constants += level
+    arguments = ["LEVEL" if level else literal(recording.level)]
+    if recording.hero is not None:
+        arguments.append(f"hero={literal(recording.hero)}")
     if spec is not None:
         constants.append(f"GAME = {literal(spec)}")
         arguments.append("game=find_game(GAME, ROOT)")
-    body = _call("world = sim.load", [*arguments, f"seed={tape.seed}"])
-    body += ["world.offline = True  # the results of outside work are given below"] * has_results
-    body += [*_moves(tape), "", *claims]
-    head = [['"""A run that was played, and how it came out."""'], usual, others, constants]
+    body = _call_lines("world = sim.load", [*arguments, f"seed={recording.seed}"])
+    if has_results:
+        body.append("world.offline = True  # the results of outside work are given below")
+    body += [*_input_lines(recording), "", *assertions]
+    head = [
+        ['"""A run that was played, and how it came out."""'],
+        standard_imports,
+        imports,
+        constants,
+    ]
     return (
         "\n\n".join("\n".join(part) for part in head if part)
-        + f"\n\n\nasync def test_playing_{slug(tape.level)}(sim):\n"
+        + f"\n\n\nasync def test_playing_{slug(recording.level, 'level')}(sim):\n"
         + "".join(f"    {line}\n" if line else "\n" for line in body)
     )
 
 
 def literal(value: object) -> str:
-    """Python for a value that fits JSON, quoted as formatters prefer."""
+    """Return Python source for a JSON-like value, quoted as formatters prefer."""
     if isinstance(value, str):
         if value.count('"') > value.count("'"):
             return "'" + _escaped(value).replace("'", "\\'") + "'"
@@ -72,65 +137,76 @@ def literal(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(literal, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
     return repr(value).replace("e+", "e")
 
 
-def _level(tape: Recording, root: Path) -> list[str]:
-    """The lines that define LEVEL, for a level that the game does not list."""
-    if tape.text is not None:
-        return [f"LEVEL = {_block(tape.text)}"]
-    if tape.file is None:
+def _level_lines(recording: Recording, root: Path) -> list[str]:
+    """Return the lines that define LEVEL, or none if the game lists the level."""
+    if recording.text is not None:
+        return [f"LEVEL = {_triple_quoted(recording.text)}"]
+    if recording.file is None:
         return []
-    file = os.path.relpath(tape.file, root) if Path(tape.file).drive == root.drive else tape.file
+    file = (
+        os.path.relpath(recording.file, root)
+        if Path(recording.file).drive == root.drive
+        else recording.file
+    )
     arguments = [f"ROOT / {literal(Path(file).as_posix())}"]
-    if tape.part is not None:
-        arguments.append(f"part={literal(tape.part)}")
-    if tape.drop_in is not None:
-        chosen = [f"{kind}={literal(names)}" for kind, names in vars(tape.drop_in).items() if names]
+    if recording.part is not None:
+        arguments.append(f"part={literal(recording.part)}")
+    if recording.drop_in is not None:
+        chosen = [
+            f"{kind}={literal(names)}" for kind, names in vars(recording.drop_in).items() if names
+        ]
         arguments.append(f"drop_in=DropIn({', '.join(chosen)})")
-    return _call("LEVEL = Level", arguments)
+    return _call_lines("LEVEL = Level", arguments)
 
 
 def _escaped(text: str) -> str:
     return "".join(repr(each)[1:-1] for each in text)
 
 
-def _block(text: str) -> str:
+def _triple_quoted(text: str) -> str:
     rows = [_escaped(row).replace('"', '\\"') for row in text.removesuffix("\n").split("\n")]
-    rows = [row[:-1] + "\\x20" if row.endswith(" ") else row for row in rows]  # editors trim these
+    # Editors trim spaces at the end of a line, so escape the last one.
+    rows = [row[:-1] + "\\x20" if row.endswith(" ") else row for row in rows]
     start = '"""' if rows[0] == "" else '"""\\\n'
     return start + "\n".join(rows) + '\n"""'
 
 
-def _claim(value: object) -> str | None:
+def _comparison(value: object) -> str | None:
+    """Return the end of an assertion about a value, such as "== 3", if the value is simple."""
     if value is None or isinstance(value, bool):
         return f"is {value}"
     if type(value) is float and math.isfinite(value):
         return f"== pytest.approx({literal(float(f'{value:.8g}'))})"
-    if type(value) in (int, str) and len(text := literal(value)) <= _LONGEST_VALUE:
+    if type(value) in (int, str) and len(text := literal(value)) <= _MAX_VALUE_LENGTH:
         return f"== {text}"
     return None
 
 
-def _moves(tape: Recording) -> Iterator[str]:
+def _input_lines(recording: Recording) -> Iterator[str]:
+    """Yield the statements that press, release and step as the player did."""
     done, before = 0, NO_INPUT
-    for tick, snapshot in tape.inputs:
-        if changes := list(_changes(before, snapshot)):
-            yield from _wait(tick - 1 - done)
+    for tick, snapshot in recording.inputs:
+        if changes := list(_change_lines(before, snapshot)):
+            yield from _step_lines(tick - 1 - done)
             yield from changes
             done, before = tick - 1, snapshot
-    yield from _wait(tape.ticks - done)
+    yield from _step_lines(recording.ticks - done)
 
 
-def _wait(ticks: int) -> Iterator[str]:
+def _step_lines(ticks: int) -> Iterator[str]:
     if ticks:
         yield f"await sim.step({ticks})"
 
 
-def _changes(before: Snapshot, now: Snapshot) -> Iterator[str]:
+def _change_lines(before: Snapshot, now: Snapshot) -> Iterator[str]:
+    """Yield the statements that turn one tick's input into the next one's."""
     still = {(held.player, held.action) for held in now.held}
     calls: dict[tuple[str, int, float, bool], list[str]] = {}
     for player, action, _ in before.held:
@@ -140,19 +216,24 @@ def _changes(before: Snapshot, now: Snapshot) -> Iterator[str]:
         if held not in before.held:
             call = "hold", held.player, held.strength, (held.player, held.action) in now.carried
             calls.setdefault(call, []).append(literal(held.action))
-    for (verb, player, strength, carried), actions in calls.items():
-        options = [f"player={player}"] * (player != 0) + [f"strength={strength}"] * (strength != 1)
-        options += ["carried=True"] * carried
-        yield from _call(f"sim.{verb}", actions + options)
+    for (verb, player, strength, carried), arguments in calls.items():
+        if player != 0:
+            arguments.append(f"player={player}")
+        if strength != 1:
+            arguments.append(f"strength={strength}")
+        if carried:
+            arguments.append("carried=True")
+        yield from _call_lines(f"sim.{verb}", arguments)
     if now.pointer != before.pointer:
         yield f"sim.point({now.pointer[0]:.0f}, {now.pointer[1]:.0f})"
     for job, value, error in now.results:
         what = literal(value) if error is None else f"error={literal(error)}"
-        yield from _call("world.input.deliver", [f"Result({job}, {what})"])
+        yield from _call_lines("world.input.deliver", [f"Result({job}, {what})"])
 
 
-def _call(function: str, arguments: list[str]) -> list[str]:
+def _call_lines(function: str, arguments: list[str]) -> list[str]:
+    """Format a call on one line if it fits, and otherwise with a line for each argument."""
     line = f"{function}({', '.join(arguments)})"
-    if len(line) + 4 <= _COLUMNS:
+    if len(line) + 4 <= _MAX_LINE_LENGTH:
         return [line]
     return [f"{function}(", *(f"    {each}," for each in arguments), ")"]

@@ -1,19 +1,30 @@
-"""Moves a game to any tick of its run, and lets it go on from there.
+"""Rewinding: moves a game to any tick of its run, and lets play go on from there.
 
-A suspended coroutine cannot be copied, so the past is a second run of the same inputs. The game's
-flow knows nothing of that run until play goes on from it: then a new `App` takes it over.
+A suspended coroutine cannot be copied, so an earlier tick is reached by starting a second run and
+feeding it the recorded input. The game's flow knows nothing of that run until play resumes from it.
+Then a new `App` takes it over.
 """
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Generator, Iterator
 
 from hoptick.app import App
-from hoptick.devtools.rerun import SlicedTask, afresh, discard, discarded_on_error, level_of, rerun
+from hoptick.errors import BehaviourError
+from hoptick.input import NO_INPUT
 from hoptick.replay import Recording, Replay, Run
-from hoptick.world import Game
+from hoptick.world import Game, Level, World
+
+SlicedTask = Generator[float, None, None]
+"""Work that is spread over several frames. It yields how much of it is done, from 0 to 1."""
+
+_TICKS_PER_SLICE = 8
 
 
 class Timeline:
-    """Its chores must run one at a time, and the app must not advance while one is under way."""
+    """Holds the app and the run on screen, and replaces them to rewind or to reload.
+
+    Its sliced tasks must run one at a time, and the app must not advance while one is under way.
+    """
 
     def __init__(self, app: App) -> None:
         self.app, self.game = app, app.game
@@ -21,24 +32,26 @@ class Timeline:
         """Called with each new run before its first tick."""
         self.broken = False
         """Whether the app has crashed, and must be replaced before play goes on."""
-        self._aside: Run | None = None  # on screen, but not the app's
-        self._tape: Recording | None = None
+        self._preview: Run | None = None
+        """A run that is on screen in place of the app's own."""
+        self._full_recording: Recording | None = None
+        """The recording from before a rewind, which also holds the ticks after the one shown."""
         self._target: int | None = None
 
     @property
     def run(self) -> Run | None:
-        """The one on screen."""
-        return self._aside or self.app.run
+        """The run that is on screen."""
+        return self._preview or self.app.run
 
     @property
     def recording(self) -> Recording | None:
-        """All the input that can be moved along. None in menus, even over a level's demo."""
+        """The input that can be stepped through. It is None in menus, even over a level's demo."""
         app = self.app
         if app.replay is not None:
             return app.replay.source
-        if self._tape is None and self.run is not None and self.run is app._last_played:
+        if self._full_recording is None and self.run is not None and self.run is app._last_played:
             return self.run.recording
-        return self._tape
+        return self._full_recording
 
     @property
     def target(self) -> int:
@@ -48,86 +61,87 @@ class Timeline:
         return 0 if self.run is None else self.run.world.tick
 
     def set_target(self, tick: int) -> None:
-        """Say where `seek` is to go, even if it is on its way."""
-        if (tape := self.recording) is not None:
-            self._tape, self._target = tape, min(max(tick, 0), tape.ticks)
+        """Set the tick that `seek` goes to. This also redirects a seek that is under way."""
+        if (recording := self.recording) is not None:
+            self._full_recording, self._target = recording, min(max(tick, 0), recording.ticks)
 
     def seek(self) -> SlicedTask:
-        """Show the target tick. What came after it is kept."""
+        """Show the target tick. The input after it is kept, so that it can be stepped to again."""
         try:
-            while (shown := self.run) is not None and (tape := self.recording) is not None:
-                if shown.world.tick == self.target and self._is_sound(shown):
+            while (shown := self.run) is not None and (recording := self.recording) is not None:
+                if shown.world.tick == self.target and self._can_continue(shown):
                     break
-                run = self._nearest()
+                run = self._latest_before_target()
                 if run is None:
-                    run = self._begin(shown, self.game)
-                    with discarded_on_error(run.world):
-                        yield from rerun(run, tape, lambda: self.target)
+                    run = self._restart(shown, self.game)
+                    with _discarded_on_error(run.world):
+                        yield from rerun(run, recording, lambda: self.target)
                 else:
-                    yield from rerun(run, tape, lambda: self.target)
+                    yield from rerun(run, recording, lambda: self.target)
                 self._show(run)
         finally:
             self._target = None
 
     def go_live(self) -> SlicedTask:
-        """Make the app ready to go on from the tick on screen."""
-        if (run := self.run) is not None and not self._is_sound(run):
-            self.set_target(run.world.tick - run._crashed)
+        """Make the app ready to resume from the tick on screen."""
+        if (run := self.run) is not None and not self._can_continue(run):
+            self.set_target(run.world.tick - 1 if run._crashed else run.world.tick)
             yield from self.seek()
-        if self.broken or self._aside is not None:
-            self._hand_over(self.game, self._aside)
+        if self.broken or self._preview is not None:
+            self._replace_app(self.game, self._preview)
 
     def forget_future(self) -> None:
-        """Call this before the app advances: from then on, its run is the only one."""
-        self._tape = None
+        """Drop the input after the tick on screen. Call this before the app advances."""
+        self._full_recording = None
 
     def switch(self, game: Game, *, live: bool) -> SlicedTask:
         """Bring another version of the game to the same tick. If that fails, nothing changes."""
-        shown, tape = self.run, self.recording
-        if shown is None or tape is None:
-            self._hand_over(game, None)
+        shown, recording = self.run, self.recording
+        if shown is None or recording is None:
+            self._replace_app(game, None)
         else:
-            self._tape, tick = tape, min(shown.world.tick, tape.ticks)
-            run = self._begin(shown, game)
-            with discarded_on_error(run.world):
-                yield from rerun(run, tape, lambda: tick)
+            self._full_recording, tick = recording, min(shown.world.tick, recording.ticks)
+            run = self._restart(shown, game)
+            with _discarded_on_error(run.world):
+                yield from rerun(run, recording, lambda: tick)
                 if live or not run.world.finished:
-                    self._hand_over(game, run)
-                else:  # the flow would save the result and leave the level
+                    self._replace_app(game, run)
+                else:
+                    # Given a finished run, the flow would save the result and leave the level.
                     self._show(run)
         self.game = game
 
-    def crashed(self, run: Run | None) -> None:
-        """The app has raised an error while `run` was on screen. Keep that to look at."""
+    def note_crash(self, run: Run | None) -> None:
+        """Keep `run` on screen to be inspected, after the app has raised an error."""
         self.broken = True
         if run is not None and run in (self.app._last_played, self.app.replay):
-            self._aside, self._tape = run, self._tape or run.recording
+            self._preview, self._full_recording = run, self._full_recording or run.recording
 
-    def _is_sound(self, run: Run) -> bool:
+    def _can_continue(self, run: Run) -> bool:
         return run.game is self.game and not (run._crashed or run.world._scheduler.closed)
 
-    def _nearest(self) -> Run | None:
-        runs = [run for run in (self.app.run, self._aside) if run and self._is_sound(run)]
+    def _latest_before_target(self) -> Run | None:
+        runs = [run for run in (self.app.run, self._preview) if run and self._can_continue(run)]
         earlier = [run for run in runs if run.world.tick <= self.target]
         return max(earlier, key=lambda run: run.world.tick, default=None)
 
-    def _begin(self, like: Run, game: Game) -> Run:
-        run = afresh(like, game)
+    def _restart(self, original: Run, game: Game) -> Run:
+        run = restarted(original, game)
         self.on_rerun(run)
         return run
 
     def _show(self, run: Run | None) -> None:
-        old, self._aside = self._aside, None if run is self.app.run else run
+        old, self._preview = self._preview, None if run is self.app.run else run
         if old is not None and old not in (run, self.app.run, self.app._prepared_run):
             discard(old.world)
 
-    def _hand_over(self, game: Game, run: Run | None) -> None:
+    def _replace_app(self, game: Game, run: Run | None) -> None:
         old = self.app
-        level = None if run is None else level_of(run)
+        level = None if run is None else _level_of(run)
         hero = run.hero if run is not None and isinstance(run.hero, str) else old.hero
         app = old._successor(game, level, hero)
         app._prepared_run = run
-        with discarded_on_error(app.ui):
+        with _discarded_on_error(app.ui):
             app.begin(run if isinstance(run, Replay) else None)
         app.devices._copy_players(old.devices)
         self.app, self.broken = app, False
@@ -137,3 +151,51 @@ class Timeline:
         if old.run is not None:
             old.run.world.live = False
         discard(old.ui)
+
+
+def rerun(run: Run, recording: Recording, target: Callable[[], int]) -> SlicedTask:
+    """Step `run` on recorded input until it is at tick `target()` or past it.
+
+    The target may change between slices.
+    """
+    world = run.world
+    snapshots = recording.snapshots(after=world.tick)
+    while world.tick < (end := target()):
+        for _ in range(min(_TICKS_PER_SLICE, end - world.tick)):
+            if isinstance(run, Replay):  # A replay reads the recording itself, and checks it.
+                run.step()
+            else:
+                run._advance(next(snapshots, NO_INPUT))
+        yield world.tick / end
+
+
+def _level_of(run: Run) -> str | Level:
+    """Return the level's name if the game lists it, since a name is still valid after a reload."""
+    return run.world.name if run.is_named else run.level
+
+
+def restarted(run: Run, game: Game) -> Run:
+    """Return a new run of the same level, hero and seed, in `game`, which may be a new version."""
+    stage, recording = run.world.stage, run.recording
+    if isinstance(run, Replay):
+        return Replay(stage, game, run.source, check=run.check)
+    hero = run.hero if game is run.game or not callable(run.hero) else recording.hero
+    fresh = Run(stage, game, _level_of(run), hero, recording.seed, hashing=run._hashing)
+    fresh.world.name = fresh.recording.level = recording.level
+    return fresh
+
+
+def discard(world: World) -> None:
+    """Close a world that nobody will see again, ignoring errors in its cleanup."""
+    world.live = False
+    with contextlib.suppress(BehaviourError):
+        world.close()
+
+
+@contextlib.contextmanager
+def _discarded_on_error(world: World) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        discard(world)
+        raise

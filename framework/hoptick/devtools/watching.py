@@ -1,4 +1,4 @@
-"""Notices saved files, in threads, so that a frame only has to look in a queue."""
+"""Watches folders for saved files."""
 
 import queue
 import threading
@@ -10,22 +10,29 @@ from hoptick.errors import GameError
 _QUIET_MS = 50
 """A save is over when nothing has been written for this long."""
 _WAKE_MS = 100
+"""How often an idle thread wakes. Its first waking shows that the watch is in place."""
 
 
 class Watcher:
+    """Watches in threads, so that a frame only has to look in a queue.
+
+    `watchfiles.awatch` would not do: a frame is synchronous, and `watch` must not return before the
+    watch is in place.
+    """
+
     def __init__(self) -> None:
         try:
             import watchfiles
         except ImportError:
             raise GameError("live reload needs watchfiles: pip install watchfiles") from None
-        self._watch = watchfiles.watch
+        self._watchfiles = watchfiles.watch
         self._folders: list[Path] = []
         self._threads: list[threading.Thread] = []
-        self._news = queue.SimpleQueue[list[Path] | GameError]()
+        self._changes = queue.SimpleQueue[list[Path] | GameError]()
         self._stop = threading.Event()
 
-    def cover(self, folders: Iterable[Path]) -> None:
-        """Watch these and all below them. Whatever is saved once this has returned is noticed."""
+    def watch(self, folders: Iterable[Path]) -> None:
+        """Watch these folders and their subfolders. Every save after this returns is noticed."""
         started = []
         for folder in sorted({each.resolve() for each in folders}):
             if folder.is_dir() and not any(map(folder.is_relative_to, self._folders)):
@@ -41,12 +48,12 @@ class Watcher:
             ready.wait()
 
     def saved(self) -> set[Path]:
-        """The files that were written, moved or deleted since the last call."""
+        """Return the files that were written, moved or deleted since the last call."""
         paths: set[Path] = set()
-        while not self._news.empty():
-            if isinstance(news := self._news.get(), GameError):
-                raise news
-            paths.update(news)
+        while not self._changes.empty():
+            if isinstance(item := self._changes.get(), GameError):
+                raise item
+            paths.update(item)
         return paths
 
     def close(self) -> None:
@@ -56,7 +63,7 @@ class Watcher:
 
     def _listen(self, folder: Path, ready: threading.Event) -> None:
         try:
-            for changes in self._watch(
+            for changes in self._watchfiles(
                 folder,
                 step=_QUIET_MS,
                 rust_timeout=_WAKE_MS,
@@ -65,9 +72,9 @@ class Watcher:
                 ignore_permission_denied=True,
             ):
                 if changes:
-                    self._news.put([Path(path) for _, path in changes])
+                    self._changes.put([Path(path) for _, path in changes])
                 ready.set()
         except (OSError, RuntimeError) as error:
-            self._news.put(GameError(f"{folder}: cannot watch this folder: {error}"))
+            self._changes.put(GameError(f"{folder}: cannot watch this folder: {error}"))
         finally:
             ready.set()

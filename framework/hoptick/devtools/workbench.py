@@ -1,4 +1,4 @@
-"""What the tools do, apart from how they look: hold time, move it, reload, and write tests."""
+"""What the developer tools do, apart from drawing: pause, step, rewind, reload and write tests."""
 
 import sys
 import time
@@ -8,14 +8,14 @@ from pathlib import Path
 
 from hoptick.app import App
 from hoptick.crashes import explain, keep_crash
-from hoptick.devtools.live import LiveReload
 from hoptick.devtools.panels.inspector import LANE_TICKS, Inspector
-from hoptick.devtools.panels.probes import Trail, attached
-from hoptick.devtools.rerun import SlicedTask
-from hoptick.devtools.scribe import write_test
-from hoptick.devtools.timeline import Timeline
+from hoptick.devtools.panels.probes import attached
+from hoptick.devtools.reload import LiveReload
+from hoptick.devtools.testgen import write_test
+from hoptick.devtools.timeline import SlicedTask, Timeline
 from hoptick.project import project_of
 from hoptick.replay import Run
+from hoptick.replay.trail import Trail
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 SLICE_SECONDS = 0.05
@@ -24,119 +24,125 @@ NOTICE_SECONDS = 4.0
 
 
 class Workbench:
-    """Advances an app, unless time is held or a chore is under way. Commands take turns."""
+    """Advances an app, unless it is paused or a task is under way.
+
+    A command that takes time is queued as a sliced task, and the tasks run one after another.
+    """
 
     def __init__(self, app: App, *, watch: bool = False) -> None:
         self.timeline = timeline = Timeline(app)
         self.inspector = Inspector(lambda world: timeline.target - world.tick < LANE_TICKS)
-        self.held, self.speed = False, 1.0
+        self.paused, self.speed = False, 1.0
         self.progress = 0.0
-        """How much of the chore under way is done."""
+        """How much of the current task is done, from 0 to 1."""
         self.error: list[str] = []
+        """The lines of the error on screen."""
         self.notice, self._notice_seconds = "", 0.0
         self.old_trail: Trail | None = None
         """The hero's trail before the last reload."""
         self.on_reload: Callable[[bool], None] = lambda media: None
-        """Told whether a picture, a font or a sound has changed."""
+        """Called after a reload, with whether a picture, a font or a sound has changed."""
         self.live = LiveReload(timeline, lambda media: self.on_reload(media)) if watch else None
-        self._chores: deque[SlicedTask] = deque()
-        timeline.on_rerun = self._equip
+        self._tasks: deque[SlicedTask] = deque()
+        timeline.on_rerun = self._attach_observers
 
     @property
     def app(self) -> App:
-        """The latest: playing on from the past, or a reload, replaces it."""
+        """The current app. Resuming from an earlier tick replaces it, and so does a reload."""
         return self.timeline.app
 
     @property
     def busy(self) -> bool:
-        return bool(self._chores)
+        """Whether a task is under way."""
+        return bool(self._tasks)
 
     def advance(self, seconds: float) -> None:
         """Let `seconds` of real time pass."""
         self.app.sounds.clear()
         if self.notice:
             self._notice_seconds -= seconds
-            self.notice = self.notice if self._notice_seconds > 0 else ""
-        if self.live is not None and not self.busy and self.live.is_due():
-            self._chores.append(self._reload(self.live))
+            if self._notice_seconds <= 0:
+                self.notice = ""
+        if self.live is not None and not self.busy and self.live.poll():
+            self._tasks.append(self._reload(self.live))
         if (run := self.timeline.run) is not None:
-            self._equip(run)
+            self._attach_observers(run)
         if self.busy:
-            self._work()
-        elif not self.held:
+            self._run_tasks()
+        elif not self.paused:
             self.timeline.forget_future()
-            self._play(lambda: self.app._advance(seconds * self.speed))
+            self._advance_app(lambda: self.app._advance(seconds * self.speed))
             if self.timeline.run is not run:
                 self.old_trail = None
                 self.inspector.pick(None)
 
-    def toggle_hold(self) -> None:
-        self.held = not self.held
-        if not self.held:
-            self._chores.append(self._play_on())
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        if not self.paused:
+            self._tasks.append(self._resume())
 
     def slow_down(self) -> None:
-        """Go to the next speed, and after the slowest back to full."""
+        """Change to the next slower speed, or from the slowest back to full speed."""
         self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
 
     def go_to(self, tick: int) -> None:
-        """Hold time at a tick of the run so far."""
-        self.held = True
+        """Pause at a tick of the run so far."""
+        self.paused = True
         self.timeline.set_target(tick)
-        self._chores.append(self.timeline.seek())
+        self._tasks.append(self.timeline.seek())
 
     def step(self, ticks: int) -> None:
-        """Move along the run, or at its end, play one more tick on the keys that are down."""
-        tape, now = self.timeline.recording, self.timeline.target
-        if ticks < 0 or (tape is not None and now < tape.ticks):
+        """Move by `ticks` through the recording. At its end, play one more tick on live input."""
+        recording, now = self.timeline.recording, self.timeline.target
+        if ticks < 0 or (recording is not None and now < recording.ticks):
             self.go_to(now + ticks)
         else:
-            self.held = True
-            self._chores.append(self._step_live())
+            self.paused = True
+            self._tasks.append(self._step_live())
 
     def write_test(self) -> None:
-        self._chores.append(self._write_test())
+        self._tasks.append(self._write_test())
 
-    def fail(self, error: BaseException) -> None:
-        """Show an error that the game outlives."""
+    def show_error(self, error: BaseException) -> None:
+        """Show an error on screen and print it, without ending the game."""
         if (lines := explain(error)) != self.error:
             self.error = lines
             for line in lines:
                 print(f"hoptick: {line}", file=sys.stderr)
 
     def close(self) -> None:
-        while self._chores:
-            self._chores.popleft().close()
+        while self._tasks:
+            self._tasks.popleft().close()
         if self.live is not None:
             self.live.close()
 
-    def _say(self, notice: str) -> None:
+    def _show_notice(self, notice: str) -> None:
         self.notice, self._notice_seconds = notice, NOTICE_SECONDS
 
-    def _equip(self, run: Run) -> None:
+    def _attach_observers(self, run: Run) -> None:
         trail = attached(run, Trail)
-        wanted = self.live is not None or self.inspector.open or self.held or self.busy
+        wanted = self.live is not None or self.inspector.open or self.paused or self.busy
         if wanted and trail is None:
-            run._observers.append(Trail())
+            run._observers.append(Trail(only_moves=True))
         elif trail is not None and not wanted:
             run._observers.remove(trail)
-        self.inspector.equip(run)
+        self.inspector.attach(run)
 
-    def _work(self) -> None:
+    def _run_tasks(self) -> None:
         deadline = time.perf_counter() + SLICE_SECONDS
-        while self._chores:
+        while self._tasks:
             try:
-                self.progress = next(self._chores[0])
+                self.progress = next(self._tasks[0])
             except StopIteration:
-                self._chores.popleft()
+                self._tasks.popleft()
                 self.progress = 0.0
-            except (Exception, SystemExit) as error:  # a module may call sys.exit as it loads
-                self._chores.popleft()
-                self.fail(error)
+            except (Exception, SystemExit) as error:  # A module may call sys.exit as it loads.
+                self._tasks.popleft()
+                self.show_error(error)
             if time.perf_counter() >= deadline:
                 break
 
-    def _play(self, advance: Callable[[], None]) -> None:
+    def _advance_app(self, advance: Callable[[], None]) -> None:
         run = self.app.run
         try:
             advance()
@@ -145,44 +151,46 @@ class Workbench:
             keep_crash(run, error)
             if self.live is None and not self.busy:
                 raise
-            self.held = True
-            self.timeline.crashed(run)
-            self.fail(error)
+            self.paused = True
+            self.timeline.note_crash(run)
+            self.show_error(error)
 
-    def _play_on(self) -> SlicedTask:
+    def _resume(self) -> SlicedTask:
         try:
             yield from self.timeline.go_live()
         except Exception:
-            self.held = True
+            self.paused = True
             raise
-        if self.live is None or not self.live.unloaded:
+        if self.live is None or not self.live.pending:
             self.error = []
 
     def _step_live(self) -> SlicedTask:
-        yield from self._play_on()
+        yield from self._resume()
         self.timeline.forget_future()
-        self._play(self.app.step)
+        self._advance_app(self.app.step)
 
     def _reload(self, live: LiveReload) -> SlicedTask:
         before = self.timeline.run
-        names = ", ".join(sorted(path.name for path in live.unloaded))
-        held = self.held or (before is not None and bool(before.world.paused))
+        names = ", ".join(sorted(path.name for path in live.pending))
+        paused = self.paused or (before is not None and bool(before.world.paused))
         try:
-            yield from live.load(live=not held)
+            yield from live.load(live=not paused)
         except (Exception, SystemExit) as error:
             error.add_note("the last good version goes on")
             raise
-        self.held, self.error = self.held or held, []
+        self.paused, self.error = self.paused or paused, []
         self.old_trail = None if before is None else attached(before, Trail)
-        self._say(f"reloaded {names}")
+        self._show_notice(f"reloaded {names}")
 
     def _write_test(self) -> SlicedTask:
         if (run := self.timeline.run) is None or self.timeline.recording is None:
-            self._say("there is no run to turn into a test: open a level first")
+            self._show_notice("there is no run to turn into a test: open a level first")
         elif (root := project_of(run.game, Path.cwd())) is None:
-            self._say("no test was written: run the game from a folder with its pyproject.toml")
+            self._show_notice(
+                "no test was written: run the game from a folder with its pyproject.toml"
+            )
             print(f"hoptick: {self.notice}", file=sys.stderr)
         else:
             path = yield from write_test(run, root)
-            self._say(f"wrote {path.relative_to(root)}")
+            self._show_notice(f"wrote {path.relative_to(root)}")
             print(f"hoptick: {self.notice}", file=sys.stderr)

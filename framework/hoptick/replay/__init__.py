@@ -1,4 +1,4 @@
-"""Runs, and the recordings that repeat them."""
+"""Recording the input of a level, and replaying it to get the same run again."""
 
 from hoptick.replay.recording import Recording, read_recording, write_recording
 from hoptick.replay.run import DiffersError, Replay, Run

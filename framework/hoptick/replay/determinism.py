@@ -1,4 +1,4 @@
-"""Checks that a run repeats, and finds the lines that draw on real time or shared chance."""
+"""Checks that a run is deterministic, and finds lines that use real time or global randomness."""
 
 import contextlib
 import gc
@@ -15,21 +15,21 @@ from hoptick.scheduler.reports import is_users
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world import World
 
-_FEWEST_TICKS_BETWEEN_LOOKS = 30
-_MAX_LOOKS = 40
+_MIN_TICKS_BETWEEN_SAMPLES = 30
+_MAX_SAMPLES = 40
 _CLOCKS = {"time", "monotonic", "perf_counter", "process_time", "now", "utcnow", "today"}
 _CLOCK_OWNERS = {"time", "datetime", "date", "pygame.time"}
-_SHARED_CHANCE = getattr(random.random, "__self__", None)
+_GLOBAL_RANDOM = getattr(random.random, "__self__", None)
 
 
 def check_twice(make: Callable[[], Run], inputs: Recording) -> list[str]:
-    """Play the same inputs on two runs from `make`. Each line given back is a fault.
+    """Play the same inputs on two runs from `make`, and return a message for each fault.
 
-    The hashes are compared on each tick. Plain attributes, which take far longer to read, are
-    compared now and then, and on the last tick.
+    The state hashes are compared on every tick. Plain attributes take far longer to read, so they
+    are compared at intervals and on the last tick.
     """
-    found: dict[str, None] = {}
-    interval = max(_FEWEST_TICKS_BETWEEN_LOOKS, inputs.ticks // _MAX_LOOKS)
+    faults: dict[str, None] = {}
+    interval = max(_MIN_TICKS_BETWEEN_SAMPLES, inputs.ticks // _MAX_SAMPLES)
     states, attributes = [], {}
     with contextlib.closing((first := make()).world) as world:
         for snapshot in inputs.snapshots():
@@ -37,27 +37,27 @@ def check_twice(make: Callable[[], Run], inputs: Recording) -> list[str]:
             states.append((world.state(), checksums(world)))
             if not world.tick % interval or world.tick == inputs.ticks:
                 attributes[world.tick] = _attributes(world)
-    with _spying(found):
+    with _detect_unrepeatable_calls(faults):
         second = make()
     with contextlib.closing(second.world) as world:
         for snapshot, (state, expected) in zip(inputs.snapshots(), states, strict=True):
-            with _spying(found):
+            with _detect_unrepeatable_calls(faults):
                 second._advance(snapshot)
             if world.state() != state:
                 where = f", in {name}" if (name := diverged_entity(world, expected)) else ""
-                return [f"two runs of the same input differ from tick {world.tick}{where}", *found]
+                return [f"two runs of the same input differ from tick {world.tick}{where}", *faults]
             if world.tick in attributes:
                 changed = _attributes(world).items() ^ attributes[world.tick].items()
                 if changed:
                     when = f"by tick {world.tick}, in {min(changed)[0]}"
-                    return [f"two runs of the same input differ {when}", *found]
-        with _spying(found):
+                    return [f"two runs of the same input differ {when}", *faults]
+        with _detect_unrepeatable_calls(faults):
             world.close()
-    return list(found)
+    return list(faults)
 
 
 def _attributes(world: World) -> dict[str, int]:
-    """A hash of each attribute of the world and its entities, by a name like "Bat#3.speed"."""
+    """Hash each attribute of the world and its entities, under a name like "Bat#3.speed"."""
     owners = {"world": world, **{str(each): each for each in world.entities.values()}}
     return {
         f"{label}.{name}": hash(fingerprint([value]))
@@ -67,18 +67,20 @@ def _attributes(world: World) -> dict[str, int]:
 
 
 @contextlib.contextmanager
-def _spying(found: dict[str, None]) -> Iterator[None]:
-    def spy(frame: FrameType, event: str, called: Any) -> None:
-        if event != "c_call" or not (fault := _fault(called)):
+def _detect_unrepeatable_calls(faults: dict[str, None]) -> Iterator[None]:
+    """Add a key to `faults` for each line of the game that reads a clock or global randomness."""
+
+    def profile(frame: FrameType, event: str, called: Any) -> None:
+        if event != "c_call" or not (fault := _fault_of(called)):
             return
         caller: FrameType | None = frame
         while caller and caller.f_globals.get("__name__") in ("random", "secrets", "uuid"):
             caller = caller.f_back
         if caller and is_game_code(caller):
-            found[f"{caller.f_code.co_filename}:{caller.f_lineno}: {fault}"] = None
+            faults[f"{caller.f_code.co_filename}:{caller.f_lineno}: {fault}"] = None
 
     before = sys.getprofile()
-    sys.setprofile(spy)
+    sys.setprofile(profile)
     try:
         yield
     finally:
@@ -86,17 +88,18 @@ def _spying(found: dict[str, None]) -> Iterator[None]:
 
 
 def is_game_code(frame: FrameType) -> bool:
-    """Whether a frame is the user's own, and not of hoptick or of Python."""
-    # Hypothesis, for one, times each collection of garbage, in the middle of whatever runs.
+    """Return whether a stack frame runs the user's own code, and not hoptick's or Python's."""
+    # Garbage collection callbacks run in the middle of anything, and Hypothesis has one that
+    # reads the clock.
     if any(getattr(each, "__code__", None) is frame.f_code for each in gc.callbacks):
         return False
     package = frame.f_globals.get("__name__", "").partition(".")[0]
     return is_users(frame) and package != "click" and package not in sys.stdlib_module_names
 
 
-def _fault(called: Any) -> str | None:
+def _fault_of(called: Any) -> str | None:
     owner, name = getattr(called, "__self__", None), getattr(called, "__name__", "")
-    if owner is _SHARED_CHANCE or name == "urandom":
+    if owner is _GLOBAL_RANDOM or name == "urandom":
         return "draws on the global `random`; use `world.random`"
     is_clock = name.removesuffix("_ns") in _CLOCKS or name == "get_ticks"
     if is_clock and getattr(owner, "__name__", None) in _CLOCK_OWNERS:

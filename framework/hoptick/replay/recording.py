@@ -1,7 +1,9 @@
 """The recording format: JSON that holds a level, a seed, the inputs and a hash of each tick."""
 
+import bisect
 import os
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +13,7 @@ from hoptick.errors import GameError
 from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.divergence import CHECKSUM_BYTES
-from hoptick.world.core.hashing import VERSION
-from hoptick.world.drop_in import DropIn
+from hoptick.world import HASH_VERSION, DropIn
 
 FORMAT = "hoptick recording"
 HASH_BYTES = 4
@@ -26,50 +27,69 @@ Change = tuple[int, Snapshot]
 
 class _Header(msgspec.Struct):
     format: str
+    """The words "hoptick recording", which tell a recording from any other JSON file."""
     version: int
+    """The version of the format, which also says how `hashes` were computed."""
 
 
 class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
-    """Enough to repeat a run. It names no code: the game comes from whoever replays it."""
+    """All that is needed to repeat a run: the level, the seed and the input of each tick.
+
+    A recording names no code, so opening one runs none. Whoever replays it supplies the game.
+    """
 
     level: str
     """The level's name in the game, unless `text` or `file` gives the level itself."""
     text: str | None = None
+    """The text of a level that the game does not list."""
     file: str | None = None
-    """In the file, relative to the recording. In memory, absolute."""
+    """The path of an unlisted level. It is absolute, but is stored relative to the recording."""
     part: str | None = None
+    """Which level of `file` was played, if the file holds several."""
     drop_in: DropIn | None = None
+    """How the layers of `file` were read as terrain, if it is a map made for another game."""
     players: Annotated[int, msgspec.Meta(ge=1, le=MAX_PLAYERS)] = 1
+    """The greatest number of players in a level that the game does not list."""
     hero: str | None = None
+    """The hero's name in the game, or None if the game has no name for it."""
     seed: int
+    """The seed of `world.random`."""
     ticks: Annotated[int, msgspec.Meta(ge=0, le=MAX_TICKS)]
+    """How many ticks were recorded."""
     inputs: list[Change]
+    """Each tick on which the input changed, with the input from that tick on."""
     hashes: bytearray
-    """The first 4 bytes of each tick's hash, as `version` defines it; empty if none were taken."""
-    clues: bytearray = msgspec.field(default_factory=bytearray)
-    """8 bytes a tick that tell which entity differs: see `clues.py`. May stop early."""
+    """The first 4 bytes of each tick's state hash. It is empty if no hashes were taken."""
+    checksums: bytearray = msgspec.field(default_factory=bytearray, name="clues")
+    """8 bytes a tick that tell a replay which entity has diverged. They may stop early."""
 
-    def snapshots(self) -> Iterator[Snapshot]:
-        """The input of each tick, in order."""
-        changes, snapshot = dict(self.inputs), NO_INPUT
-        for tick in range(1, self.ticks + 1):
-            snapshot = changes.get(tick, snapshot)
+    def snapshots(self, after: int = 0) -> Iterator[Snapshot]:
+        """Yield the input of each tick in order, starting with the tick that follows `after`."""
+        inputs = self.inputs
+        index = bisect.bisect_right(inputs, after, key=itemgetter(0))
+        snapshot = inputs[index - 1][1] if index else NO_INPUT
+        for tick in range(after + 1, self.ticks + 1):
+            if index < len(inputs) and inputs[index][0] == tick:
+                snapshot = inputs[index][1]
+                index += 1
             yield snapshot
 
     def _hash_of(self, tick: int) -> bytes:
         return bytes(self.hashes[(tick - 1) * HASH_BYTES : tick * HASH_BYTES])
 
     def _checksums_of(self, tick: int) -> bytes:
-        return bytes(self.clues[(tick - 1) * CHECKSUM_BYTES : tick * CHECKSUM_BYTES])
+        return bytes(self.checksums[(tick - 1) * CHECKSUM_BYTES : tick * CHECKSUM_BYTES])
 
 
 def write_recording(recording: Recording, path: Path) -> None:
+    """Save a recording as JSON. Raises `GameError` if the file cannot be written."""
     ticks = recording.ticks
-    recording = msgspec.structs.replace(  # without what was noted of an interrupted tick
+    # Ctrl-C can leave part of one more tick in the recording, so cut that off.
+    recording = msgspec.structs.replace(
         recording,
         inputs=[change for change in recording.inputs if change[0] <= ticks],
         hashes=recording.hashes[: ticks * HASH_BYTES],
-        clues=recording.clues[: ticks * CHECKSUM_BYTES],
+        checksums=recording.checksums[: ticks * CHECKSUM_BYTES],
     )
     if recording.file is not None:
         folder = path.absolute().parent
@@ -83,6 +103,10 @@ def write_recording(recording: Recording, path: Path) -> None:
 
 
 def read_recording(path: Path) -> Recording:
+    """Read a recording of any version up to the current one.
+
+    Raises `GameError` if the file is missing, damaged, over 256 MB or from a newer hoptick.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -92,28 +116,28 @@ def read_recording(path: Path) -> Recording:
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
             raise GameError(f"{path}: is not a hoptick recording")
-        if not 1 <= header.version <= VERSION:
+        if not 1 <= header.version <= HASH_VERSION:
             raise GameError(
                 f"{path}: is a recording of version {header.version}, and this hoptick reads "
-                f"versions 1 to {VERSION}; upgrade hoptick"
+                f"versions 1 to {HASH_VERSION}; upgrade hoptick"
             )
         recording = msgspec.json.decode(text, type=Recording)
     except OSError as error:
         raise GameError(f"{path}: cannot read this recording: {error.strerror}") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise GameError(f"{path}: is damaged, or is not a recording: {error}") from None
-    if flaw := _flaw(recording):
-        raise GameError(f"{path}: this recording is damaged: {flaw}")
+    if damage := _find_damage(recording):
+        raise GameError(f"{path}: this recording is damaged: {damage}")
     if recording.file is not None:
         recording.file = os.path.normpath(path.absolute().parent / recording.file)
     return recording
 
 
-def _flaw(recording: Recording) -> str | None:
+def _find_damage(recording: Recording) -> str | None:
     if len(recording.hashes) not in (0, recording.ticks * HASH_BYTES):
         return f"it has {len(recording.hashes) // HASH_BYTES} hashes for {recording.ticks} ticks"
-    if len(recording.clues) % CHECKSUM_BYTES:
-        return "its clues are cut off"
+    if len(recording.checksums) % CHECKSUM_BYTES:
+        return "its checksums are cut off"
     if "\0" in recording.level + (recording.file or ""):
         return "its level's name is not one that a file can have"
     last = 0

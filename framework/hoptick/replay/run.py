@@ -1,4 +1,4 @@
-"""A world together with the recording of all that has entered it."""
+"""Runs and replays: a world, together with the recording of its input."""
 
 from __future__ import annotations
 
@@ -10,22 +10,32 @@ from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.divergence import checksums, diverged_entity
 from hoptick.replay.recording import FORMAT, HASH_BYTES, Recording, read_recording
 from hoptick.scheduler import Stage
-from hoptick.world import Game, Level, World
-from hoptick.world.core.hashing import VERSION
-from hoptick.world.game import HeroType
+from hoptick.world import HASH_VERSION, Game, HeroType, Level, World
 
 
 class DiffersError(Exception):
-    """A replay has left the run that was recorded."""
+    """A replay has reached a state that differs from the one that was recorded."""
 
     def __init__(self, tick: int, entity: str | None = None) -> None:
         where = "" if entity is None else f", in {entity}"
         super().__init__(f"the run differs from the recording, first at tick {tick}{where}")
-        self.tick, self.entity = tick, entity
+        self.tick = tick
+        """The first tick whose state differs from the recording."""
+        self.entity = entity
+        """The name of the entity that differs, or None if that is not known."""
 
 
 class Run:
-    """Plays a level and records it. With `hashing`, the recording can also check its replays."""
+    """One attempt at a level: its world, and a recording of the input so far.
+
+    `sim.run` and `app.run` are of this class. With `hashing`, the recording also holds a hash of
+    each tick, which lets a replay notice that it has diverged. Raises `GameError` if the level or
+    the hero is unknown or cannot be loaded.
+
+        sim.load("#.P.#\\n#####")
+        await sim.step(30)
+        write_recording(sim.run.recording, Path("idle.json"))
+    """
 
     def __init__(
         self,
@@ -37,15 +47,21 @@ class Run:
         *,
         hashing: bool = False,
     ) -> None:
-        name, self.level = game.level(level)
-        self.game, self.hero, self._hashing = game, hero, hashing
-        self._records_checksums = hashing
-        self.world = game.load(stage, self.level, hero, seed)
+        name, chosen = game.level(level)
+        self.game = game
+        """The game that the level is played in."""
+        self.level = chosen
+        """The level that is played."""
+        self.hero = hero
+        """The name or class of the hero that was asked for, or None for the default."""
+        self._hashing = self._records_checksums = hashing
+        self.world = game.load(stage, chosen, hero, seed)
+        """The world that the level was loaded into."""
         self.world.name = name
         heroes = game.named_heroes.items()
         self.recording = Recording(
             format=FORMAT,
-            version=VERSION,
+            version=HASH_VERSION,
             level=name,
             hero=next((known for known, each in heroes if each is self.world.hero_type), None),
             seed=seed,
@@ -53,30 +69,31 @@ class Run:
             inputs=[],
             hashes=bytearray(),
         )
+        """The input so far."""
         if not self.is_named:
             self.recording.text, self.recording.part = self.level.text, self.level.part
             self.recording.drop_in, self.recording.players = self.level.drop_in, self.level.players
             if self.level.text is None and self.level.source is not None:
                 self.recording.file = str(game.file(self.level.source).absolute())
         self._observers: list[Callable[[World], None]] = []
-        """Called after each tick. They only look."""
+        """Functions to call after each tick. They must not change the world."""
         self._crashed = False
-        """Whether its last tick was cut short by an error."""
-        self._last = NO_INPUT
+        """Whether the last tick was cut short by an error."""
+        self._last_input = NO_INPUT
         self._finished_at: float | None = None
 
     @property
     def is_named(self) -> bool:
-        """Whether its level is one of the game's own, and not a file or a text."""
+        """Whether the level is one that the game lists by name, and not some other file or text."""
         return self.level is self.game.named_levels.get(self.world.name)
 
     @property
     def time(self) -> float:
-        """Game time, in seconds, that stops on the tick on which the level is finished."""
+        """The game time in seconds. It stops on the tick on which the level is finished."""
         return self.world.time if self._finished_at is None else self._finished_at
 
     def step(self) -> None:
-        """Run one tick on live input."""
+        """Advance one tick on live input. Raises `BehaviourError` if a behaviour fails."""
         self._advance(None)
 
     def _advance(self, recorded: Snapshot | None) -> None:
@@ -85,7 +102,7 @@ class Run:
             world.step(recorded)
         except Exception:
             self._crashed = True
-            self._record()  # so that a replay crashes the same way
+            self._record()  # A replay needs this tick to crash in the same way.
             raise
         self._record()
         for observe in self._observers:
@@ -96,17 +113,17 @@ class Run:
         if world.tick > recording.ticks:
             if self._finished_at is None and world.finished:
                 self._finished_at = world.time
-            if world._snapshot != self._last:
-                self._last = world._snapshot
+            if world._snapshot != self._last_input:
+                self._last_input = world._snapshot
                 recording.inputs.append((world.tick, world._snapshot))
             if self._hashing:
                 recording.hashes += world.state()[:HASH_BYTES]
             if self._records_checksums:
-                recording.clues += checksums(world)
-            recording.ticks = world.tick  # last: a tick that Ctrl-C cuts short does not count
+                recording.checksums += checksums(world)
+            recording.ticks = world.tick  # This is last, in case Ctrl-C interrupts the above.
 
     def report(self) -> dict[str, object]:
-        """The state of the run, as the commands print it."""
+        """Return the hero's position and the outcome, as `hoptick simulate` prints them."""
         world, hero = self.world, self.world.hero
         return {
             "tick": world.tick,
@@ -120,7 +137,14 @@ class Run:
 
 
 class Replay(Run):
-    """A run whose input comes from `source` until that ends, and is live from then on."""
+    """A run that takes its input from a recording, and from the player once that has ended.
+
+    Raises `GameError` if the recording names a level, a hero or an action that the game lacks.
+
+        replay = Replay.open(sim.stage, sim.game, Path("win.json"))
+        replay.finish()
+        assert replay.world.finished
+    """
 
     def __init__(self, stage: Stage, game: Game, source: Recording, *, check: bool = True) -> None:
         level: str | Level = source.level
@@ -134,14 +158,17 @@ class Replay(Run):
                 if held.action not in game.actions:
                     raise unknown("action", held.action, game.actions)
         super().__init__(stage, game, level, source.hero, source.seed, hashing=True)
-        self.source, self.check = source, check and bool(source.hashes)
-        self._records_checksums = (
-            False  # they cost more than the hashes, and only a new file needs them
-        )
+        self.source = source
+        """The recording that is replayed."""
+        self.check = check and bool(source.hashes)
+        """Whether each tick is compared with the hashes in `source`."""
+        # Checksums cost more than hashes, and are needed only to write a new recording.
+        self._records_checksums = False
         self._snapshots = source.snapshots()
 
     @classmethod
     def open(cls, stage: Stage, game: Game, path: Path, *, check: bool = True) -> Replay:
+        """Start to replay a file. Raises `GameError` if it is damaged or does not fit the game."""
         source = read_recording(path)
         try:
             return cls(stage, game, source, check=check)
@@ -150,7 +177,7 @@ class Replay(Run):
 
     @classmethod
     def demo(cls, stage: Stage, game: Game, level: str | None, *, check: bool = True) -> Replay:
-        """The finishing run that ships with a level."""
+        """Start to replay a level's `demo` recording. Raises `GameError` if it has none."""
         name, found = game.level(level)
         if found.demo is None:
             raise GameError(f"the level {name!r} has no demo: record one and give it as its `demo`")
@@ -158,23 +185,29 @@ class Replay(Run):
 
     @property
     def done(self) -> bool:
+        """Whether every recorded tick has been played."""
         return self.world.tick >= self.source.ticks
 
     def finish(self) -> None:
-        """Run to the end of the recording."""
+        """Step to the end of the recording. Raises the same errors as `step`."""
         while not self.done:
             self.step()
 
     def step(self) -> None:
+        """Advance one tick.
+
+        Raises `DivergenceError` if `check` is on and the state differs from the recording, and
+        `BehaviourError` if a behaviour fails.
+        """
         recorded = next(self._snapshots, None)
         self._advance(recorded)
         if self.check and recorded:
             self._compare()
 
     def _compare(self) -> None:
-        """Compare this tick with the source, by the hash of the source's own version."""
+        """Compare this tick with the source, using the hash of the source's format version."""
         world, tick, version = self.world, self.world.tick, self.source.version
-        if version == VERSION:
+        if version == HASH_VERSION:
             found = self.recording._hash_of(tick)
         else:
             found = world._hasher.digest(version)[:HASH_BYTES]

@@ -1,4 +1,4 @@
-"""Opening a simulation, with a guard against tests that wait and never step."""
+"""Opens a simulation, and fails a test that waits without ever stepping it."""
 
 import contextlib
 import math
@@ -16,11 +16,11 @@ from hoptick.world import Game
 _DEADLOCK_SECONDS = 0.5
 
 
-class _Deadlock(trio.abc.Instrument):
-    """Notices a test that waits for something which nothing is going to do.
+class _DeadlockDetector(trio.abc.Instrument):
+    """Notices that a test is waiting for something that can never happen.
 
-    It waits for the run to be idle only when that seems so, since Trio's autojump clock does
-    not jump while any task waits for idleness.
+    It calls `wait_all_tasks_blocked` only once it suspects a deadlock, because Trio's autojump
+    clock does not jump while any task is in that call.
     """
 
     def __init__(self) -> None:
@@ -28,7 +28,7 @@ class _Deadlock(trio.abc.Instrument):
         self._suspected = trio.Event()
 
     def before_io_wait(self, timeout: float) -> None:
-        if not self._suspected.is_set() and _nothing_is_coming():
+        if not self._suspected.is_set() and _nothing_can_wake():
             trio.lowlevel.current_trio_token().run_sync_soon(self._suspected.set)
 
     async def cancel_when_found(self, scope: trio.CancelScope) -> None:
@@ -37,26 +37,34 @@ class _Deadlock(trio.abc.Instrument):
             while not self.found:
                 await self._suspected.wait()
                 await trio.testing.wait_all_tasks_blocked(_DEADLOCK_SECONDS)
-                self.found, self._suspected = _nothing_is_coming(), trio.Event()
+                self.found, self._suspected = _nothing_can_wake(), trio.Event()
         finally:
             trio.lowlevel.remove_instrument(self)
         scope.cancel()
 
 
-def _nothing_is_coming() -> bool:
+def _nothing_can_wake() -> bool:
     now = trio.lowlevel.current_statistics()
     if now.tasks_runnable or now.seconds_to_next_deadline < math.inf:
         return False
     io = now.io_statistics
     waiting = sum(getattr(io, name) for name in dir(io) if name.startswith("tasks_"))
-    waits_for_io = waiting > 1  # one is Trio's own wake-up socket
+    waits_for_io = waiting > 1  # Trio always waits on one socket of its own.
     return not (waits_for_io or trio.testing.active_thread_count())
 
 
 @contextlib.asynccontextmanager
 async def open_sim(game: Game | None = None, folder: Path | None = None) -> AsyncIterator[Sim]:
-    """What the `sim` fixture gives, for use without pytest."""
-    deadlock = _Deadlock()
+    """Open a `Sim` for an `async with` block, for use in Trio without pytest.
+
+    `game` is by default the game of the project in `folder`. Raises `MistakeError` if the block
+    forgets an `await`, or waits for something that needs ticks while nothing steps the world.
+
+        async with open_sim() as sim:
+            sim.load("#.P.#\\n#####")
+            await sim.step(60)
+    """
+    deadlock = _DeadlockDetector()
     with trio.CancelScope() as scope:
         async with open_stage() as stage:
             stage._nursery.start_soon(deadlock.cancel_when_found, scope)

@@ -1,9 +1,11 @@
-"""The pytest plugin. It loads in every pytest run, so it imports the kit only for a `sim` test."""
+"""The pytest plugin, which provides the `sim` fixture.
+
+It is loaded in every pytest run, so it imports the rest of hoptick only for a `sim` test.
+"""
 
 from __future__ import annotations
 
 import inspect
-import re
 import tempfile
 import zlib
 from collections.abc import AsyncIterator, Generator
@@ -11,6 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
+
+from hoptick.errors import unwrap_group
 
 if TYPE_CHECKING:
     from hoptick.testing.sim import Sim
@@ -23,7 +27,7 @@ except ImportError:
 
     @pytest.fixture
     def sim() -> None:
-        """Needs pytest-trio."""
+        """Fail the test, because the real fixture needs pytest-trio."""
         pytest.fail("the sim fixture needs pytest-trio: pip install pytest-trio", pytrace=False)
 
 else:
@@ -53,7 +57,7 @@ def pytest_pycollect_makeitem(
     """Take a `sim` test back from pytest-asyncio and AnyIO, whose auto modes claim every test."""
     own_marks = list(getattr(obj, "pytestmark", ())) if inspect.isfunction(obj) else None
     made = yield
-    # AnyIO remakes a test that carries its marker, unless it has had its way here.
+    # A test with an explicit `anyio` marker is left alone, or AnyIO would collect it again.
     if (
         isinstance(made, list)
         and any(map(_uses_sim, made))
@@ -79,7 +83,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 def pytest_fixture_setup(
     fixturedef: Any, request: pytest.FixtureRequest
 ) -> Generator[None, object, object]:
-    """Hide the async fixtures of a `sim` test from the same two plugins, behind plain functions."""
+    """Wrap a `sim` test's async fixtures so that pytest-asyncio and AnyIO leave them to Trio."""
     function = fixturedef.func
     is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
     if not (is_async and _uses_sim(request.node)):
@@ -109,7 +113,7 @@ def pytest_runtest_makereport(
     report = yield
     if call.when == "call" and _SIM in item.stash:
         simulation = item.stash[_SIM]
-        del item.stash[_SIM]  # or every test's world would live as long as the run
+        del item.stash[_SIM]  # Otherwise each test's world would live until pytest exits.
         if report.failed:
             try:
                 lines = _evidence(item, simulation)
@@ -123,11 +127,12 @@ def pytest_runtest_makereport(
 
 
 def _evidence(item: pytest.Item, simulation: Sim) -> list[str]:
+    from hoptick.files import slug
     from hoptick.testing.evidence import leave_evidence
 
     cache = getattr(item.config, "cache", None)
     folder = cache.mkdir("hoptick") if cache else Path(tempfile.mkdtemp(prefix="hoptick-"))
-    name = re.sub(r"\W+", "_", item.name)[:80] + f"-{zlib.crc32(item.nodeid.encode()):x}"
+    name = f"{slug(item.name)}-{zlib.crc32(item.nodeid.encode()):x}"
     return leave_evidence(simulation, folder / name, item.config.rootpath)
 
 
@@ -138,9 +143,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     try:
         return (yield)
     except BaseExceptionGroup as group:
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
-            error = error.exceptions[0]
         if _SIM not in item.stash:
             raise
+        error = unwrap_group(group)
     raise error

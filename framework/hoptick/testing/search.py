@@ -1,4 +1,4 @@
-"""Random player input for Hypothesis, and a search for the shortest that breaks a rule."""
+"""Random player input for Hypothesis, and a search for the shortest input that breaks a rule."""
 
 from __future__ import annotations
 
@@ -14,7 +14,11 @@ _MAX_HOLDS = 40
 
 
 def player_input(actions: Sequence[str], ticks: int = 300) -> st.SearchStrategy[list[Hold]]:
-    """Lists of holds for `sim.perform`. They shrink to fewer, earlier and shorter presses."""
+    """Return a Hypothesis strategy that makes lists of holds for `sim.perform`.
+
+    Each hold presses one of `actions` within the first `ticks` ticks. A failing list shrinks to
+    fewer, earlier and shorter presses.
+    """
     lengths = st.integers(1, 20) | st.integers(1, ticks)
     holds = st.builds(
         lambda action, down, length: Hold(action, down, down + length),
@@ -22,10 +26,10 @@ def player_input(actions: Sequence[str], ticks: int = 300) -> st.SearchStrategy[
         st.integers(1, ticks),
         lengths,
     )
-    # The second kind is there because short lists, the usual ones, seldom get far in a level.
-    lists = st.lists(holds, max_size=_MAX_HOLDS)
-    busy = st.lists(st.lists(holds, min_size=1, max_size=8), max_size=6).map(_joined)
-    return (lists | busy).map(lambda each: sorted(each, key=lambda hold: hold.down))
+    # Hypothesis mostly makes short lists, which seldom get far in a level, so join some too.
+    sparse = st.lists(holds, max_size=_MAX_HOLDS)
+    dense = st.lists(st.lists(holds, min_size=1, max_size=8), max_size=6).map(_joined)
+    return (sparse | dense).map(lambda each: sorted(each, key=lambda hold: hold.down))
 
 
 def _joined(lists: list[list[Hold]]) -> list[Hold]:
@@ -35,7 +39,7 @@ def _joined(lists: list[list[Hold]]) -> list[Hold]:
 def shortest(
     breaks: Callable[[list[Hold]], bool], actions: Sequence[str], ticks: int, tries: int
 ) -> list[Hold] | None:
-    """The least input for which `breaks` is true, or None. The same on every run."""
+    """Return the smallest input for which `breaks` is true, or None. The search is repeatable."""
     phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
     settings = hypothesis.settings(
         max_examples=tries, derandomize=True, database=None, phases=phases

@@ -1,4 +1,4 @@
-"""A game on simulated ticks."""
+"""The simulation that tests drive: a game that advances only when it is told to."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ import trio
 
 from hoptick.app import App
 from hoptick.app.sounds import SoundReader
-from hoptick.devtools.panels.lanes import Lanes
-from hoptick.devtools.panels.tree import describe_world
-from hoptick.errors import BehaviourError, MistakeError, unknown
+from hoptick.debugging.lanes import Lanes
+from hoptick.debugging.tree import describe_world
+from hoptick.errors import BehaviourError, MistakeError, callable_name, unknown
 from hoptick.input import Bindings
 from hoptick.input.devices import KEYBOARD
 from hoptick.input.holds import MENU_ACTIONS, Hold, feed
@@ -25,31 +25,42 @@ from hoptick.input.names import CONTROLS
 from hoptick.project import find_game
 from hoptick.replay import Run
 from hoptick.replay.determinism import check_twice
+from hoptick.replay.trail import Trail
 from hoptick.scheduler import Stage
 from hoptick.testing.history import History
 from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
-from hoptick.world import Entity, Game, Legend, Level, World
-from hoptick.world.core.handlers import name_of
-from hoptick.world.game import HeroType
+from hoptick.world import Entity, Game, HeroType, Legend, Level, World
 
 T = TypeVar("T")
 Rule = Callable[[World], object]
 
 PATIENCE_SECONDS = 10.0
-"""How much game time `until` waits by default."""
+"""How many seconds of game time `until` waits by default."""
 
 
 class Sim:
-    """Load a level, press buttons, step time and look. Nothing happens between steps."""
+    """A game on simulated ticks, with no window. Tests get one from the `sim` fixture.
+
+    Load a level, press buttons, step time and assert on the world. Nothing happens between steps.
+    If a behaviour fails, the call that stepped it raises `BehaviourError`.
+
+        async def test_the_hero_walks_right(sim):
+            sim.load("#.P....#\\n########")
+            start = sim.hero.x
+            sim.hold("right")
+            await sim.step(30)
+            assert sim.hero.x > start
+    """
 
     def __init__(self, stage: Stage, game: Game | None = None, folder: Path | None = None) -> None:
         self.stage = stage
+        """The stage that the simulation's worlds run on."""
         self._game, self._folder = game, folder
         self._run: Run | None = None
         self._app: App | None = None
-        self._history = History()
-        self._reload: Callable[[], Run] | None = None
+        self._history, self._trail = History(), Trail()
+        self._make_run: Callable[[], Run] | None = None
         self._last_state = b""
         """The hash of the world just before the test's end closed it."""
         self._updates_pictures = False
@@ -58,13 +69,13 @@ class Sim:
 
     @property
     def sounds(self) -> list[str]:
-        """The name of each sound played since loading, in a level or in menus."""
-        self._note_sounds()
+        """The name of each sound that a level or a menu has played since `load` or `launch`."""
+        self._collect_sounds()
         return self._sounds
 
     @property
     def game(self) -> Game:
-        """By default the project's game, as for the commands. Set it to test another."""
+        """The game under test. It is the project's game, as for the commands, until you set it."""
         self._game = self._game or find_game(folder=self._folder)
         return self._game
 
@@ -78,6 +89,7 @@ class Sim:
 
     @property
     def run(self) -> Run:
+        """The current run, with its recording. Raises `MistakeError` if no level is open."""
         run = self._app.run if self._app else self._run
         if run is None:
             raise MistakeError("no level is open: call `sim.load(...)` first")
@@ -85,23 +97,26 @@ class Sim:
 
     @property
     def world(self) -> World:
+        """The world of the open level. Raises `MistakeError` if no level is open."""
         return self.run.world
 
     @property
     def app(self) -> App:
+        """The app that `launch` started. Raises `MistakeError` if no game has been launched."""
         if self._app is None:
             raise MistakeError("no game is launched: call `sim.launch()` first")
         return self._app
 
     @property
     def hero(self) -> Any:
-        """The first player's latest hero."""
+        """The first player's latest hero. Raises `MistakeError` if the level has none."""
         if self.world.hero is None:
             raise MistakeError("this level has no hero: put a P in it")
         return self.world.hero
 
     @property
     def tick(self) -> int:
+        """How many ticks the open level has run."""
         return self.world.tick
 
     def load(
@@ -113,9 +128,12 @@ class Sim:
         legend: Legend | None = None,
         seed: int = 0,
     ) -> World:
-        """Open a level by its text, name or file. `Level()` is an empty world.
+        """Open a level, closing the previous one, and return its world.
 
-        `hero` is a name or an entity class, and `legend` adds marks to the game's.
+        `level` is the text of a level, its name in the game, or a file. `Level()` gives an empty
+        world. `hero` is a name or an entity class. `game` replaces `sim.game`, `legend` adds marks
+        to the legend, and `seed` seeds `world.random`. Raises `GameError` if the level or the hero
+        is unknown or cannot be loaded.
         """
         self._reset(game)
         if legend:
@@ -134,8 +152,8 @@ class Sim:
     ) -> App:
         """Start the whole game with its flow and menus, as `hoptick play` does, with no window.
 
-        A step is then a tick's worth of real time, so pause and slow motion apply. Saves are
-        kept in memory, or in `folder`.
+        Each step then stands for one tick of real time, so pausing and slow motion apply. Saves are
+        kept in memory unless you give a `folder`.
         """
         self._reset(game)
         self._app = App(self.stage, self.game, level, hero, folder=folder)
@@ -145,72 +163,85 @@ class Sim:
     def hold(
         self, *actions: str, player: int = 0, strength: float = 1.0, carried: bool = False
     ) -> None:
-        """Press these actions, from the next tick until they are released.
+        """Hold these actions down, from the next tick until they are released.
 
-        With `carried`, they go down without a press, like keys that are held into a loaded level.
+        `strength` is above 0 and at most 1, as for a stick. With `carried`, the actions go down
+        without counting as a press, like keys that were already held when the level loaded. In a
+        launched game this presses the first key of each action instead, and those two options have
+        no effect. Raises `GameError` for an unknown action.
         """
         for action in actions:
             if self._app is not None:
                 self.key_down(self._key_of(self._app.devices.bindings, action, player))
             else:
-                self.world.controls(player)[action]
+                self._check_action(action, player)
                 self.world.input.press(player, action, (player, action), strength, carried=carried)
 
     def release(self, *actions: str, player: int = 0) -> None:
-        """Let go of these actions, or with none given, of all."""
+        """Release these actions, or all actions if none are given."""
         for action in actions or self.game.actions:
             if self._app is not None:
                 for control in self._app.devices.bindings.controls(action, player):
                     self.key_up(control)
             else:
-                self.world.controls(player)[action]
+                self._check_action(action, player)
                 self.world.input.release((player, action))
 
     async def tap(self, *actions: str, player: int = 0, ticks: int = 1) -> None:
-        """Hold these actions for a tick, or `ticks`. They come up on the tick after that."""
-        if self._is_coming_up(actions, player):
+        """Hold these actions and step `ticks` ticks. They are released on the tick after that.
+
+        If one of them has only just been released, one tick is stepped first, so that two taps in a
+        row are two presses.
+        """
+        if self._has_pending_change(actions, player):
             await self.step()
         self.hold(*actions, player=player)
         await self.step(ticks)
         self.release(*actions, player=player)
 
     def key_down(self, control: str, pad: int = 0) -> None:
-        """In a launched game, press a key or, on the pad of this number, a "pad ..." button."""
+        """Press a key, or a button such as "pad a" on the gamepad with the number `pad`.
+
+        Raises `MistakeError` if no game has been launched, and `GameError` for an unknown name.
+        """
         self._change(control, pad, 1.0)
 
     def key_up(self, control: str, pad: int = 0) -> None:
+        """Release a key or a button that `key_down` pressed."""
         self._change(control, pad, 0.0)
 
     async def type(self, *controls: str, pad: int = 0) -> None:
-        """In a launched game, press and release each key or button in turn, two ticks apiece."""
+        """Press and release each key or button in a launched game, with two ticks for each."""
         for control in controls:
             self.key_down(control, pad)
             self.key_up(control, pad)
             await self.step(2)
 
     def point(self, x: float, y: float) -> None:
-        """Move the mouse to a point of the view."""
+        """Move the mouse pointer to a position in px of the view."""
         if self._app is not None:
             self._app._point(lambda scene: (x, y))
         else:
             self.world.input.point(x, y)
 
     async def step(self, count: int = 1) -> None:
-        """Run `count` ticks."""
+        """Advance the game by `count` ticks. Raises `BehaviourError` if a behaviour fails."""
         __tracebackhide__ = True
         for _ in range(to_ticks(ticks(count), self.game.rate)):
             self._step()
-            await self._clock()._checkpoint()
+            await self._outermost_world()._checkpoint()
 
     async def until(
         self, event: Wait[T] | Callable[[], T], within: Duration = PATIENCE_SECONDS
     ) -> T:
-        """Step to the end of the tick in which a wait comes or a function gives something true.
+        """Step until a wait is over or a function returns a true value, and return that result.
 
-        If that takes longer than `within`, the test fails and shows what everyone awaits.
+        The tick in which this happens runs to its end. `within` is the limit in game time, as
+        seconds or as `ticks(n)`. Past it, this raises an `AssertionError` that shows what every
+        behaviour awaits.
         """
         __tracebackhide__ = True
-        clock, scope = self._clock(), trio.CancelScope()
+        clock, scope = self._outermost_world(), trio.CancelScope()
         limit = to_ticks(within, self.game.rate)
         clock.settle()
         guard = None if callable(event) else Guard(event, clock._scheduler, scope)
@@ -229,42 +260,44 @@ class Sim:
         finally:
             if guard is not None:
                 guard.close()
-        what = event.describe() if isinstance(event, Wait) else name_of(event)
+        what = event.describe() if isinstance(event, Wait) else callable_name(event)
         what = what.replace("<lambda>", "the function to hold")
         raise AssertionError(f"waited {limit} ticks in vain for: {what}\n\n{self.story()}")
 
     def tree(self) -> str:
-        """Every entity and behaviour, with the line it stands on and what it awaits."""
+        """Return the entities as text, with the line and the wait of each behaviour."""
         worlds = [self._app.ui] if self._app else []
-        worlds += [self.world] if self._run or (self._app and self._app.run) else []
+        if self._run or (self._app and self._app.run):
+            worlds.append(self.world)
         return "\n".join(map(describe_world, worlds))
 
     def lanes(self, entity: Entity | None = None) -> Lanes:
-        """Start a chart of the line that each behaviour of an entity, or the hero, is on.
+        """Start a chart of the line that each behaviour of an entity is on after each tick.
 
-        It grows with each step: `print` it afterwards.
+        The entity is the hero by default. The chart grows with each step, so `print` it afterwards.
         """
         self.run._observers.append(chart := Lanes(entity))
         return chart
 
     def story(self) -> str:
-        """The last few ticks, then the tree."""
+        """Describe the input and the hero on the last few ticks, and add the text of `tree`."""
         return "\n".join([*self._history.lines(), "", self.tree()])
 
     def picture(self, path: str | Path) -> None:
-        """Save what a player would see now as a PNG."""
+        """Save what a player would see now as a PNG. Raises `GameError` if writing fails."""
         from hoptick.backend import render
 
         worlds = [self._last_run and self._last_run.world, self._app and self._app.ui]
         if self._app and not self._app.run and not self._app.ui._scheduler.closed:
-            del worlds[0]  # that level is over, and only menus are on screen
+            del worlds[0]  # That level is over, and only menus are on screen.
         scenes = [world.scene for world in worlds if world] or [self.world.scene]
         render.save_png(render.picture(scenes), Path(path))
 
     def assert_picture(self, path: str | Path, tolerance: float = 0.001) -> None:
-        """Fail if over `tolerance` of the pixels on screen differ from the PNG at `path`.
+        """Raise `AssertionError` unless the screen matches the PNG at `path`.
 
-        `pytest --update-pictures` writes the file instead.
+        `tolerance` is the fraction of the pixels that may differ. `pytest --update-pictures` writes
+        the file instead of comparing with it.
         """
         __tracebackhide__ = True
         from hoptick.testing.pictures import compare
@@ -280,15 +313,21 @@ class Sim:
         shutil.rmtree(folder)
 
     def trail(self) -> list[list[tuple[float, float]]]:
-        """Where the hero's feet have been lately: a list of points for each life."""
-        return self._history.trail()
+        """Return the position of the hero's feet, in px, on each of the last 600 ticks.
+
+        The result has one list of points for each life.
+        """
+        return self._trail.lives()
 
     def perform(self, holds: Iterable[Hold], ticks: int, rule: Rule | None = None) -> None:
-        """Run `ticks` ticks of holds, counted from now. Fail at once if `rule(world)` is false."""
+        """Step `ticks` ticks while playing `holds`, whose own ticks are counted from now.
+
+        Raises `AssertionError` on the first tick after which `rule(world)` is false.
+        """
         __tracebackhide__ = True
         holds = list(holds)
         for hold in holds:
-            self.world.controls()[hold.action]
+            self._check_action(hold.action)
         given = " ".join(map(str, holds)) or "no input"
         for _ in feed(self.world.input, holds, ticks):
             try:
@@ -297,16 +336,18 @@ class Sim:
                 error.add_note(f"given: {given}")
                 raise
             if rule is not None and not rule(self.world):
-                name = name_of(rule).replace("<lambda>", "the rule")
+                name = callable_name(rule).replace("<lambda>", "the rule")
                 raise AssertionError(f"{name} broke on tick {self.tick}, given: {given}")
 
     def search(
         self, rule: Rule, actions: Sequence[str] = (), *, ticks: int = 300, tries: int = 200
     ) -> None:
-        """Play the loaded level afresh `tries` times at random, with Hypothesis.
+        """Look for input that breaks a rule, by playing the loaded level at random with Hypothesis.
 
-        If `rule(world)` is ever false or a behaviour crashes, fail with the shortest input
-        that does it. `actions` are those to press: by default all but the menus'.
+        The level is restarted `tries` times and played for `ticks` ticks each time. If
+        `rule(world)` is ever false or a behaviour fails, this raises `AssertionError` or
+        `BehaviourError` with the shortest input that causes it. `actions` are the actions to press,
+        which by default are all but those of the menus.
         """
         __tracebackhide__ = True
         from hoptick.testing.search import shortest
@@ -329,33 +370,38 @@ class Sim:
             raise AssertionError(f"{' '.join(map(str, holds))} broke it once, but not again")
 
     def assert_repeats(self) -> None:
-        """Play the input so far twice more, and fail on anything that would break a replay."""
+        """Check that the level is deterministic, by playing the input so far twice more.
+
+        Raises `AssertionError` if the two runs differ, or if the game reads the wall clock or the
+        global `random`.
+        """
         __tracebackhide__ = True
-        if faults := check_twice(self._loader(), self.run.recording):
+        if faults := check_twice(self._run_factory(), self.run.recording):
             raise AssertionError("\n".join(faults))
 
-    def _loader(self) -> Callable[[], Run]:
-        if self._reload is None:
+    def _run_factory(self) -> Callable[[], Run]:
+        if self._make_run is None:
             raise MistakeError("this needs a level: call `sim.load(...)` first")
-        return self._reload
+        return self._make_run
 
     def _restart(self) -> None:
-        reload = self._loader()
+        make_run = self._run_factory()
         self._reset(None)
-        self._open(reload)
+        self._open(make_run)
 
     def _open(self, load: Callable[[], Run]) -> None:
-        self._reload = load
+        self._make_run = load
         self._run = load()
         self._sound_reader = SoundReader(self._run.world.scene)
 
-    def _note_sounds(self) -> None:
+    def _collect_sounds(self) -> None:
         if self._app is not None:
             self._sounds += [str(sound.name) for sound in self._app._take_sounds()]
         elif self._sound_reader is not None:
             self._sounds += [str(sound.name) for sound in self._sound_reader.take()]
 
-    def _clock(self) -> World:
+    def _outermost_world(self) -> World:
+        """Return the world that ticks on every step: the menus' if a game is launched."""
         return self._app.ui if self._app else self.world
 
     def _step(self) -> None:
@@ -369,12 +415,16 @@ class Sim:
             if run.world.paused:
                 return
             run.step()
-            self._note_sounds()
+            self._collect_sounds()
         if run is not None:
-            self._history.note(run.world)
+            self._history(run.world)
+            self._trail(run.world)
 
-    def _is_coming_up(self, actions: tuple[str, ...], player: int) -> bool:
-        world = self._clock()
+    def _check_action(self, action: str, player: int = 0) -> None:
+        self.world.controls(player)[action]  # This raises `GameError` for an unknown action.
+
+    def _has_pending_change(self, actions: tuple[str, ...], player: int) -> bool:
+        world = self._outermost_world()
         return any(world.input._is_changing(0 if self._app else player, each) for each in actions)
 
     def _key_of(self, bindings: Bindings, action: str, player: int) -> str:
@@ -389,8 +439,8 @@ class Sim:
 
     def _reset(self, game: Game | None) -> None:
         if self._app or self._run:
-            self._clock().close()
-        self._game, self._run, self._app, self._reload = game or self._game, None, None, None
-        self._history = History()
+            self._outermost_world().close()
+        self._game, self._run, self._app, self._make_run = game or self._game, None, None, None
+        self._history, self._trail = History(), Trail()
         self._sounds.clear()
         self._sound_reader = None

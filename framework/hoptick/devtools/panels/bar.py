@@ -1,4 +1,4 @@
-"""The strip along the bottom of the window, and the messages at its top."""
+"""The time bar along the bottom of the window, and the messages at its top."""
 
 import textwrap
 
@@ -12,7 +12,7 @@ _KEYS = "F1 inspect  F2 write test  F5 pause/play  F6 back  F7 forward  F8 slow"
 
 
 def draw_bar(pen: Pen, status: str, shown: float, target: float) -> None:
-    """`shown` is how much of the track is filled and `target` where its knob is, from 0 to 1."""
+    """Draw the bar, filled up to `shown` and with its knob at `target`. Both go from 0 to 1."""
     width, height = pen.surface.size
     top, length = height - HEIGHT_PX, width - 2 * _MARGIN_PX
     pen.fill((0, top, width, HEIGHT_PX), colors.PANEL)
@@ -25,7 +25,7 @@ def draw_bar(pen: Pen, status: str, shown: float, target: float) -> None:
 
 
 def fraction_at(x: float, width: int) -> float:
-    """How far along the track this x of the window is."""
+    """Return how far along the bar an x of the window is, from 0 at its start to 1 at its end."""
     return (x - _MARGIN_PX) / (width - 2 * _MARGIN_PX)
 
 

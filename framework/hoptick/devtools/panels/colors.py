@@ -1,7 +1,7 @@
-"""The colours of the tools."""
+"""The colours of the developer tools."""
 
 PANEL = "#171b2b"
-VEIL = "#171b2be6"
+TRANSLUCENT_PANEL = "#171b2be6"
 RAISED = "#2a3150"
 TEXT = "#e8ecf8"
 FAINT = "#8f99b8"

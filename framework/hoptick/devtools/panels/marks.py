@@ -1,34 +1,37 @@
-"""What the tools draw in the world: trails, terrain, boxes and contacts."""
+"""The debug overlay that is drawn on the world: trails, terrain, boxes and contacts."""
 
 import itertools
-from operator import itemgetter
 
 from hoptick.backend.pen import LINE_PX, Pen, Point
 from hoptick.devtools.panels import colors
-from hoptick.devtools.panels.probes import Trail
 from hoptick.physics import Body, Sensor
 from hoptick.rendering import Viewport
+from hoptick.replay.trail import Trail
 from hoptick.world import Entity, World
 
-_LONGEST_STRIDE_PX = 96  # in the world: any more is a teleport, and is not joined up
-_REACH_PX = 12
+_MAX_STEP_PX = 96
+"""A longer move in one tick, in px of the world, is a teleport, and gets no line in a trail."""
+_PICK_RADIUS_PX = 12
 """How near a click must be to pick an entity, in px of the window."""
-_SPEED_SECONDS = 0.1
+_VELOCITY_LINE_SECONDS = 0.1
 
 
 def draw_trail(pen: Pen, view: Viewport, trail: Trail, color: str) -> None:
-    """A line through a dot for each tick, so that their spacing shows the speed."""
-    for _, life in itertools.groupby(trail.points, itemgetter(0)):
-        points = [view.world_to_target(x, y) for _, x, y in life]
+    """Draw a line with a dot for each tick, so that the spacing of the dots shows the speed."""
+    for life in trail.lives():
+        points = [view.world_to_target(x, y) for x, y in life]
         for start, end in itertools.pairwise(points):
-            if abs(end[0] - start[0]) + abs(end[1] - start[1]) < _LONGEST_STRIDE_PX * view.scale:
+            if abs(end[0] - start[0]) + abs(end[1] - start[1]) < _MAX_STEP_PX * view.scale:
                 pen.lines((start, end), color)
             pen.dot(end, 2, color)
 
 
 def draw_boxes(pen: Pen, view: Viewport, world: World, picked: Entity | None) -> None:
+    """Outline the terrain and the bodies in view, and label the picked entity."""
     left, top, width, height = view.rect
-    seen = (*view.to_world(left, top), *view.to_world(left + width, top + height))
+    corners = [view.to_world(x, y) for x in (left, left + width) for y in (top, top + height)]
+    xs, ys = zip(*corners, strict=True)
+    seen = min(xs), min(ys), max(xs), max(ys)
     for outline, kind in world.space.pieces(*seen):
         corners = [view.world_to_target(*point) for point in outline]
         pen.lines(corners, colors.TERRAIN.get(kind, colors.ZONE), closed=True)
@@ -40,12 +43,12 @@ def draw_boxes(pen: Pen, view: Viewport, world: World, picked: Entity | None) ->
         if not isinstance(picked._anchor, Body):
             pen.dot((x, y), 4, colors.PICKED)
         width = pen.measure(str(picked))
-        pen.fill((x - width / 2 - 4, y - LINE_PX - 8, width + 8, LINE_PX), colors.VEIL)
+        pen.fill((x - width / 2 - 4, y - LINE_PX - 8, width + 8, LINE_PX), colors.TRANSLUCENT_PANEL)
         pen.text(str(picked), x - width / 2, y - LINE_PX - 8, colors.PICKED)
 
 
 def entity_at(view: Viewport, world: World, at: Point) -> Entity | None:
-    """The smallest body under a point of the window, or else the nearest entity within reach."""
+    """Return the smallest body under a point of the window, or else an entity close to it."""
     x, y = view.to_world(*at)
 
     def rank(entity: Entity) -> tuple[float, float]:
@@ -54,13 +57,13 @@ def entity_at(view: Viewport, world: World, at: Point) -> Entity | None:
         return gap, box.width * box.height or float("inf")
 
     best = min(world.entities.values(), key=rank, default=None)
-    return best if best is not None and rank(best)[0] * view.scale <= _REACH_PX else None
+    return best if best is not None and rank(best)[0] * view.scale <= _PICK_RADIUS_PX else None
 
 
 def _draw_body(pen: Pen, view: Viewport, body: Body, picked: bool) -> None:
-    left, top = view.world_to_target(body.left, body.top)
-    right, bottom = view.world_to_target(body.right, body.bottom)
-    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    left, top, right, bottom = body.left, body.top, body.right, body.bottom
+    box = (left, top), (right, top), (right, bottom), (left, bottom)
+    corners = [view.world_to_target(*point) for point in box]
     color = colors.PICKED if picked else colors.SENSOR if isinstance(body, Sensor) else colors.BODY
     pen.lines(corners, color, 2, closed=True)
     contacts = body.ceiling, body.right_wall, body.grounded, body.left_wall
@@ -68,5 +71,5 @@ def _draw_body(pen: Pen, view: Viewport, body: Body, picked: bool) -> None:
         if contact:
             pen.lines(side, colors.CONTACT, 4)
     if body.vx or body.vy:
-        ahead = body.x + body.vx * _SPEED_SECONDS, body.y + body.vy * _SPEED_SECONDS
+        ahead = body.x + body.vx * _VELOCITY_LINE_SECONDS, body.y + body.vy * _VELOCITY_LINE_SECONDS
         pen.lines([view.world_to_target(body.x, body.y), view.world_to_target(*ahead)], color, 2)

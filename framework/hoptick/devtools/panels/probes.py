@@ -1,7 +1,7 @@
-"""Observers of a run. Each is attached only while a tool needs it."""
+"""Measures the time that behaviours take, and finds the observers that are attached to a run."""
 
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,57 +11,47 @@ from hoptick.world import World
 
 T = TypeVar("T")
 
-TRAIL_POINTS = 600
-_TICKS_A_STRETCH = 60
+_TICKS_PER_PERIOD = 60
 
 
 def attached(run: Run, kind: type[T]) -> T | None:
+    """Return the run's observer of this class, if it has one."""
     return next((each for each in run._observers if isinstance(each, kind)), None)
 
 
-class Trail:
-    """Where the hero's feet have been. Standing still adds nothing, so a trail waits to be seen."""
-
-    def __init__(self) -> None:
-        self.points: deque[tuple[int, float, float]] = deque(maxlen=TRAIL_POINTS)
-        """The id of the hero, which tells one life from the next, and its x and y."""
-
-    def __call__(self, world: World) -> None:
-        if (hero := world.hero) is not None:
-            point = hero._id, *hero._anchor.feet
-            if not self.points or point != self.points[-1]:
-                self.points.append(point)
-
-
 class Stopwatch:
-    """Times behaviours, by standing between the stepper and each of their tasks."""
+    """Times behaviours by wrapping each task. Call it with the world after each tick."""
 
     def __init__(self) -> None:
-        # Nanoseconds and ticks: of the stretch under way, and of the one before it.
+        # Nanoseconds and ticks are counted for the current period and for the one before it.
         self._spent, self._spent_before = Counter[object](), Counter[object]()
         self._ticks = self._ticks_before = 0
-        self._plain: dict[Fiber, Callable[..., object]] = {}
+        self._originals: dict[Fiber, Callable[..., object]] = {}
 
     def __call__(self, world: World) -> None:
-        self._ticks += bool(self._plain)
-        if self._ticks == _TICKS_A_STRETCH:
+        if self._originals:
+            self._ticks += 1
+        if self._ticks == _TICKS_PER_PERIOD:
             self._spent_before, self._ticks_before, self._ticks = self._spent.copy(), self._ticks, 0
             self._spent.clear()
         fibers = world._scheduler.fibers
-        if fibers.keys() != self._plain.keys():
-            self._plain = {fiber: self._plain.get(fiber) or self._wrap(fiber) for fiber in fibers}
+        if fibers.keys() != self._originals.keys():
+            self._originals = {
+                fiber: self._originals.get(fiber) or self._wrap(fiber) for fiber in fibers
+            }
 
     def microseconds(self, behaviour: object) -> float:
-        """What it took in an average tick of the last second or two."""
+        """Return the time that a behaviour took in an average tick of the last second or two."""
         spent = self._spent[behaviour] + self._spent_before[behaviour]
         return spent / 1000 / max(self._ticks + self._ticks_before, 1)
 
     def stop(self) -> None:
-        for fiber, run in self._plain.items():
+        for fiber, run in self._originals.items():
             fiber.run = run
-        self._plain.clear()
+        self._originals.clear()
 
     def _wrap(self, fiber: Fiber) -> Callable[..., object]:
+        """Make a task time itself, and return its original resume function."""
         run, label, spent = fiber.run, fiber.label, self._spent
 
         def timed(*arguments: object) -> object:

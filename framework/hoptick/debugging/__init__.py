@@ -1,0 +1,1 @@
+"""Descriptions of what the behaviours of a world are doing, for the inspector and for tests."""
