@@ -145,36 +145,49 @@ class Theirs:
         return time.process_time() - start
 
 
-async def race(rounds: int, folder: Path) -> list[float]:
+def take_turns(sides, scripts, rounds: int) -> list[float]:
+    """For each side, the mean over its frames of each frame's best CPU seconds."""
+    best = [[math.inf] * (FRAMES - 1) for _ in sides]
+    for _ in range(rounds):
+        for place, (side, script) in enumerate(zip(sides, scripts, strict=True)):
+            side.frame(*script[0])
+            seconds = [side.frame(*step) for step in script[1:]]
+            best[place] = list(map(min, best[place], seconds))
+    return [statistics.fmean(frames) for frames in best]
+
+
+async def race(rounds: int, folder: Path, alpha: bool) -> list[float]:
     import pygame
 
     pygame.display.init()
     screen = pygame.display.set_mode(SIZE)  # pyscroll cannot work without one
+    if alpha:
+        screen = pygame.Surface(SIZE, pygame.SRCALPHA, 32)
     layers, scripts = make_layers(), [make_script(lag) for lag in (0.0, 0.0, 1 - BETWEEN)]
     async with open_stage() as stage:
         sides = [Ours(stage, folder, layers, screen.copy(), kind) for kind in (Entity, Drifter)]
         sides.append(Theirs(folder, layers, screen.copy()))
-        best = [[math.inf] * (FRAMES - 1) for _ in sides]
-        for _ in range(rounds):
-            for place, (side, script) in enumerate(zip(sides, scripts, strict=True)):
-                side.frame(*script[0])
-                seconds = [side.frame(*step) for step in script[1:]]
-                best[place] = list(map(min, best[place], seconds))
+        seconds = take_turns(sides, scripts, rounds)
     shots = [Image.frombytes("RGB", SIZE, pygame.image.tobytes(s.screen, "RGB")) for s in sides]
     for shot in shots[:2]:
         gap = max(high for _, high in ImageChops.difference(shot, shots[2]).getextrema())
         assert gap <= 6, f"the pictures differ by {gap} levels"  # the blitters round differently
     pygame.display.quit()
-    return [statistics.fmean(frames) for frames in best]
+    return seconds
 
 
-def compare(quick: bool) -> tuple[float, float]:
+def compare(quick: bool, alpha: bool = False) -> tuple[float, float]:
     """CPU seconds a frame: ours, with `remember`, and pyscroll's."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     with tempfile.TemporaryDirectory() as folder:
         write_art(Path(folder))
-        *ours, theirs = trio.run(race, 8 if quick else 30, Path(folder))
+        *ours, theirs = trio.run(race, 8 if quick else 30, Path(folder), alpha)
     return max(ours), theirs
+
+
+def compare_with_alpha(quick: bool) -> tuple[float, float]:
+    """The same on a target with an alpha channel, such as a window on macOS has."""
+    return compare(quick, alpha=True)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ REPEATS = 7
 
 
 def finish(loop):
-    """Seconds until the loop has no chore left, and those of its longest frame."""
+    """Seconds until the loop has no task left, and those of its longest frame."""
     frames = []
     while not frames or loop.bench.busy:
         start = time.thread_time()

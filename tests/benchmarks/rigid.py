@@ -15,7 +15,7 @@ class RigidWalker:
         self.body.position = x, y
         box = pymunk.Poly.create_box(self.body, (SIDE - 2, SIDE - 2), radius=1)  # clears seams
         box.filter = pymunk.ShapeFilter(group=1)
-        space._add_body(self.body, box)
+        space.add(self.body, box)
 
     def feel(self, arbiter):
         across, down = arbiter.normal
@@ -43,12 +43,12 @@ def seconds_a_tick(quick: bool) -> float:
     for (y, _), run in itertools.groupby(cells, lambda each: (each[1][0], each[1][1] - each[0])):
         columns = [x for _, (_, x) in run]
         edges = pymunk.BB(columns[0] * TILE, y * TILE, (columns[-1] + 1) * TILE, (y + 1) * TILE)
-        space._add_body(pymunk.Poly.create_box_bb(space.static_body, edges))
+        space.add(pymunk.Poly.create_box_bb(space.static_body, edges))
     walkers = [RigidWalker(space, *start) for start in starts(COUNT)]
 
     def step():
         for walker in walkers:
             walker.update()
-        space._step(1 / RATE)
+        space.step(1 / RATE)
 
     return trio.run(best_seconds, [step], 4 if quick else 10, 30)[0]

@@ -15,7 +15,7 @@ import builds
 
 class Row(NamedTuple):
     function: str
-    """It takes `quick`, and gives our CPU seconds and the peer's."""
+    """It takes `quick`, and returns our CPU seconds and the peer's, or why it cannot run here."""
     compiled: bool
     unit: str
     peer: str
@@ -30,7 +30,14 @@ ROWS = {
     "draw": Row("draw.compare", False, "frame", "pyscroll", 2),
     "headless": Row("headless.compare", True, "tick", "real time", 150),
     "load": Row("load.compare", False, "map", "pytiled-parser", 2),
+    "draw_alpha": Row("draw.compare_with_alpha", False, "frame", "pyscroll", 2),
+    "shapes": Row("shapes.compare", False, "frame", "plain pygame", 1),
+    "two_views": Row("views.compare", False, "frame", "one view", 1 / 2.2),
+    "sprites_python": Row("sprites.python_share", False, "frame", "arcade", 2),
+    "sprites_frame": Row("sprites.whole_frame", False, "frame", "arcade", 2),
 }
+JSON_ROWS = list(ROWS)[:7]
+"""What `--json` measures unless rows are named. These need no display and take little time."""
 
 
 def measure(function: str, kernel: Path | None, quick: bool):
@@ -58,26 +65,34 @@ def find_kernel() -> Path | None:
         return None
 
 
-def measure_rows(quick: bool) -> dict[str, list[float]]:
+def measure_rows(names: list[str], quick: bool) -> dict[str, list[float]]:
     seconds = {}
     with ThreadPoolExecutor() as pool:
-        # The rows that need no compiler run while it works, except for draw: the processor's
-        # caches set its pace, and a compiler beside it would crowd them.
-        compiling = pool.submit(find_kernel)
-        for name in sorted(ROWS, key=lambda name: (name == "draw", ROWS[name].compiled)):
+        # The rows that need no compiler run while it works, except for those that draw: the
+        # processor's caches set their pace, and a compiler beside them would crowd the caches.
+        if any(ROWS[name].compiled for name in names):
+            compiling = pool.submit(find_kernel)
+        for name in sorted(names, key=lambda n: (ROWS[n].unit == "frame", ROWS[n].compiled)):
             row = ROWS[name]
             kernel = compiling.result() if row.compiled else None
-            seconds[name] = measure(row.function, kernel, quick)
-    return {name: seconds[name] for name in ROWS}
+            result = measure(row.function, kernel, quick)
+            if isinstance(result, str):
+                print(f"{name} was not measured: {result}", file=sys.stderr)
+            else:
+                seconds[name] = result
+    return {name: seconds[name] for name in names if name in seconds}
 
 
-def print_table(seconds: dict[str, list[float]], quick: bool) -> None:
+def print_table(seconds: dict[str, list[float]]) -> None:
     print(f"{'':17}{'ours, ms':>9}{'peer, ms':>10}{'ratio':>9}{'goal':>7}")
     for name, (ours, theirs) in seconds.items():
         row, ratio = ROWS[name], theirs / ours
-        figures = f"{ours * 1e3:9.3f}{theirs * 1e3:10.3f}{ratio:8.1f}x{row.goal:6g}x"
+        figures = f"{ours * 1e3:9.3f}{theirs * 1e3:10.3f}{ratio:8.2f}x{round(row.goal, 2):6g}x"
         verdict = "met   " if ratio >= row.goal else "MISSED"
         print(f"{name:17}{figures}  {verdict}  a {row.unit}, against {row.peer}")
+
+
+def print_notes(seconds: dict[str, list[float]], quick: bool) -> None:
     crowded, bare = measure("wake.idle", None, quick)
     rigid = measure("rigid.seconds_a_tick", None, quick)
     plain, real = measure("headless.compare", None, quick)
@@ -91,17 +106,23 @@ def print_table(seconds: dict[str, list[float]], quick: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"measure only these, of: {', '.join(ROWS)}")
     parser.add_argument("--quick", action="store_true", help="fewer rounds of the same work")
     parser.add_argument("--json", action="store_true", help="print only the ratios, as one object")
     parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"there is no row {min(unknown)!r}: choose from {', '.join(ROWS)}")
     if options.job:
         work(*options.job)
     elif options.json:
-        seconds = measure_rows(options.quick)
+        seconds = measure_rows(options.rows or JSON_ROWS, options.quick)
         print(json.dumps({name: round(peer / ours, 2) for name, (ours, peer) in seconds.items()}))
     else:
-        print_table(measure_rows(options.quick), options.quick)
+        seconds = measure_rows(options.rows or list(ROWS), options.quick)
+        print_table(seconds)
+        if not options.rows:
+            print_notes(seconds, options.quick)
 
 
 if __name__ == "__main__":

@@ -104,7 +104,7 @@ async def hour(stage):
     growth, deaths = traced_bytes() - before, world.deaths.value - deaths
     assert deaths > 500, "the hero must keep dying"
     figures = [Figure(f"an hour with {deaths:,} respawns, growth in KB", growth / 1024, 64)]
-    for hashing, name in ((False, "its input alone"), (True, "input, hashes and clues")):
+    for hashing, name in ((False, "its input alone"), (True, "input, hashes and checksums")):
         run = Run(stage, game, DEADLY, "foundation", hashing=hashing)
         run_and_jump(run.world, run.step, 1)
         before = traced_bytes()

@@ -271,7 +271,7 @@ def hashing(world, places):
     return world.state
 
 
-@case("clue of a recorded tick")
+@case("checksums of a recorded tick")
 def recording(world, places):
     fill(world, places, Monster)
     return lambda: checksums(world)
