@@ -1,4 +1,7 @@
-"""Build fonts/round.ttf, the game's rounded bold face: ``python assets/make_font.py``.
+"""Build two fonts: ``python assets/make_font.py``.
+
+fonts/round.ttf is the game's rounded bold face. The framework's symbols.ttf has the suits, arrows
+and other signs that stand in wherever a text's own font lacks them.
 
 Needs ``pip install fonttools shapely``; the game itself needs neither.
 
@@ -16,6 +19,7 @@ from fontTools.misc import bezierTools  # type: ignore[import-not-found, import-
 from fontTools.pens import recordingPen, ttGlyphPen  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 TARGET = Path(__file__).parent / "hoptick_assets" / "fonts" / "round.ttf"
+SYMBOLS_TARGET = Path(__file__).parents[1] / "framework/hoptick/rendering/symbols.ttf"
 SCALE = 10  # font units to a drawing unit
 PEN = 6.2  # radius, as are the next two
 THIN_PEN = 4.4
@@ -104,6 +108,31 @@ THIN_STROKES = {
     "*": "M15 62V46L0 51M15 46L30 51M6 33L15 46L24 33",
     "@": oval(30, 24, 12, 14) + "M43 38V18C43 2 64 4 64 27C64 68 -2 70 -2 24C-2 -6 28 -14 46 -7",
 }
+HEART = "M31 0C20 14 0 26 0 42C0 62 27 63 31 43C35 63 62 62 62 42C62 26 42 14 31 0Z"
+STEM = "M29 26Q28 8 19 0H39Q30 8 29 26Z"
+SPADE = "M29 60C19 47 0 38 0 24C0 9 23 7 29 24C35 7 58 9 58 24C58 38 39 47 29 60Z" + STEM
+CLUB = "".join(oval(x, y, 12, 12) for x, y in [(29, 47), (11, 23), (47, 23), (29, 30)]) + STEM
+DIAMOND = "M24 -1L48 29L24 59L0 29Z"
+STAR = "M32 60L40 38L64 37L45 23L52 0L32 13L12 0L19 23L0 37L24 38Z"
+# Closed paths. The first character is the filled shape, and the second is its outline.
+SOLIDS = {
+    "♥♡": HEART, "❤": HEART, "♠♤": SPADE, "♣♧": CLUB, "♦♢": DIAMOND, "★☆": STAR,
+    "●○": oval(26, 29, 26, 26), "■□": "M0 4H50V54H0Z", "◆◇": "M28 1L56 29L28 57L0 29Z",
+    "▲△": "M0 5H56L28 54Z", "▼▽": "M0 53H56L28 4Z", "▶▷": "M0 1V57L49 29Z", "◀◁": "M49 1V57L0 29Z",
+    "►": "M0 8V50L49 29Z", "◄": "M49 8V50L0 29Z", "•": oval(9, 29, 9, 9),
+    "⚡": "M26 62L0 25H18L10 -4L38 35H20Z",
+    "♪": oval(11, 8, 11, 8) + "M21 8V60Q26 48 38 42Q28 44 22 48V8Z",
+}
+SIGNS = {
+    **{arrow: STROKES[arrow] for arrow in "←→↑↓…\N{MULTIPLICATION SIGN}"},
+    "↔": "M0 27H66M18 45L0 27L18 9M48 45L66 27L48 9",
+    "↕": "M18 -2V60M0 42L18 60L36 42M0 16L18 -2L36 16",
+    "↖": "M44 6L0 50M0 22V50H28", "↗": "M0 6L44 50M44 22V50H16",
+    "↘": "M0 50L44 6M44 34V6H16", "↙": "M44 50L0 6M0 34V6H28",
+    **dict.fromkeys("↵⏎", "M50 54V20H0M17 37L0 20L17 3"),
+    **dict.fromkeys("✓✔", "M0 26L16 4L48 54"), **dict.fromkeys("✗✘✕✖", "M0 6L44 52M0 52L44 6"),
+    "∞": "M34 28C18 56 0 42 0 28S18 0 34 28S68 42 68 28S50 0 34 28",
+}
 # Combining marks, centred on x = 0 and placed for small letters.
 ACCENTS = {
     "\u0300": "M-7 66L4 57", "\u0301": "M7 66L-4 57", "\u0302": "M-11 56L0 66L11 56",
@@ -115,8 +144,8 @@ CEDILLA = "\u0327"
 CAPITAL_LIFT = 17
 
 
-def ink(path: str, radius: float) -> Any:
-    """The area that a round pen covers along a path. A stroke of no length is a dot."""
+def flattened(path: str) -> list[list[tuple[float, float]]]:
+    """Return the points along each stroke of a path."""
     recording = recordingPen.RecordingPen()
     svgLib.parse_path(path, recording)
     lines: list[list[tuple[float, float]]] = []
@@ -127,7 +156,12 @@ def ink(path: str, radius: float) -> Any:
             curve = [lines[-1][-1], *points]
             steps = range(1, CURVE_STEPS + 1)
             lines[-1] += [bezierTools.segmentPointAtT(curve, n / CURVE_STEPS) for n in steps]
-    strokes = [shapely.LineString(line) for line in lines]
+    return lines
+
+
+def ink(path: str, radius: float) -> Any:
+    """Return the area that a round pen covers along a path. A stroke of no length is a dot."""
+    strokes = [shapely.LineString(line) for line in flattened(path)]
     return shapely.union_all(
         [
             stroke.buffer(radius)
@@ -181,6 +215,16 @@ def draw_glyphs() -> dict[str, tuple[Any, float]]:
     return glyphs
 
 
+def draw_symbols() -> dict[str, tuple[Any, float]]:
+    glyphs = {char: fit(char, ink(path, PEN)) for char, path in SIGNS.items()}
+    for chars, path in SOLIDS.items():
+        parts = [shapely.Polygon(line).buffer(THIN_PEN) for line in flattened(path)]
+        filled = shapely.union_all(parts)
+        for char, shape in zip(chars, (filled, filled - filled.buffer(-8)), strict=False):
+            glyphs[char] = fit(char, shape)
+    return glyphs
+
+
 def outline(shape: Any) -> Any:
     pen = ttGlyphPen.TTGlyphPen(None)
     # TrueType fills clockwise rings.
@@ -193,8 +237,7 @@ def outline(shape: Any) -> Any:
     return pen.glyph()
 
 
-def main() -> None:
-    drawn = draw_glyphs()
+def build(drawn: dict[str, tuple[Any, float]], family: str, target: Path) -> None:
     names = {ord(char): f"uni{ord(char):04X}" for char in sorted(drawn)}
     glyphs = {".notdef": fit("?", ink("M0 0V58H34V0Z", THIN_PEN))}
     glyphs |= {name: drawn[chr(code)] for code, name in names.items()}
@@ -211,7 +254,7 @@ def main() -> None:
         }
     )
     font.setupHorizontalHeader(ascent=ascent, descent=descent)
-    font.setupNameTable({"familyName": "Hoptick Round", "styleName": "Regular"})
+    font.setupNameTable({"familyName": family, "styleName": "Regular"})
     font.setupOS2(
         sTypoAscender=ascent,
         sTypoDescender=descent,
@@ -221,9 +264,9 @@ def main() -> None:
     )
     font.setupPost()
     font.updateHead(created=FIXED_DATE, modified=FIXED_DATE)
-    TARGET.parent.mkdir(exist_ok=True)
-    font.save(TARGET)
+    font.save(target)
 
 
 if __name__ == "__main__":
-    main()
+    build(draw_glyphs(), "Hoptick Round", TARGET)
+    build(draw_symbols(), "Hoptick Symbols", SYMBOLS_TARGET)

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
     from hoptick.launch import play
     from hoptick.physics import Body, Platform, Sensor, Surface
     from hoptick.scene import (
+        Bitmap,
         Canvas,
         Circle,
+        Group,
+        Light,
         Line,
         Panel,
         Particles,
@@ -67,6 +70,7 @@ __all__ = [
     "App",
     "BehaviourError",
     "Behaviours",
+    "Bitmap",
     "Body",
     "Canvas",
     "Circle",
@@ -76,7 +80,9 @@ __all__ = [
     "Entity",
     "Game",
     "GameError",
+    "Group",
     "Level",
+    "Light",
     "Line",
     "Panel",
     "Particles",

@@ -3,6 +3,7 @@
 import io
 import math
 from pathlib import Path
+from weakref import ref
 
 import pygame
 from PIL import Image as Pillow
@@ -22,8 +23,10 @@ from hoptick.rendering.images import (
     Size,
     Stamp,
 )
+from hoptick.scene import Bitmap
 from hoptick.scene.colors import WHITE
 
+_NO_CHARACTER = "\uffff"
 _MAX_SVG_PIXELS = 2**24
 _ALIGN = {"left": pygame.FONT_LEFT, "center": pygame.FONT_CENTER, "right": pygame.FONT_RIGHT}
 
@@ -57,6 +60,13 @@ class Rasterizer:
     def line_size(self, glyphs: Glyphs) -> Size:
         font = self._font(glyphs)
         return font.size(glyphs.words)[0], font.get_linesize()
+
+    def has_character(self, font: Path | None, character: str) -> bool:
+        # pygame gives no sign of a missing character but the box that it draws for every one.
+        drawn, missing = (
+            self.surface(Glyphs(each, font, 32, "left", 0)) for each in (character, _NO_CHARACTER)
+        )
+        return drawn.size != missing.size or drawn.get_buffer().raw != missing.get_buffer().raw
 
     def is_opaque(self, image: Image) -> bool:
         return images.is_opaque(self.surface(image))
@@ -104,12 +114,12 @@ class Rasterizer:
 
     def _cut(self, image: FileImage) -> pygame.Surface:
         path, size = image.path, image.size
-        sheet = self._file(path, frame=image.frame)
+        sheet = self._file(path, frame=image.frame) if isinstance(path, Path) else _pixels(path)
         left, top, width, height = image.source or (0, 0, *sheet.size)
-        is_svg, zoom = path.suffix.lower() == ".svg", 1.0
+        is_svg, zoom = isinstance(path, Path) and path.suffix.lower() == ".svg", 1.0
         if not is_svg and any(side % 1 for side in (left, top, width, height)):
             return self._cut_through_pixels(image, left, top, width, height)
-        if is_svg:  # it is drawn afresh at the size at which it is seen
+        if is_svg and isinstance(path, Path):  # it is drawn afresh at the size at which it is seen
             zoom = min(
                 max(size[0] / width, size[1] / height),
                 math.sqrt(_MAX_SVG_PIXELS / (sheet.width * sheet.height)),
@@ -184,6 +194,12 @@ class Rasterizer:
         if collage.overlapping and not images.is_opaque(surface):
             return images.from_pillow(images.to_pillow(surface, "RGBa"))
         return surface
+
+
+def _pixels(reference: ref[Bitmap]) -> pygame.Surface:
+    bitmap = reference()
+    assert bitmap is not None  # what is being drawn holds its picture
+    return images.converted(pygame.image.frombuffer(bitmap._rgba, bitmap.size, "RGBA"))
 
 
 def _read_font(glyphs: Glyphs) -> pygame.font.Font:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from hoptick.rendering.images import Size
 from hoptick.scene.colors import Rgba
 from hoptick.scene.visual import Blend
+
+_OFFSCREEN_STEP_PX = 64
 
 RendererName: TypeAlias = Literal["software", "gpu"]
 Area: TypeAlias = tuple[int, int, int, int]
@@ -112,6 +115,11 @@ def has_custom(commands: Sequence[Command]) -> bool:
         or (isinstance(command, Offscreen) and has_custom(command.frame.commands))
         for command in commands
     )
+
+
+def offscreen_side(px: float) -> int:
+    """Round a length up, so that a back end is asked for only a few sizes of off-screen target."""
+    return math.ceil(px / _OFFSCREEN_STEP_PX) * _OFFSCREEN_STEP_PX
 
 
 def overlap(area: Area, size: Size) -> Area | None:

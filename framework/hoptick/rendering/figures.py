@@ -42,7 +42,7 @@ def box(
     outline: Color | None,
     outline_px: float,
 ) -> Figure:
-    """A rounded box, whose outline lies within it."""
+    """Return a rounded box, whose outline lies within it."""
     left, top, width, height = area
     markup = ""
     for paint, inset in (
@@ -60,7 +60,7 @@ def box(
 
 
 def ellipse(area: Area, color: Color | None, outline: Color | None, outline_px: float) -> Figure:
-    """An ellipse, whose outline lies within it."""
+    """Return an ellipse, whose outline lies within it."""
     left, top, width, height = area
     markup = (
         f'<ellipse cx="{left + width / 2}" cy="{top + height / 2}"'
@@ -71,14 +71,28 @@ def ellipse(area: Area, color: Color | None, outline: Color | None, outline_px: 
 
 
 def dot(px: int, color: Color) -> Drawing:
-    """A disc that is `px` wide."""
+    """Return a disc that is `px` wide."""
     return ellipse((0, 0, px, px), color, None, 0).whole()
+
+
+def glow(px: int) -> Figure:
+    """Return a black square that is `px` wide, with a white centre that fades to its edges."""
+    stops = "".join(
+        f'<stop offset="{part}" stop-color="#{round(255 * (1 - part**2) ** 2) * 0x010101:06x}"/>'
+        for part in (step / 16 for step in range(17))
+    )
+    markup = (
+        f'<radialGradient id="glow" gradientUnits="userSpaceOnUse" cx="{px / 2}" cy="{px / 2}"'
+        f' r="{px / 2}">{stops}</radialGradient>'
+        f'<rect width="{px}" height="{px}" fill="url(#glow)"/>'
+    )
+    return Figure(markup, (0, 0, px, px))
 
 
 def path(
     points: Sequence[complex], color: Color | None, outline: Color | None, outline_px: float
 ) -> Figure:
-    """A line between two points, or a polygon through more."""
+    """Return a line between two points, or a polygon through more."""
     tag = "polygon" if len(points) > 2 else "polyline"
     listed = " ".join(f"{point.real:.2f},{point.imag:.2f}" for point in points)
     markup = (

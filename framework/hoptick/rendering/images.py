@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
+from weakref import ref
 
 from hoptick.levels import Flip
+from hoptick.scene import Bitmap
 from hoptick.scene.colors import WHITE, Rgba
 from hoptick.scene.visual import Blend
 
@@ -18,9 +20,9 @@ _MAX_FONT_PX = 2048
 
 
 class FileImage(NamedTuple):
-    """A part of a picture file, at a size. A bitmap grows crisply and shrinks smoothly."""
+    """A part of a file or a `Bitmap`, at a size. Pixels grow crisply and shrink smoothly."""
 
-    path: Path
+    path: Path | ref[Bitmap]
     source: tuple[float, float, float, float] | None
     """Left, top, width and height within the file. None is all of it."""
     size: Size
@@ -126,6 +128,9 @@ class Measurer(Protocol):
 
     def line_size(self, glyphs: Glyphs) -> Size:
         """Return the width of one line of text and the distance between lines, without drawing."""
+
+    def has_character(self, font: Path | None, character: str) -> bool:
+        """Return whether a font, or with None the default one, can draw a character."""
 
     def is_opaque(self, image: Image) -> bool:
         """Return True only if no pixel lets anything through. False is always safe."""

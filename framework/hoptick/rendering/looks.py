@@ -7,14 +7,14 @@ from hoptick.levels import Flip
 from hoptick.rendering import repeats
 from hoptick.rendering.commands import Custom
 from hoptick.rendering.images import Size, Stamp
+from hoptick.rendering.lighting import light_look
 from hoptick.rendering.look import HIDDEN, Look, box_about, flip_of
-from hoptick.rendering.motion import scale_between
 from hoptick.rendering.page import Page
 from hoptick.rendering.shapes import shape_look
 from hoptick.rendering.stamps import paint_of
 from hoptick.rendering.text import text_look
 from hoptick.rendering.tilemap import ShownLayer
-from hoptick.scene import Anchor, Canvas, Rectangle, Shape, Sprite, Text, Visual
+from hoptick.scene import Anchor, Canvas, Group, Light, Rectangle, Shape, Sprite, Text, Visual
 from hoptick.scene.visual import MapLayer
 
 _SPARE_LOOKS = 2048
@@ -50,23 +50,25 @@ class Looks:
         if not visual.visible or not visual.alpha > 0:
             self.known[visual._revision] = HIDDEN
             return HIDDEN
-        scene, room, (across, down) = page.scene, (anchor.width, anchor.height), visual.origin
+        room, (across, down) = (anchor.width, anchor.height), visual.origin
         shift = (across - 0.5) * room[0] * page.scale, (down - 0.5) * room[1] * page.scale
         uses_room = across != 0.5 or down != 0.5 or isinstance(visual, Rectangle)
         key = (visual._revision, *room) if uses_room else visual._revision
-        was_scales = scene._was_scales.get(visual) if scene._remembers else None
-        lasts = was_scales is None
+        lasts = visual not in page.was_scales
         if isinstance(visual, Sprite) and (visual.repeat or visual.repeat_x):
             look = Look(shift=shift, write=repeats.write, reach=math.inf)
         elif isinstance(visual, Sprite):
-            look = self._sprite(page, visual, shift, was_scales)
+            look = self._sprite(page, visual, shift)
             if lasts and (due := visual._next_frame_tick()) < math.inf:
                 self._expiring.setdefault(due, []).append(key)
         elif isinstance(visual, Shape):
-            scales = scale_between(visual, was_scales, page.back)
-            look = shape_look(page, visual, anchor, shift, scales)
+            look = shape_look(page, visual, anchor, shift, page.scales_of(visual))
         elif isinstance(visual, Text):
-            look, lasts = text_look(page, visual, shift), isinstance(visual.text, str)
+            look, lasts = text_look(page, visual, shift), lasts and isinstance(visual.text, str)
+        elif isinstance(visual, Group):  # `place` goes on to its children
+            look = Look(shift=shift, reach=math.inf)
+        elif isinstance(visual, Light):
+            look = light_look(page, visual, shift)
         elif isinstance(visual, MapLayer):
             look = Look(shift=shift, write=_write_layer, reach=math.inf)
         elif isinstance(visual, Canvas):
@@ -77,21 +79,15 @@ class Looks:
             self.known[key] = look
         return look
 
-    def _sprite(
-        self,
-        page: Page,
-        sprite: Sprite,
-        shift: tuple[float, float],
-        was_scales: tuple[float, float] | None,
-    ) -> Look:
+    def _sprite(self, page: Page, sprite: Sprite, shift: tuple[float, float]) -> Look:
         stamps, cel = page.stamps, sprite._clip.cels[sprite.frame]
-        scale_x, scale_y = scale_between(sprite, was_scales, page.back)
+        scale_x, scale_y = page.scales_of(sprite)
         scale_x, scale_y = (
             -scale_x if sprite.flip_x else scale_x,
             -scale_y if sprite.flip_y else scale_y,
         )
         size, origin = sprite.size and tuple(sprite.size), tuple(sprite.origin)
-        paint, scaling = paint_of(sprite, sprite.tint), was_scales is not None
+        paint, scaling = paint_of(sprite, sprite.tint), sprite in page.was_scales
         # Sprites that look alike share one look, which then stays in the processor's cache.
         key = cel, size, origin, scale_x, scale_y, shift, paint, scaling
         if (look := self.known.get(key)) is not None:

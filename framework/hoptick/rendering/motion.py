@@ -2,7 +2,7 @@
 
 import math
 
-from hoptick.scene import Anchor, Shape, Sprite, Visual
+from hoptick.scene import Anchor, Visual
 
 SURE_STEP_PX = 24.0
 """A move of less than this in one tick is never taken for a teleport."""
@@ -26,16 +26,3 @@ def smooth_turn(degrees: float) -> float:
     """Return a tick's turn by the shorter way round, or 0 if it is a jump."""
     degrees = (degrees + 180) % 360 - 180
     return degrees if -MAX_TURN < degrees < MAX_TURN else 0.0
-
-
-def scale_between(
-    visual: Sprite | Shape, was: tuple[float, float] | None, back: float
-) -> tuple[float, float]:
-    """Return a visual's scales `back` of a tick ago. A change of sign is a flip, and a jump."""
-    x, y = visual.scale_x, visual.scale_y
-    if was is None:
-        return x, y
-    return (
-        x if x * was[0] < 0 else x - (x - was[0]) * back,
-        y if y * was[1] < 0 else y - (y - was[1]) * back,
-    )

@@ -6,7 +6,7 @@ from hoptick.rendering.commands import Command, Lines, Pictures, has_custom
 from hoptick.rendering.stamps import Stamps
 from hoptick.rendering.tilemap import ShownLayer, TileMaps
 from hoptick.rendering.viewport import Viewport
-from hoptick.scene import Scene
+from hoptick.scene import Scene, Visual
 
 
 class Page:
@@ -36,7 +36,23 @@ class Page:
         self.seconds = max(scene._scheduler.tick - self.back, 0) / scene._scheduler.rate
         self.pictures: list[Any] = []
         """The batch of `Pictures` that is being written. It is always this same list."""
+        self.lights: list[Command] | None = None
+        """The commands of its light map, if it has one."""
+        self.was_scales: dict[Visual, tuple[float, float]] = (
+            dict(scene._was_scales) if scene._remembers else {}
+        )
+        """The scales that visuals had before the last tick, for those that it scaled."""
         self._written: list[Command | list[ShownLayer]] = []
+
+    def scales_of(self, visual: Any) -> tuple[float, float]:
+        """Return a visual's scales at the moment shown. A change of sign is a flip, and a jump."""
+        x, y = visual.scale_x, visual.scale_y
+        if (was := self.was_scales.get(visual)) is None:
+            return x, y
+        return (
+            x if x * was[0] < 0 else x - (x - was[0]) * self.back,
+            y if y * was[1] < 0 else y - (y - was[1]) * self.back,
+        )
 
     def add(self, command: Command) -> None:
         self._end_batch()

@@ -1,7 +1,6 @@
 """Draws bursts of particles."""
 
 import math
-from collections import deque
 
 from hoptick.rendering import figures
 from hoptick.rendering.images import Stamp
@@ -15,10 +14,10 @@ from hoptick.scene.particles import Burst
 _ALPHA_STEPS = 15
 
 
-def back_to_front(scene: Scene) -> deque[Burst]:
+def back_to_front(scene: Scene) -> list[Burst]:
     """Return the living bursts by layer, and within a layer the oldest first."""
     bursts = (burst for _, _, burst in scene._bursts)
-    return deque(sorted(bursts, key=lambda burst: (burst.kind.layer, burst.seed)))
+    return sorted(bursts, key=lambda burst: (burst.layer, burst.seed))
 
 
 def write(page: Page, burst: Burst) -> None:

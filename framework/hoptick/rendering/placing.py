@@ -4,21 +4,23 @@ import cmath
 import math
 
 from hoptick.rendering.geometry import RADIANS
+from hoptick.rendering.groups import children_of
 from hoptick.rendering.looks import Looks
 from hoptick.rendering.motion import MAX_TURN, SURE_STEP_PX, smooth_turn, teleported
 from hoptick.rendering.page import Page
 from hoptick.rendering.viewport import HALF
+from hoptick.scene import Group
 from hoptick.scene.order import Run
 
 
-def place(page: Page, looks: Looks, run: Run) -> None:
-    """Write the commands for a run of visuals.
+def place(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None = None) -> None:
+    """Write the commands for a run of visuals, measured from `zero` if they are a group's.
 
     This loop is most of the cost of a crowd. So it is one function, it keeps to floats, and it
     calls nothing for a visual whose look is known. Chained comparisons are slower than these.
     """
     scale, back, remembers = page.scale, page.back, page.scene._remembers
-    (still_x, still_y), (moving_x, moving_y) = _zeros(page, run)
+    (still_x, still_y), (moving_x, moving_y) = _zeros(page, run) if zero is None else (zero, zero)
     width, height = float(page.size[0]), float(page.size[1])
     sure, rate = SURE_STEP_PX**2 if remembers else -1.0, page.scene._scheduler.rate
     known, add, floor, unit = looks.known.get, page.pictures.extend, math.floor, cmath.rect
@@ -82,6 +84,10 @@ def place(page: Page, looks: Looks, run: Run) -> None:
             add((stamp, left, top, 0.0))
         elif look.write is not None:
             look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
+        elif isinstance(visual, Group):
+            # From a whole pixel, so that the children do not wobble against each other.
+            pivot = floor(x + look.shift[0]) + HALF, floor(y + look.shift[1]) + HALF
+            place(page, looks, children_of(page, visual, angle), pivot)
 
 
 def _zeros(page: Page, run: Run) -> tuple[tuple[float, float], tuple[float, float]]:

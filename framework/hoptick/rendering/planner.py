@@ -1,14 +1,24 @@
 """Turns the views of scenes into one frame of commands."""
 
 import dataclasses
+import heapq
 import itertools
 import math
 from collections.abc import Iterable
 from operator import attrgetter
 from weakref import WeakKeyDictionary
 
-from hoptick.rendering import particles
-from hoptick.rendering.commands import Area, Clip, Command, Fill, Frame, Offscreen, overlap
+from hoptick.rendering import lighting, particles
+from hoptick.rendering.commands import (
+    Area,
+    Clip,
+    Command,
+    Fill,
+    Frame,
+    Offscreen,
+    offscreen_side,
+    overlap,
+)
 from hoptick.rendering.images import Measurer, Size
 from hoptick.rendering.looks import Looks
 from hoptick.rendering.page import Page
@@ -17,13 +27,11 @@ from hoptick.rendering.stamps import Stamps, nearby_scale
 from hoptick.rendering.tilemap import TileMaps
 from hoptick.rendering.viewport import Viewport, viewport
 from hoptick.scene import Scene, View, Visual
-from hoptick.scene.colors import rgba
+from hoptick.scene.colors import BLACK, rgba
 from hoptick.scene.order import Run, split_into_runs
 from hoptick.scene.visual import NOWHERE, MapLayer
 
-BLACK = (0, 0, 0, 255)
 _MIN_STRETCH, _MAX_STRETCH = 0.55, 1.6  # of a map's chunks, in mid-zoom
-_OFFSCREEN_STEP_PX = 64  # so that a camera that turns asks for only a few sizes of target
 
 
 class _ViewNotes:
@@ -100,7 +108,7 @@ class Planner:
         width, height = port.rect[2:]
         cos, sin = abs(math.cos(math.radians(port.angle))), abs(math.sin(math.radians(port.angle)))
         across, down = (
-            math.ceil((px + 4) / _OFFSCREEN_STEP_PX) * _OFFSCREEN_STEP_PX
+            offscreen_side(px + 4)
             for px in (width * cos + height * sin, width * sin + height * cos)
         )
         upright = dataclasses.replace(port, rect=(0, 0, across, down), angle=0.0)
@@ -123,14 +131,20 @@ class Planner:
         notes.world.begin(page)
         if scene.background is not None:
             page.add(Fill((0, 0, *page.size), rgba(scene.background)))
+        darkness = lighting.light_map(page)
         bursts = particles.back_to_front(scene)
-        for run in runs:
-            if not run.fixed and run.view in (None, view):
-                while bursts and bursts[0].kind.layer < run.layer:
-                    particles.write(page, bursts.popleft())
-                place(page, notes.world, run)
-        for burst in bursts:
-            particles.write(page, burst)
+        runs = [run for run in runs if not run.fixed and run.view in (None, view)]
+        # Within a layer, particles are in front of visuals.
+        for each in heapq.merge(runs, bursts, key=attrgetter("layer")):
+            if darkness is not None and each.layer >= scene.unlit_layer:
+                page.add(darkness)
+                darkness = None
+            if isinstance(each, Run):
+                place(page, notes.world, each)
+            else:
+                particles.write(page, each)
+        if darkness is not None:
+            page.add(darkness)
         return page.finish(self._maps, port.scale / notes.map_scale)
 
     def _fixed(self, view: View, port: Viewport, between: float, runs: list[Run]) -> list[Command]:

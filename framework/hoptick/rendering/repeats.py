@@ -6,10 +6,10 @@ import math
 from hoptick.rendering.commands import Clip, Pictures, overlap
 from hoptick.rendering.images import Collage, Stamp
 from hoptick.rendering.look import box_about, flip_of
-from hoptick.rendering.motion import scale_between
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import PLAIN, Paint, paint_of
 from hoptick.scene import Sprite
+from hoptick.scene.visual import NOWHERE
 
 _MIN_BLOCK_PX = 64  # smaller tiles are joined into blocks, or a screen would take too many stamps
 _MIN_TILE_PX = 0.25
@@ -20,9 +20,8 @@ Span = tuple[int, int, int]
 
 def write(page: Page, sprite: Sprite, x: float, y: float, _angle: float) -> None:
     scene, stamps, scale = page.scene, page.stamps, page.scale
-    anchor, cel = scene._anchors[sprite], sprite._clip.cels[sprite.frame]
-    was_scales = scene._was_scales.get(sprite) if scene._remembers else None
-    scale_x, scale_y = scale_between(sprite, was_scales, page.back)
+    anchor, cel = scene._anchors.get(sprite, NOWHERE), sprite._clip.cels[sprite.frame]
+    scale_x, scale_y = page.scales_of(sprite)
     flip = flip_of(-scale_x if sprite.flip_x else scale_x, -scale_y if sprite.flip_y else scale_y)
     tile = stamps.cel_size(cel) if sprite.repeat else sprite.size or stamps.cel_size(cel)
     tile = tile[0] * abs(scale_x) * scale, tile[1] * abs(scale_y) * scale

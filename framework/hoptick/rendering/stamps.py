@@ -16,6 +16,7 @@ from hoptick.rendering.images import (
     Stamp,
     flipped,
 )
+from hoptick.rendering.lettering import Lettering
 from hoptick.scene import Color, Visual
 from hoptick.scene.clips import Cel
 from hoptick.scene.colors import WHITE, Rgba, rgba
@@ -83,11 +84,13 @@ class Stamps:
 
     def __init__(self, measurer: Measurer) -> None:
         self.measurer = measurer
+        self.lettering = Lettering(measurer)
         self._stamps = ByteCache[Any, Stamp](16 * MEGABYTE, lambda _: 512)
         # Drawing a large SVG takes many frames' time, so a zoom stretches its last size.
         self._last_sizes: dict[Cel, Size] = {}
 
     def forget(self) -> None:
+        self.lettering.forget()
         self._stamps.clear()
         self._last_sizes.clear()
 
@@ -116,15 +119,15 @@ class Stamps:
         `flip` is the whole flip, the cel's own included, and `size` is measured after it.
         `fleeting` says that this size is wanted for one frame only, so a nearby one is stretched.
         """
-        if cel.path is None or size[0] < 1 or size[1] < 1:
+        if (origin := cel.path or cel.bitmap) is None or size[0] < 1 or size[1] < 1:
             return None
         width, height = size[::-1] if Flip.DIAGONAL in flip else size
-        own_width, own_height = self._source_size(cel)
+        own_width, own_height = self.source_size(cel)
         if own_width <= 0 or own_height <= 0:
             return None
         if cel.nine_slice is not None:
             return self._stamps.fetch((cel, size, flip, paint, smooth), self._nine_sliced)
-        is_svg = cel.path.suffix.lower() == ".svg"
+        is_svg = cel.path is not None and cel.path.suffix.lower() == ".svg"
         last = self._last_sizes.get(cel) if fleeting else None
         if last and all(
             _MIN_STRETCH < a / b < _MAX_STRETCH for a, b in zip((width, height), last, strict=True)
@@ -140,7 +143,7 @@ class Stamps:
             self._last_sizes[cel] = width, height
         if width * height > _MAX_ENLARGED_PIXELS and not is_svg:
             width, height = min(width, math.ceil(own_width)), min(height, math.ceil(own_height))
-        image = FileImage(cel.path, cel.source, (width, height), cel.color_key, cel.frame)
+        image = FileImage(origin, cel.source, (width, height), cel.color_key, cel.frame)
         return self.of_image(flipped(image, flip), size, paint, smooth, fleeting)
 
     def cel_size(self, cel: Cel) -> tuple[float, float]:
@@ -148,14 +151,16 @@ class Stamps:
         width, height = cel.size or (self.measurer.file_size(cel.path) if cel.path else (0, 0))
         return (height, width) if cel.flip and Flip.DIAGONAL in cel.flip else (width, height)
 
-    def _source_size(self, cel: Cel) -> tuple[float, float]:
-        assert cel.path is not None
-        return cel.source[2:] if cel.source else self.measurer.file_size(cel.path, cel.frame)
+    def source_size(self, cel: Cel) -> tuple[float, float]:
+        """Return the size of a frame in px of its file."""
+        if cel.source:
+            return cel.source[2:]
+        return self.measurer.file_size(cel.path, cel.frame) if cel.path else (0, 0)
 
     def _nine_sliced(self, key: tuple[Cel, Size, Flip, Paint, bool]) -> Stamp:
         cel, size, flip, paint, smooth = key
         assert cel.path is not None and cel.nine_slice is not None
-        width, height = map(round, self._source_size(cel))
+        width, height = map(round, self.source_size(cel))
         picture = FileImage(cel.path, cel.source, (width, height), cel.color_key, cel.frame)
         whole = nine_slice.grown(picture, (width, height), cel.nine_slice)
         image = Resized(whole, size[::-1] if Flip.DIAGONAL in flip else size)

@@ -1,8 +1,12 @@
 """What is seen and heard, as plain data. Nothing here needs pygame or a display."""
 
 from hoptick.scene.assets import Assets
+from hoptick.scene.bitmap import Bitmap
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import Color
+from hoptick.scene.emitter import Emitter
+from hoptick.scene.group import Group
+from hoptick.scene.light import Light
 from hoptick.scene.particles import Particles
 from hoptick.scene.pictures import Picture, Sheet
 from hoptick.scene.scene import Scene, Sound
@@ -15,10 +19,14 @@ from hoptick.scene.visual import Anchor, Canvas, Visual
 __all__ = [
     "Anchor",
     "Assets",
+    "Bitmap",
     "Camera",
     "Canvas",
     "Circle",
     "Color",
+    "Emitter",
+    "Group",
+    "Light",
     "Line",
     "Panel",
     "Particles",

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from weakref import ref
 
 from hoptick.art import Slices
 from hoptick.levels import Flip, NineSlice
+from hoptick.scene.bitmap import Bitmap
 
 NUDGE = 1e-9
 """Added to a position in a clip, so that rounding never makes a frame a tick late."""
@@ -26,6 +28,8 @@ class Cel(NamedTuple):
     nine_slice: NineSlice | None = None
     frame: int = 0
     """Which frame of the file it is, for a file that has several."""
+    bitmap: ref[Bitmap] | None = None
+    """Its pixels, if they are not a file's. The reference is weak, so caches keep none alive."""
 
 
 @dataclass(frozen=True)

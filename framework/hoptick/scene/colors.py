@@ -10,10 +10,11 @@ Color: TypeAlias = str | tuple[float, ...]
 Rgba: TypeAlias = tuple[int, int, int, int]
 
 WHITE: Rgba = (255, 255, 255, 255)
+BLACK: Rgba = (0, 0, 0, 255)
 
 
 def rgba(color: Color) -> Rgba:
-    """Channels are clamped, since a tween may overshoot."""
+    """Return a colour's four channels. They are clamped, since a tween may overshoot."""
     if isinstance(color, str):
         return _parse(color)
     try:
@@ -26,12 +27,26 @@ def rgba(color: Color) -> Rgba:
 
 
 def stored(color: Color) -> tuple[float, ...]:
-    """What a colour attribute keeps: a tuple, so that it can be tweened.
+    """Return the tuple that a colour attribute keeps.
 
     An opaque name gives three channels, and a tuple keeps its length.
     """
     channels = rgba(color)
     return channels[: 3 + (channels[3] < 255) if isinstance(color, str) else len(color)]
+
+
+def tween_ends(
+    start: Color | None, goal: Color | None, none: Rgba | None = None
+) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Return two colours as tuples of one length, to tween between.
+
+    None stands for the colour `none`, or without one, for the other end made transparent.
+    """
+    first, last = (none if each is None else rgba(each) for each in (start, goal))
+    first = first or (*(last or BLACK)[:3], 0)
+    last = last or (*first[:3], 0)
+    count = 3 if first[3] == last[3] == 255 else 4
+    return first[:count], last[:count]
 
 
 def _channel(value: float) -> int:

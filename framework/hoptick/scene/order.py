@@ -25,8 +25,12 @@ _KIND = attrgetter("_settings.fixed", "_settings.layer", "_settings.parallax", "
 
 
 def sort_into_runs(anchors: Mapping[Visual, Anchor]) -> list[Run]:
-    """Sort visuals, which are given oldest first, from the back to the front."""
-    return split_into_runs(sorted(anchors, key=_DEPTH), anchors)
+    """Sort visuals, which are given oldest first, from the back to the front.
+
+    Those in a group are left out, because the group draws them.
+    """
+    ungrouped = itertools.filterfalse(attrgetter("_group"), anchors)
+    return split_into_runs(sorted(ungrouped, key=_DEPTH), anchors)
 
 
 def split_into_runs(visuals: list[Visual], anchors: Mapping[Visual, Anchor]) -> list[Run]:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, cast
+from weakref import ref
 from xml.etree import ElementTree
 
 from hoptick import art
 from hoptick.errors import GameError
 from hoptick.levels import Tile
 from hoptick.scene.assets import Assets
+from hoptick.scene.bitmap import Bitmap
 from hoptick.scene.clips import Cel, Clip
 
 DEFAULT_FPS = 10
@@ -37,22 +39,26 @@ class Sheet:
             object.__setattr__(self, "frames", frames)
 
 
-Picture: TypeAlias = str | Path | Tile | Sheet | Sequence[str | Path | Sheet]
+Picture: TypeAlias = str | Path | Tile | Sheet | Bitmap | Sequence[str | Path | Sheet | Bitmap]
 
 
 def frozen(picture: Picture) -> Picture:
-    """`picture` in a form that compares and hashes."""
-    if isinstance(picture, (str, Path, Sheet, tuple)):  # a Tile is a tuple too
+    """Return `picture` in a form that compares and hashes."""
+    if isinstance(picture, (str, Path, Sheet, Bitmap, tuple)):  # a Tile is a tuple too
         return picture
     if isinstance(picture, Sequence):
         return tuple(cast("Sequence[str | Path | Sheet]", picture))
-    raise GameError(f"{picture!r} is not a picture: give a name, a list of names or a Sheet")
+    raise GameError(
+        f"{picture!r} is not a picture: give a name, a list of names, a Sheet or a Bitmap"
+    )
 
 
 def clip(picture: Picture, assets: Assets) -> Clip:
-    """The frames of a `frozen` picture."""
+    """Return the frames of a `frozen` picture."""
     if isinstance(picture, Tile):
         return tile_clip(picture)
+    if isinstance(picture, Bitmap):
+        return Clip((Cel(None, (0, 0, *picture.size), picture.size, bitmap=ref(picture)),))
     found: Clip = assets._clips.fetch(picture, lambda _: _read_clip(picture, assets))
     return found
 

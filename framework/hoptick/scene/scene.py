@@ -3,7 +3,7 @@
 import contextlib
 import heapq
 import math
-from collections.abc import Iterator, KeysView
+from collections.abc import Callable, Iterator, KeysView, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -15,8 +15,9 @@ from hoptick.scene.assets import Assets
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import Color
+from hoptick.scene.emitter import Emitter, Point
 from hoptick.scene.order import Run, sort_into_runs
-from hoptick.scene.particles import Burst, Particles
+from hoptick.scene.particles import Burst, Particles, Trail
 from hoptick.scene.pictures import clip
 from hoptick.scene.view import Block, Followed, Rect, View
 from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
@@ -45,12 +46,13 @@ class Scene(Guarded):
         "views": "use `with world.open_view(...)`",
         "visuals": "use `show` and `hide`",
     }
-    _SETTINGS = ("background", "music", "pixel_art", "y_sort")
+    _SETTINGS = ("ambient", "background", "music", "pixel_art", "unlit_layer", "y_sort")
     _ELSEWHERE: ClassVar = {
         **dict.fromkeys((*BACKGROUND_NAMES, "color", "colour"), "set `scene.background`"),
         **{name: f"set `world.camera.{name}`" for name in ("zoom", "view", "follows")},
         **{name: f"set `world.{name}`" for name in ("paused", "time_scale")},
         **dict.fromkeys(("volume", "music_volume"), "the player sets that in the options menu"),
+        **dict.fromkeys(("ambient_light", "ambient_color", "darkness"), "set `scene.ambient`"),
         "gravity": "each body has its own, so set `body.gravity`",
         "sound": "call `play_sound`",
     }
@@ -64,6 +66,8 @@ class Scene(Guarded):
         """Whether the art is only ever enlarged by a whole number, and turned without blurring."""
         self.y_sort = False
         """Whether, within a layer, what stands lower on the screen is nearer."""
+        self.unlit_layer: float = math.inf
+        """Visuals and particles of this layer and above keep their colours in the dark."""
         self.sounds: list[Sound] = []
         """Those that began on this tick."""
         self._views = [View(self, self.camera)]
@@ -74,6 +78,10 @@ class Scene(Guarded):
         self._remembered = -2  # the tick on which `remember` was last called
         self._was_scales: dict[Visual, tuple[float, float]] = {}  # of those scaled since then
         self._burst_count = 0
+        self._emitters: list[Emitter] = []
+        # The world replaces this with its own way to list the outlines of terrain in a rectangle.
+        self._terrain: Callable[..., Sequence[tuple[Sequence[Point], str]]] = lambda *_: ()
+        self._ambient: Color = (255, 255, 255)
         self._background: Color | None = (211, 244, 247)
         self._music: str | None = None
 
@@ -101,6 +109,19 @@ class Scene(Guarded):
         self._background = None if color is None else colors.stored(color)
 
     @property
+    def ambient(self) -> Color:
+        """The light that falls everywhere, which multiplies the colours of the world.
+
+        It is white by default, and assigning None makes it white again. A darker colour dims all
+        but fixed visuals, and lets each `Light` show.
+        """
+        return self._ambient
+
+    @ambient.setter
+    def ambient(self, color: Color | None) -> None:
+        self._ambient = colors.stored("white" if color is None else color)
+
+    @property
     def music(self) -> str | None:
         """The name of the tune that loops while this scene plays."""
         return self._music
@@ -119,25 +140,43 @@ class Scene(Guarded):
         """Draw `visual` from now on, at `anchor` if there is one."""
         if not isinstance(visual, Visual):
             raise GameError(f"cannot show {visual!r}: give a Sprite, a Text or a shape")
+        if visual._group is not None:
+            raise GameError(f"{visual!r} is in a Group: show the group, or `remove` it from that")
         if visual.scene is not None:
             if visual.scene is self and visual.owner is not owner:
                 raise GameError(f"{visual!r} is shown already: show a copy.copy() of it")
             visual.scene.hide(visual)
+        self._attach(visual, anchor, owner)
+        return visual
+
+    def _attach(self, visual: Visual, anchor: Anchor | None, owner: object) -> None:
         visual._enter(self)
         visual.scene, visual.owner, visual._was = self, owner, Place()
         self._anchors[visual] = NOWHERE if anchor is None else anchor
         self._reorder()
-        return visual
+        try:
+            for member in visual._members():
+                self._attach(member, None, owner)
+        except GameError:
+            self._detach(visual)
+            raise
 
-    def hide(self, visual: Visual) -> None:
-        """Stop drawing `visual`, if it is shown."""
+    def _detach(self, visual: Visual) -> None:
         if self._anchors.pop(visual, None) is not None:
             self._was_scales.pop(visual, None)
             self._reorder()
             visual.scene = None
             visual._leave()
-        elif not isinstance(visual, Visual):
+            for member in visual._members():
+                self._detach(member)
+
+    def hide(self, visual: Visual) -> None:
+        """Stop drawing `visual`, if it is shown. One that is in a group leaves the group."""
+        if not isinstance(visual, Visual):
             raise GameError(f"cannot hide {visual!r}: give a visual, such as an entity's `sprite`")
+        if visual._group is not None and visual.scene is self:
+            visual._group.remove(visual)
+        self._detach(visual)
 
     def open_view(
         self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
@@ -201,11 +240,43 @@ class Scene(Guarded):
         """Throw out particles from a point of the world."""
         if not isinstance(particles, Particles):
             raise GameError(f"a burst takes `Particles(...)` and then x and y, not {particles!r}")
+        self._add_burst(particles, x, y, particles.count)
+
+    def emit(
+        self,
+        particles: Particles,
+        at: Followed | Point,
+        *,
+        rate: float = 30,
+        offset: Point = (0, 0),
+    ) -> AbstractContextManager[Emitter]:
+        """Give out `rate` particles a second, for the length of a `with` block.
+
+        `at` is an entity to follow or a point (x, y) of the world, and the particles start `offset`
+        px from it. The stream stops early if that entity ends, and the particles that are in the
+        air live on. Raises `GameError` if `rate` is above 10,000, or if the picture is missing.
+        """
+        return Block(self._emit(Emitter(particles, at, rate, offset)), "emit")
+
+    @contextlib.contextmanager
+    def _emit(self, emitter: Emitter) -> Iterator[Emitter]:
+        if emitter.particles.picture is not None:  # report a wrong name on the game's own line
+            clip(emitter.particles.picture, self._assets)
+        self._emitters.append(emitter)
+        try:
+            yield emitter
+        finally:
+            self._emitters.remove(emitter)
+
+    def _add_burst(
+        self, particles: Particles, x: float, y: float, count: int, trail: Trail | None = None
+    ) -> None:
         cels = () if particles.picture is None else clip(particles.picture, self._assets).cels
         self._burst_count = seed = self._burst_count + 1
         now = self._scheduler.tick
         last = now + particles.longest_life * self._scheduler.rate + 1
-        heapq.heappush(self._bursts, (last, seed, Burst(particles, x, y, now, seed, cels)))
+        burst = Burst(particles, x, y, now, seed, cels, count, trail)
+        heapq.heappush(self._bursts, (last, seed, burst))
 
     def play_sound(self, name: str | Path, pitch: float = 1, volume: float = 1) -> None:
         """A pitch of 2 is an octave higher and half as long."""
@@ -246,6 +317,17 @@ class Scene(Guarded):
             self.__dict__["sounds"] = []
         while self._bursts and self._bursts[0][0] < self._scheduler.tick:
             heapq.heappop(self._bursts)
+        for emitter in self._emitters:
+            count, place, moved = emitter._advance(self._scheduler.rate)
+            if count:
+                trail = Trail(moved.real, moved.imag, 1 / self._scheduler.rate)
+                self._add_burst(emitter.particles, place.real, place.imag, count, trail)
+
+    def _color_ends(self, name: str, goal: Any) -> tuple[Color, Color] | None:
+        """Return the two ends of a tween, if `name` is one of its colours."""
+        if name == "ambient":
+            return colors.tween_ends(self.ambient, goal, colors.WHITE)
+        return colors.tween_ends(self.background, goal) if name == "background" else None
 
     def _reorder(self) -> None:
         self.__dict__["_runs"] = None  # which spares every `show` the checks on assignments

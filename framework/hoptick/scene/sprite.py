@@ -18,6 +18,7 @@ from hoptick.scheduler import Watchers, notify
 from hoptick.waits import Wait
 
 if TYPE_CHECKING:
+    from hoptick.scene.group import Group
     from hoptick.scene.scene import Scene
 
 
@@ -164,16 +165,20 @@ class Sprite(Visual):
     def _to_world(self, across: float, down: float, size: tuple[float, float]) -> complex:
         """Return where a point of the picture, in fractions of its size, is drawn."""
         assert self.scene is not None
-        anchor, (origin_x, origin_y) = self.scene._anchors[self], self.origin
-        pivot = complex(
-            anchor._x + self.x + (origin_x - 0.5) * anchor.width,
-            anchor._y + self.y + (origin_y - 0.5) * anchor.height,
+        point = complex(
+            (across - self.origin[0]) * size[0] * (-1 if self.flip_x else 1),
+            (down - self.origin[1]) * size[1] * (-1 if self.flip_y else 1),
         )
-        offset = complex(
-            (across - origin_x) * size[0] * (-self.scale_x if self.flip_x else self.scale_x),
-            (down - origin_y) * size[1] * (-self.scale_y if self.flip_y else self.scale_y),
-        )
-        return pivot + offset * cmath.rect(1, math.radians(self.angle))
+        outward: list[Sprite | Group] = [self, *self._groups()]
+        for visual in outward:
+            anchor, (origin_x, origin_y) = self.scene._anchors[visual], visual.origin
+            pivot = complex(
+                anchor._x + visual.x + (origin_x - 0.5) * anchor.width,
+                anchor._y + visual.y + (origin_y - 0.5) * anchor.height,
+            )
+            offset = complex(point.real * visual.scale_x, point.imag * visual.scale_y)
+            point = pivot + offset * cmath.rect(1, math.radians(visual.angle))
+        return point
 
     def _lend(self, name: str, value: object) -> None:
         """Change a setting until the picture is replaced."""

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
 from hoptick.errors import GameError, unknown
 from hoptick.scene.colors import Color
+from hoptick.scene.pictures import Picture, clip, frozen
 from hoptick.scene.visual import Options, Visual
 
 if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
 
 Align = Literal["left", "center", "right"]
+Borders = float | tuple[float, float, float, float]
 
 
 class TextOptions(Options, total=False):
@@ -19,6 +21,8 @@ class TextOptions(Options, total=False):
     align: Align
     width: float | None
     outline: Color | None
+    scale_x: float
+    scale_y: float
 
 
 class PanelOptions(TextOptions, total=False):
@@ -27,6 +31,9 @@ class PanelOptions(TextOptions, total=False):
     padding: float | tuple[float, float]
     radius: float
     min_size: tuple[float, float]
+    picture: Picture | None
+    nine_slice: Borders | None
+    picture_scale: float
 
 
 class Text(Visual):
@@ -44,6 +51,11 @@ class Text(Visual):
     width: float | None = None
     """Lines wrap at this width, and the block is exactly this wide."""
     outline: Color | None = None
+    """The colour of a rim around the letters, or None for no rim."""
+    scale_x: float = 1
+    """How many times wider it is drawn. A negative number mirrors it."""
+    scale_y: float = 1
+    """How many times taller it is drawn. A negative number turns it upside down."""
 
     def __init__(
         self,
@@ -69,6 +81,8 @@ class Text(Visual):
             raise unknown("alignment", value, get_args(Align))
         if name == "size" and isinstance(value, str | tuple):
             raise GameError(f"a Text's size is a number of px, not {value!r}; `color` comes third")
+        if name == "color" and value is None:
+            raise GameError("a Text needs a colour: to hide it, set `visible` to False")
         if name == "font" and value is not None and self.scene is not None:
             self.scene._assets.path(value, "font")
         return super()._changing(name, value)
@@ -87,6 +101,16 @@ class Panel(Text):
     padding: float | tuple[float, float] = (18, 10)
     radius: float = 12
     min_size: tuple[float, float] = (0, 0)
+    """The least width and height of the box, in px."""
+    picture: Picture | None = None
+    """A picture to draw in place of the rounded box. Its corners keep their size."""
+    nine_slice: Borders | None = None
+    """How many px of the picture's edge are its border: one number, or (top, right, bottom, left).
+
+    The rest of the picture stretches. With None, the border is a third of each side.
+    """
+    picture_scale: float = 1
+    """How many times the picture's border is enlarged, as pixel art may need."""
 
     def __init__(
         self,
@@ -97,3 +121,24 @@ class Panel(Text):
     ) -> None:
         super().__init__(text, size, color)
         self._set(**options)
+
+    def _enter(self, scene: Scene) -> None:
+        super()._enter(scene)
+        if self.picture is not None:
+            clip(self.picture, scene._assets)
+
+    def _changing(self, name: str, value: Any) -> Any:
+        if name == "picture" and value is not None:
+            value = frozen(value)
+            if self.scene is not None:
+                clip(value, self.scene._assets)
+        elif name == "nine_slice" and value is not None:
+            value = tuple(value) if isinstance(value, list) else value
+            sides = value if isinstance(value, tuple) else (value,) * 4
+            if len(sides) != 4 or not all(isinstance(px, int | float) and px >= 0 for px in sides):
+                raise GameError(
+                    f"nine_slice is a number of px, or (top, right, bottom, left), not {value!r}"
+                )
+        elif name == "picture_scale" and not hasattr(value, "__float__"):
+            raise self._not_a_number(name, value)
+        return super()._changing(name, value)

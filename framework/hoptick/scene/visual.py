@@ -27,6 +27,7 @@ from hoptick.scene.view import View
 from hoptick.waits import override
 
 if TYPE_CHECKING:
+    from hoptick.scene.group import Group
     from hoptick.scene.scene import Scene
 
 Blend = Literal["normal", "add", "multiply"]
@@ -101,6 +102,7 @@ class Visual:
     if not TYPE_CHECKING:  # or type checkers would refuse to assign to the settings
         __slots__ = (
             "__weakref__",
+            "_group",
             "_revision",
             "_settings",
             "_was",
@@ -114,6 +116,8 @@ class Visual:
     _checked: ClassVar[type[Any]]
     _unchecked: ClassVar[type[Any]]
     _was: Place
+    _group: Group | None
+    _revision: object
 
     x: float
     y: float
@@ -145,7 +149,7 @@ class Visual:
     """The scene that shows it, or None."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        self.scene = self.owner = None
+        self.scene = self.owner = self._group = None
         self.x = self.y = self.angle = 0.0
         self._settings = SimpleNamespace(**self._defaults)
         self._revision = object()
@@ -165,6 +169,29 @@ class Visual:
 
     def _leave(self) -> None:
         """React to having been hidden."""
+
+    def _members(self) -> tuple[Visual, ...]:
+        """Return the visuals that are shown and hidden with this one."""
+        return ()
+
+    def _groups(self) -> list[Group]:
+        """Return the groups that it is in, from the innermost to the outermost."""
+        return [] if self._group is None else [self._group, *self._group._groups()]
+
+    def _color_ends(self, name: str, goal: Any) -> tuple[colors.Color, colors.Color] | None:
+        """Return the two ends of a tween, if `name` is one of its colours."""
+        if name not in _COLORS:
+            return None
+        return colors.tween_ends(
+            getattr(self, name), goal, colors.WHITE if name == "tint" else None
+        )
+
+    def __set_name__(self, cls: type, name: str) -> None:
+        if self._group is not None:
+            raise GameError(
+                f"{cls.__name__}.{name} is in a Group too, so it would be drawn twice: make it "
+                "inside `Group(...)`, and reach it through the group's `children`"
+            )
 
     def _set(self, **values: object) -> None:
         for name, value in values.items():
@@ -227,7 +254,7 @@ class Visual:
 
     def __copy__(self) -> Self:
         twin: Self = object.__new__(self._unchecked)
-        twin.scene = twin.owner = None
+        twin.scene = twin.owner = twin._group = None
         twin.x, twin.y, twin.angle = self.x, self.y, self.angle
         twin._settings = SimpleNamespace(**vars(self._settings))
         twin._revision = self._revision

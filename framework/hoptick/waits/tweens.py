@@ -14,28 +14,31 @@ _OVERSHOOT = 1.7
 
 
 class ease:
-    """Curves for `tween`. Any function from 0..1 to 0..1 serves as well."""
+    """The curves that `tween` can follow. Any function that maps 0 to 0 and 1 to 1 works too."""
 
     @staticmethod
     def linear(t: float) -> float:
+        """Move at one speed throughout."""
         return t
 
     @staticmethod
     def accelerate(t: float) -> float:
+        """Start slowly and speed up."""
         return t * t
 
     @staticmethod
     def decelerate(t: float) -> float:
+        """Start quickly and slow down."""
         return t * (2 - t)
 
     @staticmethod
     def smooth(t: float) -> float:
-        """Slow at both ends."""
+        """Start and end slowly."""
         return t * t * (3 - 2 * t)
 
     @staticmethod
     def overshoot(t: float) -> float:
-        """Passes the goal and comes back."""
+        """Pass the goal, and come back to it."""
         t -= 1
         return 1 + t * t * ((_OVERSHOOT + 1) * t + _OVERSHOOT)
 
@@ -45,11 +48,15 @@ async def tween(
     duration: Duration,
     curve: Callable[[float], float] = ease.linear,
     /,
-    **goals: float | tuple[float, ...],
+    **goals: float | tuple[float, ...] | str | None,
 ) -> bool:
     """Move attributes of `target` to `goals`, a step each tick: `await tween(door, 0.5, y=64)`.
 
-    Gives True on arrival, or False as soon as the entity that `target` belongs to ends.
+    A goal is a number, or a tuple of numbers. A colour of a visual or a scene goes from and to any
+    colour, a name and None included. `duration` is in seconds, unless it is `ticks(n)`.
+
+    Gives True on arrival, or False as soon as the entity that `target` belongs to ends. Raises
+    `GameError` at once if an attribute does not exist, or has no values between its ends.
     """
     count = to_ticks(duration, current().scheduler.rate)
     if not goals or not callable(curve):
@@ -79,6 +86,9 @@ def _ends(target: object, name: str, goal: Any) -> tuple[Any, Any]:
     if name in ("curve", "ease", "easing") and callable(goal):
         raise MistakeError("a tween's curve comes third: `tween(door, 0.5, ease.smooth, y=64)`")
     start = read(target, name)
+    color_ends = getattr(target, "_color_ends", None)  # visuals and scenes know their colours
+    if color_ends is not None and (ends := color_ends(name, goal)) is not None:
+        return ends[0], ends[1]
     if isinstance(start, tuple) and isinstance(goal, list):
         goal = tuple(goal)
     if isinstance(goal, tuple):
