@@ -1,4 +1,4 @@
-"""Starts a game, and ends it with a clear message where it cannot go on."""
+"""Starts a game, with or without the developer tools, and turns errors into exit statuses."""
 
 import contextlib
 import math
@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 import trio
 
 from hoptick.app import App
-from hoptick.crashes import slug
-from hoptick.errors import BehaviourError, GameError
-from hoptick.files import unused
+from hoptick.errors import BehaviourError, GameError, unwrap_group
+from hoptick.files import slug, unused
 from hoptick.project import capture_imported_game
 from hoptick.replay import DiffersError, Replay, write_recording
 from hoptick.replay.determinism import is_game_code
@@ -39,11 +38,21 @@ def play(
     watch: bool = False,
     tools: bool = True,
 ) -> None:
-    """Open a game in a window and return when it is over: the last line of a script.
+    """Open a game in a window, and return when it is over. Call it at the end of a script.
 
-    With `watch`, saving the game's code, a level or a picture reloads it. Give `tools=False` for
-    a game that goes to players: the developer keys then do nothing, and a behaviour that runs for
-    long without waiting is never stopped. A bundled game has no tools in any case.
+        if __name__ == "__main__":
+            play(game)
+
+    `level` is the name or file of the level to start at, and `hero` is the name of the hero to
+    play. With `watch`, the game reloads when you save its code, a level or a picture. With no
+    display, the level's demo is written as a GIF instead.
+
+    Pass `tools=False` for a game that goes to players. The developer keys then do nothing, and a
+    behaviour that runs for a long time without waiting is never stopped. A bundled game has no
+    tools in any case.
+
+    If the game fails, this prints the cause and raises `SystemExit`. The status is 2 for bad input,
+    1 for an error in the game's code and 130 for Ctrl-C.
     """
     if not capture_imported_game(game):
         with exits():
@@ -65,25 +74,17 @@ async def play_on(
     renderer: "RendererName | None" = None,
 ) -> None:
     """Play in a window. With no display, write the level's demo as a GIF instead."""
-    from hoptick.app import export
     from hoptick.backend.window import has_display
 
     game.hero(hero)
-    if level is not None or game.named_levels or game.flow is None:  # a flow may make its own
+    if level is not None or game.named_levels or game.flow is None:  # A flow may need none.
         name, chosen = game.level(level)
         if chosen.drop_in is not None or chosen is not game.named_levels.get(name):
-            # Before any window and outside the flow, so that a bad file is one plain line.
+            # Load the file before a window opens, so that a bad one gives a one-line error.
             with contextlib.closing(game.load(stage, chosen, hero)) as world:
-                say_guesses(world)
+                print_guesses(world)
     if not has_display():
-        if level is None and not game.named_levels:
-            raise GameError("there is no display, and the game has no level to film")
-        name, chosen = game.level(level)
-        if chosen.demo is None:
-            raise GameError(f"there is no display, and the level {name!r} has no demo to film")
-        path = unused(Path(f"{name}.gif"))
-        export.save_gif(Replay.demo(stage, game, name), path, renderer)
-        print(f"There is no display, so the demo of {name} was written to {path} instead.")
+        _write_demo_gif(stage, game, level, renderer)
         if record is not None:
             print(f"Nothing was played, so {record} was not written.")
         return
@@ -91,6 +92,21 @@ async def play_on(
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
     app.begin()
     await show(app, watch=watch, record=record, tools=tools, renderer=renderer)
+
+
+def _write_demo_gif(
+    stage: Stage, game: Game, level: str | Path | Level | None, renderer: "RendererName | None"
+) -> None:
+    from hoptick.app import export
+
+    if level is None and not game.named_levels:
+        raise GameError("there is no display, and the game has no level to film")
+    name, chosen = game.level(level)
+    if chosen.demo is None:
+        raise GameError(f"there is no display, and the level {name!r} has no demo to film")
+    path = unused(Path(f"{name}.gif"))
+    export.save_gif(Replay.demo(stage, game, name), path, renderer)
+    print(f"There is no display, so the demo of {name} was written to {path} instead.")
 
 
 async def show(
@@ -101,7 +117,7 @@ async def show(
     tools: bool = True,
     renderer: "RendererName | None" = None,
 ) -> None:
-    """Run an app that has begun in a window. A shipped game never imports the tools."""
+    """Run an app in a window, after `app.begin`. This is the only place that loads the tools."""
     from hoptick.app import loop
 
     bench = None
@@ -122,7 +138,8 @@ async def show(
             raise GameError("`watch=True` is one of the tools, so it cannot go with `tools=False`")
     except Exception as error:
         last = (bench.app if bench else app)._last_played
-        error.recording = last and last.recording  # type: ignore[attr-defined]  # for a crash file
+        # A bundle saves this recording beside its crash report.
+        error.recording = last.recording if last else None  # type: ignore[attr-defined]
         raise
     finally:
         if bench is not None:
@@ -134,20 +151,24 @@ async def show(
 
 def _record(app: App, path: Path) -> None:
     """Write the last run to `path`, and beside it each earlier one that was finished."""
-    runs = [*app._finished_runs, *([app._last_played.recording] if app._last_played else [])]
-    if (last := next((each for each in reversed(runs) if each.ticks), None)) is None:
+    runs = list(app._finished_runs)
+    if app._last_played is not None:
+        runs.append(app._last_played.recording)
+    last = next((each for each in reversed(runs) if each.ticks), None)
+    if last is None:
         if sys.exception() is None:
             print(f"hoptick: no level was played, so {path} was not written", file=sys.stderr)
         return
     write_recording(last, path)
     for recording in app._finished_runs:
         if recording is not last:
-            beside = unused(path.with_stem(f"{path.stem}-{slug(recording.level)}"))
+            beside = unused(path.with_stem(f"{path.stem}-{slug(recording.level, 'level')}"))
             write_recording(recording, beside)
             print(f"hoptick: your finish of {recording.level} is in {beside}", file=sys.stderr)
 
 
-def say_guesses(world: World) -> None:
+def print_guesses(world: World) -> None:
+    """Print what had to be guessed in loading a map."""
     for note in world.notes:
         print(f"hoptick: {note}", file=sys.stderr)
 
@@ -164,12 +185,12 @@ def on_stage(work: Callable[[Stage], Awaitable[T]], stall_seconds: float = STALL
 
 @contextlib.contextmanager
 def exits() -> Iterator[None]:
-    """Turn what can end a game into a message and an exit status."""
+    """Turn an error or a Ctrl-C in the block into a message and an exit status."""
     try:
         try:
             yield
-        except BaseExceptionGroup as group:  # Ctrl-C can arrive while a nursery is closing
-            if group.subgroup(KeyboardInterrupt):
+        except BaseExceptionGroup as group:  # Ctrl-C can arrive while a nursery is closing.
+            if isinstance(unwrap_group(group), KeyboardInterrupt):
                 raise KeyboardInterrupt from None
             raise
     except KeyboardInterrupt:
@@ -184,7 +205,7 @@ def exits() -> Iterator[None]:
         if error.__cause__ is not None:
             traceback.print_exception(error.__cause__)
         _exit(error, FAILED)
-    except Exception as error:  # from a plain function of the game's, such as a level's setup
+    except Exception as error:  # It may come from a plain function, such as a level's setup.
         place = error.__traceback__
         while place is not None and not is_game_code(place.tb_frame):
             place = place.tb_next

@@ -14,41 +14,54 @@ from hoptick.world import Game
 
 SAMPLE_GAME = "hoptick_game"
 
-_offers: list[list[Game]] = []  # for each import under way, the games that it tried to play
+_captured: list[list[Game]] = []
+"""For each import in progress, the games that it has passed to `play`."""
 _played = weakref.WeakSet[Game]()
 
 
 def game_spec(folder: Path) -> str:
-    """The game named by `[tool.hoptick]` in the folder's pyproject.toml, else the sample game."""
+    """The game that the folder's pyproject.toml names, or else the sample game."""
     return _named_game(folder) or SAMPLE_GAME
 
 
-def _named_game(folder: Path) -> str | None:
+def read_settings(folder: Path) -> dict[str, object] | None:
+    """The `[tool.hoptick]` table of a folder's pyproject.toml, or None if there is none."""
     file = folder / "pyproject.toml"
     if not file.is_file():
         return None
     try:
-        tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool", {})
-        if (settings := tools.get("hoptick")) is None:
-            return None
-        spec = settings.get("game")
+        settings = tomllib.loads(file.read_text("utf-8-sig")).get("tool", {}).get("hoptick")
+        return None if settings is None else dict(settings.items())
     except (OSError, ValueError, AttributeError) as error:
         raise GameError(f"{file}: cannot be read: {error}") from None
+
+
+def _named_game(folder: Path) -> str | None:
+    settings = read_settings(folder)
+    if settings is None:
+        return None
+    spec = settings.get("game")
     if not isinstance(spec, str):
+        file = folder / "pyproject.toml"
         raise GameError(f'{file}: [tool.hoptick] needs a line such as game = "my_game"')
     return spec
 
 
 def find_game(spec: str | None = None, folder: Path | None = None) -> Game:
-    """Import a game by its module, file or folder, with `:name` if that holds several."""
+    """Import a game and return it.
+
+    `spec` is a module, a file or a folder, followed by `:name` if that holds several games. By
+    default it is the game that the pyproject.toml in `folder` names, or else the sample game.
+    `folder` is the current one by default. Raises `GameError` if the game cannot be found.
+    """
     game: Game = getattr(*locate_game(spec, folder))
     return game
 
 
 def locate_game(spec: str | None = None, folder: Path | None = None) -> tuple[ModuleType, str]:
-    """The module that holds the game, and the game's name in it."""
+    """Like `find_game`, but return the game's module and the name of its variable there."""
     folder = folder or Path.cwd()
-    if spec and (named := game_spec(folder / spec)) != SAMPLE_GAME:  # a project's folder
+    if spec and (named := game_spec(folder / spec)) != SAMPLE_GAME:  # It is a project's folder.
         spec, folder = named, (folder / spec).resolve()
     spec = spec or game_spec(folder)
     where, _, name = spec.rpartition(":")
@@ -85,28 +98,31 @@ def locate_game(spec: str | None = None, folder: Path | None = None) -> tuple[Mo
 
 
 def import_game(module_name: str) -> ModuleType:
-    """Import a module, which may be a script that ends in `play(...)`, and open no window."""
-    _offers.append([])
+    """Import a module without opening a window, even if it is a script that calls `play`."""
+    _captured.append([])
     try:
         module = importlib.import_module(module_name)
     finally:
-        offered = _offers.pop()
-    if offered and not any(value is offered[0] for value in vars(module).values()):
-        vars(module).setdefault("game", offered[0])
+        captured = _captured.pop()
+    if captured and not any(value is captured[0] for value in vars(module).values()):
+        vars(module).setdefault("game", captured[0])
     return module
 
 
 def capture_imported_game(game: Game) -> bool:
-    """Whether the script that would play `game` is being imported for it. If so, it is taken."""
-    if _offers:
-        _offers[-1].append(game)
+    """Hand `game` to an `import_game` in progress, and return whether there is one."""
+    if _captured:
+        _captured[-1].append(game)
     else:
         _played.add(game)
-    return bool(_offers)
+    return bool(_captured)
 
 
 def home_of(game: Game) -> tuple[ModuleType, str] | None:
-    """The module that holds a game, and its name there. A script may give `play` one unnamed."""
+    """Return the module that holds a game and the name of its variable, if they can be found.
+
+    A game that the main script passes straight to `play` counts as its "game".
+    """
     modules = [each for each in list(sys.modules.values()) if _file_of(each)]
     # A module is listed when its import ends, so the one that made the game precedes its users.
     modules.sort(key=lambda module: (module.__name__ == "__main__", module.__name__.count(".")))
@@ -119,7 +135,7 @@ def home_of(game: Game) -> tuple[ModuleType, str] | None:
 
 
 def spec_of(game: Game, folder: Path) -> str | None:
-    """What `--game` must be, in `folder`, to find this game. None if it need not be given."""
+    """Return the `--game` value that finds this game from `folder`, or None if none is needed."""
     if (home := home_of(game)) is None:
         return None
     module, name = home
@@ -131,10 +147,10 @@ def spec_of(game: Game, folder: Path) -> str | None:
         where = (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
     suffix = "" if name == "game" else f":{name}"
     try:
-        usual = game_spec(folder).removesuffix(":game")
+        default_spec = game_spec(folder).removesuffix(":game")
     except GameError:
-        usual = None
-    return None if usual in (where + suffix, module.__name__ + suffix) else where + suffix
+        default_spec = None
+    return None if default_spec in (where + suffix, module.__name__ + suffix) else where + suffix
 
 
 def project_of(game: Game, folder: Path) -> Path | None:
@@ -159,4 +175,5 @@ def replay_command(recording: Path, game: Game, folder: Path, *options: str) -> 
 
 
 def _file_of(module: object) -> object:
-    return getattr(module, "__dict__", {}).get("__file__")  # a lazy module must not wake
+    """A module's `__file__`, read in a way that does not make a lazy module load."""
+    return getattr(module, "__dict__", {}).get("__file__")

@@ -11,9 +11,10 @@ import pytest
 
 from hoptick import Game, GameError
 from hoptick.backend import dialogs
-from hoptick.cli.bundle import Target, install, program_name, write_recipe
-from hoptick.cli.bundle_files import Contents
-from hoptick.cli.bundled import reporting_crashes
+from hoptick.cli.bundling.command import install, program_name
+from hoptick.cli.bundling.contents import Contents
+from hoptick.cli.bundling.recipe import Target, write_recipe
+from hoptick.cli.bundling.runtime import reporting_crashes
 from hoptick.launch import exits
 
 

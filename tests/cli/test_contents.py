@@ -12,7 +12,7 @@ from PIL import Image
 
 import hoptick_game
 from hoptick import GameError
-from hoptick.cli import bundle_files
+from hoptick.cli.bundling import contents, search
 
 PRIVATE = [
     "Documents/tax-return.pdf",
@@ -61,7 +61,7 @@ def choose(script, monkeypatch):
         spec = importlib.util.spec_from_file_location("hop", script)
         monkeypatch.setitem(sys.modules, "hop", module := importlib.util.module_from_spec(spec))
         exec(compile(script.read_bytes(), script, "exec"), vars(module))
-        return bundle_files.choose(module.game, module, include)
+        return contents.choose(module.game, module, include)
 
     return choose
 
@@ -194,7 +194,7 @@ def test_art_that_is_left_out_is_reported(choose):
 
 
 def test_assets_in_another_package_keep_their_place_in_it():
-    chosen = bundle_files.choose(hoptick_game.game, hoptick_game)
+    chosen = contents.choose(hoptick_game.game, hoptick_game)
     assert {"hoptick_assets/ui/icon.svg", "hoptick_assets/levels/classic.txt"} < set(chosen.files)
     assert "hoptick_game.heroes.meadow" in chosen.modules and chosen.root_place == "."
 
@@ -205,7 +205,7 @@ def test_a_path_that_depends_on_the_current_folder_is_refused(choose):
 
 
 def test_a_folder_past_the_limit_is_refused(choose, script, monkeypatch):
-    monkeypatch.setattr(bundle_files, "MAX_FILES", 2)
+    monkeypatch.setattr(search, "MAX_FILES", 2)
     touch(script.parent, "art/a.png", "art/b.png")
     assert len(choose(game='Game(assets=HERE / "art")').files) == 2
     touch(script.parent, "art/c.png")

@@ -24,41 +24,46 @@ _PITCH_DIGITS = 2
 _WAV_ENCODINGS = {8: 1, -16: 1, 32: 3, -32: 3}  # by the mixer's sample size: 1 is PCM, 3 is float
 
 
-def _weight(sound: pygame.mixer.Sound) -> int:
+def _size_in_bytes(sound: pygame.mixer.Sound) -> int:
     return round(sound.get_length() * _RATE) * _CHANNELS * _SAMPLE_BYTES
 
 
 class Audio:
-    _sharing_our_mixer: ClassVar[set["Audio"]] = set()  # the last of them to close closes it
+    """Plays sounds and music through pygame's mixer."""
+
+    _mixer_users: ClassVar[set["Audio"]] = set()
+    """Those that share a mixer that we opened. The last one to close also closes the mixer."""
 
     def __init__(self, *, silent: bool = False) -> None:
         """A mixer that the program has opened already is shared, and left open."""
         self.sound_volume = 1.0
         self._music_volume = 1.0
-        self._tune: Path | None = None
-        self._cache = ByteCache[tuple[Path, float], pygame.mixer.Sound](_CACHE_BYTES, _weight)
+        self._music_path: Path | None = None
+        self._cache = ByteCache[tuple[Path, float], pygame.mixer.Sound](
+            _CACHE_BYTES, _size_in_bytes
+        )
         try:
             if not silent and pygame.mixer.get_init() is None:
                 bits = -8 * _SAMPLE_BYTES
-                with _hushed():
+                with _silenced_stderr():
                     pygame.mixer.init(_RATE, bits, _CHANNELS, _BUFFER_SAMPLES, allowedchanges=0)
                 pygame.mixer.set_num_channels(_VOICES)
-                Audio._sharing_our_mixer = {self}
-            elif not silent and Audio._sharing_our_mixer:
-                Audio._sharing_our_mixer.add(self)
+                Audio._mixer_users = {self}
+            elif not silent and Audio._mixer_users:
+                Audio._mixer_users.add(self)
             self.audible = not silent
         except (pygame.error, NotImplementedError):
             self.audible = False
 
     @property
     def music_volume(self) -> float:
-        """From 0 to 1, as `sound_volume` is."""
+        """The volume of music, from 0 to 1."""
         return self._music_volume
 
     @music_volume.setter
     def music_volume(self, volume: float) -> None:
         self._music_volume = volume
-        if self.audible and self._tune is not None:
+        if self.audible and self._music_path is not None:
             pygame.mixer.music.set_volume(_clamped(volume))
 
     def play(self, sounds: Iterable[Sound]) -> None:
@@ -70,9 +75,9 @@ class Audio:
                 channel.set_volume(_clamped(volume * self.sound_volume))
 
     def music(self, path: Path | None) -> None:
-        """Loop this tune, or with None stop. The one that is playing goes on."""
-        if self.audible and path != self._tune:
-            self._tune = path
+        """Loop the music in this file, or stop it for None. Music that is already on continues."""
+        if self.audible and path != self._music_path:
+            self._music_path = path
             pygame.mixer.music.stop()
             if path is not None:
                 try:
@@ -83,13 +88,13 @@ class Audio:
                 pygame.mixer.music.play(loops=-1)
 
     def forget(self) -> None:
-        """Read changed sound files again."""
+        """Empty the cache, so that changed sound files are read again."""
         self._cache.clear()
 
     def close(self) -> None:
         self.forget()
-        is_last = Audio._sharing_our_mixer == {self}
-        Audio._sharing_our_mixer.discard(self)
+        is_last = Audio._mixer_users == {self}
+        Audio._mixer_users.discard(self)
         if self.audible and pygame.mixer.get_init():
             self.music(None)
             if is_last:
@@ -101,7 +106,7 @@ class Audio:
 
     def _read(self, path: Path, pitch: float) -> pygame.mixer.Sound:
         try:
-            return pygame.mixer.Sound(path if pitch == 1 else _retimed(self._load(path, 1), pitch))
+            return pygame.mixer.Sound(path if pitch == 1 else _as_wav(self._load(path, 1), pitch))
         except (OSError, pygame.error) as error:
             raise _unreadable(path, error) from None
 
@@ -111,22 +116,26 @@ def _load_music(path: Path) -> None:
     try:
         pygame.mixer.music.load(path)
     except pygame.error:
-        pygame.mixer.music.load(_retimed(pygame.mixer.Sound(path), 1), "wav")
+        pygame.mixer.music.load(_as_wav(pygame.mixer.Sound(path), 1), "wav")
 
 
 @contextlib.contextmanager
-def _hushed() -> Iterator[None]:
+def _silenced_stderr() -> Iterator[None]:
     """With no sound card, ALSA writes a screenful of complaints straight to descriptor 2."""
     with contextlib.ExitStack() as stack:
         if sys.platform == "linux" and sys.__stderr__ is not None:
-            stack.callback(os.close, kept := os.dup(2))
-            stack.callback(os.dup2, kept, 2)
+            saved_stderr = os.dup(2)
+            stack.callback(os.close, saved_stderr)
+            stack.callback(os.dup2, saved_stderr, 2)
             os.dup2(stack.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
         yield
 
 
-def _retimed(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
-    """The same samples as a WAV file that claims another rate, which SDL then resamples."""
+def _as_wav(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
+    """Make a WAV file of a sound, with its sample rate multiplied by `pitch`.
+
+    SDL resamples the file as it loads it, which changes the pitch.
+    """
     rate, bits, channels = pygame.mixer.get_init() or (0, 0, 0)
     if bits not in _WAV_ENCODINGS:
         raise pygame.error("it needs the mixer opened with size=-16")

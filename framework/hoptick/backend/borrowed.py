@@ -1,4 +1,4 @@
-"""A stand-in for the window, where the real one belongs to another program."""
+"""The window of a game that is embedded in another pygame program."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ PygameSurface = pygame.Surface
 
 
 class BorrowedWindow(Window):
-    """It opens nothing, and leaves the display and the event queue to their owner."""
+    """Draws on a surface of the host program, which keeps the display and the event queue."""
 
     is_ours = False
 
@@ -36,7 +36,7 @@ class BorrowedWindow(Window):
             yield ours
 
     def events(self) -> list[Event]:
-        """What `translate` has held back until the owner's batch of events was over."""
+        """Return the stick events that `translate` held back until the end of the batch."""
         return list(self._translator.settle())
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The system's own message box."""
+"""Shows an error in the operating system's message box."""
 
 import contextlib
 import signal

@@ -20,7 +20,7 @@ class Control:
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
-    """The mouse is here, in px of the window's surface."""
+    """The mouse moved to this position, in px of the window's surface."""
 
     x: float
     y: float
@@ -28,12 +28,14 @@ class Pointer:
 
 @dataclass(frozen=True, slots=True)
 class Unplugged:
+    """A pad was disconnected."""
+
     device: int
 
 
 @dataclass(frozen=True, slots=True)
 class FocusLost:
-    pass
+    """The window lost the keyboard focus."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ class Exposed:
 
 @dataclass(frozen=True, slots=True)
 class Quit:
-    pass
+    """The player closed the window."""
 
 
 Event: TypeAlias = Control | Pointer | Unplugged | FocusLost | Exposed | Quit

@@ -1,4 +1,4 @@
-"""From SDL's events to ours."""
+"""Translates SDL's events into those of `hoptick.backend.events`."""
 
 import contextlib
 from collections.abc import Iterator
@@ -48,12 +48,12 @@ _STICKS = (
     (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY),
     (pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY),
 )
-_OTHER_AXIS = {one: other for x, y in _STICKS for one, other in ((x, y), (y, x))}
-_EXPOSING = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWRESTORED)
+_OTHER_AXIS = dict(_STICKS) | {y: x for x, y in _STICKS}
+_EXPOSE_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWRESTORED)
 
 
-def _turn_wheel(event: pygame.Event) -> Iterator[Control]:
-    """A turn of the wheel is a tap. A touchpad goes both ways at once, and up or down wins."""
+def _wheel_events(event: pygame.Event) -> Iterator[Control]:
+    """Report a turn of the wheel as a tap. If a touchpad scrolls both ways, up or down wins."""
     if event.y:
         way = "up" if event.y > 0 else "down"
     elif event.x:
@@ -65,7 +65,10 @@ def _turn_wheel(event: pygame.Event) -> Iterator[Control]:
 
 
 class Translator:
-    """Reports only changes, and releases all that is held before `FocusLost` or `Unplugged`."""
+    """Translates a stream of SDL's events, and reports only the controls that change.
+
+    It releases every held control before it reports `FocusLost` or `Unplugged`.
+    """
 
     def __init__(self) -> None:
         self._held: dict[tuple[str | int, str], float] = {}
@@ -90,16 +93,16 @@ class Translator:
                 yield Pointer(*event.pos)
                 yield from self._change(KEYBOARD, name, kind == pygame.MOUSEBUTTONDOWN)
         elif kind == pygame.MOUSEWHEEL:
-            yield from _turn_wheel(event)
+            yield from _wheel_events(event)
         elif kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = kind == pygame.CONTROLLERBUTTONDOWN
             if event.instance_id in self._moved:  # the stick moved first
-                yield from self._tilt(event.instance_id)
+                yield from self._report_axes(event.instance_id)
             yield from self._change(event.instance_id, PAD_BUTTONS.get(event.button), down)
         elif kind == pygame.CONTROLLERAXISMOTION:
             pad = event.instance_id
             if event.axis in self._moved.get(pad, ()):  # the pad's next report has begun
-                yield from self._tilt(pad)
+                yield from self._report_axes(pad)
             self._axes.setdefault(pad, {})[event.axis] = event.value / _AXIS_END
             self._moved.setdefault(pad, set()).add(event.axis)
         elif kind == pygame.CONTROLLERDEVICEADDED:
@@ -119,7 +122,7 @@ class Translator:
             self.layout.clear()
             self.layout.update(read_layout())
             yield Exposed()
-        elif kind in _EXPOSING:
+        elif kind in _EXPOSE_EVENTS:
             yield Exposed()
         elif kind in (pygame.QUIT, pygame.WINDOWCLOSE):
             yield Quit()
@@ -130,7 +133,7 @@ class Translator:
         A stick's two axes arrive as two events, and the first alone points the wrong way.
         """
         for pad in tuple(self._moved):
-            yield from self._tilt(pad)
+            yield from self._report_axes(pad)
 
     def close(self) -> None:
         # pygame has one object for each pad, which a host program may hold too, so `quit` would
@@ -150,7 +153,7 @@ class Translator:
                 del self._held[device, name]
             yield Control(device, name, float(strength))
 
-    def _tilt(self, pad: int) -> Iterator[Control]:
+    def _report_axes(self, pad: int) -> Iterator[Control]:
         del self._moved[pad]
         axes, ways = self._axes[pad], []
         for axis, names in PAD_AXES.items():

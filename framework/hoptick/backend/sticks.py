@@ -1,4 +1,4 @@
-"""From the position of a stick or a trigger to the strength of each of its directions."""
+"""Turns the position of a stick or a trigger into the strength of each of its directions."""
 
 import math
 

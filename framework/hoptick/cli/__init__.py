@@ -1,6 +1,8 @@
 """The `hoptick` command."""
 
-from hoptick.cli import bundle, check, commands, map, new  # noqa: F401
+# Importing a module of commands adds them to the group.
+from hoptick.cli import check, commands, map, new  # noqa: F401
+from hoptick.cli.bundling import command  # noqa: F401
 from hoptick.cli.entry import main
 
 __all__ = ["main"]

@@ -8,12 +8,20 @@ from typing import TYPE_CHECKING
 import click
 
 from hoptick.app import App
-from hoptick.cli.drop_in_options import terrain_options, with_terrain
-from hoptick.cli.group import FILE, F, game_option, hero_option, hoptick, record_option, the_game
+from hoptick.cli.drop_in_options import drop_in_options, with_drop_in
+from hoptick.cli.group import (
+    FILE,
+    F,
+    current_game,
+    game_option,
+    hero_option,
+    hoptick,
+    record_option,
+)
 from hoptick.cli.outputs import GIF, PNG, RECORDING, refuse_to_overwrite
 from hoptick.errors import GameError
 from hoptick.input.holds import feed, parse_hold
-from hoptick.launch import on_stage, play_on, say_guesses, show
+from hoptick.launch import on_stage, play_on, print_guesses, show
 from hoptick.replay import Replay, Run, write_recording
 from hoptick.replay.recording import MAX_TICKS
 from hoptick.scheduler import Stage
@@ -24,7 +32,7 @@ if TYPE_CHECKING:
 renderer_option = click.option(
     "--renderer",
     type=click.Choice(["software", "gpu"]),
-    help="What draws. By default a window uses the GPU if there is one, and files use software.",
+    help="How to draw. By default a window uses the GPU if there is one, and files use software.",
 )
 
 
@@ -34,7 +42,7 @@ renderer_option = click.option(
 @record_option
 @click.option("--watch", is_flag=True, help="Reload when code, a level or a picture is saved.")
 @renderer_option
-@terrain_options
+@drop_in_options
 @game_option
 def play(
     level: str | None,
@@ -42,11 +50,11 @@ def play(
     record: Path | None,
     watch: bool,
     renderer: "RendererName | None",
-    **terrain: tuple[str, ...],
+    **drop_in: tuple[str, ...],
 ) -> None:
     """Open the game. With no display, write the level's demo as a GIF."""
-    game = the_game()
-    chosen = with_terrain(game, level, terrain)
+    game = current_game()
+    chosen = with_drop_in(game, level, drop_in)
     if record is not None and (chosen or game.named_levels):
         refuse_to_overwrite(game.read(*game.level(chosen)), record)
     on_stage(
@@ -58,7 +66,7 @@ def play(
 @game_option
 def levels() -> None:
     """List the levels."""
-    named = the_game().named_levels
+    named = current_game().named_levels
     width = max(map(len, named), default=0)
     for name, level in named.items():
         click.echo(f"{name:{width}}  {level.title}".rstrip())
@@ -66,7 +74,9 @@ def levels() -> None:
 
 @hoptick.command()
 @click.argument("level")
-@click.option("--ticks", type=click.IntRange(1, MAX_TICKS), required=True, help="How many.")
+@click.option(
+    "--ticks", type=click.IntRange(1, MAX_TICKS), required=True, help="How many ticks to run."
+)
 @hero_option
 @click.option(
     "--hold",
@@ -76,10 +86,10 @@ def levels() -> None:
     help="Press at the start of tick FROM and release at the start of tick TO.",
 )
 @click.option("--last", is_flag=True, help="Print only the final line.")
-@click.option("--png", type=PNG, metavar="FILE", help="Draw the last tick here.")
+@click.option("--png", type=PNG, metavar="FILE", help="Save the last tick as a PNG.")
 @record_option
 @renderer_option
-@terrain_options
+@drop_in_options
 @game_option
 def simulate(
     level: str,
@@ -90,18 +100,18 @@ def simulate(
     png: Path | None,
     record: Path | None,
     renderer: "RendererName | None",
-    **terrain: tuple[str, ...],
+    **drop_in: tuple[str, ...],
 ) -> None:
     """Run with no window, and print a JSON line after each tick."""
-    game = the_game()
-    parsed = [parse_hold(text, game.actions) for text in holds]
+    game = current_game()
+    parsed_holds = [parse_hold(text, game.actions) for text in holds]
 
     async def work(stage: Stage) -> None:
-        run = Run(stage, game, with_terrain(game, level, terrain), hero, hashing=record is not None)
+        run = Run(stage, game, with_drop_in(game, level, drop_in), hero, hashing=record is not None)
         refuse_to_overwrite(run.world.map, record, png)
-        say_guesses(run.world)
+        print_guesses(run.world)
         try:
-            for tick in feed(run.world.input, parsed, ticks):
+            for tick in feed(run.world.input, parsed_holds, ticks):
                 run.step()
                 if tick == ticks or not last:
                     print(json.dumps(run.report()))
@@ -118,13 +128,13 @@ def simulate(
 
 
 def _replay_options(command: F) -> F:
-    window = click.option("--window", is_flag=True, help="Watch it.")
-    gif = click.option("--gif", type=GIF, metavar="FILE", help="Film it.")
+    window = click.option("--window", is_flag=True, help="Show the run in a window.")
+    gif = click.option("--gif", type=GIF, metavar="FILE", help="Save the run as a GIF.")
     record = click.option(
         "--record",
         type=RECORDING,
         metavar="FILE",
-        help="Do not compare, but record the same inputs afresh: for after a change to the game.",
+        help="Record the same inputs again without comparing. Use it after changing the game.",
     )
     return window(gif(record(renderer_option(game_option(command)))))
 
@@ -136,8 +146,8 @@ def replay(
     file: Path, window: bool, gif: Path | None, record: Path | None, renderer: "RendererName | None"
 ) -> None:
     """Re-run a recording. Exit status 1 if the run differs from the recorded one."""
-    game = the_game()
-    _repeat(
+    game = current_game()
+    _run_replay(
         lambda stage: Replay.open(stage, game, file, check=not record),
         window,
         gif,
@@ -153,8 +163,8 @@ def demo(
     level: str, window: bool, gif: Path | None, record: Path | None, renderer: "RendererName | None"
 ) -> None:
     """Re-run the finishing run that ships with a level."""
-    game = the_game()
-    _repeat(
+    game = current_game()
+    _run_replay(
         lambda stage: Replay.demo(stage, game, level, check=not record),
         window,
         gif,
@@ -163,7 +173,7 @@ def demo(
     )
 
 
-def _repeat(
+def _run_replay(
     make: Callable[[Stage], Replay],
     window: bool,
     gif: Path | None,

@@ -1,4 +1,4 @@
-"""The options that say what is what in someone else's map."""
+"""Options such as `--solid`, which say what the layers of a Tiled or LDtk map mean."""
 
 from dataclasses import fields, replace
 
@@ -10,7 +10,8 @@ from hoptick.world import Game, Level
 from hoptick.world.drop_in import DropIn
 
 
-def terrain_options(command: F) -> F:
+def drop_in_options(command: F) -> F:
+    """Give a command one option for each field of `DropIn`."""
     for field in reversed(fields(DropIn)):
         kind = field.name.replace("_", "-")
         command = click.option(
@@ -22,10 +23,10 @@ def terrain_options(command: F) -> F:
     return command
 
 
-def with_terrain(
+def with_drop_in(
     game: Game, name: str | None, choices: dict[str, tuple[str, ...]]
 ) -> str | Level | None:
-    """The level that a command should open."""
+    """Return the level to open, with the values of those options applied to it."""
     if not any(choices.values()):
         return name
     level = game.level(name)[1]

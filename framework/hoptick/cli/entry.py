@@ -1,4 +1,4 @@
-"""The entry point: however a command ends, it is with a clear line and the right status."""
+"""The entry point of the `hoptick` command, which turns errors into messages and statuses."""
 
 import io
 import os
@@ -6,13 +6,13 @@ import sys
 
 import click
 
-from hoptick.cli.group import ReaderGoneError, hoptick
+from hoptick.cli.group import PipeClosedError, hoptick
 from hoptick.errors import GameError
 from hoptick.launch import exits
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a level's title may not fit the terminal
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The terminal may lack a title's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     with exits():
         try:
@@ -22,7 +22,7 @@ def main() -> None:
             raise GameError(error.format_message()) from None
         except click.Abort:
             raise KeyboardInterrupt from None
-        except (ReaderGoneError, BrokenPipeError):  # `head`, say, has seen enough
+        except (PipeClosedError, BrokenPipeError):  # A reader such as `head` has exited.
             _drop_output()
         except OSError as error:
             from hoptick.crashes import explain
@@ -35,9 +35,9 @@ def main() -> None:
 
 
 def _flush() -> None:
-    print(end="", flush=True)  # unlike sys.stdout.flush, it copes with there being no stdout
+    print(end="", flush=True)  # Unlike sys.stdout.flush, this works when stdout is None.
 
 
 def _drop_output() -> None:
-    """Or Python would try it again as it exits, and complain."""
+    """Discard unwritten output, or Python would try to write it at exit and print an error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

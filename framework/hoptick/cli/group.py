@@ -32,18 +32,21 @@ game_option = click.option(
 )
 hero_option = click.option("--hero", metavar="NAME", help="Play as this hero.")
 record_option = click.option(
-    "--record", type=RECORDING, metavar="FILE", help="Record the run here."
+    "--record", type=RECORDING, metavar="FILE", help="Save a recording of the run."
 )
 
 
-def the_game() -> Game:
+def current_game() -> Game:
     """The game that the running command acts on."""
-    game: Game = click.get_current_context().find_object(Game) or getattr(*the_games_home())
+    game = click.get_current_context().find_object(Game)  # A bundle supplies its own.
+    if game is None:
+        module, name = locate_current_game()
+        game = getattr(module, name)
     return game
 
 
-def the_games_home() -> tuple[ModuleType, str]:
-    """Its module and its name there. Code that cannot be imported is bad input like any other."""
+def locate_current_game() -> tuple[ModuleType, str]:
+    """Return the game's module and its name there. Any error in importing is a `GameError`."""
     try:
         return locate_game(click.get_current_context().meta.get("game"))
     except Exception as error:
@@ -52,7 +55,7 @@ def the_games_home() -> tuple[ModuleType, str]:
         raise GameError(explain(error)[0]) from None
 
 
-class ReaderGoneError(Exception):
+class PipeClosedError(Exception):
     """The pipe that a command prints to was closed."""
 
 
@@ -61,7 +64,7 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click would exit with status 1, which here means a failed run
-            raise ReaderGoneError from None
+            raise PipeClosedError from None
 
 
 def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> None:

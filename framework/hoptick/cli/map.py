@@ -1,11 +1,11 @@
-"""`hoptick map`: what a level holds, in words and as one picture."""
+"""`hoptick map`: describes a level, and draws the whole of it as one picture."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from hoptick.cli.group import game_option, hoptick, the_game
+from hoptick.cli.group import current_game, game_option, hoptick
 from hoptick.cli.outputs import PNG, refuse_to_overwrite
 from hoptick.errors import GameError
 from hoptick.levels import Map, ValueLayer, describe, level_names, read_map
@@ -25,11 +25,11 @@ from hoptick.world.loading.layers import pictures
 @game_option
 def show_map(file: str, part: str | None, png: Path | None, tiles_only: bool) -> None:
     """Say what a level file holds, and draw it whole. FILE may be a level's name."""
-    if is_file(file):  # needs no game, so it works in a project whose code is broken
+    if is_file(file):  # A file needs no game, so this works even if the game's code is broken.
         level, data = Level(), read_map(file, part)
     else:
-        name, level = the_game().level(file)
-        found = the_game().read(name, replace(level, part=part or level.part))
+        name, level = current_game().level(file)
+        found = current_game().read(name, replace(level, part=part or level.part))
         if found is None:
             raise GameError(f"the level {name!r} is built in code; `simulate --png` can draw it")
         data = found
@@ -41,18 +41,19 @@ def show_map(file: str, part: str | None, png: Path | None, tiles_only: bool) ->
         from hoptick.backend.render import save_png
 
         refuse_to_overwrite(data, png)
-        drawn = _dressed(data, the_game(), level) if data.format == "text" else data
+        drawn = _with_tile_art(data, current_game(), level) if data.format == "text" else data
         save_png(render_map(drawn, tiles_only), png)
     click.echo("\n".join(lines))
 
 
-def _dressed(data: Map, game: Game, level: Level) -> Map:
-    """A text level in the art of the game's tiles. Its other marks stay letters."""
+def _with_tile_art(data: Map, game: Game, level: Level) -> Map:
+    """Give a text level the pictures of the game's tiles. Its other marks stay as letters."""
     (marks,) = data.layers
     assert isinstance(marks, ValueLayer)
     legend, palette = game.legend_of(level), marks.grid.palette
-    tiles = {m: it for m, it in legend.items() if isinstance(it, Tile) and it.picture}
-    survey = ClassifiedMap(data, dict.fromkeys(palette.values()) | tiles)
-    letters = marks.grid.meaning({code: m for code, m in palette.items() if m not in tiles})
-    layers = [layer for _, layer in pictures(survey, game.library)]
+    tiles = {mark: tile for mark, tile in legend.items() if isinstance(tile, Tile) and tile.picture}
+    classified = ClassifiedMap(data, dict.fromkeys(palette.values()) | tiles)
+    other_marks = {code: mark for code, mark in palette.items() if mark not in tiles}
+    letters = marks.grid.meaning(other_marks)
+    layers = [layer for _, layer in pictures(classified, game.library)]
     return replace(data, layers=(*layers, replace(marks, name="letters", grid=letters)))

@@ -1,4 +1,4 @@
-"""`hoptick new`: a small game to start from."""
+"""`hoptick new`: creates a project with a small game to start from."""
 
 import contextlib
 import importlib.resources
@@ -16,7 +16,7 @@ import click
 
 from hoptick.cli.group import FILE, hoptick
 from hoptick.errors import GameError
-from hoptick.files import plain_name
+from hoptick.files import slug
 
 _TEMPLATES = Path(__file__).parent / "starter"
 _FILES = {
@@ -46,7 +46,7 @@ _ART = (
     "things/goal_*.svg",
     "things/one_way.svg",
 )
-_TAKEN = frozenset({"build", "dist", "pytest", "tests", "venv", *sys.stdlib_module_names})
+_RESERVED_NAMES = frozenset({"build", "dist", "pytest", "tests", "venv", *sys.stdlib_module_names})
 
 
 @hoptick.command()
@@ -58,29 +58,30 @@ def new(folder: Path) -> None:
             what = "holds files already" if folder.is_dir() else "is a file"
             raise GameError(f"{folder}: {what}; give a new or empty folder")
         title = "".join(filter(str.isprintable, folder.resolve().name))
-        _write(folder, dict(_starter(title)))
+        _write(folder, dict(_starter_files(title)))
     except OSError as error:
         raise GameError(f"{folder}: cannot make a game here: {error.strerror}") from None
     place = str(folder.absolute() if str(folder).startswith("-") else folder)
     place = f'"{place}"' if sys.platform == "win32" else shlex.quote(place)
     click.echo(f"Made a game. Next:\n\n  cd {click.format_filename(place)}\n  hoptick play")
-    ready = importlib.util.find_spec("pytest_trio")
-    click.echo("  pytest" if ready else "  pip install pytest pytest-trio\n  pytest")
+    has_pytest = importlib.util.find_spec("pytest_trio")
+    click.echo("  pytest" if has_pytest else "  pip install pytest pytest-trio\n  pytest")
 
 
 def module_name(title: str) -> str:
-    """A name that can be imported and packaged, and that hides no other module."""
-    name = plain_name(title)
-    name = f"game_{name}" if name[:1].isdigit() else name or "my_game"
-    while keyword.iskeyword(name) or name in _TAKEN or _is_installed(name):
+    """Make a package name from a title. It is importable, and shadows no other module."""
+    name = slug(title, "my_game")
+    if name[0].isdigit():
+        name = f"game_{name}"
+    while keyword.iskeyword(name) or name in _RESERVED_NAMES or _is_installed(name):
         name += "_game"
     return name
 
 
 def own_requirement(direct_url: str | None) -> str | None:
-    """How to ask for this very hoptick, from the note that pip left of where it came from.
+    """Return a requirement for the installed hoptick, given the text of its direct_url.json.
 
-    The bare name would fetch whatever an index has under it.
+    The bare name "hoptick" would install whatever a package index has under that name.
     """
     if direct_url is None:
         return None
@@ -96,15 +97,15 @@ def own_requirement(direct_url: str | None) -> str | None:
 
 def _is_installed(name: str) -> bool:
     spec = importlib.util.find_spec(name)
-    return spec is not None and spec.origin is not None  # a bare folder hides nothing
+    return spec is not None and spec.origin is not None  # A bare folder has no origin.
 
 
-def _starter(title: str) -> Iterator[tuple[str, bytes]]:
+def _starter_files(title: str) -> Iterator[tuple[str, bytes]]:
     from importlib.metadata import distribution
 
     module = module_name(title)
     requirement = own_requirement(distribution("hoptick").read_text("direct_url.json"))
-    words = {
+    values = {
         "module": module,
         "title": title,
         "quoted_title": _quoted(title),
@@ -112,7 +113,7 @@ def _starter(title: str) -> Iterator[tuple[str, bytes]]:
     }
     for template, name in _FILES.items():
         text = string.Template((_TEMPLATES / f"{template}.in").read_text(encoding="utf-8"))
-        yield name.format(module=module), text.substitute(words).encode()
+        yield name.format(module=module), text.substitute(values).encode()
     art = Path(str(importlib.resources.files("hoptick_assets")))
     for pattern in _ART:
         for path in art.glob(pattern):
@@ -121,7 +122,7 @@ def _starter(title: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _quoted(text: str) -> str:
-    """Printable text as a string of both Python and TOML."""
+    """Quote printable text as a string literal that is valid in both Python and TOML."""
     return json.dumps(text, ensure_ascii=False)
 
 
@@ -130,8 +131,11 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-    except BaseException:  # half a game would make the next try refuse the folder
+    except BaseException:  # Clean up, or the next attempt would find the folder not empty.
         for top in {folder / Path(name).parts[0] for name in files}:
             with contextlib.suppress(OSError):
-                shutil.rmtree(top) if top.is_dir() else top.unlink()
+                if top.is_dir():
+                    shutil.rmtree(top)
+                else:
+                    top.unlink()
         raise

@@ -1,4 +1,4 @@
-"""The files that commands write. A bad choice is refused before the run, and not after it."""
+"""Checks the paths of output files before a command runs, so that no work or file is lost."""
 
 import os
 from pathlib import Path
@@ -14,25 +14,29 @@ _HEAD_BYTES = 64
 
 
 class Output(click.Path):
-    """A file that may be replaced: a new or empty one, or one of this kind by name or content."""
+    """The path of a file to write.
 
-    def __init__(self, kind: str, suffix: str, mark: bytes) -> None:
+    An existing file is replaced only if it is empty, or its suffix or first bytes show that it is
+    of the same kind.
+    """
+
+    def __init__(self, kind: str, suffix: str, signature: bytes) -> None:
         super().__init__(path_type=Path, readable=False)
-        self._kind, self._suffix, self._mark = kind, suffix, mark
+        self._kind, self._suffix, self._signature = kind, suffix, signature
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = Path(value)
-        if fault := self._fault(path):
-            raise GameError(f"{path}: cannot write this file: {fault}")
+        if problem := self._problem(path):
+            raise GameError(f"{path}: cannot write this file: {problem}")
         return path
 
-    def _fault(self, path: Path) -> str | None:
+    def _problem(self, path: Path) -> str | None:
         if path.exists():
             if not path.is_file():
                 return "it is a folder" if path.is_dir() else "it is no ordinary file"
             with path.open("rb") as file:
                 head = file.read(_HEAD_BYTES)
-            if head and self._mark not in head and path.suffix.lower() != self._suffix:
+            if head and self._signature not in head and path.suffix.lower() != self._suffix:
                 return f"it is there already, and is no {self._kind}"
         folder = next(each for each in path.absolute().parents if each.exists())
         if not folder.is_dir():

@@ -1,4 +1,4 @@
-"""What runs inside a bundle."""
+"""The entry point of a bundled game: its commands, its crash reports and its trial run."""
 
 import contextlib
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from hoptick.cli.bundle_files import files_of_level
+from hoptick.cli.bundling.search import files_of_level
 from hoptick.cli.entry import main
 from hoptick.cli.group import hoptick
 from hoptick.errors import GameError
@@ -79,7 +79,7 @@ def _report(error: Exception, title: str, save_name: str, playing: bool) -> None
     heading = f"{title}, {time.ctime()}, {platform.platform()}, Python {platform.python_version()}"
     text = f"{heading}\n\n{''.join(traceback.format_exception(error))}"
     name, where = f"crash-{time.strftime('%Y%m%d-%H%M%S')}.txt", ""
-    for folder in user_folder(save_name), None:
+    for folder in user_folder(save_name), None:  # None stands for the temporary folder.
         with contextlib.suppress(GameError, OSError):
             path = unused(Path(folder or tempfile.gettempdir(), name))
             replace_file(path, text.encode(errors="backslashreplace"))
@@ -110,7 +110,12 @@ def _try_levels(
 
     home = Path(sys.executable).resolve().parents[1]
     sources, opened = set(originals), list[object]()
-    sys.addaudithook(lambda event, given: opened.append(given[0]) if event == "open" else None)
+
+    def note_opened_file(event: str, arguments: tuple[object, ...]) -> None:
+        if event == "open":
+            opened.append(arguments[0])
+
+    sys.addaudithook(note_opened_file)
 
     def check(paths: list[Path]) -> None:
         paths += [Path(each) for each in opened if isinstance(each, str) and each in sources]
@@ -125,7 +130,8 @@ def _try_levels(
         for name in game.named_levels:
             Path("level.txt").write_text(name, "utf-8")  # The builder names the one that fails.
             read = files_of_level(game, name)
-            with contextlib.closing((run := Run(stage, game, name)).world) as world:
+            run = Run(stage, game, name)
+            with contextlib.closing(run.world) as world:
                 run.step()
                 save_picture(world, Path("trial.png"))
                 found = [path for paths in game.library._found.values() for path in paths]

@@ -1,6 +1,6 @@
 """Finds a game's own Python modules, and the names of files that they mention.
 
-Nothing here runs the code. A name that the code computes becomes a pattern, in which `HOLE`
+Nothing here runs the code. A name that the code computes becomes a pattern, in which `UNKNOWN`
 stands for each part that is known only while the game runs.
 """
 
@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-HOLE = "\0"
+UNKNOWN = "\0"
 ROOT = "\1"
-"""Begins a pattern that is built from `__file__`, and stands for the import root."""
-_LONGEST_PATH = 260
+"""Stands for the import root, at the start of a pattern that is built from `__file__`."""
+_MAX_PATH_LENGTH = 260
 _SAME_PATH = ("str", "fspath", "abspath", "realpath", "normpath", "resolve", "absolute", "as_posix")
 _JOINS = ("Path", "PurePath", "join", "joinpath")
 
@@ -35,7 +35,7 @@ def package_folder(module: ModuleType) -> Path | None:
 
 
 def words_of(text: str) -> set[str]:
-    """Its runs of letters in lower case, both whole and split as in `FireBat`."""
+    """Return the words of a text in lower case. `FireBat` gives "firebat", "fire" and "bat"."""
     split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return set(re.findall(r"[^\W\d_]+", f"{text} {split}".casefold()))
 
@@ -62,15 +62,15 @@ class Sources:
                     tops += sorted(found - {*tops, "hoptick"})
         shared: dict[str, str] = {}
         for path, tree in trees.items():
-            shared |= _Reader(tree, path.relative_to(self.root), {}).paths()
+            shared |= _PatternReader(tree, path.relative_to(self.root), {}).paths()
         for path, tree in trees.items():
-            reader = _Reader(tree, path.relative_to(self.root), shared)
+            reader = _PatternReader(tree, path.relative_to(self.root), shared)
             self.patterns |= {(path.parent, pattern) for pattern in reader.patterns()}
             self.words |= words_of(" ".join(reader.names()))
 
 
 def _modules(root: Path, top: str) -> Iterator[tuple[str, Path]]:
-    """A whole package counts, since a game may load its modules by name."""
+    """List every module of a package, since a game may load them by name."""
     if (script := root / f"{top}.py").is_file() and not (root / top / "__init__.py").is_file():
         yield top, script
         return
@@ -96,7 +96,7 @@ def _imports(tree: ast.Module) -> Iterator[str]:
             yield node.module.partition(".")[0]
 
 
-class _Reader:
+class _PatternReader:
     """Works out the text of one module's expressions, as far as that can be done by reading."""
 
     def __init__(self, tree: ast.Module, file: Path, shared: dict[str, str]) -> None:
@@ -127,7 +127,7 @@ class _Reader:
             is_docstring = isinstance(node, ast.Constant) and node in self._docstrings
             if isinstance(node, ast.expr) and node not in self._used and not is_docstring:
                 text = self._text(node)
-                if text.strip(HOLE) and len(text) < _LONGEST_PATH and "\n" not in text:
+                if text.strip(UNKNOWN) and len(text) < _MAX_PATH_LENGTH and "\n" not in text:
                     yield text
 
     def names(self) -> Iterator[str]:
@@ -148,7 +148,7 @@ class _Reader:
         text = self._known_text(node)
         if text is not None:
             self._used.add(node)
-        return HOLE if text is None else re.sub(f"{HOLE}+", HOLE, text)
+        return UNKNOWN if text is None else re.sub(f"{UNKNOWN}+", UNKNOWN, text)
 
     def _known_text(self, node: ast.expr) -> str | None:
         match node:
@@ -167,17 +167,19 @@ class _Reader:
             case ast.BinOp(left, ast.Div(), right):
                 return f"{self._text(left)}/{self._text(right)}"
             case ast.BinOp(left, ast.Mod()):
-                return re.sub(r"%(\(\w+\))?[-\d.]*[a-z]", HOLE, self._text(left))
+                return re.sub(r"%(\(\w+\))?[-\d.]*[a-z]", UNKNOWN, self._text(left))
             case ast.Attribute(value, "parent"):
                 return f"{self._text(value)}/.."
             case ast.Subscript(ast.Attribute(value, "parents"), ast.Constant(int(up))):
-                return self._text(value) + "/.." * min(up + 1, _LONGEST_PATH)
+                return self._text(value) + "/.." * min(up + 1, _MAX_PATH_LENGTH)
             case ast.Attribute(_, name):
                 return self._shared.get(name)
             case ast.Call(ast.Name(name), arguments):
                 return self._call(name, arguments)
-            case ast.Call(ast.Attribute(ast.Constant(str(joint)), "join"), [ast.List() as items]):
-                return joint.join(map(self._text, items.elts))
+            case ast.Call(
+                ast.Attribute(ast.Constant(str(separator)), "join"), [ast.List() as items]
+            ):
+                return separator.join(map(self._text, items.elts))
             case ast.Call(ast.Attribute(owner, name), arguments):
                 of_module = ast.unparse(owner) in ("os", "os.path", "path", "pathlib", "glob")
                 is_function = of_module and not self._bound[ast.unparse(owner)]
@@ -192,7 +194,7 @@ class _Reader:
             case _, [_, *_] if name in _JOINS:
                 return "/".join(map(self._text, arguments))
             case "format", [template, *_]:
-                return re.sub(r"\{[^{}]*\}", HOLE, self._text(template))
+                return re.sub(r"\{[^{}]*\}", UNKNOWN, self._text(template))
             case "dirname", [path]:
                 return f"{self._text(path)}/.."
             case "with_name", [path, other]:
