@@ -50,7 +50,7 @@ def time_arcade(picture: str, rounds: int) -> dict:
     window = arcade.Window(*SIZE, antialiasing=False, vsync=False)
     texture, sprites = arcade.load_texture(picture), arcade.SpriteList()
     for x, y in starts():
-        sprites.append(arcade.Sprite(texture, SPRITE_PX / texture.width, x, SIZE[1] - y))
+        sprites.append(arcade.Sprite(texture, center_x=x, center_y=SIZE[1] - y))
 
     def move():
         for sprite in sprites:
