@@ -31,7 +31,8 @@ from hoptick import (
 from hoptick.app import key_hint
 
 WIDTH, HEIGHT, GROUND = 480, 270, 176
-WALK_SPEED = 70
+MEETING_X, EXIT_X = 200, WIDTH + 30
+LETTER_TICKS, SENTENCE_TICKS = 2, 12
 INK, CREAM, GOLD, DUSK = "#40305a", "#fffaf0", "#ffd24a", "#f6d3e0"
 GLITTER = Particles(count=40, colors=(GOLD, CREAM), size=(2, 5), life=(0.6, 1.4), drag=2)
 
@@ -40,13 +41,14 @@ async def story(world: World) -> None:
     fox, robot, lamp = set_the_stage(world)
 
     with until(world.controls()["skip"].press()):
-        await fox.walk_to(200)
+        await fox.walk_to(MEETING_X)
         await say(fox, "It is nearly dark. Why is the lamp out?")
         await all_of(robot.hop(), say(robot, "A visitor! Its gem fell out, and I cannot find it."))
         await say(fox, "A pink one, like the one that I picked up by the tree?")
-    fox.x = 200  # skipped or not, the scene goes on from the same mark
+    fox.x = MEETING_X  # The scene goes on from the same place, even if it was skipped.
 
-    gives = await ask(world, "Give it back", "Keep it") == "Give it back"
+    answer = await ask(world, "Give it back", "Keep it")
+    gives = answer == "Give it back"
 
     with until(world.controls()["skip"].press()):
         if gives:
@@ -55,8 +57,8 @@ async def story(world: World) -> None:
             await all_of(robot.hop(), say(robot, "Light! Now everyone will find the way home."))
         else:
             await say(robot, "Oh. Then I shall stand here and blink until morning.")
-        await fox.walk_to(WIDTH + 30)
-    fox.x = WIDTH + 30
+        await fox.walk_to(EXIT_X)
+    fox.x = EXIT_X
     if gives:
         lamp.light()
 
@@ -77,14 +79,17 @@ async def say(actor: Actor, line: str) -> None:
                 box.text = line[:length]
                 if length % 4 == 1:
                     world.play_sound("sounds/menu_move.wav", pitch=actor.pitch, volume=0.4)
-                await ticks(12 if line[length - 1] in ".!?" else 2)
+                ends_sentence = box.text.endswith((".", "!", "?"))
+                await ticks(SENTENCE_TICKS if ends_sentence else LETTER_TICKS)
         box.text = line
         await button.press()
 
 
 async def ask(world: World, *answers: str) -> str:
-    """Let the player pick an answer. It is outside the skipped parts: a skip decides nothing."""
-    controls, chosen = world.controls(), 0
+    """Let the player pick an answer. Call it outside the parts that can be skipped."""
+    controls = world.controls()
+    actions = ("up", "down", "confirm")
+    chosen = 0
     rows = [
         Panel(answer, 14, INK, min_size=(180, 0), padding=4, x=WIDTH / 2, y=GROUND + 38 + 32 * n)
         for n, answer in enumerate(answers)
@@ -92,45 +97,61 @@ async def ask(world: World, *answers: str) -> str:
     with world.showing(*rows):
         while True:
             for row in rows:
-                row.background, row.border = (GOLD, INK) if row is rows[chosen] else (CREAM, None)
-            pressed = await race(*(controls[each].press() for each in ("up", "down", "confirm")))
-            if pressed.place == 2:
-                world.play_sound("sounds/menu_pick.wav")
-                return answers[chosen]
-            chosen = (chosen + (1 if pressed.place else -1)) % len(answers)
+                row.background, row.border = CREAM, None
+            rows[chosen].background, rows[chosen].border = GOLD, INK
+            winner = await race(*(controls[action].press() for action in actions))
+            match actions[winner.place]:
+                case "up":
+                    chosen = (chosen - 1) % len(answers)
+                case "down":
+                    chosen = (chosen + 1) % len(answers)
+                case "confirm":
+                    world.play_sound("sounds/menu_pick.wav")
+                    return answers[chosen]
+
+
+def lob(t: float) -> float:
+    """An easing curve that rises well past its target and falls back onto it."""
+    return t * (5 - 4 * t)
 
 
 async def throw_gem(actor: Actor, lamp: Lamp) -> None:
     gem = Sprite("things/emblem.svg", size=(14, 14), x=actor.x, y=actor.y - 20)
     with actor.world.showing(gem):
         across = tween(gem, 0.8, x=lamp.x, angle=360)
-        await all_of(across, tween(gem, 0.8, lambda t: t * (5 - 4 * t), y=lamp.y - 48))
+        up_and_down = tween(gem, 0.8, lob, y=lamp.y - lamp.socket_height)
+        await all_of(across, up_and_down)
 
 
 class Actor(Entity):
+    walk_speed = 70
+    hop_height = 16
+
     def __init__(self, name: str, color: str, pitch: float, stand: str, walk: str) -> None:
         self.name, self.color, self.pitch, self.walk = name, color, pitch, walk
         self.sprite = Sprite(stand, origin=(0.5, 1))
 
     async def walk_to(self, x: float) -> None:
         with self.sprite.override(picture=self.walk):
-            await tween(self, abs(x - self.x) / WALK_SPEED, x=x)
+            await tween(self, abs(x - self.x) / self.walk_speed, x=x)
 
     async def hop(self) -> None:
-        with self.sprite.override(y=0):  # puts it back down if the scene is skipped in mid-air
-            await tween(self.sprite, 0.2, ease.decelerate, y=-16)
+        with self.sprite.override(y=0):  # This puts it down again if the hop is skipped.
+            await tween(self.sprite, 0.2, ease.decelerate, y=-self.hop_height)
             await tween(self.sprite, 0.2, ease.accelerate, y=0)
 
 
 class Lamp(Entity):
     sprite = Sprite("things/checkpoint_off.svg", origin=(0.5, 1))
     lit = Property(False)
+    socket_height = 48
 
     def light(self) -> None:
         if not self.lit:
-            self.lit, self.sprite.picture = True, "things/checkpoint_on.svg"
+            self.lit = True
+            self.sprite.picture = "things/checkpoint_on.svg"
             self.world.play_sound("sounds/checkpoint.wav")
-            self.world.scene.burst(GLITTER, self.x, self.y - 48)
+            self.world.scene.burst(GLITTER, self.x, self.y - self.socket_height)
 
 
 def set_the_stage(world: World) -> tuple[Actor, Actor, Lamp]:

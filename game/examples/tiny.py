@@ -20,11 +20,11 @@ class Hero(Entity):
 
 
 class Slime(Entity):
-    body, look = Body(28, 20), Rectangle(color="seagreen", radius=8)
+    body = Body(28, 20)
+    look = Rectangle(color="seagreen", radius=8)
     behaviours = (Patrol(speed=60), Stomp(Hero))
 
 
-LEVEL = "#..............#\n" * 6 + "#.P............#\n####........e..#\n################"
-game = Game(LEVEL, Hero, {"e": Slime})
+game = Game("tiny.txt", Hero, {"e": Slime})
 if __name__ == "__main__":
     play(game)

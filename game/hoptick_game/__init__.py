@@ -11,17 +11,18 @@ from hoptick_game.legend import LEGEND
 from hoptick_game.levels import LEVELS
 from hoptick_game.palette import SKY
 from hoptick_game.shell import flow, show_counters
-from hoptick_game.things.death import mourn
+from hoptick_game.things.death import show_deaths
 from hoptick_game.things.tally import tally
 
 
 def prepare(world: World) -> None:
-    """What every level starts from, before its own setup."""
+    """Set up what all levels share. This runs before a level's own setup."""
     world.scene.background = SKY
     if "ladder" in world.terrain:
-        world.input.exclusive = ("up",)  # so Up and W climb, and no longer jump
-    tally(world)  # now, or a menu that first asked for it would change the run
-    world.start(mourn)
+        world.input.exclusive = ("up",)  # Up and W now climb, and no longer jump.
+    # Spawn the tally now. If a menu were the first to ask for it, the run would not replay.
+    tally(world)
+    world.start(show_deaths)
     world.start(show_counters)
 
 

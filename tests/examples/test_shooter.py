@@ -35,7 +35,7 @@ async def test_the_ship_is_no_faster_on_a_diagonal_and_stays_on_screen(sim, duel
     ship, _ = duel
     start = ship.x, ship.y
     await sim.tap("left", "up", ticks=30)
-    assert math.dist(start, (ship.x, ship.y)) == pytest.approx(shooter.SHIP_SPEED / 2)
+    assert math.dist(start, (ship.x, ship.y)) == pytest.approx(Ship.speed / 2)
     await sim.tap("left", "down", ticks=150)
     assert (ship.x, ship.y) == (24, shooter.HEIGHT - 28)
 
@@ -82,7 +82,7 @@ async def test_bullets_that_leave_the_screen_end(sim, duel):
 async def test_half_health_cuts_the_pattern_short_and_clears_the_screen(sim, duel):
     _, boss = duel
     await sim.until(lambda: boss.sprite.tint)
-    boss.health = shooter.BOSS_HEALTH // 2 + 1
+    boss.health = Boss.full_health // 2 + 1
     await sim.step()
     assert not boss.enraged
     assert boss.children
@@ -131,7 +131,7 @@ def safest_move(world, ship, boss):
 
     def cost(move):
         dx, dy = (
-            ((more in move) - (less in move)) * shooter.SHIP_SPEED / math.sqrt(len(move) or 1)
+            ((more in move) - (less in move)) * Ship.speed / math.sqrt(len(move) or 1)
             for less, more in (("left", "right"), ("up", "down"))
         )
         hits = sum(

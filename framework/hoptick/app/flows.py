@@ -10,8 +10,7 @@ from hoptick.app.options_menu import load_settings
 from hoptick.app.ui.items import Fact, Item
 from hoptick.errors import MistakeError
 from hoptick.waits import race, seconds
-from hoptick.world import Level, World
-from hoptick.world.core.pausing import SELF_PAUSE
+from hoptick.world import SELF_PAUSE, Level, World
 
 RESULTS_DELAY_SECONDS = 1.0
 

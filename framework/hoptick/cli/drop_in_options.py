@@ -6,8 +6,7 @@ import click
 
 from hoptick.cli.group import F
 from hoptick.errors import GameError
-from hoptick.world import Game, Level
-from hoptick.world.drop_in import DropIn
+from hoptick.world import DropIn, Game, Level
 
 
 def drop_in_options(command: F) -> F:

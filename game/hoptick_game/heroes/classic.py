@@ -1,4 +1,4 @@
-"""Tight and instant. Speeds are px a second."""
+"""A hero that starts and stops at once, as in early platformers. Speeds are px a second."""
 
 from hoptick import Body, Sprite
 from hoptick.moves import DropThrough, Fall, Jump, Run, left_wins
@@ -6,6 +6,7 @@ from hoptick_game.heroes.feedback import SOUNDS
 from hoptick_game.heroes.hero import Hero, Look, face
 
 RISE_AFTER_RELEASE = 60
+"""The fastest that the hero may go on rising once the jump button is let go."""
 
 
 async def stop_rising(hero: Hero) -> None:

@@ -9,7 +9,7 @@ RISE_KEPT = 0.5
 
 
 async def halve_the_rise(hero: Hero) -> None:
-    """On the tick of a release, this takes the place of gravity."""
+    """Cut a jump short when the button is let go. Gravity is skipped on that tick."""
     body = hero.body
     async for _ in hero.controls["jump"].release():
         if body.vy < 0:

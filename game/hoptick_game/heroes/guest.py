@@ -1,4 +1,4 @@
-"""The mountaineer again, at the scale of whatever map is opened."""
+"""The hero for other people's maps: the mountaineer, scaled to the map's tiles."""
 
 from hoptick import Body, Sprite
 from hoptick.moves import modern
@@ -9,7 +9,7 @@ from hoptick_game.heroes.summit import look
 
 def guest(tile_px: float) -> type[Hero]:
     class Guest(Hero):
-        # Less than a tile each way, to fit any gap; and other people's floors have bumps.
+        # It is smaller than a tile so that it fits any gap, and it steps over small bumps.
         body = Body(tile_px * 5 / 8, tile_px * 7 / 8, step=tile_px / 4)
         sprite = Sprite(
             "heroes/summit/stand.svg", size=(tile_px * 3 / 4, tile_px), fps=12, origin=(0.5, 1)

@@ -10,7 +10,7 @@ CLIMB = Climb(speed=120)
 
 
 async def die_beyond_the_sides(hero: Entity) -> None:
-    """A tile past a side of the map, which leaves room for a late jump from its last ledge."""
+    """End the hero a tile past a side of the map. The tile leaves room for a late jump."""
     if area := hero.world.map:
         left, right = area.left - area.tile_width, area.left + area.width + area.tile_width
         await (~hero.body.in_area(left, -inf, right, inf))
@@ -18,7 +18,7 @@ async def die_beyond_the_sides(hero: Entity) -> None:
 
 
 class Hero(Entity):
-    """Goals, coins and enemies look for this class."""
+    """The base class of every hero. Goals, coins and enemies look for it."""
 
     facing = Property(1)
     walking = Property(False)
@@ -30,7 +30,7 @@ class Hero(Entity):
             self.start(CLIMB)
 
     def pose(self, folder: str, name: str) -> None:
-        """Show one of its pictures, or a glob of them, the way it faces."""
+        """Show a picture, or the animation that a glob matches, turned the way the hero faces."""
         self.sprite.play(f"heroes/{folder}/{name}.svg")
         self.sprite.flip_x = self.facing.value < 0
 
@@ -48,7 +48,7 @@ async def face(hero: Hero) -> None:
 
 @dataclass(frozen=True)
 class Look:
-    """Standing, walking and in-air poses, from one folder of pictures."""
+    """A behaviour that shows the standing, walking and in-air poses from one folder of pictures."""
 
     folder: str
     stand: str = "stand"

@@ -22,13 +22,14 @@ from hoptick_game.heroes.feedback import SOUNDS, dust
 from hoptick_game.heroes.hero import Hero, Look, face
 
 LIFT_PX = 32
+LIFT_TICKS = 60
 GLIDE_PX = 60
 GLIDE_SPEED = 120
 GLIDE_TICKS = 30
 
 
 async def lift(hero: Hero) -> None:
-    """Up at once, even into a block, and a second later down at once."""
+    """Move up in one step, even into a block, and move back down a second later."""
     body, state = hero.body, motion(hero)
     while True:
         await hero.controls["jump"].press(when=~state.mode)
@@ -36,14 +37,14 @@ async def lift(hero: Hero) -> None:
             body.y -= LIFT_PX
             await after_physics()
             body.vx = 0
-            await ticks(59)
+            await ticks(LIFT_TICKS - 1)
             body.y += LIFT_PX
             await tick()
             await after_physics()
 
 
 async def glide(hero: Hero) -> None:
-    """Steadily up and steadily down, if there is room."""
+    """Rise and then sink at a steady speed, if there is room overhead."""
     body, state = hero.body, motion(hero)
     while True:
         await hero.controls["jump"].press(when=~state.mode)
@@ -59,7 +60,7 @@ async def glide(hero: Hero) -> None:
 
 
 async def sink(hero: Hero) -> None:
-    """With no gravity, a drop through the floor needs a speed of its own."""
+    """Sink after dropping through a platform, since there is no gravity to pull the hero down."""
     body, state = hero.body, motion(hero)
     async for _ in state.dropped:
         with state.override(mode="sink"), until(body.grounded):
@@ -70,7 +71,7 @@ async def sink(hero: Hero) -> None:
 
 
 async def stay_level(hero: Hero) -> None:
-    """With no gravity, a rebound would never end, and nor would the speed left from a climb."""
+    """Stop rising after a stomp or a climb, since there is no gravity to do it."""
     state = motion(hero)
     while True:
         await race(state.stomped, (~state.climbing).rises())

@@ -9,19 +9,19 @@ from hoptick.moves import DropThrough, motion
 from hoptick_game.heroes.hero import Hero, face
 
 UNIT = 16
-"""The meadow's measure, in px."""
+"""The unit, in px, in which the meadow is measured."""
 
 
 @dataclass(frozen=True)
 class Feel:
-    """Speeds are px a second."""
+    """The rabbit's tuning values. Speeds are px a second."""
 
     gravity: float = 50 * UNIT
     run_speed: float = 10 * UNIT
     run_gain: float = 0.6 * UNIT
     """Speed gained each tick."""
     friction: float = 0.8
-    """Speed kept each tick, on the ground, unless steering that way."""
+    """The fraction of its speed that it keeps each tick on the ground, unless steered that way."""
     jump_speed: float = 25 * UNIT
     coyote_time: Duration = ticks(4)  # noqa: RUF009
     falling_gravity_scale: float = 2
@@ -58,7 +58,12 @@ async def jump(hero: Meadow) -> None:
 async def look(hero: Meadow) -> None:
     folder = "meadow2" if hero.player else "meadow"
     async for _ in whenever(hero.facing, hero.walking, hero.jumping):
-        hero.pose(folder, "jump" if hero.jumping else "walk_*" if hero.walking else "stand")
+        if hero.jumping:
+            hero.pose(folder, "jump")
+        elif hero.walking:
+            hero.pose(folder, "walk_*")
+        else:
+            hero.pose(folder, "stand")
 
 
 async def sound(hero: Meadow) -> None:

@@ -10,7 +10,7 @@ STREAK = Particles(
     count=3, colors=(CREAM, TEAL), speed=(0, 30), area=(14, 22), shrink=True, layer=-0.25
 )
 SPENT_TINT = "#c6d8ff"
-"""Shows that it must land before it can dash again."""
+"""The tint that shows that the hero must land before it can dash again."""
 
 
 async def look(hero: Hero) -> None:
@@ -24,8 +24,10 @@ async def look(hero: Hero) -> None:
             pose = "climb_*" if rising or falling or hero.walking else "climb_1"
         elif body.grounded:
             pose = "walk_*" if hero.walking else "stand"
+        elif state.sliding:
+            pose = "slide"
         else:
-            pose = "slide" if state.sliding else "jump" if rising else "fall"
+            pose = "jump" if rising else "fall"
         hero.pose("summit", pose)
         hero.sprite.tint = SPENT_TINT if state.dash_spent else None
 

@@ -27,6 +27,7 @@ ORCHARD_SIGNS: dict[tuple[float, float], str] = {
     (192, 16): "Going up",
     (231, 16.5): "Hold {sprint} to sprint",
 }
+# Each hollow is a column and a row, followed by a width and a height in tiles.
 ORCHARD_HOLLOWS = [(70.5, 16.1, 5, 10), (75.5, 17, 23, 9), (202, 19, 9, 6)]
 CAVE_PLANTS = {"crystal": 0.09, "mushroom": 0.09, "rock": 0.05}
 CAVE_SIGNS: dict[tuple[float, float], str] = {

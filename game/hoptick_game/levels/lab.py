@@ -1,4 +1,4 @@
-"""Ten rooms, each built round the one move that its hero has and the one before lacks."""
+"""Ten rooms. Each is built around the one move that its hero adds to the one before."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,8 @@ ROOM = (512, 288)
 STEEL = wall("lab")
 
 OVERHANG_PX = 4
-"""In lab-4. More than a tick's run, so that no jump from the ledge itself clears the roof."""
+"""How far lab-4's roofs jut out. It is more than one tick's run, so only a late jump clears them.
+"""
 SPIKE_ROOF_Y = 140
 """Between the tiles of lab-5: a hop of up to 40 px is safe there, and a full jump rises 44."""
 
@@ -29,7 +30,7 @@ def spike_roof(world: World) -> None:
 
 
 def room(
-    number: int, title: str, news: str, furnish: Callable[[World], None] | None = None
+    number: int, title: str, hint: str, add_terrain: Callable[[World], None] | None = None
 ) -> tuple[str, Level]:
     name = f"lab-{number}"
 
@@ -38,12 +39,12 @@ def room(
         world.scene.background, world.scene.music = "#e9eefc", "music/lab.wav"
         world.show(Sprite("scenery/lab_wall.svg", repeat=True, layer=-9))
         # Over the floor, where it hides nothing that a jump can reach.
-        words = with_keys(world, news)
+        words = with_keys(world, hint)
         caption = Panel(words, size=10, color=INK, background=CREAM, padding=(9, 4), radius=7)
         caption.x, caption.y, caption.fixed = ROOM[0] / 2, ROOM[1] - 14, True
         world.show(caption)
-        if furnish:
-            furnish(world)
+        if add_terrain:
+            add_terrain(world)
 
     return name, Level(
         f"levels/{name}.txt",

@@ -1,4 +1,4 @@
-"""Dresses a level: distant land, clouds, plants and water."""
+"""Scenery that several levels share: distant land, clouds, plants and water."""
 
 import random
 from collections.abc import Mapping
@@ -15,10 +15,11 @@ CLOUD_PARALLAX = 0.3
 CLOUD_SPACING_PX = 330
 WIDE_PLANTS = ("tree", "bush_1", "bush_2")
 """These need open sky, and a level cell of ground on either side."""
+WIDE_PLANT_HEADROOM = 5
 
 
 def size(world: World) -> tuple[float, float]:
-    """Of the whole level, in px."""
+    """Return the width and height of the whole level, in px."""
     return (world.map.width, world.map.height) if world.map else world.camera.view
 
 
@@ -33,7 +34,7 @@ def horizon(world: World, name: str, bottom: float = 0) -> list[Sprite]:
 
 
 def distant_land(world: World, name: str, scale: float = 1) -> None:
-    """A horizon for a tall level, with its foot at the foot of the view when that is lowest."""
+    """Show a horizon in a tall level. It meets the bottom of the view at the level's floor."""
     half = world.camera.view[1] / 2
     for land, (parallax, _) in zip(horizon(world, name), DISTANCES.values(), strict=True):
         rise = parallax * RISE_PARALLAX
@@ -54,7 +55,7 @@ def sky(world: World) -> None:
 
 
 def water(world: World, depth_px: float) -> None:
-    """Along the foot of the level, behind the ground."""
+    """Show water along the bottom of the level, behind the ground."""
     width, height = size(world)
     for picture, below, tall in ("water_top", 0, TILE), ("water", TILE, depth_px):
         sheet = Sprite(f"scenery/{picture}.svg", size=(width, tall), repeat=True, origin=(0, 0))
@@ -76,21 +77,24 @@ def plant(world: World, odds: Mapping[str, float]) -> None:
     layers = world.map.layers if world.map else ()
     grids = [layer.grid for layer in layers if isinstance(layer, ValueLayer)]
     cells = {(x, y): mark for grid in grids for x, y, mark in grid.cells()}
-    chance = random.Random(0)  # not the world's, whose draws belong to the play
+    chance = random.Random(0)  # Using `world.random` would let scenery change the gameplay.
 
     def has_room(x: int, y: int, name: str) -> bool:
-        sides, headroom = ((-1, 0, 1), 5) if name in WIDE_PLANTS else ((0,), 1)
-        level = all(cells.get((x + side, y)) == "#" for side in sides)
+        wide = name in WIDE_PLANTS
+        sides = (-1, 0, 1) if wide else (0,)
+        headroom = WIDE_PLANT_HEADROOM if wide else 1
+        flat = all(cells.get((x + side, y)) == "#" for side in sides)
         # Nothing stands beside it either, so that it never hides spikes or passes for a pickup.
         around = [(x + side, y - up) for side in (-1, 0, 1) for up in range(1, headroom + 1)]
-        if name in WIDE_PLANTS and any(cells.get((x, row)) == "#" for row in range(y)):
+        if wide and any(cells.get((x, row)) == "#" for row in range(y)):
             return False
-        return level and y >= headroom and not any(cell in cells for cell in around)
+        return flat and y >= headroom and not any(cell in cells for cell in around)
 
     for x, y in [cell for cell in cells if has_room(*cell, "")]:
-        for name, likely in odds.items():
-            if chance.random() < likely and has_room(x, y, name):
+        for name, probability in odds.items():
+            if chance.random() < probability and has_room(x, y, name):
                 picture = Sprite(f"scenery/{name}.svg", origin=(0.5, 1), layer=-2)
                 picture.x, picture.y = (x + 0.5) * TILE, y * TILE
                 world.show(picture)
-                cells[x + (name in WIDE_PLANTS), y - 1] = name
+                last_column = x + 1 if name in WIDE_PLANTS else x
+                cells[last_column, y - 1] = name

@@ -10,8 +10,8 @@ from hoptick_game.things.goal import Goal
 
 TILE = 2 * UNIT
 SCREEN = (50 * UNIT, 30 * UNIT)
-CAMERA_CLOSES = 0.1
-"""The part of the way to its aim that the camera goes each tick."""
+CAMERA_SMOOTHING = 0.1
+"""The fraction of the distance to its target that the camera covers each tick."""
 START = (-20, 0)
 DEATH_LINE = 15
 
@@ -29,9 +29,16 @@ PLATFORMS = [
     (55, -16, 1, 1),
     (63, -22, 5, 1),
 ]
-CLOUDS: list[tuple[float, float]] = [
-    *[(-14, -8), (0, -9), (17, -10), (38, -15), (50, -9), (62, -10)],
-    *[(37, -34), (49, -40), (62, -30)],
+CLOUDS = [
+    (-14, -8),
+    (0, -9),
+    (17, -10),
+    (38, -15),
+    (50, -9),
+    (62, -10),
+    (37, -34),
+    (49, -40),
+    (62, -30),
 ]
 # Each stands on a platform's top.
 PLANTS = [
@@ -63,7 +70,7 @@ def build(world: World) -> None:
     world.spawn(TopPlatform(columns * TILE), feet=(x * UNIT, (y - rows) * UNIT))
     world.spawn(Player, (START[0] * UNIT, START[1] * UNIT + Meadow().body.height / 2))
     decorate(world)
-    world.start(turn_pages)
+    world.start(follow_by_screens)
     world.root.on(world.died, lambda: world.play_sound("sounds/splash.wav"))
 
 
@@ -101,7 +108,7 @@ def water(name: str, top: float, rows: float) -> Sprite:
 
 
 async def hint(world: World) -> None:
-    """Shown on the first screen only, as it would hide the high ledges of the second."""
+    """Show the keys on the first screen only, since they would hide ledges on the second."""
     yours = with_keys(world, "{left} {right} run · hold {jump} to jump higher")
     theirs = with_keys(world, "a friend joins with {left}, {right} and {jump}", player=1)
     panel = caption(world, lambda: f"{yours()} · {theirs()}")
@@ -110,14 +117,14 @@ async def hint(world: World) -> None:
         await tween(panel, 0.3, alpha=1 if at_the_start else 0)
 
 
-async def turn_pages(world: World) -> None:
+async def follow_by_screens(world: World) -> None:
     """Glide to whichever whole screen the hero is on."""
     camera, (width, height) = world.camera, SCREEN
     while True:
         await paint()
         if hero := world.hero:
-            camera.x += (round(hero.x / width) * width - camera.x) * CAMERA_CLOSES
-            camera.y += (round(hero.y / height) * height - camera.y) * CAMERA_CLOSES
+            camera.x += (round(hero.x / width) * width - camera.x) * CAMERA_SMOOTHING
+            camera.y += (round(hero.y / height) * height - camera.y) * CAMERA_SMOOTHING
 
 
 MEADOW = Level(

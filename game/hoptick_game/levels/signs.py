@@ -38,6 +38,6 @@ def sign(world: World, words: str, x: float, y: float) -> None:
 
 
 def signs(world: World, hints: Mapping[tuple[float, float], str]) -> None:
-    """Several, by column and row."""
+    """Show several signs, each placed by its column and row."""
     for (column, row), words in hints.items():
         sign(world, words, column * TILE, row * TILE)

@@ -11,19 +11,19 @@ from hoptick_game.things.goal import Goal
 from hoptick_game.things.pickups import Coin, Emblem
 
 VIEW = (1152, 648)
-CAMERA_CLOSES = (0.12, 0.08)
-"""The part of the way to its aim that the camera goes each tick, across and down."""
+CAMERA_SMOOTHING = (0.12, 0.08)
+"""The fraction of the distance to its target that the camera covers each tick, in x and y."""
 CAMERA_LEAD = (90, -30)
-"""From the hero to that aim, in px: the way is onward and upward."""
+"""How far that target is from the hero, in px. The route leads right and up."""
 SNOW = Particles(
     count=14, colors=("white",), size=(3, 6), speed=(10, 40), gravity=22, life=3, area=(1800, 1000)
 )
-SNOW_EVERY = 0.3
+SNOW_INTERVAL_SECONDS = 0.3
 
 
 @dataclass
 class Ferry(Entity):
-    """A moving platform. Its size and picture are its object's, and its fields are properties."""
+    """A moving platform. Its map object gives its size, its picture and the fields below."""
 
     to: Point
     speed: float = 120
@@ -50,15 +50,15 @@ async def follow_softly(world: World) -> None:
         await paint()
         if hero := world.hero:
             camera.look_at(
-                camera.x + (hero.x + CAMERA_LEAD[0] - camera.x) * CAMERA_CLOSES[0],
-                camera.y + (hero.y + CAMERA_LEAD[1] - camera.y) * CAMERA_CLOSES[1],
+                camera.x + (hero.x + CAMERA_LEAD[0] - camera.x) * CAMERA_SMOOTHING[0],
+                camera.y + (hero.y + CAMERA_LEAD[1] - camera.y) * CAMERA_SMOOTHING[1],
             )
 
 
 async def snow(world: World) -> None:
     while True:
         world.scene.burst(SNOW, world.camera.x, world.camera.y)
-        await seconds(SNOW_EVERY)
+        await seconds(SNOW_INTERVAL_SECONDS)
 
 
 def setup(world: World) -> None:

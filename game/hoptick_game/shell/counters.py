@@ -17,16 +17,21 @@ LAYER = 10
 
 async def show_counters(world: World) -> None:
     """Coins and emblems on the left, if the level has any. Time and deaths on the right."""
-    await paint()  # by now the level has set its view and counted its pickups
+    await paint()  # By now the level has set its view and counted its pickups.
     found = tally(world)
     if found.all_coins:
         counter(world, COIN, lambda: f"{found.coins}/{found.all_coins}", 0)
     if found.all_emblems:
-        row = bool(found.all_coins)
+        row = 1 if found.all_coins else 0
         counter(world, EMBLEM, lambda: f"{found.emblems}/{found.all_emblems}", row)
     if world.name in world.game.named_levels:
+        # The clock shows tenths of a second, so its last digit is cut off.
         stopwatch = counter(world, CLOCK, lambda: clock(world.time)[:-1], 0, right=True)
-        world.root.once(world.finished, lambda: setattr(stopwatch, "text", stopwatch.words))
+
+        def stop() -> None:
+            stopwatch.text = stopwatch.words
+
+        world.root.once(world.finished, stop)
         await world.deaths
         counter(world, SKULL, lambda: f"{world.deaths}", 1, right=True)
 
@@ -34,7 +39,7 @@ async def show_counters(world: World) -> None:
 def counter(
     world: World, icon: str, words: Callable[[], str], row: int, *, right: bool = False
 ) -> Panel:
-    """A pill with an icon over its left end."""
+    """Show a rounded panel of text, with an icon over its left end."""
     scale = world.camera.view[1] / SCREEN_HEIGHT
     left = world.camera.view[0] / scale - MARGIN - WIDTH if right else MARGIN
     x, y = (left + ICON / 2) * scale, (MARGIN + ICON / 2 + row * ROW) * scale

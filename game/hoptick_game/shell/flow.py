@@ -1,16 +1,16 @@
-"""From the title to a level, and from each level to the next."""
+"""The game's flow: from the title screen to a level, and from each level to the next."""
 
 from pathlib import Path
 
 from hoptick import App, Level, Wait, World, race, seconds
 from hoptick.app import fade_in, fade_out, level_after, load_settings
 from hoptick_game.shell.looks import MENU
-from hoptick_game.shell.progress import counts, saved_progress
+from hoptick_game.shell.progress import counts_for_progress, saved_progress
 from hoptick_game.shell.screens import QUIT, RESTART, RESUME, TITLE, pause_menu, results
 from hoptick_game.shell.title import title
 
-CHEER_SECONDS = 1.2
-"""From touching the goal to the results."""
+RESULTS_DELAY_SECONDS = 1.2
+"""The time from touching the goal to seeing the results."""
 LAB_ROOM = "lab-"
 
 
@@ -22,26 +22,28 @@ async def flow(app: App) -> None:
         choice = await play(app, level)
         if choice == QUIT:
             return
-        if choice != RESTART:
-            level = await title(app) if choice == TITLE else choice
+        if choice == TITLE:
+            level = await title(app)
+        elif choice != RESTART:
+            level = choice
 
 
 async def play(app: App, level: str | Path | Level) -> str:
-    """Play a level, and give what comes next."""
+    """Play a level. Return the name of the next one, or `RESTART`, `TITLE` or `QUIT`."""
     with app.play(level) as world:
         fade_in(app)
-        if counts(app):
+        if counts_for_progress(app):
             with saved_progress(app).edit() as progress:
                 progress.level = world.name
         choice = RESUME
         while choice == RESUME:
-            choice = await play_on(app, world)
+            choice = await next_choice(app, world)
         with world.paused.override(True):
             await fade_out(app)
     return choice
 
 
-async def play_on(app: App, world: World) -> str:
+async def next_choice(app: App, world: World) -> str:
     """Wait for the goal, a pause or a change of room."""
     buttons, doors = app.ui.controls(), lab_doors(app, world)
     presses: list[Wait[None]] = [buttons[action].press() for action in doors]
@@ -66,11 +68,11 @@ def lab_doors(app: App, world: World) -> dict[str, str]:
 async def finish(app: App, world: World) -> str:
     assert app.run is not None
     time, deaths, to_beat = app.run.time, world.deaths.value, None
-    if counts(app):
+    if counts_for_progress(app):
         with saved_progress(app).edit() as progress:
             to_beat = progress.best_seconds.get(world.name)
             progress.best_seconds[world.name] = min(time, to_beat or time)
             progress.level = level_after(app) or world.name
-    await seconds(CHEER_SECONDS)
+    await seconds(RESULTS_DELAY_SECONDS)
     with world.paused.override(True):
         return await results(app, world, time, deaths, to_beat)

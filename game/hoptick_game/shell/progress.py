@@ -1,4 +1,4 @@
-"""What is remembered from one sitting to the next."""
+"""The player's saved progress."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -14,15 +14,15 @@ Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
 @dataclass
 class Progress:
     level: str | None = None
-    """Where to continue."""
+    """The level at which to continue."""
     best_seconds: dict[str, Seconds] = field(default_factory=dict)
-    """Has an entry for each level that is done."""
+    """The best time of each level that has been finished."""
 
 
 def saved_progress(app: App) -> Saved[Progress]:
     return app.storage.open("progress", Progress)
 
 
-def counts(app: App) -> bool:
-    """Whether the level on screen is played as it ships: not a file, nor with another hero."""
+def counts_for_progress(app: App) -> bool:
+    """Whether the level on screen is one of the game's own, played with its own hero."""
     return app.run is not None and app.run.is_named and app.hero is None

@@ -73,7 +73,7 @@ async def play_demos(app: App, curtain: Curtain) -> None:
     for name in itertools.cycle(app.game.named_levels):
         # A demo that is missing or out of date is no reason to keep anyone from playing.
         with contextlib.suppress(GameError), app.demo(name) as world:
-            # One shape for all, or the logo would change its size with each.
+            # Give every demo the same shape of view, or the logo would change size with each.
             world.camera.view = world.camera.view[1] * 16 / 9, world.camera.view[1]
             world.start(hide_captions)
             curtain.open(DEMO_FADE_SECONDS)
@@ -84,7 +84,7 @@ async def play_demos(app: App, curtain: Curtain) -> None:
 
 
 async def hide_captions(world: World) -> None:
-    """They, the signs and the counters would crowd the logo."""
+    """Hide captions, signs and counters, which would crowd the logo."""
     while True:
         await paint()
         for visual in world.scene.visuals:

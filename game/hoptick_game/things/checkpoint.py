@@ -19,7 +19,8 @@ async def move_the_start(lamp: Checkpoint) -> None:
 
 async def shine(lamp: Checkpoint) -> None:
     async for _ in whenever(lamp.lit):
-        lamp.sprite.play(f"things/checkpoint_{'on' if lamp.lit else 'off'}.svg")
+        state = "on" if lamp.lit else "off"
+        lamp.sprite.play(f"things/checkpoint_{state}.svg")
         if lamp.lit:
             lamp.world.play_sound("sounds/checkpoint.wav")
             lamp.world.scene.burst(EMBERS, lamp.x, lamp.y - lamp.body.height / 4)

@@ -6,22 +6,22 @@ from hoptick_game.palette import CORAL, CREAM
 PAUSE_SECONDS = 0.35
 
 
-def puff(px: float) -> Particles:
-    """`px` is one pixel of the view, so that a death is the same size in a map of any scale."""
+def death_particles(px: float) -> Particles:
+    """`px` is the size of one screen pixel, so a death looks the same in a map of any scale."""
     size, speed = (5 * px, 10 * px), (70 * px, 220 * px)
     return Particles(count=22, colors=(CORAL, CREAM), size=size, speed=speed, drag=3)
 
 
-async def mourn(world: World) -> None:
+async def show_deaths(world: World) -> None:
     async for hero in world.died:
         world.play_sound("sounds/die.wav")
-        world.scene.burst(puff(1 / world.camera.zoom), hero.x, hero.y)
+        world.scene.burst(death_particles(1 / world.camera.zoom), hero.x, hero.y)
         world.camera.shake(5)
-        await hold_the_picture(world, hero)
+        await linger_on_death(world, hero)
 
 
-async def hold_the_picture(world: World, hero: Entity) -> None:
-    """The next hero is alive already: show where the last one died before cutting to it."""
+async def linger_on_death(world: World, hero: Entity) -> None:
+    """Keep the camera where the hero died for a moment, and then cut to the next hero."""
     marker = world.spawn(Entity, (hero.x, hero.y))
     px = 1 / world.camera.zoom
     marker.show(Circle(22 * px, CREAM, outline=CORAL, outline_width=3 * px, layer=11))

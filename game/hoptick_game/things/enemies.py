@@ -22,9 +22,9 @@ def pop(enemy: Entity) -> None:
 
 
 async def pop_if_stomped(enemy: Enemy) -> None:
-    """Listed before `Stomp`. The hero does the waiting, as a stomp ends the enemy's behaviours."""
+    """List this before `Stomp`. The hero does the waiting, since a stomp ends the enemy."""
     async for hero in enemy.body.touches(Hero):
-        hero.once(motion(hero).stomped.where(lambda beaten: beaten is enemy), pop)
+        hero.once(motion(hero).stomped.where(lambda stomped: stomped is enemy), pop)
 
 
 async def turn(enemy: Enemy) -> None:

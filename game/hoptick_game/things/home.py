@@ -1,4 +1,4 @@
-"""Leaving the level, and coming back when it restarts."""
+"""Removes enemies and platforms that leave the level, and respawns them when a hero dies."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from hoptick import Entity
 
 
 async def end_outside(thing: Entity) -> None:
-    """End once it is as low as a hero would die, or wholly past a side or the top of the map."""
+    """End a thing that falls below the death line, or leaves by a side or the top of the map."""
     body, area = thing.body, thing.world.map
     gone = body.in_area(-inf, thing.world.death_line + body.height / 2, inf, inf)
     if area is not None:
@@ -17,21 +17,21 @@ async def end_outside(thing: Entity) -> None:
     thing.end()
 
 
-async def restock(home: Home) -> None:
+async def respawn(home: Home) -> None:
     while True:
         thing = home.kind()
-        (across, down), body = thing.origin, thing.body
-        home.spawn(
-            thing, (home.x + body.width * (0.5 - across), home.y + body.height * (0.5 - down))
-        )
+        origin_x, origin_y = thing.origin
+        x = home.x + thing.body.width * (0.5 - origin_x)
+        y = home.y + thing.body.height * (0.5 - origin_y)
+        home.spawn(thing, (x, y))
         await home.world.died
         thing.end()
 
 
 class Home(Entity):
-    """Where a thing starts. Each death of a hero puts a new one there in place of the old."""
+    """The spawn point of a thing. Whenever a hero dies, a new thing replaces the old one."""
 
-    behaviours = (restock,)
+    behaviours = (respawn,)
 
     def __init__(self, kind: type[Entity]) -> None:
         self.kind = kind

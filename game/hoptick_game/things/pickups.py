@@ -9,8 +9,6 @@ from hoptick_game.things.tally import tally
 
 GLINTS = Particles(count=8, colors=(GOLD, CREAM), size=(3, 6), drag=3, shrink=True)
 SPARKLES = Particles(count=28, colors=(CORAL, CREAM), speed=(90, 300), drag=3, life=(0.5, 0.9))
-BOB_PX = 3
-BOB_SECONDS = 0.8
 
 
 async def vanish_when_touched(pickup: Entity, sound: str, particles: Particles) -> None:
@@ -37,8 +35,8 @@ async def count_as_emblem(emblem: Emblem) -> None:
 
 async def bob(emblem: Emblem) -> None:
     while True:
-        for y in -BOB_PX, BOB_PX:
-            await tween(emblem.sprite, BOB_SECONDS, ease.smooth, y=y)
+        for y in -emblem.bob_px, emblem.bob_px:
+            await tween(emblem.sprite, emblem.bob_seconds, ease.smooth, y=y)
 
 
 class Coin(Entity):
@@ -53,3 +51,6 @@ class Emblem(Entity):
     sprite = Sprite("things/emblem.svg", layer=-0.5)
     origin = (0.5, 0.5)
     behaviours = (count_as_emblem, bob)
+
+    bob_px = 3
+    bob_seconds = 0.8

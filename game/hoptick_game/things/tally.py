@@ -4,7 +4,7 @@ from hoptick import Entity, Property, World
 
 
 class Tally(Entity):
-    """Outlives every hero, so a death loses nothing."""
+    """Counts the pickups. It outlives every hero, so a death loses nothing."""
 
     coins = Property(0)
     emblems = Property(0)
@@ -13,6 +13,6 @@ class Tally(Entity):
 
 
 def tally(world: World) -> Tally:
-    """The one tally of a world."""
+    """Return the world's tally, and spawn it if there is none yet."""
     found = world.find_all(Tally)
     return found[0] if found else world.spawn(Tally)
