@@ -257,7 +257,12 @@ def test_churn_leaves_nothing_behind():
             scheduler.spawn(lambda n=n: brief(n), "brief")
             scheduler.step()
         scheduler.step()
-        return scheduler.fibers, scheduler.parked, scheduler.timers, scheduler.deadlines
+        return (
+            scheduler.fibers,
+            scheduler.stepper.parked,
+            scheduler.timers,
+            scheduler.stepper.deadlines,
+        )
 
     assert play(then=churn) == ({}, {}, {}, {})
 

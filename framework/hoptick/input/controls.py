@@ -6,7 +6,7 @@ from typing import cast
 
 from hoptick.errors import unknown
 from hoptick.scheduler import Phase, Scheduler, Waker, notify
-from hoptick.waits import Condition, Duration, Edge, State, Steps, Wait, to_ticks
+from hoptick.waits import Condition, Duration, NextEvent, State, Steps, Wait, to_ticks
 from hoptick.waits.base import parked
 from hoptick.waits.conditions import checked
 
@@ -67,14 +67,14 @@ class Button(State):
             )
 
         name = f"{self._action}: press"
-        return Edge(
+        return NextEvent(
             name if when is None else f"{name} while {checked(when, '`when=`').describe()}",
             buffered if lasts else plain,
         )
 
     def release(self) -> Wait[None]:
         """The next release. To go on at once if it is up already, await `up`."""
-        return Edge(f"{self._action}: release", self._until_release)
+        return NextEvent(f"{self._action}: release", self._until_release)
 
     def _until_release(self, waker: Waker) -> Steps[None]:
         last = self._fell_at

@@ -35,10 +35,10 @@ class Snapshot(NamedTuple):
 
 
 NO_INPUT = Snapshot()
-_MAX_WAITING_EDGES = 4  # a key that chatters must not go on acting long after it has stopped
+_MAX_WAITING_CHANGES = 4  # a key that chatters must not go on acting long after it has stopped
 
 
-class _Edge(NamedTuple):
+class _Change(NamedTuple):
     """A change of one action that waits for its tick."""
 
     order: int
@@ -61,7 +61,7 @@ class InputQueue:
         self.labels: KeyLabels | None = None
         """The names of the keys that feed this queue, if real devices do."""
         self._sources: dict[tuple[int, str], dict[Hashable, float]] = {}
-        self._edges: dict[tuple[int, str], deque[_Edge]] = {}
+        self._edges: dict[tuple[int, str], deque[_Change]] = {}
         self._held: dict[tuple[int, str], float] = {}
         self._results: list[Result] = []
         self._order = itertools.count()
@@ -148,10 +148,10 @@ class InputQueue:
         edges = self._edges.setdefault(key, deque())
         if edges and bool(edges[-1].strength) == bool(strength):
             edges[-1] = edges[-1]._replace(strength=strength)
-        elif len(edges) == _MAX_WAITING_EDGES:
+        elif len(edges) == _MAX_WAITING_CHANGES:
             edges.pop()
         elif strength != self._held.get(key, 0.0) or edges:
             pointer = self.pointer if click else None
-            edges.append(_Edge(next(self._order), strength, carried, pointer))
+            edges.append(_Change(next(self._order), strength, carried, pointer))
         if not edges:
             del self._edges[key]

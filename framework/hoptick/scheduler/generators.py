@@ -1,8 +1,9 @@
-"""Closes the async generators of a world's behaviours in game time.
+"""Closes the async generators that behaviours leave unfinished, at a repeatable point in a tick.
 
-Left to Trio, a dropped generator would clean up whenever Trio's own loop next had a turn. Here
-its cleanup starts at the moment it is dropped, as a task of its own in case it has to wait. The
-cycle collector runs at no fixed tick, so a generator that it finds is held back until one.
+Left to Trio, a dropped generator would clean up whenever Trio's own loop next had a turn. Here its
+cleanup starts as soon as it is dropped, in a task of its own in case it has to wait. Python's cycle
+collector runs at unpredictable times, so a generator that it finds is held back until its behaviour
+or entity ends.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ from typing import Any
 import trio
 from trio.lowlevel import Task, enable_ki_protection
 
-from hoptick.scheduler.stepper import Stepper, running
+from hoptick.scheduler.stepper import Stepper, running_fiber
 
 _Generator = AsyncGeneratorType[Any, Any]
 _SHARED = type, ModuleType, FunctionType, FrameType, Task, trio.Nursery, trio.CancelScope
@@ -48,26 +49,27 @@ class _Started:
 
 
 class Generators:
-    """The generators of one world. Each belongs to the owner of the behaviour that began it."""
+    """The open async generators of one world, grouped by the entity that began each."""
 
-    def __init__(self, stepper: Stepper) -> None:
+    def __init__(self, stepper: Stepper[Any]) -> None:
         self._stepper, self._thread = stepper, threading.get_ident()
         stepper.generator_hooks = self._begin, self._drop
         self.started: dict[int, _Started] = {}
-        """By the id of the generator, oldest first."""
+        """The open generators by their `id`, oldest first."""
         self.suspects: list[_Started] = []
-        """Those whose behaviour or entity has ended in this phase."""
+        """The generators whose behaviour or entity ended in this phase, which may need closing."""
         self._by_owner: dict[int, dict[_Started, None]] = {}
         self._cleanups: dict[int, dict[trio.CancelScope, None]] = {}  # also by the owner's id
         self._freed: list[_Started] = []
         self._collecting_thread: int | None = None
 
     def end_behaviour(self, label: object, completed: bool) -> None:
-        """Close what a behaviour leaves behind. Its own task calls this as it ends."""
+        """Close the generators that a behaviour leaves open. Its task calls this as it ends."""
         left = [each for each in self._of(_owner(label)) if each.label is label]
-        error, fiber = None if completed else sys.exception(), running()
+        error, fiber = None if completed else sys.exception(), running_fiber()
         if left and isinstance(error, trio.Cancelled):
-            traceback.clear_frames(error.__traceback__)  # which drops those in local variables
+            # This drops the generators that only local variables refer to.
+            traceback.clear_frames(error.__traceback__)
         failed = isinstance(error, Exception)
         for each in left:
             if fiber and (each.garbage or failed or self._scopes_of(each)):
@@ -75,7 +77,7 @@ class Generators:
         self.suspects += left
 
     def end_owner(self, owner: object) -> None:
-        """Cancel an ended entity's cleanups that still wait, and have its generators looked at."""
+        """Cancel an ended entity's waiting cleanups, and mark its generators as suspects."""
         if not (self._by_owner or self._cleanups):
             return
         for scope in tuple(self._cleanups.get(id(owner), ())):
@@ -84,13 +86,14 @@ class Generators:
             for each in own:
                 each.owner_ended = True
             self.suspects += own
-            self._stepper.adopt(_nothing, own[0].label)  # a world settles only if a task is ready
+            # Suspects are checked only after tasks have run, so make sure that one does.
+            self._stepper.start_task(_nothing, own[0].label)
 
     def close_garbage(self) -> None:
         """Close those suspects that only a reference cycle or an ended entity keeps alive."""
         suspects, self.suspects = self.suspects, []
         suspects = [each for each in suspects if self._is_open(each) and each.generator]
-        owners = {id(owner): owner for each in suspects for owner in [_owner(each.label)]}
+        owners = {id(_owner(each.label)): _owner(each.label) for each in suspects}
         kept = _held_by(value for owner in owners.values() for value in _attributes(owner))
         if any(each.key not in kept and not each.garbage for each in suspects):
             gc.collect()
@@ -146,14 +149,14 @@ class Generators:
         if not self._is_open(each) or (generator := each.generator) is None:
             return
         scope, fiber = trio.CancelScope(), self._stepper.running
-        at_once = fiber is not None and fiber is running()
+        at_once = fiber is not None and fiber is running_fiber()
         if each.owner_ended or (fiber and at_once and fiber.cancelled):
             scope.cancel()
         scopes = self._scopes_of(each)
         take_scopes = fiber.hand_over(scopes) if fiber and scopes else None
         self._forget(each)
         self._cleanups.setdefault(id(_owner(each.label)), {})[scope] = None
-        cleanup = self._stepper.adopt(
+        cleanup = self._stepper.start_task(
             lambda: self._clean_up(generator, each.label, scope, take_scopes), each.label
         )
         if at_once:
@@ -168,25 +171,25 @@ class Generators:
     ) -> None:
         frame = generator.ag_frame
         place = frame and f"{frame.f_code.co_filename}:{frame.f_lineno}"
-        del frame  # or the generators in its variables would not be dropped with it
+        del frame  # Holding it would keep alive the generators in its local variables.
         try:
             with scope:
                 if take_scopes is not None:
                     take_scopes()
                 try:
                     await generator.aclose()
-                except* GeneratorExit:  # a nursery in the generator puts it in a group
+                except* GeneratorExit:  # A nursery inside the generator wraps it in a group.
                     pass
         except trio.Cancelled:
             raise
         except BaseException as error:
-            self._stepper.fail(error, label, place)
+            self._stepper.driver.fail(error, label, place)
         finally:
             _discard(self._cleanups, id(_owner(label)), scope)
 
     def _scopes_of(self, each: _Started) -> list[trio.CancelScope]:
-        """The running task's innermost cancel scopes, as far as the generator opened them."""
-        fiber = running()
+        """Return the running task's innermost cancel scopes that this generator opened."""
+        fiber = running_fiber()
         if fiber and fiber is self._stepper.running and (inner := fiber.scopes_inside(each.scope)):
             held = _held_by([each.generator])
             return list(itertools.takewhile(lambda scope: id(scope) in held, inner))
@@ -224,7 +227,7 @@ def _discard(groups: dict[int, dict[Any, None]], key: int, member: object) -> No
 
 
 def _held_by(things: Iterable[object]) -> set[int]:
-    """The ids of these things and of all that they contain, short of the engine's own objects."""
+    """Return the ids of these objects and all they refer to, stopping at the engine's objects."""
     found: set[int] = set()
     waiting = list(things)
     while waiting:

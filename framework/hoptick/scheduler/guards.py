@@ -1,4 +1,4 @@
-"""Catches slips with `await` that raise nothing by themselves."""
+"""Detects a forgotten `await` or `with`, and other mistakes that raise no error by themselves."""
 
 import contextlib
 import dis
@@ -11,26 +11,27 @@ from types import CodeType, FrameType
 from typing import Any
 
 from hoptick.errors import MistakeError
-from hoptick.scheduler.stepper import running
+from hoptick.scheduler.stepper import running_fiber
 
 _POP_TOP = opcode.opmap["POP_TOP"]
 _UNAWAITED = "coroutine '.*' was never awaited"
 
 
-def dropped(frame: FrameType | None, what: str, elsewhere: list[str] | None = None) -> bool:
-    """Fail the running behaviour if `frame` is throwing away an awaitable it has just made."""
+def check_awaited(frame: FrameType | None, what: str, elsewhere: list[str] | None = None) -> bool:
+    """Fail the running behaviour if `frame` is discarding an awaitable, as `unused` does."""
     return unused(frame, f"nothing waited for {what}: put `await` before it", elsewhere)
 
 
 def unused(frame: FrameType | None, message: str, elsewhere: list[str] | None = None) -> bool:
-    """Fail the running behaviour if `frame` is throwing away what it has just made.
+    """Fail the running behaviour with `message` if `frame` is discarding a value it just made.
 
-    If that happens outside any behaviour, the message goes in `elsewhere`.
+    Call this from `__del__`. It returns whether a behaviour was failed. Outside any behaviour, the
+    message is appended to `elsewhere`.
     """
     if frame is None or frame.f_code.co_code[frame.f_lasti] != _POP_TOP:
         return False
     place = f"{frame.f_code.co_filename}:{frame.f_lineno}"
-    if fiber := running():
+    if fiber := running_fiber():
         fiber.scheduler.fail(MistakeError(message), fiber.label, place)
     elif elsewhere is not None:
         elsewhere.append(f"{place}: {message}")
@@ -38,7 +39,7 @@ def unused(frame: FrameType | None, message: str, elsewhere: list[str] | None = 
 
 
 def check_not_compared(frame: FrameType) -> None:
-    """Refuse `await lives == 0` in `frame`, which Python reads as `(await lives) == 0`."""
+    """Raise `MistakeError` for `await lives == 0`, which Python reads as `(await lives) == 0`."""
     if frame.f_lasti in _compared_awaits(frame.f_code):
         raise MistakeError("after `await`, a comparison needs brackets: `await (hero.lives == 0)`")
 
@@ -73,7 +74,7 @@ def catch_missing_awaits(elsewhere: list[str]) -> Iterator[None]:
             frame = frame.f_back
         text = str(message)
         name = text.split("'")[1] if "was never awaited" in text else None
-        if not (name and dropped(frame, f"{name}()", elsewhere)):
+        if not (name and check_awaited(frame, f"{name}()", elsewhere)):
             show(message, category, file, line, *rest)
 
     with warnings.catch_warnings():

@@ -1,29 +1,28 @@
-"""Ticks, phases and timers on top of the stepper."""
+"""The scheduler: it counts a world's ticks, runs their phases, and starts and ends behaviours."""
 
 from __future__ import annotations
 
 import enum
 import functools
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
 
 import trio
 
 from hoptick.errors import BehaviourError, MistakeError
-from hoptick.scheduler import reports
 from hoptick.scheduler.generators import Generators
-from hoptick.scheduler.stepper import Stepper, running
-
-if TYPE_CHECKING:
-    from hoptick.scheduler.stage import Stage
+from hoptick.scheduler.inspection import endless_loop_error
+from hoptick.scheduler.stepper import Fiber, Stepper, running_fiber
+from hoptick.scheduler.tracebacks import YIELD_HINT, WorldClosed, blame
 
 L = TypeVar("L")
 _OnEnd = Callable[[L, bool, object], None]
 
 MAX_CLEANUP_SECONDS = 10
 """How much game time the cleanup of a closing world may take before it is cut off."""
-_SPARE_WAKEUPS = 50_000
-_WAKEUPS_EACH = 20
+_MAX_WAKEUPS = 50_000
+_MAX_WAKEUPS_PER_TASK = 20
 
 
 class Phase(enum.IntEnum):
@@ -35,8 +34,11 @@ class Phase(enum.IntEnum):
     PAINT = 3
 
 
+_POLLED_PHASES = Phase.TICK, Phase.AFTER_PHYSICS
+
+
 class Waker(Protocol):
-    """Whoever must look again when something it waits for may have happened."""
+    """A task or an `until` block that is woken to check again whether its wait is over."""
 
     @property
     def scheduler(self) -> Scheduler: ...
@@ -45,13 +47,31 @@ class Waker(Protocol):
 
 
 Watchers = dict[Waker, int]
-"""Those who watch one thing, each with how many of its waits do."""
+"""The wakers that watch one thing, each with the number of its waits that watch it."""
 
 
 def notify(watchers: Watchers) -> None:
+    """Wake everything that watches one thing."""
     if watchers:
         for waker in tuple(watchers):
             waker.wake()
+
+
+running: Callable[[], Fiber[Scheduler] | None] = running_fiber
+"""Return the behaviour's task that is running now, or None outside any behaviour."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """The place in a Trio program where worlds run. Get one from `open_stage`.
+
+    It holds any number of worlds, and each keeps its own time.
+    """
+
+    _nursery: trio.Nursery
+    _schedulers: dict[Scheduler, None] = field(default_factory=dict)
+    _missing_awaits: list[str] = field(default_factory=list)
+    """Messages about each `await` forgotten by the code that steps the worlds, such as a test."""
 
 
 def _is_cancelled() -> bool:
@@ -59,25 +79,39 @@ def _is_cancelled() -> bool:
     return fiber is None or fiber.cancelled
 
 
-class Scheduler(Stepper):
-    """The time and the tasks of one world."""
+class Scheduler:
+    """The clock and the behaviours of one world, at `rate` ticks a second.
+
+    It decides which tasks are ready in each phase of a tick, and its `stepper` resumes them.
+    """
 
     def __init__(self, stage: Stage, rate: int = 60) -> None:
-        super().__init__(stage._nursery, rate)
+        self.tick = 0
+        self.stepper = Stepper(self, stage._nursery, rate)
+        self.fibers = self.stepper.fibers
+        """Every live task, oldest first."""
+        self.ready = self.stepper.ready
+        """The tasks that will run in the next round."""
         self.rate = rate
         self.phase = Phase.PAINT
         self.moment = 1
         """Time in half ticks: even before a tick's physics, odd after it."""
         self.timers: dict[int, Watchers] = {}
+        """The watchers to wake at the start of each future tick."""
         self.phases: tuple[Watchers, ...] = tuple({} for _ in Phase)
         self.polled: Watchers = {}
-        """Those who are asked to look again at the start of each tick and after physics."""
+        """The watchers to wake at the start of every tick and again after physics."""
         self.closed = False
-        self.generators = Generators(self)
+        self.generators = Generators(self.stepper)
         self._stage = stage
         self._scopes: dict[trio.CancelScope, _OnEnd[Any] | None] = {}
         self._failure: BaseException | None = None
         stage._schedulers[self] = None
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds of tasks have run. While it stays the same, no behaviour has run."""
+        return self.stepper.rounds
 
     def spawn(
         self,
@@ -97,11 +131,13 @@ class Scheduler(Stepper):
                 on_end(label, False, None)
         else:
             self._scopes[scope] = on_end
-            self.adopt(functools.partial(self._live, scope, script, label), label)
+            self.stepper.start_task(
+                functools.partial(self._run_behaviour, scope, script, label), label
+            )
         return scope
 
-    async def _live(self, scope: trio.CancelScope, script: Any, label: object) -> None:
-        # Each behaviour keeps this frame, and Trio a second of its size, so it has few names.
+    async def _run_behaviour(self, scope: trio.CancelScope, script: Any, label: object) -> None:
+        # Keep the locals few: every behaviour holds this frame, and Trio holds another as large.
         completed, result = False, None
         try:
             with scope:
@@ -116,7 +152,7 @@ class Scheduler(Stepper):
         except trio.Cancelled as error:
             if _is_cancelled():
                 raise
-            self.fail(MistakeError(reports.YIELD_HINT).with_traceback(error.__traceback__), label)
+            self.fail(MistakeError(YIELD_HINT).with_traceback(error.__traceback__), label)
         except BaseException as error:
             self.fail(error, label)
         finally:
@@ -127,57 +163,60 @@ class Scheduler(Stepper):
             on_end(label, completed, result)
 
     def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
-        """Have the step that is under way raise `error`, blamed on `label`. The first one wins."""
+        """Make the current step raise `error`, blamed on `label`. Only the first is kept."""
         if self._failure is None:
-            blamed = reports.blame(error, label, self.tick, place)
-            self._failure = None if isinstance(blamed, reports.WorldClosed) else blamed
+            blamed = blame(error, label, self.tick, place)
+            self._failure = None if isinstance(blamed, WorldClosed) else blamed
 
     def begin_tick(self) -> None:
-        """Move time on and make ready whoever waits for this tick. Nothing runs yet."""
+        """Advance one tick, and mark the tasks that wait for it as ready. None runs yet."""
         self.tick += 1
         self.moment = 2 * self.tick
         self.phase = Phase.TICK
-        if self.parked:
-            self.ready.update(self.parked)
-            self.parked.clear()
+        stepper = self.stepper
+        if stepper.parked:
+            self.ready.update(stepper.parked)
+            stepper.parked.clear()
         if self.tick in self.timers:
             notify(self.timers.pop(self.tick))
 
     def enter(self, phase: Phase) -> None:
-        """Run a phase: those who wait for it, those already woken, and those they wake."""
+        """Run a phase: the tasks that wait for it or are ready, and all that they wake."""
         self.phase = phase
         if watchers := self.phases[phase]:
             notify(watchers)
-        if self.polled and not phase & 1:
+        if self.polled and phase in _POLLED_PHASES:
             notify(self.polled)
-        if self.ready or self.deadlines:
+        if self.ready or self.stepper.deadlines:
             self.settle()
 
     def step(self) -> None:
         """Run one whole tick that has no input and no physics."""
         self.begin_tick()
         for phase in Phase:
-            self.moment = 2 * self.tick + (phase >= Phase.AFTER_PHYSICS)
+            if phase is Phase.AFTER_PHYSICS:
+                self.moment += 1
             self.enter(phase)
 
     def settle(self) -> None:
         """Run the behaviours that are ready, without moving time on."""
-        settled = self.run(_SPARE_WAKEUPS + _WAKEUPS_EACH * len(self.fibers))
+        settled = self.stepper.run(_MAX_WAKEUPS + _MAX_WAKEUPS_PER_TASK * len(self.fibers))
         while settled and self.generators.suspects:
             self.generators.close_garbage()
-            settled = self.run(_SPARE_WAKEUPS + _WAKEUPS_EACH * len(self.fibers))
+            settled = self.stepper.run(_MAX_WAKEUPS + _MAX_WAKEUPS_PER_TASK * len(self.fibers))
         if not settled:
+            # Run a few more rounds, to name every task that takes part in the loop.
             suspects = dict(self.ready)
             for _ in range(20):
-                self.run(1)
+                self.stepper.run(1)
                 suspects |= self.ready
-            self._failure = self._failure or reports.endless(list(suspects), self.tick)
+            self._failure = self._failure or endless_loop_error(suspects, self.tick)
         if self._failure is not None:
             failure, self._failure = self._failure, None
             raise failure
 
     def close(self) -> None:
-        """Cancel every behaviour and run its cleanup, with time moving on if it waits."""
+        """Cancel every behaviour and run its cleanup. Ticks go on while any cleanup waits."""
         if self.closed:
             return
         self.closed = True
@@ -194,32 +233,32 @@ class Scheduler(Stepper):
                 self._settle_closing(failures)
         finally:
             for _ in range(10):  # nested cleanups may each need their own interruption
-                if not self._interrupt():
+                if not self._interrupt_innermost_tasks():
                     break
                 self._settle_closing(failures)
-            self._interrupt()
-            self.abandon()
+            self._interrupt_innermost_tasks()
+            self.stepper.abandon()
             self.generators.forget_all()
         if failures:
             raise failures[0]
 
     def _settle_closing(self, failures: list[BehaviourError]) -> None:
-        """Let the behaviours clean up, and then the generators that they leave."""
-        self._settle_noting(failures)
+        """Let the behaviours clean up, and then the async generators that they left open."""
+        self._settle_collecting(failures)
         self.generators.close_all()
-        self._settle_noting(failures)
+        self._settle_collecting(failures)
 
-    def _settle_noting(self, failures: list[BehaviourError]) -> None:
+    def _settle_collecting(self, failures: list[BehaviourError]) -> None:
         try:
             self.settle()
         except BehaviourError as failure:
             failures.append(failure)
 
-    def _interrupt(self) -> bool:
+    def _interrupt_innermost_tasks(self) -> bool:
         leaves = [
             fiber
             for fiber in self.fibers
             if not any(nursery.child_tasks for nursery in fiber.task.child_nurseries)
         ]
-        woken = [fiber.interrupt(reports.WorldClosed()) for fiber in leaves]
+        woken = [fiber.interrupt(WorldClosed()) for fiber in leaves]
         return any(woken)

@@ -1,8 +1,9 @@
-"""Real Trio tasks, resumed oldest first, in line. The only module that uses Trio's private names.
+"""Resumes Trio tasks in a fixed order. This is the only module that uses Trio's private names.
 
-When Trio schedules one of our tasks, the switchboard takes it off Trio's run queue and its
-stepper later resumes it. Work goes in rounds: a round resumes every ready task once, oldest
-first, and those it wakes form the next round.
+Trio shuffles its ready tasks, but a game must repeat exactly. So when Trio schedules a behaviour's
+task, the router takes it off Trio's run queue and hands it to its world's stepper. The stepper
+works in rounds: a round resumes every ready task once, oldest first, and the tasks that they wake
+form the next round.
 
 `Stepper._round` and `Stepper._serve` mirror the inner loop of `trio._core._run.unrolled_run`.
 docs/architecture.md says what to check when Trio is upgraded.
@@ -17,7 +18,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 import outcome
 import trio
@@ -30,22 +31,19 @@ from trio._core._traps import (
 from trio.lowlevel import Abort, Task, enable_ki_protection
 
 from hoptick.errors import MistakeError
-from hoptick.scheduler.cleanups import WaitingErrors, lost_errors, waiting_errors
-from hoptick.scheduler.reports import ASYNCIO_HINT, OUTSIDE_HINT
-
-if TYPE_CHECKING:
-    from hoptick.scheduler.scheduler import Scheduler
+from hoptick.scheduler.lost_errors import WaitingErrors, lost_errors, waiting_errors
+from hoptick.scheduler.tracebacks import ASYNCIO_HINT, OUTSIDE_HINT
 
 
 class _Trap:
     def __repr__(self) -> str:
-        return f"<{OUTSIDE_HINT}>"  # Trio quotes this to a task that is not ours
+        return f"<{OUTSIDE_HINT}>"  # Trio shows this if an ordinary task yields the trap.
 
 
 TICK = _Trap()
-"""Yielded to sleep until the next tick."""
+"""A task yields this to sleep until the next tick."""
 PARK = _Trap()
-"""Yielded to sleep until `Fiber.wake` is called."""
+"""A task yields this to sleep until `Fiber.wake` is called."""
 
 _ORDER = attrgetter("order")
 
@@ -54,31 +52,46 @@ class Described(Protocol):
     def describe(self) -> str: ...
 
 
+class Driver(Protocol):
+    """All that a stepper needs from the scheduler that drives it."""
+
+    tick: int
+
+    def fail(self, error: BaseException, label: object, place: str | None = None) -> None: ...
+
+
+D = TypeVar("D", bound=Driver)
+
+
 class _Thread(threading.local):
-    stepper: Stepper | None = None
+    stepper: Stepper[Any] | None = None
 
 
 _thread = _Thread()
 
 
-def running() -> Fiber | None:
-    """The behaviour's task that is running now, if any."""
+def running_fiber() -> Fiber[Any] | None:
+    """Return the behaviour's task that is running now, or None outside any behaviour."""
     stepper = _thread.stepper
     return None if stepper is None else stepper.running
 
 
-class Fiber:
-    """One Trio task of a behaviour. `label` says whose it is, `wait` what it last awaited."""
+class Fiber(Generic[D]):
+    """One Trio task of a behaviour, with what the stepper needs to know about it.
 
-    __slots__ = ("label", "order", "resume", "run", "scheduler", "since", "task", "wait")
+    `label` identifies the behaviour, and `order` is the task's place in every round. `wait` is what
+    it last awaited, and `since` is the tick on which it began to.
+    """
 
-    def __init__(self, stepper: Stepper, task: Task, order: int, label: object) -> None:
-        self.scheduler = cast("Scheduler", stepper)
+    __slots__ = ("label", "order", "resume", "run", "scheduler", "since", "stepper", "task", "wait")
+
+    def __init__(self, stepper: Stepper[D], task: Task, order: int, label: object) -> None:
+        self.stepper, self.scheduler = stepper, stepper.driver
         self.task, self.order, self.label = task, order, label
         self.run: Callable[..., object] = task.context.run
         self.resume: Callable[[Any], object] = task.coro.send
         self.wait: Described | None = None
-        self.since = stepper.tick
+        self.since = stepper.driver.tick
 
     @property
     def cancelled(self) -> bool:
@@ -98,7 +111,10 @@ class Fiber:
         return [] if status is None else scopes
 
     def hand_over(self, scopes: list[trio.CancelScope]) -> Callable[[], None]:
-        """Leave these innermost scopes open. The task that calls the result is then in them."""
+        """Move these innermost cancel scopes out of this task, without closing them.
+
+        The result is a function. The task that calls it becomes the one inside the scopes.
+        """
         task, innermost, outermost = self.task, scopes[0]._cancel_status, scopes[-1]._cancel_status
         assert outermost is not None
         nurseries = [each for each in task._child_nurseries if each.cancel_scope in scopes]
@@ -106,54 +122,55 @@ class Fiber:
         task._activate_cancel_status(outermost.parent)
 
         def take() -> None:
-            heir = trio.lowlevel.current_task()
-            outermost.parent = heir._cancel_status
-            heir._activate_cancel_status(innermost)
-            heir._child_nurseries += nurseries
+            new_task = trio.lowlevel.current_task()
+            outermost.parent = new_task._cancel_status
+            new_task._activate_cancel_status(innermost)
+            new_task._child_nurseries += nurseries
             for nursery in nurseries:
-                nursery._parent_task = heir
+                nursery._parent_task = new_task
 
         return take
 
     def wake(self) -> None:
         """Make a parked task ready. It looks again at what it waits for, and may park again."""
-        scheduler = self.scheduler
-        if scheduler.running is not self:
-            scheduler.ready[self] = None
+        stepper = self.stepper
+        if stepper.running is not self:
+            stepper.ready[self] = None
 
     def interrupt(self, error: BaseException) -> bool:
-        """Raise `error` where the task waits, through any shield. False if it cannot be."""
+        """Raise `error` where the task waits, even if shielded. Return whether that worked."""
 
         def throw() -> Any:
             raise error
 
         if self.task._abort_func is not None:
             self.task._attempt_abort(throw)
-        return self in self.scheduler.ready
+        return self in self.stepper.ready
 
     def _abort(self, raise_cancel: Callable[[], object]) -> Abort:
         # This stays installed while the task runs, which saves two writes a wake-up. Trio
         # clears it after any call, and the stepper takes that as the sign to look again.
-        if self.scheduler.running is not self:
+        if self.stepper.running is not self:
 
             def throw(_: None) -> object:
                 self.resume = self.task.coro.send
-                self.scheduler.at_risk = waiting_errors(self.task, self.scheduler._nursery)
+                self.stepper.at_risk = waiting_errors(self.task, self.stepper._nursery)
                 return self.task.coro.throw(_error_of(raise_cancel))
 
             self.resume = throw
-            self.scheduler.parked.pop(self, None)
-            self.scheduler.ready[self] = None
-        return Abort.FAILED  # to Trio this means "I will deliver it myself"
+            self.stepper.parked.pop(self, None)
+            self.stepper.ready[self] = None
+        return Abort.FAILED  # This tells Trio that we deliver the cancellation ourselves.
 
     def _resume_from_trio(self, _: None) -> object:
         task = self.task
         send, task._next_send_fn = task._next_send_fn, None
-        values, task._next_send = [task._next_send], None  # popped, so this frame holds no error
+        # The value is popped from a list so that this frame keeps no reference to an error.
+        values, task._next_send = [task._next_send], None
         self.resume = task.coro.send
         assert send is not None
         if isinstance(values[0], outcome.Error) or self.cancelled:
-            self.scheduler.at_risk = waiting_errors(task, self.scheduler._nursery)
+            self.stepper.at_risk = waiting_errors(task, self.stepper._nursery)
         return send(values.pop())
 
 
@@ -166,26 +183,30 @@ def _error_of(raiser: Callable[[], object]) -> BaseException:
 
 
 class _Deadline(float):
-    """A time in one world. A cancel from elsewhere makes Trio compare it with another clock's."""
+    """A deadline in one world's game time, which is never due by any other clock.
 
-    stepper: Stepper
+    Trio compares a deadline with the current clock whenever its scope is cancelled, and that may
+    happen outside the world.
+    """
+
+    stepper: Stepper[Any]
 
     def __le__(self, now: float) -> bool:
         return float(self) <= (now if _thread.stepper is self.stepper else -math.inf)
 
 
-class _Switchboard(trio.abc.Instrument):
-    """One for each Trio run: routes wake-ups and deadlines to the stepper they belong to.
+class _Router(trio.abc.Instrument):
+    """Sends wake-ups and deadlines to the stepper they belong to. Each Trio run has one.
 
-    It stands in for the runner's `deadlines`, so that a time-out made inside a behaviour
-    counts that world's ticks and every other one counts real time.
+    It stands in for the runner's `deadlines`, so that a time-out made inside a behaviour counts
+    that world's ticks, while every other one counts real time.
     """
 
     def __init__(self) -> None:
         self.runner: Any = GLOBAL_RUN_CONTEXT.runner
-        self.fibers: dict[Task, Fiber] = {}
-        self.adopting: tuple[Stepper, object] | None = None
-        self._due: dict[trio.CancelScope, tuple[Stepper, int]] = {}
+        self.fibers: dict[Task, Fiber[Any]] = {}
+        self.starting: tuple[Stepper[Any], object] | None = None
+        self._due: dict[trio.CancelScope, tuple[Stepper[Any], int]] = {}
         self.stages = 0
         self._real = self.runner.deadlines
         self.next_deadline, self.expire = self._real.next_deadline, self._real.expire
@@ -202,7 +223,7 @@ class _Switchboard(trio.abc.Instrument):
         if (stepper := _thread.stepper) is None:
             self._real.add(deadline, scope)
         else:
-            due = math.ceil(max(deadline / stepper.period, stepper.tick))
+            due = math.ceil(max(deadline / stepper.period, stepper.driver.tick))
             scope._deadline = own = _Deadline(deadline)
             own.stepper = stepper
             self._due[scope] = stepper, due
@@ -217,15 +238,15 @@ class _Switchboard(trio.abc.Instrument):
             if not stepper.deadlines[due]:
                 del stepper.deadlines[due]
 
-    # Trio logs and then disables an instrument that raises: no user code in these three.
+    # Trio disables an instrument that raises, so these three hooks must run no user code.
     def task_spawned(self, task: Task) -> None:
-        if self.adopting is not None:
-            stepper, label = self.adopting
+        if self.starting is not None:
+            stepper, label = self.starting
         elif task.parent_nursery and (parent := self.fibers.get(task.parent_nursery.parent_task)):
-            stepper, label = parent.scheduler, parent.label
+            stepper, label = parent.stepper, parent.label
         else:
             return
-        fiber = self.fibers[task] = Fiber(stepper, task, next(stepper.births), label)
+        fiber = self.fibers[task] = Fiber(stepper, task, next(stepper.task_numbers), label)
         stepper.fibers[fiber] = None
 
     def task_scheduled(self, task: Task) -> None:
@@ -236,97 +257,98 @@ class _Switchboard(trio.abc.Instrument):
             else:  # an earlier instrument scheduled something too
                 queue.remove(task)
             fiber.resume = fiber._resume_from_trio
-            fiber.scheduler.ready[fiber] = None
+            fiber.stepper.ready[fiber] = None
 
     def task_exited(self, task: Task) -> None:
         if fiber := self.fibers.pop(task, None):
-            del fiber.scheduler.fibers[fiber]
-            task._abort_func = fiber.wait = None  # or the task and its fiber form a cycle
+            del fiber.stepper.fibers[fiber]
+            task._abort_func = fiber.wait = None  # Break the cycle between task and fiber.
 
 
-_switchboard = trio.lowlevel.RunVar[_Switchboard | None]("hoptick", default=None)
+_router = trio.lowlevel.RunVar[_Router | None]("hoptick", default=None)
 
 
 @contextlib.contextmanager
-def switchboard_installed() -> Iterator[None]:
-    """Hook into this Trio run for a stage's life. The last stage leaves the run as it was."""
-    board = _switchboard.get() or _Switchboard()
-    _switchboard.set(board)
-    if not board.stages:
-        board.install()
-    board.stages += 1
+def router_installed() -> Iterator[None]:
+    """Hook into this Trio run while a stage is open. The last stage to close undoes that."""
+    router = _router.get() or _Router()
+    _router.set(router)
+    if not router.stages:
+        router.install()
+    router.stages += 1
     try:
         yield
     finally:
-        board.stages -= 1
-        if not board.stages:
-            board.uninstall()
+        router.stages -= 1
+        if not router.stages:
+            router.uninstall()
 
 
-class Stepper(trio.abc.Clock):
-    """Runs its tasks only when told to, and is Trio's clock while it does."""
+class Stepper(trio.abc.Clock, Generic[D]):
+    """Runs a group of tasks only when asked to, and acts as Trio's clock while they run."""
 
-    def __init__(self, nursery: trio.Nursery, rate: int) -> None:
-        board = _switchboard.get()
-        assert board is not None, "a stage installs it"
-        self._board = board
+    def __init__(self, driver: D, nursery: trio.Nursery, rate: int) -> None:
+        router = _router.get()
+        assert router is not None, "a stage installs it"
+        self._router = router
         self._nursery = nursery
-        self.tick = 0
-        # Rounded up to a binary fraction: times are exact, and no sleep is a tick late.
+        self.driver = driver
+        # Seconds per tick. Rounding up to a binary fraction makes every time exact, so that no
+        # sleep ends a tick late.
         self.period = math.ceil(2**30 / rate) / 2**30
-        self.births = itertools.count()
-        # Dicts as ordered sets: they stay nearly sorted, which makes each round's sort cheap.
-        self.fibers: dict[Fiber, None] = {}
-        self.ready: dict[Fiber, None] = {}
-        self.parked: dict[Fiber, None] = {}
+        self.task_numbers = itertools.count()
+        # These dicts serve as ordered sets. They stay nearly sorted, so sorting a round is cheap.
+        self.fibers: dict[Fiber[D], None] = {}
+        self.ready: dict[Fiber[D], None] = {}
+        self.parked: dict[Fiber[D], None] = {}
+        """The tasks that sleep until the next tick."""
         self.deadlines: dict[int, dict[trio.CancelScope, None]] = {}
-        self.running: Fiber | None = None
+        """The cancel scopes that time out on each tick."""
+        self.running: Fiber[D] | None = None
         self.at_risk: WaitingErrors = []
         """The errors that the running task may lose, because its wait is being cut short."""
         self.generator_hooks: tuple[Any, Any] = None, None
         self.rounds = 0
-        self.awaits = 0  # in this round
+        self.awaits = 0
+        """How many waits were awaited in this round, to catch a loop that never suspends."""
 
     def start_clock(self) -> None:
         """Game time starts at zero."""
 
     def current_time(self) -> float:
-        return self.tick * self.period
+        return self.driver.tick * self.period
 
     def deadline_to_sleep_time(self, deadline: float) -> float:
         return 0
 
-    def fail(self, error: BaseException, label: object, place: str | None = None) -> None:
-        """Report an error of the behaviour `label`. `Scheduler` says how."""
-        raise NotImplementedError
-
-    def adopt(self, task: Callable[[], Any], label: object) -> Fiber:
-        """Start `task()` in the nursery as the youngest of our tasks."""
-        self._board.adopting = self, label
+    def start_task(self, task: Callable[[], Any], label: object) -> Fiber[D]:
+        """Start `task()` in the nursery. It comes after all older tasks in every round."""
+        self._router.starting = self, label
         try:
             self._nursery.start_soon(task, name="behaviour")
         finally:
-            self._board.adopting = None
+            self._router.starting = None
         return next(reversed(self.fibers))
 
     @enable_ki_protection
-    def run(self, most_wakeups: int) -> bool:
-        """Run rounds until every task waits. False if that takes over `most_wakeups`."""
+    def run(self, max_wakeups: int) -> bool:
+        """Run rounds until every task waits. Return False if that exceeds `max_wakeups`."""
         if self.running is not None:
             raise MistakeError("a behaviour cannot step or close its own world")
-        runner, context = self._board.runner, GLOBAL_RUN_CONTEXT.__dict__
+        runner, context = self._router.runner, GLOBAL_RUN_CONTEXT.__dict__
         outside = runner.clock, context.get("task"), _thread.stepper
         runner.clock, _thread.stepper = self, self
+        tick = self.driver.tick
         hooks = sys.get_asyncgen_hooks()
         sys.set_asyncgen_hooks(*self.generator_hooks)
         try:
-            while most_wakeups > 0:
-                if self.tick in self.deadlines:
-                    for scope in tuple(self.deadlines[self.tick]):
+            while max_wakeups > 0:
+                if tick in self.deadlines:
+                    for scope in tuple(self.deadlines[tick]):
                         scope.cancel()
                 if not self.ready:
                     return True
-                most_wakeups -= len(self.ready)
+                max_wakeups -= len(self.ready)
                 self.rounds += 1
                 self.awaits = 0
                 self._round(sorted(self.ready, key=_ORDER), context)
@@ -337,7 +359,7 @@ class Stepper(trio.abc.Clock):
             sys.set_asyncgen_hooks(*hooks)
 
     @enable_ki_protection
-    def run_at_once(self, fiber: Fiber) -> None:
+    def run_at_once(self, fiber: Fiber[D]) -> None:
         """Give a new task its first turn in the middle of the running task's."""
         context = GLOBAL_RUN_CONTEXT.__dict__
         outer = self.running, self.at_risk, context["task"]
@@ -347,7 +369,7 @@ class Stepper(trio.abc.Clock):
         finally:
             self.running, self.at_risk, context["task"] = outer
 
-    def _round(self, fibers: list[Fiber], context: dict[str, Any]) -> None:
+    def _round(self, fibers: list[Fiber[D]], context: dict[str, Any]) -> None:
         ready, parked = self.ready, self.parked
         for fiber in fibers:
             del ready[fiber]
@@ -369,16 +391,19 @@ class Stepper(trio.abc.Clock):
                 continue
             self.running = None
             self._serve(fiber, trap)
-            del trap  # it may hold a traceback, and so the task's locals
+            del trap  # It may hold a traceback, which keeps the task's locals alive.
         self.running = None
 
-    def _report_lost_errors(self, fiber: Fiber) -> None:
+    def _report_lost_errors(self, fiber: Fiber[D]) -> None:
         before, self.at_risk = self.at_risk, []
         for error in lost_errors(before, fiber.task, self._nursery):
-            self.fail(error, fiber.label)
+            self.driver.fail(error, fiber.label)
 
-    def _serve(self, fiber: Fiber, trap: object) -> None:
-        """Do at once what Trio's loop would: a wake-up may come at any later moment."""
+    def _serve(self, fiber: Fiber[D], trap: object) -> None:
+        """Handle what a task has yielded, as Trio's loop would.
+
+        This cannot be put off until the round ends, because the very next task may wake this one.
+        """
         task = fiber.task
         task._schedule_points += 1
         if trap is TICK or trap is PARK:
@@ -387,12 +412,12 @@ class Stepper(trio.abc.Clock):
         elif trap is CancelShieldedCheckpoint:
             trio.lowlevel.reschedule(task)
         elif isinstance(trap, WaitTaskRescheduled):
-            fiber.wait, fiber.since = None, self.tick
+            fiber.wait, fiber.since = None, self.driver.tick
             task._cancel_points += 1
             task._abort_func = trap.abort_func
             task._attempt_delivery_of_any_pending_cancel()
         elif isinstance(trap, PermanentlyDetachCoroutineObject):
-            self._board.runner.task_exited(task, trap.final_outcome)
+            self._router.runner.task_exited(task, trap.final_outcome)
         else:
             trio.lowlevel.reschedule(task, cast("Any", MistakeError(ASYNCIO_HINT)))
             task._next_send_fn = task.coro.throw
@@ -401,10 +426,10 @@ class Stepper(trio.abc.Clock):
         """Drop the tasks that will not end, and leave to Trio those that wait for a thread."""
         for fiber in reversed(list(self.fibers)):
             if fiber in self.ready and not fiber.task.child_nurseries:
-                self._board.runner.task_exited(fiber.task, outcome.Value(None))
+                self._router.runner.task_exited(fiber.task, outcome.Value(None))
             else:
-                self._board.task_exited(fiber.task)
+                self._router.task_exited(fiber.task)
                 if fiber in self.ready and fiber.task._next_send_fn is not None:
-                    self._board.runner.runq.append(fiber.task)
+                    self._router.runner.runq.append(fiber.task)
         self.ready.clear()
         self.parked.clear()

@@ -1,6 +1,6 @@
 """Everything that a behaviour can await."""
 
-from hoptick.waits.base import Edge, Steps, Wait
+from hoptick.waits.base import Event, NextEvent, Steps, Wait
 from hoptick.waits.behaviour import Behaviour
 from hoptick.waits.combine import all_of, during, race, until
 from hoptick.waits.conditions import Condition, State, condition
@@ -20,11 +20,15 @@ from hoptick.waits.time import (
 )
 from hoptick.waits.tweens import ease, tween
 
+Edge = NextEvent
+
 __all__ = [
     "Behaviour",
     "Condition",
     "Duration",
     "Edge",
+    "Event",
+    "NextEvent",
     "Property",
     "Signal",
     "State",

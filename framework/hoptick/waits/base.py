@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, cast
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Fiber, Waker, Watchers, running
-from hoptick.scheduler.guards import dropped
-from hoptick.scheduler.reports import LOOP_HINT, OUTSIDE_HINT
+from hoptick.scheduler.guards import check_awaited
+from hoptick.scheduler.tracebacks import LOOP_HINT, OUTSIDE_HINT
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -21,7 +21,7 @@ Steps = Generator[object, None, T]
 UNWATCHED = cast("Watchers", MappingProxyType({}))
 """Stands for the watchers of something until it has one, which saves a dict."""
 
-_SPARE_AWAITS = 100_000
+_MAX_AWAITS_PER_ROUND = 100_000
 
 
 class Wait(Generic[T_co]):
@@ -42,14 +42,14 @@ class Wait(Generic[T_co]):
 
     def __await__(self) -> Steps[T_co]:
         fiber = running() or current()
-        scheduler = fiber.scheduler
-        scheduler.awaits += 1
-        if scheduler.awaits > _SPARE_AWAITS and scheduler.awaits > 100 * len(scheduler.fibers):
-            scheduler.awaits = 0
+        stepper = fiber.stepper
+        stepper.awaits += 1
+        if stepper.awaits > _MAX_AWAITS_PER_ROUND and stepper.awaits > 100 * len(stepper.fibers):
+            stepper.awaits = 0
             raise MistakeError(f"`{self.describe()}` holds already, so {LOOP_HINT}")
-        fiber.wait, fiber.since = self, scheduler.tick
+        fiber.wait, fiber.since = self, fiber.scheduler.tick
         if fiber.cancelled:  # even a wait that would return at once must not let it run on
-            if isinstance(self, Edge):
+            if isinstance(self, NextEvent):
                 self._used = True
             return parked((), fiber, bool)  # type: ignore[return-value]
         return self._watch(fiber)
@@ -68,13 +68,13 @@ class Wait(Generic[T_co]):
         return type(self).__name__
 
 
-class Moment(Wait[T_co]):
+class Event(Wait[T_co]):
     """A wait that comes but never holds, and says so to whoever takes it for a condition."""
 
     __slots__ = ()
 
     def __bool__(self) -> bool:
-        raise MistakeError(f"`{self}` is a moment to `await`, not a condition to test")
+        raise MistakeError(f"`{self}` is an event to `await`, not a condition to test")
 
     if not TYPE_CHECKING:  # so that a type checker still finds the mistake
 
@@ -84,7 +84,10 @@ class Moment(Wait[T_co]):
         __and__ = __or__
 
 
-class Edge(Moment[T_co]):
+Moment = Event
+
+
+class NextEvent(Event[T_co]):
     """A wait for something that has yet to happen, made afresh by a call.
 
     Making one and dropping it is a missing `await`, and fails the behaviour.
@@ -108,7 +111,7 @@ class Edge(Moment[T_co]):
 
     def __del__(self) -> None:
         if not getattr(self, "_used", True):
-            dropped(sys._getframe().f_back, f"`{self}`")
+            check_awaited(sys._getframe().f_back, f"`{self}`")
 
 
 class Repeat(AsyncIterator[T]):
@@ -148,7 +151,7 @@ class PerInstance:
 def refuse(thing: object, taker: str) -> NoReturn:
     """Raise the error for giving `taker` something that it cannot watch."""
     if isinstance(thing, Wait):
-        fault = f"`{thing.describe()}`, a moment: use a state, or `race` or `all_of`"
+        fault = f"`{thing.describe()}`, an event: use a state, or `race` or `all_of`"
     elif callable(thing):
         fault = "a function: call it if it makes a wait, or else wrap it in `condition(...)`"
     elif inspect.iscoroutine(thing):

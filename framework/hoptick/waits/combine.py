@@ -10,7 +10,7 @@ import trio
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker
-from hoptick.waits.base import Edge, Steps, Wait, current, refuse
+from hoptick.waits.base import NextEvent, Steps, Wait, current, refuse
 from hoptick.waits.conditions import Condition, checked
 
 
@@ -117,7 +117,7 @@ class Guard:
             raise error
 
 
-class _Combined(Edge[Any]):
+class _Combined(NextEvent[Any]):
     __slots__ = ("_waits",)
 
     def __init__(self, joint: str, waits: Sequence[Wait[Any]], steps: Any) -> None:
@@ -131,7 +131,7 @@ class _Combined(Edge[Any]):
 def _plain(waits: Sequence[Awaitable[Any]]) -> list[Wait[Any]] | None:
     plain = [wait for wait in waits if isinstance(wait, Wait)]
     for wait in plain:
-        if isinstance(wait, Edge):
+        if isinstance(wait, NextEvent):
             wait._used = True
     return plain if len(plain) == len(waits) else None
 

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker, Watchers, notify
-from hoptick.waits.base import UNWATCHED, Edge, Repeat, Steps, Wait, parked, refuse
+from hoptick.waits.base import UNWATCHED, NextEvent, Repeat, Steps, Wait, parked, refuse
 from hoptick.waits.time import Duration, to_ticks
 
 Sources = tuple[Watchers, ...]
@@ -43,7 +43,7 @@ class Condition(Wait[None]):
             yield from (~self)._watch(waker)
             yield from self._watch(waker)
 
-        return Edge(f"{self.describe()} to come true", steps)
+        return NextEvent(f"{self.describe()} to come true", steps)
 
     def falls(self) -> Wait[None]:
         """The next time it turns from true to false."""

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from hoptick.errors import MistakeError
 from hoptick.scheduler import Scheduler, Waker, Watchers, notify
 from hoptick.scheduler.guards import check_not_compared
-from hoptick.waits.base import Edge, PerInstance, Repeat, Steps, T, Wait, parked, refuse
+from hoptick.waits.base import NextEvent, PerInstance, Repeat, Steps, T, Wait, parked, refuse
 from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
 from hoptick.waits.copies import own_copy
 from hoptick.waits.fingerprints import fingerprint, is_mutable
@@ -310,4 +310,4 @@ def whenever(*watched: Condition) -> AsyncIterator[None]:
         seen = look()
 
     name = f"a change of {' or '.join(each.describe() for each in watched)}"
-    return Repeat(lambda: Edge(name, steps))
+    return Repeat(lambda: NextEvent(name, steps))

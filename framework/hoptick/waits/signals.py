@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any, Generic, overload
 
 from hoptick.scheduler import Waker, Watchers, notify
-from hoptick.waits.base import Edge, Moment, PerInstance, Repeat, Steps, T, Wait, parked
+from hoptick.waits.base import Event, NextEvent, PerInstance, Repeat, Steps, T, Wait, parked
 
 # Emissions form a chain of [value, next link] lists, of which the signal keeps only the empty
 # last one. A listener holds its own place in the chain, so it misses nothing while it is busy,
@@ -14,7 +14,7 @@ from hoptick.waits.base import Edge, Moment, PerInstance, Repeat, Steps, T, Wait
 _Link = list[Any]
 
 
-class Signal(PerInstance, Moment[T]):
+class Signal(PerInstance, Event[T]):
     """`signal.emit(value)` wakes all who wait for it, in the same phase.
 
     `await signal` gives the next value. `async for` gives every value, even several in a tick.
@@ -57,7 +57,7 @@ class Signal(PerInstance, Moment[T]):
         return self.name
 
 
-class _Filtered(Moment[T]):
+class _Filtered(Event[T]):
     __slots__ = ("_signal", "_test")
 
     def __init__(self, signal: Signal[T], test: Callable[[T], object]) -> None:
@@ -91,4 +91,4 @@ class Listener(Generic[T]):
                 return value
 
     def repeat(self) -> AsyncIterator[T]:
-        return Repeat(lambda: Edge(self._signal.name, self.steps))
+        return Repeat(lambda: NextEvent(self._signal.name, self.steps))

@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, TICK, Phase, Scheduler, Waker
-from hoptick.waits.base import Edge, Steps, Wait, parked
+from hoptick.waits.base import NextEvent, Steps, Wait, parked
 
 
-class Span(Edge[None]):
+class Span(NextEvent[None]):
     """A length of game time: await it, or pass it wherever seconds are accepted."""
 
     __slots__ = ("_amount", "_in_ticks")
@@ -117,14 +117,14 @@ _PAINT = _phase(Phase.PAINT)
 
 def before_physics() -> Wait[None]:
     """Resume just before bodies next move, once input, timers and `tick()` have had their turn."""
-    return Edge("before physics", _BEFORE_PHYSICS)
+    return NextEvent("before physics", _BEFORE_PHYSICS)
 
 
 def after_physics() -> Wait[None]:
     """Resume just after bodies next move."""
-    return Edge("after physics", _AFTER_PHYSICS)
+    return NextEvent("after physics", _AFTER_PHYSICS)
 
 
 def paint() -> Wait[None]:
     """Resume at the next end of a tick, the place for looks. It comes with or without a window."""
-    return Edge("paint", _PAINT)
+    return NextEvent("paint", _PAINT)

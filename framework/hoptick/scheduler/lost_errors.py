@@ -1,9 +1,9 @@
-"""Finds the errors that a cancellation would wipe out by cutting a cleanup short.
+"""Finds the errors that would be lost when a cancellation interrupts cleanup code.
 
-An error that is on its way out waits while a `finally` block or an `async with` exit runs. If
-that block is cancelled at an `await`, the cancellation takes the error's place, and a cancel
-scope then swallows it. An error that an `except` block has caught is kept in the same way but is
-dealt with, and only the bytecode tells the two apart.
+An error that is being raised waits while a `finally` block or an `async with` exit runs. If that
+block is cancelled at an `await`, the cancellation replaces the error, and a cancel scope then
+swallows it. Python stores an error that an `except` block has caught in the same way, although that
+one has been handled. Only the bytecode tells the two cases apart.
 """
 
 import contextlib
@@ -17,7 +17,7 @@ from types import AsyncGeneratorType, CodeType, CoroutineType, FrameType, Method
 from trio import Nursery
 from trio.lowlevel import Task
 
-from hoptick.scheduler.reports import is_users
+from hoptick.scheduler.tracebacks import is_user_code
 
 WaitingErrors = list[tuple[Exception, TracebackType]]
 """Errors, each with its traceback so far. The traceback grows when the error moves on."""
@@ -28,7 +28,7 @@ _GENERATOR_STEPS = ("async_generator_asend", "async_generator_athrow")
 
 
 def waiting_errors(task: Task, stage: Nursery) -> WaitingErrors:
-    """The errors that wait behind a cleanup in a suspended task, and that nothing will catch."""
+    """Return the errors that wait for a cleanup in a suspended task, and that nothing catches."""
     found: WaitingErrors = []
     for call in _calls(task.coro):
         # The garbage collector's list is the only way to the error that a suspended call is
@@ -37,11 +37,11 @@ def waiting_errors(task: Task, stage: Nursery) -> WaitingErrors:
         if not isinstance(error, Exception) or (frame := _frame_of(call)) is None:
             continue
         handlers = _handlers(frame.f_code)
-        for place in handlers.nesting(frame.f_lasti):
+        for offset in handlers.nesting(frame.f_lasti):
             traceback = error.__traceback__ if isinstance(error, Exception) else None
             if traceback is None or traceback.tb_frame is not frame:
                 break
-            if handlers.passes_error_on(place) and not any(
+            if handlers.passes_error_on(offset) and not any(
                 _catches(each, error) for each in _callers(call, task, stage)
             ):
                 found.append((error, traceback))
@@ -50,7 +50,7 @@ def waiting_errors(task: Task, stage: Nursery) -> WaitingErrors:
 
 
 def lost_errors(before: WaitingErrors, task: Task, stage: Nursery) -> list[Exception]:
-    """Those errors that waited before a task's turn, and now neither wait nor have moved on."""
+    """Return the errors that waited before a task's turn, and vanished during it."""
     still = [id(error) for error, _ in waiting_errors(task, stage)]
     return [error for error, at in before if error.__traceback__ is at and id(error) not in still]
 
@@ -74,7 +74,7 @@ def _frame_of(call: object) -> FrameType | None:
 
 
 def _callers(call: object, task: Task, stage: Nursery) -> list[object]:
-    """`call` and all that an error would pass through from there, up to the whole behaviour."""
+    """Return `call` and every caller that its errors would pass through, across nurseries."""
     calls = list(_calls(task.coro))
     del calls[calls.index(call) + 1 :]
     while task.parent_nursery is not None and task.parent_nursery is not stage:
@@ -86,11 +86,11 @@ def _callers(call: object, task: Task, stage: Nursery) -> list[object]:
 def _catches(call: object, error: Exception) -> bool:
     """Whether a user's call stands in a `try` or `suppress` block that is meant for `error`."""
     frame = _frame_of(call)
-    if frame is None or not is_users(frame):
+    if frame is None or not is_user_code(frame):
         return False
     # A `with` block holds its manager, or on older Pythons the manager's `__exit__`.
     held = [each.__self__ if type(each) is MethodType else each for each in gc.get_referents(call)]
-    return _handlers(frame.f_code).catch(error, frame.f_lasti) or any(
+    return _handlers(frame.f_code).catches(error, frame.f_lasti) or any(
         type(each) is contextlib.suppress and each.__exit__(type(error), error, None)
         for each in held
     )
@@ -98,55 +98,55 @@ def _catches(call: object, error: Exception) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class _Handlers:
-    """The `except`, `finally` and `with` blocks of one function. Places are bytecode offsets."""
+    """The `except`, `finally` and `with` blocks of one function, by bytecode offset."""
 
     instructions: dict[int, dis.Instruction]
-    """By place. An instruction with caches after it fills several places."""
+    """The instruction at each offset. One that is followed by inline caches fills several."""
     table: list[tuple[range, int]]
-    """Where an exception goes from each range of places."""
+    """Where an exception goes from each range of offsets."""
 
-    def reach(self, start: int) -> dict[int, dis.Instruction]:
-        """All that can run from `start` on if nothing raises, up to the end of its block."""
+    def reachable_from(self, start: int) -> dict[int, dis.Instruction]:
+        """Return the instructions that can run from `start` to its block's end, if none raises."""
         found: dict[int, dis.Instruction] = {}
         waiting = [start]
         while waiting:
-            if (place := waiting.pop()) not in found and place in self.instructions:
-                each = found[place] = self.instructions[place]
+            if (offset := waiting.pop()) not in found and offset in self.instructions:
+                each = found[offset] = self.instructions[offset]
                 if each.opcode in dis.hasjrel:
                     waiting.append(each.argval)
                 always_jumps = each.opname.startswith("JUMP") and "_IF_" not in each.opname
                 if each.opname not in _ENDS and not always_jumps:
-                    waiting.append(place + 2)
+                    waiting.append(offset + 2)
         return found
 
-    def block_at(self, place: int) -> dict[int, dis.Instruction]:
-        """The block around `place` that runs while an error is being handled, start first."""
+    def block_at(self, offset: int) -> dict[int, dis.Instruction]:
+        """Return the handler block that contains `offset`, with its first instruction first."""
         starts = [at for at, each in self.instructions.items() if each.opname == "PUSH_EXC_INFO"]
-        return next((block for block in map(self.reach, starts) if place in block), {})
+        return next((block for block in map(self.reachable_from, starts) if offset in block), {})
 
-    def nesting(self, place: int) -> Iterator[int]:
-        """`place`, then a place in each block around its own. Each has its own error."""
-        while block := self.block_at(place):
-            yield place
+    def nesting(self, offset: int) -> Iterator[int]:
+        """Yield `offset`, then an offset in each enclosing handler. Each handles its own error."""
+        while block := self.block_at(offset):
+            yield offset
             start = next(iter(block))
-            place = next((places.start for places, to in self.table if to == start), -1)
+            offset = next((offsets.start for offsets, to in self.table if to == start), -1)
 
-    def passes_error_on(self, place: int) -> bool:
-        """Whether `place` is in a cleanup, or in an `except` block that must end in `raise`."""
-        block = self.block_at(place)
+    def passes_error_on(self, offset: int) -> bool:
+        """Whether `offset` is in a cleanup, or in an `except` block that must end in `raise`."""
+        block = self.block_at(offset)
         if not _is_except(block):
             return True
-        ahead = {(each.opname, each.arg) for each in self.reach(place).values()}
+        ahead = {(each.opname, each.arg) for each in self.reachable_from(offset).values()}
         return ("RAISE_VARARGS", 0) in ahead and ("POP_EXCEPT", None) not in ahead
 
-    def catch(self, error: Exception, place: int) -> bool:
-        """Whether an `except` clause around `place` names the class of `error`."""
+    def catches(self, error: Exception, offset: int) -> bool:
+        """Whether an `except` clause around `offset` names the class of `error`."""
         classes = {kind.__name__ for kind in type(error).__mro__}
         for _ in self.table:  # no chain of handlers is longer than the table
-            target = next((to for places, to in self.table if place in places), None)
+            target = next((to for offsets, to in self.table if offset in offsets), None)
             if target is None:
                 break
-            block = self.reach(place := target)
+            block = self.reachable_from(offset := target)
             names = {each.argval for each in block.values() if each.opcode in dis.hasname}
             if _is_except(block) and (_is_bare(block) or names & classes):
                 return "POP_EXCEPT" in [each.opname for each in block.values()]
@@ -166,7 +166,7 @@ def _handlers(code: CodeType) -> _Handlers:
     bytecode = dis.Bytecode(code)
     by_offset = {each.offset: each for each in bytecode}
     instructions: dict[int, dis.Instruction] = {}
-    for place in range(0, len(code.co_code), 2):
-        instructions[place] = by_offset.get(place) or instructions[place - 2]
+    for offset in range(0, len(code.co_code), 2):
+        instructions[offset] = by_offset.get(offset) or instructions[offset - 2]
     entries = bytecode.exception_entries  # type: ignore[attr-defined, unused-ignore]
     return _Handlers(instructions, [(range(e.start, e.end), e.target) for e in entries])
