@@ -14,9 +14,9 @@ from hoptick.errors import GameError
 
 FRAME_RATE = 25
 _FRAME_MS = 1000 // FRAME_RATE
-_LONGEST_MS = 600_000  # a delay is 16 bits of hundredths
-_LARGEST_PX = 2**16 - 1
-_COLORS = 255  # and one index for the pixels that stay as they are
+_MAX_DELAY_MS = 600_000  # A GIF stores a delay as 16 bits of hundredths of a second.
+_MAX_SIZE_PX = 2**16 - 1
+_COLORS = 255  # The 256th index marks the pixels that have not changed.
 _EXACT_COLORS = 48
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _KEEP_LAST_FRAME = 1
@@ -26,14 +26,22 @@ Rgb = tuple[int, int, int]
 
 
 class GifWriter:
-    """Holds two frames at most, and stores only the pixels that change, with their own palette.
+    """Writes an animated GIF, at 25 frames a second.
 
-    The file appears, whole, when the `with` block ends without an error.
+        with GifWriter("run.gif") as gif:
+            for surface in frames:
+                gif.add(surface)
+
+    The file appears, complete, when the `with` block ends without an error. Only two frames are
+    held in memory at a time. Raises `GameError` if the file cannot be written or no frame was
+    added.
     """
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
+        """The file that is being written."""
         self.frames = 0
+        """How many frames have been added."""
         self._draft = self.path.parent / f".{uuid.uuid4().hex}.part"
         self._last: Image.Image | None = None
         self._patch: tuple[Image.Image, tuple[int, int]] | None = None
@@ -62,14 +70,17 @@ class GifWriter:
             self._draft.unlink(missing_ok=True)
 
     def add(self, surface: pygame.Surface) -> None:
-        """Show `surface` for the next 25th of a second."""
+        """Show `surface` for the next 25th of a second.
+
+        Raises `GameError` if its size differs from the first frame's, or is over 65,535 px a side.
+        """
         image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
         last, self._last = self._last, image
         self.frames += 1
         with self._writing():
             if last is None:
-                if max(image.size) > _LARGEST_PX:
-                    raise GameError(f"{self.path}: a GIF is at most {_LARGEST_PX:,} px a side")
+                if max(image.size) > _MAX_SIZE_PX:
+                    raise GameError(f"{self.path}: a GIF is at most {_MAX_SIZE_PX:,} px a side")
                 self._file.write(struct.pack("<6sHH3x", b"GIF89a", *image.size) + _LOOP_FOR_EVER)
                 self._patch = _indexed(image), (0, 0)
             elif last.size != image.size:
@@ -77,7 +88,7 @@ class GifWriter:
             else:
                 change = ImageChops.difference(last, image)
                 box = change.getbbox()
-                if box or self._patch_ms >= _LONGEST_MS:
+                if box or self._patch_ms >= _MAX_DELAY_MS:
                     box = box or (0, 0, 1, 1)
                     self._write_patch()
                     self._patch = _patch(image.crop(box), change.crop(box)), box[:2]
@@ -113,7 +124,7 @@ def _patch(image: Image.Image, change: Image.Image) -> Image.Image:
 
 
 def _indexed(image: Image.Image) -> Image.Image:
-    """Flat colours stay exact, or each patch would leave a visible trail on them."""
+    """Reduce an image to a palette. Flat colours stay exact, or each patch would leave a trail."""
     counted = cast("list[tuple[int, Rgb]]", image.getcolors(image.width * image.height))
     common = [color for _, color in sorted(counted, reverse=True)]
     chosen = dict.fromkeys(common[:_EXACT_COLORS])

@@ -29,7 +29,7 @@ PLATFORMS = [
     (55, -16, 1, 1),
     (63, -22, 5, 1),
 ]
-CLOUDS = [
+CLOUDS: list[tuple[float, float]] = [
     (-14, -8),
     (0, -9),
     (17, -10),
