@@ -70,12 +70,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> GameError:
 
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:
-    """Find the known name that `name` is most likely a misspelling of, or else None.
+    """Return the known name that `name` is probably a misspelling of, or None.
 
-    This is strict enough to refuse a name that would otherwise be allowed. It finds another
-    letter case or separator, a plural, and one slip of the keyboard in a word that is long enough
-    not to become another word: "ladders" and "lader" miss "ladder", but "ball" does not miss
-    "wall", nor "door2" "door1". A name that is itself known misses nothing.
+    The match is strict, so callers may reject a name because of it. It allows a different letter
+    case or separator, a plural, or one typing error in a long enough word. So "ladders" and "lader"
+    match "ladder", but "ball" does not match "wall", and "door2" does not match "door1". A name
+    that is itself known gives None.
     """
     known = sorted(known)
     if name in known:

@@ -6,16 +6,16 @@ import re
 import time
 import unicodedata
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from hoptick.errors import GameError
 
 T = TypeVar("T")
 
 DRAFTS = f".{'[0-9a-f]' * 32}.part"
-"""Matches the temporary file that `replace_file` leaves behind if the program is killed."""
+"""Matches the temporary file that `replacing` leaves behind if the program is killed."""
 _MAX_SLUG_LENGTH = 40
 _RETRY_SECONDS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.4)
 
@@ -56,9 +56,17 @@ def retry(action: Callable[[], T]) -> T:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """Write a file atomically, so that a crash or a full disk leaves the old one whole.
+    """Write a whole file atomically, as `replacing` does."""
+    with replacing(path) as file:
+        file.write(data)
 
-    Missing folders are created. It raises `GameError` if the file cannot be written.
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that replaces `path` atomically if the block ends with no error.
+
+    A crash or a full disk leaves the old file whole. Missing folders are created. It raises
+    `GameError` if the file cannot be written.
     """
     target = Path(os.path.realpath(path))  # Write through a link, and keep the link.
     draft = target.parent / f".{uuid.uuid4().hex}.part"
@@ -66,7 +74,7 @@ def replace_file(path: Path, data: bytes) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             retry(lambda: draft.replace(target))

@@ -1,6 +1,7 @@
-"""Facades that import nothing until one of their names is used.
+"""Lazy imports, for packages that should load nothing until one of their names is used.
 
-The pytest plugin loads in every pytest run, and with it the packages above it.
+The pytest plugin is loaded by every pytest run, and its parent packages with it, so importing them
+has to be cheap.
 """
 
 import importlib
@@ -8,14 +9,17 @@ import sys
 from collections.abc import Callable
 
 
-def exports(package: str, *homes: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """A `__getattr__` and a `__dir__` for the `__all__` of a package, found in these modules."""
+def exports(package: str, *modules: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """Return a module-level `__getattr__` and `__dir__` for a package.
+
+    Each name in the package's `__all__` is looked for in `modules`, in order, when first used.
+    """
     names = vars(sys.modules[package])
 
     def find(name: str) -> object:
         if name in names["__all__"]:
-            for home in homes:
-                found = vars(importlib.import_module(home, package))
+            for module in modules:
+                found = vars(importlib.import_module(module, package))
                 if name in found:
                     return names.setdefault(name, found[name])
         raise AttributeError(f"module {package!r} has no attribute {name!r}")

@@ -190,7 +190,7 @@ def test_a_copy_that_holds_the_lock_for_good_stops_only_the_save(opened, tmp_pat
     monkeypatch.setattr(folders, "WRITE_WAIT_SECONDS", 0.01)
     saved, results = opened(), []
     saved.value.coins = 1
-    with folders.Disk(tmp_path).writing():
+    with folders.Disk(tmp_path).write_lock():
         other = threading.Thread(target=lambda: results.append(saved.save()))
         other.start()
         other.join()

@@ -1,4 +1,4 @@
-"""Both ways across the border with asyncio."""
+"""Runs a game inside an asyncio program, and asyncio functions inside a game."""
 
 import asyncio
 import contextlib
@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 import outcome
 import trio
 
-from hoptick.errors import MistakeError
+from hoptick.errors import MistakeError, callable_name
 from hoptick.launch import play_on
 from hoptick.scheduler import open_stage, running
 from hoptick.world import Game
@@ -29,7 +29,13 @@ _host = trio.lowlevel.RunVar[asyncio.AbstractEventLoop | None]("asyncio host", d
 async def play_in_asyncio(
     game: Game, level: str | Path | None = None, hero: str | None = None
 ) -> None:
-    """Like `hoptick.play`, as an asyncio coroutine. Other tasks run between frames."""
+    """Play a game as `hoptick.play` does, inside a running asyncio loop.
+
+        asyncio.run(play_in_asyncio(game))
+
+    Other asyncio tasks run between frames. It raises `MistakeError` if Trio is already running in
+    this thread.
+    """
 
     async def main() -> None:
         async with open_stage() as stage:
@@ -39,9 +45,10 @@ async def play_in_asyncio(
 
 
 async def run_in_asyncio(main: Callable[[], Awaitable[T]]) -> T:
-    """Run a Trio function as a guest of the running asyncio loop, in the same thread.
+    """Run the Trio function `main` on the running asyncio loop, and return its result.
 
-    Cancelling this cancels `main`, and returns once it has cleaned up.
+    Cancelling this cancels `main`, and waits for its cleanup. It raises `MistakeError` if Trio is
+    already running in this thread.
     """
     if trio.lowlevel.in_trio_run():
         raise MistakeError(
@@ -65,7 +72,7 @@ async def run_in_asyncio(main: Callable[[], Awaitable[T]]) -> T:
         host_uses_signal_set_wakeup_fd=True,
     )
     cancelled = None
-    while not done.done():  # a guest that is left half run can never be replaced in this thread
+    while not done.done():  # An unfinished guest would block every later Trio run in this thread.
         try:
             await asyncio.shield(done)
         except asyncio.CancelledError as error:
@@ -78,18 +85,26 @@ async def run_in_asyncio(main: Callable[[], Awaitable[T]]) -> T:
 
 
 def on_asyncio(work: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """Make an asyncio function fit for `world.outside`. It serves as a decorator too.
+    """Wrap an asyncio function so that `world.outside` can run it.
 
-    It runs on the loop that hosts the game, or if there is none, on one that hoptick keeps in a
-    thread. Cancelling the behaviour cancels it.
+        @on_asyncio
+        async def fetch_score():
+            await asyncio.sleep(1)
+            return 100
+
+        score = await world.outside(fetch_score)
+
+    It runs on the asyncio loop that hosts the game or, if there is none, on one in a background
+    thread. Cancelling the behaviour cancels it. Awaiting it directly in a behaviour raises
+    `MistakeError`.
     """
 
     @functools.wraps(work)
     async def from_trio(*args: P.args, **kwargs: P.kwargs) -> T:
         if running():
-            name = getattr(work, "__name__", "work")
+            name = callable_name(work)
             raise MistakeError(f"{name} takes real time: write `await world.outside({name}, ...)`")
-        return await _await_on(_host.get() or _spare_loop(), lambda: work(*args, **kwargs))
+        return await _await_on(_host.get() or _background_loop(), lambda: work(*args, **kwargs))
 
     return from_trio
 
@@ -123,8 +138,8 @@ async def _await_on(loop: asyncio.AbstractEventLoop, work: Callable[[], Awaitabl
 
 
 @functools.cache
-def _spare_loop() -> asyncio.AbstractEventLoop:
-    """One for the process, so that a connection made by one call still works in the next."""
+def _background_loop() -> asyncio.AbstractEventLoop:
+    """Return the one loop of the process, so that a connection outlives the call that made it."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="hoptick asyncio", daemon=True).start()
     return loop

@@ -1,4 +1,4 @@
-"""A game in someone else's window and loop."""
+"""`Embedded`, which runs a game inside another program's window and main loop."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Embedded:
-    """A whole game, menus included, that your loop feeds with events and time.
+    """A whole game, menus included, that runs inside your own pygame loop.
 
         with Embedded(game) as guest:
             while not guest.over:
@@ -30,11 +30,12 @@ class Embedded:
                 guest.draw(screen)
                 pygame.display.flip()
 
-    In a Trio program, enter it with `async with`.
+    In a Trio program, enter it with `async with`. Calling its methods outside the block raises
+    `MistakeError`.
     """
 
     app: App
-    """The running game, from the start of the block."""
+    """The running game. It exists once the `with` block has been entered."""
 
     def __init__(
         self,
@@ -46,9 +47,13 @@ class Embedded:
         sound: bool = True,
         saves: bool = True,
     ) -> None:
-        """Without `saves`, progress and settings are kept in memory only."""
+        """Prepare a game, raising `GameError` if it has no such `level` or `hero`.
+
+        `seed` seeds the game's random numbers. With `sound=False` it is silent, and with
+        `saves=False` progress and settings are kept in memory only.
+        """
         if level is not None:
-            game.level(level)  # a wrong name is refused here, and not inside the game's flow
+            game.level(level)  # Refuse a wrong name here, rather than inside the game's flow.
         game.hero(hero)
         folder = game_folder(game) if saves else None
         self._make_app = functools.partial(
@@ -59,24 +64,27 @@ class Embedded:
 
     @property
     def over(self) -> bool:
-        """Whether the game's flow has ended, or it was handed a request to quit."""
+        """Whether the game's flow has ended, or `handle` was given a request to quit."""
         return self.app.over
 
     @property
     def world(self) -> World:
-        """The level on screen."""
+        """The world of the level on screen. It raises `MistakeError` while only menus show."""
         if self.app.run is None:
             raise MistakeError("no level is on screen: `app.run` is None while only menus are")
         return self.app.run.world
 
     def handle(self, event: PygameEvent) -> None:
-        """Pass on a pygame event. Those that mean nothing to a game are ignored."""
+        """Pass a pygame event to the game. Events that it has no use for are ignored."""
         with self._working():
             for translated in self._window.translate(event):
                 self._loop.handle(translated)
 
     def update(self, seconds: float) -> None:
-        """Let this much real time pass: run the ticks that are due, and play their sounds."""
+        """Let `seconds` of real time pass: run the ticks that are due, and play their sounds.
+
+        It raises `BehaviourError` if a behaviour fails.
+        """
         with self._working():
             for event in self._window.events():
                 self._loop.handle(event)
@@ -85,7 +93,10 @@ class Embedded:
                 self._loop.sound()
 
     def draw(self, surface: PygameSurface) -> None:
-        """Fit the picture into a surface. The mouse is mapped to it, even in a subsurface."""
+        """Draw the game, scaled to fit `surface`.
+
+        Mouse positions are mapped to that surface from then on, even if it is a subsurface.
+        """
         with self._working():
             self._window.borrow(surface)
             self._loop.draw()

@@ -1,4 +1,4 @@
-"""A stage for programs that have no event loop: a Trio run that moves only when it is pumped."""
+"""Runs Trio a little at a time, to give a stage to a program that has no event loop."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 import outcome
 import trio
 
-from hoptick.errors import MistakeError
+from hoptick.errors import MistakeError, unwrap_group
 from hoptick.scheduler import Stage, open_stage
 
 _MAX_TURNS = 100  # in one pump, so that busy outside work cannot hold up a frame for long
@@ -20,7 +20,10 @@ _pumps: dict[threading.Thread, Pump] = {}
 
 
 class Pump:
-    """Trio allows one run to a thread, so all who embed a game in that thread share this."""
+    """A Trio run that advances only when asked to.
+
+    Trio allows one run per thread, so all the games embedded in a thread share one pump.
+    """
 
     stage: Stage
 
@@ -45,10 +48,10 @@ class Pump:
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
-        """Step worlds in this block. Trio then has its turn.
+        """Wrap a block that steps worlds, and let Trio run afterwards.
 
-        Trio must choose the moment for a Ctrl-C that comes in here, but not for one that comes
-        in the host's own code, which may never pump again.
+        Trio's Ctrl-C handler is installed only during the block. Outside it the host's handler
+        applies, because the host may never call the pump again.
         """
         current = signal.getsignal(signal.SIGINT)
         swap = self._trios_handler is not self._hosts_handler and (
@@ -67,7 +70,7 @@ class Pump:
                 signal.signal(signal.SIGINT, self._hosts_handler)
         if isinstance(self._result, outcome.Error):
             error, self._result = self._result.error, outcome.Value(None)
-            if isinstance(error, BaseExceptionGroup) and error.subgroup(KeyboardInterrupt):
+            if isinstance(unwrap_group(error), KeyboardInterrupt):
                 raise KeyboardInterrupt
             raise error
 
@@ -88,6 +91,7 @@ class Pump:
 
 @contextlib.contextmanager
 def open_pump() -> Iterator[Pump]:
+    """Share this thread's pump for a `with` block. The last user to leave closes it."""
     thread = threading.current_thread()
     pump = _pumps[thread] = _pumps.get(thread) or Pump()
     pump.users += 1

@@ -1,4 +1,4 @@
-"""Input as named actions. Devices, tests and replays all enter through one snapshot a tick."""
+"""Input as named actions. Devices, tests and replays all feed a world one snapshot a tick."""
 
 from hoptick.input.bindings import Bindings
 from hoptick.input.controls import Button, Controls

@@ -1,4 +1,4 @@
-"""Which keys and buttons stand for which actions."""
+"""Key bindings: which keys and buttons trigger which actions."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -20,15 +20,22 @@ DEFAULT_KEYS: Keys = {
 
 
 class Bindings:
-    """The controls of each action, for each player.
+    """The keys and buttons that trigger each action, for each player.
 
-    The first player's are laid over `DEFAULT_KEYS`, and their pad buttons serve every pad.
+        bindings = Bindings({"dash": ["x", "pad x"]})
+        bindings.bind("jump", "z")
+
+    Pass one mapping, or a list with one for each player. The first player's mapping adds to or
+    replaces the default keys, and its pad buttons apply to every pad.
     """
 
     def __init__(self, players: Keys | Sequence[Keys] = ()) -> None:
-        first, *others = [players] if isinstance(players, Mapping) else players or [{}]
+        if isinstance(players, Mapping):
+            players = [players]
+        first, *others = players or [{}]
         layouts = [{**DEFAULT_KEYS, **first}, *others]
         self.actions = tuple(dict.fromkeys(action for keys in layouts for action in keys))
+        """The name of every action that any player has."""
         self._players: list[dict[str, tuple[str, ...]]] = [{} for _ in layouts]
         for player, keys in enumerate(layouts):
             for action, controls in keys.items():
@@ -36,14 +43,22 @@ class Bindings:
 
     @property
     def players(self) -> int:
-        """How many sets of keys there are."""
+        """The number of players who have their own set of keys."""
         return len(self._players)
 
     def controls(self, action: str, player: int = 0) -> tuple[str, ...]:
+        """Return the names of a player's keys and buttons for an action.
+
+        Players count from 0. It raises `GameError` for an unknown action.
+        """
         return self._players[player].get(self._check(action), ())
 
     def bind(self, action: str, controls: str | Iterable[str], player: int = 0) -> None:
-        """Replace the controls of an action. One that is held now lets go as usual."""
+        """Replace a player's keys and buttons for an action.
+
+        A key that is held now still releases its old action. It raises `GameError` for an unknown
+        action, key or button.
+        """
         given = [controls] if isinstance(controls, str | int) else list(controls)
         if not all(isinstance(each, str) for each in given):
             raise GameError(f'name the keys of {action!r} in text, such as "space", not {given!r}')
@@ -59,7 +74,7 @@ class Bindings:
         return action
 
     def meanings(self, control: str) -> list[tuple[int, str]]:
-        """Each player and action that a key or button stands for."""
+        """Return each `(player, action)` that a key or button is bound to."""
         return [
             (player, action)
             for player, keys in enumerate(self._players)

@@ -1,4 +1,4 @@
-"""One player's actions, as a behaviour sees them."""
+"""`Controls` and `Button`: one player's actions, as behaviours read and await them."""
 
 from collections.abc import Container, Iterable, Mapping
 from operator import attrgetter
@@ -12,49 +12,60 @@ from hoptick.waits.conditions import checked
 
 
 class Button(State):
-    """One action. As a condition it holds while the action is held, like `down`."""
+    """One action of one player, such as `controls["jump"]`.
+
+        await jump.press(buffer=0.1, when=body.grounded)
+        with during(jump.down):
+            await seconds(0.3)
+
+    The button is itself a condition, which holds while the action is held.
+    """
 
     __slots__ = ("_action", "_pressed_on", "_scheduler", "_spent_on", "strength", "up")
 
     def __init__(self, action: str, scheduler: Scheduler) -> None:
         super().__init__(f"{action}: down", False, scheduler)
         self.up = State(f"{action}: up", True, scheduler)
+        """A condition that holds while the action is not held."""
         self.strength = 0.0
-        """From 0 to 1. Only a stick or a trigger gives values in between."""
+        """How hard it is held, from 0 to 1. Only a stick or a trigger gives values in between."""
         self._action, self._scheduler = action, scheduler
         self._pressed_on = self._spent_on = -1
 
     @property
     def down(self) -> State:
+        """A condition that holds while the action is held. It is the button itself."""
         return self
 
     @property
     def pressed(self) -> bool:
-        """Whether it was pressed on this tick. A key held into a level is not pressed again."""
+        """Whether it was pressed on this tick. A key already down when a level begins was not."""
         return self._pressed_on == self._scheduler.tick
 
     @property
     def released(self) -> bool:
-        """Whether it came up on this tick."""
+        """Whether it was released on this tick."""
         return self._fell_at == 2 * self._scheduler.tick
 
     def press(self, *, buffer: Duration = 0, when: Condition | None = None) -> Wait[None]:
-        """The next press made while `when` holds.
+        """Return an event for the next press that is made while the condition `when` holds.
 
-        With a `buffer`, a press stays good for that long, its own tick included, and is taken
-        at the start of the first tick on which `when` holds. It is then spent for every
-        buffered wait, so several kinds of jump can share one button.
+        `buffer` is in seconds, or `ticks(n)`. A press is remembered for that long, counting its own
+        tick, and is taken at the start of the first tick on which `when` holds. It is then used up
+        for every buffered wait, so several kinds of jump can share one button.
+
+        It raises `MistakeError` if `when` is not a condition or `buffer` is negative.
         """
         scheduler = self._scheduler
-        lasts = to_ticks(buffer, scheduler.rate)
+        buffer_ticks = to_ticks(buffer, scheduler.rate)
 
-        def fresh() -> bool:
+        def is_buffered() -> bool:
             age = scheduler.tick - self._pressed_on
-            return age < lasts and self._pressed_on != self._spent_on
+            return age < buffer_ticks and self._pressed_on != self._spent_on
 
         def buffered(waker: Waker) -> Steps[None]:
-            while not (scheduler.phase is Phase.TICK and fresh() and (when is None or when)):
-                source = scheduler.phases[Phase.TICK] if fresh() else self.watched()
+            while not (scheduler.phase is Phase.TICK and is_buffered() and (when is None or when)):
+                source = scheduler.phases[Phase.TICK] if is_buffered() else self.watched()
                 yield from parked((source,), waker, lambda: True)
             self.spend()
 
@@ -67,13 +78,12 @@ class Button(State):
             )
 
         name = f"{self._action}: press"
-        return NextEvent(
-            name if when is None else f"{name} while {checked(when, '`when=`').describe()}",
-            buffered if lasts else plain,
-        )
+        if when is not None:
+            name += f" while {checked(when, '`when=`').describe()}"
+        return NextEvent(name, buffered if buffer_ticks else plain)
 
     def release(self) -> Wait[None]:
-        """The next release. To go on at once if it is up already, await `up`."""
+        """Return an event for the next release. Await `up` instead if being up already will do."""
         return NextEvent(f"{self._action}: release", self._until_release)
 
     def _until_release(self, waker: Waker) -> Steps[None]:
@@ -81,13 +91,13 @@ class Button(State):
         return parked((self.watched(),), waker, lambda: self._fell_at != last)
 
     def spend(self) -> None:
-        """Use up a press that waits in the buffer."""
+        """Use up the latest press, so that no buffered wait takes it."""
         self._spent_on = self._pressed_on
 
     def _feed(self, strength: float, carried: bool = False) -> bool:
-        """Take this tick's strength, and say whether it went down or up. Wakes nobody.
+        """Store this tick's strength without waking anyone. Return whether it went down or up.
 
-        A button that is `carried` goes down without being pressed.
+        A button that is `carried` goes down without counting as pressed.
         """
         self.strength, down = strength, strength > 0
         if down == self.value:
@@ -100,18 +110,26 @@ class Button(State):
 
 
 class Controls:
-    """`controls["jump"]` is a `Button`. `x` and `y` are the steering, from -1 to 1."""
+    """The actions of one player. Look one up by name to get its `Button`.
+
+        body.vx = controls.x * 90
+        await controls["jump"].press()
+
+    An unknown name raises `GameError`.
+    """
 
     __slots__ = ("_buttons", "_x", "_y", "joined")
 
     def __init__(self, actions: Iterable[str], scheduler: Scheduler) -> None:
         self._buttons = {action: Button(action, scheduler) for action in actions}
         self.joined = State("the player to join")
-        """Holds from this player's first press on."""
+        """A condition that becomes true at this player's first press, and stays true."""
         self._x = self._y = 0.0
 
     x = cast(float, property(attrgetter("_x")))
+    """The horizontal steering, from -1 (left) to 1 (right)."""
     y = cast(float, property(attrgetter("_y")))
+    """The vertical steering, from -1 (up) to 1 (down)."""
 
     def _advice_about(self, name: str) -> str | None:
         if name in self._buttons:
@@ -125,11 +143,14 @@ class Controls:
             raise unknown("action", action, self._buttons) from None
 
     def axis(self, negative: str, positive: str) -> float:
-        """How far `positive` outweighs `negative`. Both at once give 0."""
+        """Return the strength of action `positive` minus that of `negative`, from -1 to 1.
+
+        It raises `GameError` for an unknown action.
+        """
         return self[positive].strength - self[negative].strength
 
     def _feed(self, strengths: Mapping[str, float], carried: Container[str] = ()) -> list[Button]:
-        """Take this tick's held actions, and give the buttons that changed. Wakes nobody."""
+        """Store this tick's actions without waking anyone. Return the buttons that changed."""
         changed = [
             button
             for action, button in self._buttons.items()

@@ -16,43 +16,47 @@ Source = tuple[Hashable, str]
 
 
 class Devices:
-    """Feeds two queues: the menus', where everyone is player 0, and the level's.
+    """Sends the state of the keyboard, mouse and pads to the menus and to the current level.
 
-    A pad takes a seat with its first press in a level: the first seat that no other pad and
-    no set of keys has been used in. So a lone pad plays the first hero, and one that joins
-    someone at the keyboard plays the second.
+    In the menus, every device is player 0. In a level, a pad's first press assigns it to the first
+    player who has no pad and has not used the keyboard. So a lone pad plays the first hero, and a
+    pad that joins someone at the keyboard plays the second.
     """
 
     def __init__(self, bindings: Bindings, menus: InputQueue) -> None:
-        self.bindings = bindings
+        self.bindings: Bindings = bindings
+        """The keys and buttons of each action."""
         self.labels = menus.labels = KeyLabels(bindings)
+        """The names of keys and buttons, as they should be shown to the player."""
         self._menus = menus
         self._level: InputQueue | None = None
         self._players = 1
         self._down: dict[Source, float] = {}
-        self._reached: dict[
-            Source, set[InputQueue]
-        ] = {}  # a release must reach even a paused level
+        # The levels that each held key was sent to. Its release must reach even a paused one.
+        self._reached: dict[Source, set[InputQueue]] = {}
         self._for_menus: set[Source] = set()
-        self._seats: dict[Hashable, int] = {}
-        self._typed: set[int] = set()
+        self._pad_players: dict[Hashable, int] = {}
+        self._keyboard_players: set[int] = set()
 
     def _new_level(self, players: int) -> None:
-        """Free the seats for a level of this many players. Two or more pads keep theirs."""
+        """Prepare for a level with this many players. A lone pad is assigned afresh."""
         self._players = players
-        self._typed.clear()
-        if len(self._seats) < 2:
-            self._seats.clear()
+        self._keyboard_players.clear()
+        if len(self._pad_players) < 2:
+            self._pad_players.clear()
 
     def _copy_players(self, other: "Devices") -> None:
         """Give each pad the player that it has in `other`."""
-        self._seats, self._typed = dict(other._seats), set(other._typed)
+        self._pad_players, self._keyboard_players = (
+            dict(other._pad_players),
+            set(other._keyboard_players),
+        )
 
     def _connect(self, level: InputQueue | None) -> None:
-        """Send input to this level from now on, or with None, such as in a pause, to none.
+        """Send input to this level from now on, or to no level if it is None, as in a pause.
 
-        Keys that are down carry over as held, and are no new press. Those that were pressed for
-        the menus do not reach the level at all.
+        Keys that are down carry over as held, without counting as a new press. Keys that were
+        pressed for the menus do not reach the level at all.
         """
         if level is self._level:
             return
@@ -91,12 +95,12 @@ class Devices:
         return (device, control) in self._down
 
     def is_down(self, control: str) -> bool:
-        """Whether any device holds it."""
+        """Return whether a key or button, such as "space", is held on any device."""
         return any(each == control for _, each in self._down)
 
     def _unplug(self, device: Hashable) -> None:
         self._release_all(device)
-        self._seats.pop(device, None)
+        self._pad_players.pop(device, None)
 
     def _release_all(self, device: Hashable | None = None) -> None:
         for each, control in tuple(self._down):
@@ -113,9 +117,9 @@ class Devices:
         meanings = [each for each in meanings if each[1] in level.exclusive] or meanings
         for player, action in meanings:
             if device != KEYBOARD:
-                player = self._seat(device)
+                player = self._player_of(device)
             elif action not in MENU_ACTIONS:
-                self._typed.add(player)
+                self._keyboard_players.add(player)
             if player < self._players:
                 level.press(player, action, source, strength, carried=carried, click=click)
                 if not carried:
@@ -127,11 +131,11 @@ class Devices:
         else:
             self.labels.on_pads.add(player)
 
-    def _seat(self, pad: Hashable) -> int:
+    def _player_of(self, pad: Hashable) -> int:
         if self._players == 1:
             return 0
-        if pad not in self._seats:
-            taken = {*self._seats.values(), *self._typed}
-            free = next(seat for seat in itertools.count() if seat not in taken)
-            self._seats[pad] = min(free, self._players - 1)
-        return self._seats[pad]
+        if pad not in self._pad_players:
+            taken = {*self._pad_players.values(), *self._keyboard_players}
+            free = next(each for each in itertools.count() if each not in taken)
+            self._pad_players[pad] = min(free, self._players - 1)
+        return self._pad_players[pad]

@@ -8,7 +8,7 @@ _WORD_KEYS = (
     "help, yen, ro, kana, henkan, muhenkan, hangul, hanja"
 )
 _SIDES = ("left", "right")
-_WAYS = (*_SIDES, "up", "down")
+_DIRECTIONS = (*_SIDES, "up", "down")
 
 KEYS = frozenset(
     {
@@ -24,12 +24,16 @@ KEYS = frozenset(
 
 CONTROLS: frozenset[str] = KEYS | {
     *(f"mouse {button}" for button in (*_SIDES, "middle", "back", "forward")),
-    *(f"wheel {way}" for way in _WAYS),
-    *(f"pad {button}" for button in (*"abxy", "start", "back", *_WAYS)),
+    *(f"wheel {way}" for way in _DIRECTIONS),
+    *(f"pad {button}" for button in (*"abxy", "start", "back", *_DIRECTIONS)),
     *(f"pad {button}" for button in ("guide", "share", "touchpad")),
     *(f"pad paddle {number}" for number in range(1, 5)),
     *(f"pad {side} {part}" for side in _SIDES for part in ("shoulder", "trigger")),
-    *(f"pad {stick} {way}" for stick in ("stick", "right stick") for way in (*_WAYS, "press")),
+    *(
+        f"pad {stick} {way}"
+        for stick in ("stick", "right stick")
+        for way in (*_DIRECTIONS, "press")
+    ),
 }
 
 

@@ -1,4 +1,4 @@
-"""Gathers what happens between ticks into one snapshot for each."""
+"""The input queue, which turns what happens between ticks into one snapshot for each tick."""
 
 import itertools
 from collections import deque
@@ -9,33 +9,43 @@ from hoptick.input.labels import KeyLabels
 
 
 class Held(NamedTuple):
+    """An action that a player holds."""
+
     player: int
+    """The player, counted from 0."""
     action: str
+    """The name of the action."""
     strength: float = 1.0
+    """How hard it is held, from 0 to 1."""
 
 
 class Result(NamedTuple):
-    """What came of a job that ran outside the world."""
+    """The value or the error of a job that `world.outside` ran."""
 
     job: int
+    """The number of the job. A world counts its jobs from 1."""
     value: Any = None
+    """What the job returned, as plain JSON values."""
     error: str | None = None
+    """The message of the error that it raised, or None if it succeeded."""
 
 
 class Snapshot(NamedTuple):
-    """All that enters a world on one tick."""
+    """Everything that enters a world on one tick. A recording is a list of these."""
 
     held: tuple[Held, ...] = ()
+    """The actions that are held on this tick."""
     pointer: tuple[float, float] = (0.0, 0.0)
-    """In the camera's view px."""
+    """The position of the mouse, in pixels of the camera's view."""
     results: tuple[Result, ...] = ()
+    """The results of the outside jobs that arrive on this tick."""
     carried: tuple[tuple[int, str], ...] = ()
     """Each player and action that goes down on this tick without being pressed, because its key
     was already down when the level began or a menu closed."""
 
 
 NO_INPUT = Snapshot()
-_MAX_WAITING_CHANGES = 4  # a key that chatters must not go on acting long after it has stopped
+_MAX_WAITING_CHANGES = 4  # So that a faulty, bouncing key cannot build up a backlog.
 
 
 class _Change(NamedTuple):
@@ -48,20 +58,24 @@ class _Change(NamedTuple):
 
 
 class InputQueue:
-    """Actions go down and up here at any time, and come out at most one edge a tick each.
+    """Collects presses and releases at any time, and hands them to a world tick by tick.
 
-    So a tap between two ticks is a press on one tick and a release on the next.
+        world.input.press(0, "jump", source="script")
+        world.input.release("script")
+
+    Each action changes at most once a tick. So a tap between two ticks is a press on one tick and a
+    release on the next.
     """
 
     def __init__(self) -> None:
         self.exclusive: tuple[str, ...] = ()
-        """Actions whose keys do nothing else here, such as "up" where there are ladders."""
+        """Actions whose keys trigger no other action, such as "up" while at a ladder."""
         self.pointer = NO_INPUT.pointer
-        """Where the mouse is now, in view px."""
+        """The position of the mouse now, in pixels of the camera's view."""
         self.labels: KeyLabels | None = None
-        """The names of the keys that feed this queue, if real devices do."""
+        """The names to show for keys, or None if no real devices feed this queue."""
         self._sources: dict[tuple[int, str], dict[Hashable, float]] = {}
-        self._edges: dict[tuple[int, str], deque[_Change]] = {}
+        self._changes: dict[tuple[int, str], deque[_Change]] = {}
         self._held: dict[tuple[int, str], float] = {}
         self._results: list[Result] = []
         self._order = itertools.count()
@@ -77,19 +91,20 @@ class InputQueue:
         carried: bool = False,
         click: bool = False,
     ) -> None:
-        """`source`, such as one key, now holds the action. It is held while any source is.
+        """Hold an action of a player, counted from 0, with a `strength` from 0 to 1.
 
-        If it is `carried`, the action goes down but does not count as pressed. On the tick of a
-        `click`, the pointer is where it is now, even if the mouse has moved on by then.
+        `source` is any hashable value that says what holds it, such as a key. The action stays held
+        while any source holds it. With `carried`, it goes down without counting as pressed. With
+        `click`, its tick sees the pointer where it is now, even if the mouse has moved on by then.
         """
         self._sources.setdefault((player, action), {})[source] = strength
-        self._note((player, action), carried, click)
+        self._queue_change((player, action), carried, click)
 
     def release(self, source: Hashable, *, click: bool = False) -> None:
-        """`source` lets go of whatever it holds. `click` is as for `press`."""
+        """Release every action that `source` holds. `click` means the same as in `press`."""
         for key, sources in self._sources.items():
             if sources.pop(source, None) is not None:
-                self._note(key, False, click)
+                self._queue_change(key, False, click)
 
     def _is_held(self, source: Hashable) -> bool:
         """Whether `source` holds any action."""
@@ -97,61 +112,62 @@ class InputQueue:
 
     def _drop_presses(self) -> None:
         """Forget the presses that no tick has taken yet, and the sources that made them."""
-        for key, edges in tuple(self._edges.items()):
-            if key not in self._held or not all(edge.strength for edge in edges):
-                edges.clear()
+        for key, changes in tuple(self._changes.items()):
+            if key not in self._held or not all(change.strength for change in changes):
+                changes.clear()
                 self._sources[key].clear()
-                self._note(key, False, False)
+                self._queue_change(key, False, False)
 
     def _is_changing(self, player: int, action: str) -> bool:
         """Whether a press or a release of this action still waits for its tick."""
-        return (player, action) in self._edges
+        return (player, action) in self._changes
 
     def point(self, x: float, y: float) -> None:
-        """Move the mouse to a point of the view."""
+        """Move the mouse to a point, given in pixels of the camera's view and rounded."""
         self.pointer = float(round(x)), float(round(y))
 
     def deliver(self, result: Result) -> None:
+        """Queue the result of a `world.outside` job, to enter the world on the next tick."""
         self._results.append(result)
 
     def _take(self) -> Snapshot:
-        """The snapshot for the next tick: the same object as before if nothing has changed."""
-        if self._edges or self._last.carried or self._last.pointer != self.pointer:
-            self._last = self._take_edges()
+        """Return the next tick's snapshot, which is the previous object if nothing changed."""
+        if self._changes or self._last.carried or self._last.pointer != self.pointer:
+            self._last = self._take_changes()
         if self._results:
             results, self._results = tuple(self._results), []
             return self._last._replace(results=results)
         return self._last
 
-    def _take_edges(self) -> Snapshot:
+    def _take_changes(self) -> Snapshot:
         # A tick has one pointer, so clicks in different places take a tick each, oldest first.
-        firsts = sorted((edges[0], key) for key, edges in self._edges.items())
-        pointer = next((edge.pointer for edge, _ in firsts if edge.pointer), self.pointer)
+        firsts = sorted((changes[0], key) for key, changes in self._changes.items())
+        pointer = next((change.pointer for change, _ in firsts if change.pointer), self.pointer)
         carried = []
-        for edge, key in firsts:
-            if edge.pointer not in (None, pointer):
+        for change, key in firsts:
+            if change.pointer not in (None, pointer):
                 continue
-            self._edges[key].popleft()
-            if not self._edges[key]:
-                del self._edges[key]
-            if edge.carried and key not in self._held:
+            self._changes[key].popleft()
+            if not self._changes[key]:
+                del self._changes[key]
+            if change.carried and key not in self._held:
                 carried.append(key)
-            if edge.strength:
-                self._held[key] = edge.strength
+            if change.strength:
+                self._held[key] = change.strength
             else:
                 del self._held[key]
         held = sorted(Held(*key, strength) for key, strength in self._held.items())
         return Snapshot(tuple(held), pointer, carried=tuple(sorted(carried)))
 
-    def _note(self, key: tuple[int, str], carried: bool, click: bool) -> None:
+    def _queue_change(self, key: tuple[int, str], carried: bool, click: bool) -> None:
         strength = max(self._sources[key].values(), default=0.0)
-        edges = self._edges.setdefault(key, deque())
-        if edges and bool(edges[-1].strength) == bool(strength):
-            edges[-1] = edges[-1]._replace(strength=strength)
-        elif len(edges) == _MAX_WAITING_CHANGES:
-            edges.pop()
-        elif strength != self._held.get(key, 0.0) or edges:
+        changes = self._changes.setdefault(key, deque())
+        if changes and bool(changes[-1].strength) == bool(strength):
+            changes[-1] = changes[-1]._replace(strength=strength)
+        elif len(changes) == _MAX_WAITING_CHANGES:
+            changes.pop()
+        elif strength != self._held.get(key, 0.0) or changes:
             pointer = self.pointer if click else None
-            edges.append(_Change(next(self._order), strength, carried, pointer))
-        if not edges:
-            del self._edges[key]
+            changes.append(_Change(next(self._order), strength, carried, pointer))
+        if not changes:
+            del self._changes[key]

@@ -1,4 +1,4 @@
-"""Where saves are kept: on a disk, or for tests in memory."""
+"""The two places where save files can be kept: a folder on disk, or memory."""
 
 import contextlib
 from collections.abc import Iterator
@@ -14,10 +14,12 @@ _POLL_SECONDS = 0.001
 
 
 class UnreadableError(GameError):
-    """A file is there, but the system will not give its contents now. It may be sound."""
+    """A file exists but cannot be read right now. Its contents may be fine."""
 
 
 class Disk:
+    """Save files in a folder, which other running copies of the game may share."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -42,22 +44,22 @@ class Disk:
         with contextlib.suppress(OSError):
             retry((self.folder / name).unlink)
 
-    def writing(self) -> contextlib.AbstractContextManager[bool]:
-        """Keep other copies of the game from writing. It gives False if one would not let go."""
+    def write_lock(self) -> contextlib.AbstractContextManager[bool]:
+        """Lock the folder for writing. The block gets False if another copy kept the lock."""
         return self._lock(".write.lock", WRITE_WAIT_SECONDS)
 
-    def editing(self, name: str) -> contextlib.AbstractContextManager[bool]:
+    def edit_lock(self, name: str) -> contextlib.AbstractContextManager[bool]:
         """Make other copies wait before they edit this save, though not for long.
 
         It is not the lock for writing, because an edit may last as long as a menu is open.
         """
         return self._lock(f".{name.casefold()}.edit.lock", EDIT_WAIT_SECONDS)
 
-    def sweep(self) -> bool:
-        """Remove what a write that was killed left behind, and say whether there was any."""
+    def remove_drafts(self) -> bool:
+        """Delete the temporary files of interrupted writes. Return whether there were any."""
         with contextlib.suppress(OSError):
             if any(self.folder.glob(DRAFTS)):
-                with self.writing() as locked:
+                with self.write_lock() as locked:
                     drafts = list(self.folder.glob(DRAFTS)) if locked else []
                     for draft in drafts:
                         draft.unlink()
@@ -77,11 +79,13 @@ class Disk:
             except filelock.Timeout:
                 locked = False
             except (OSError, NotImplementedError):
-                pass  # This folder has no locks. If it takes no writes either, the write says so.
+                pass  # Locks do not work here. If writing fails too, that is reported later.
             yield locked
 
 
 class Memory:
+    """Save files kept in a dict, with the same methods as `Disk`."""
+
     folder = Path()
 
     def __init__(self) -> None:
@@ -96,11 +100,11 @@ class Memory:
     def remove(self, name: str) -> None:
         self._files.pop(name, None)
 
-    def writing(self) -> contextlib.AbstractContextManager[bool]:
+    def write_lock(self) -> contextlib.AbstractContextManager[bool]:
         return contextlib.nullcontext(True)
 
-    def editing(self, name: str) -> contextlib.AbstractContextManager[bool]:
+    def edit_lock(self, name: str) -> contextlib.AbstractContextManager[bool]:
         return contextlib.nullcontext(True)
 
-    def sweep(self) -> bool:
+    def remove_drafts(self) -> bool:
         return False

@@ -19,7 +19,7 @@ MAX_DEPTH = 64
 
 
 class BadValueError(GameError):
-    """A file is sound but for some of its values. `rest` is what `read` gives without those."""
+    """Some values in a file are invalid. `rest` is what `read` would return without them."""
 
     def __init__(self, message: str, rest: tuple[Any, dict[str, Any]] | None) -> None:
         super().__init__(message)
@@ -28,6 +28,8 @@ class BadValueError(GameError):
 
 @dataclass(frozen=True)
 class Format(Generic[T]):
+    """Reads and writes the files of one save class, and migrates those of older versions."""
+
     kind: type[T]
     migrations: Sequence[Migration]
 
@@ -36,9 +38,10 @@ class Format(Generic[T]):
         return len(self.migrations) + 1
 
     def read(self, data: bytes) -> tuple[T, dict[str, Any]]:
-        """Give the value and the whole document, brought up to date.
+        """Return the value and the whole document, migrated to the current version.
 
-        The error's message follows the file's name: "is damaged (...)".
+        It raises `GameError` with a message that is worded to follow a file name, such as "is
+        damaged (...)".
         """
         if len(data) > MAX_BYTES:
             raise GameError(f"is larger than {MAX_BYTES // 2**20} MB")
@@ -78,7 +81,7 @@ class Format(Generic[T]):
         return True
 
     def _salvage(self, document: dict[str, Any]) -> tuple[T, dict[str, Any]] | None:
-        """Leave out each field that does not fit, or of a dict only the entries that do not."""
+        """Read a document without its invalid fields. Of a dict, drop only the invalid entries."""
         good = {}
         for field, value in document["data"].items():
             if isinstance(value, dict) and not self.fits({field: value}):

@@ -1,4 +1,4 @@
-"""Combines two sets of changes to one save. Everything here is plain JSON values."""
+"""A three-way merge of two sets of changes to one save, all as plain JSON values."""
 
 import json
 from typing import Any
@@ -9,14 +9,14 @@ _ABSENT: Any = object()
 
 
 def same(one: Any, other: Any) -> bool:
-    """Whether two values would be written alike. Unlike `==`, this minds the order of a dict."""
+    """Return whether two values give the same JSON. Unlike `==`, the order of keys counts."""
     if one is _ABSENT or other is _ABSENT:
         return one is other
     return json.dumps(one) == json.dumps(other)
 
 
 def merge(base: Any, winner: Any, other: Any) -> Any:
-    """Apply to `base` the changes of both sides. Where they clash, `winner` has its way."""
+    """Apply both sides' changes to `base`. Where they conflict, keep that of `winner`."""
     if same(other, base) or same(winner, other):
         return winner
     if winner == base and not isinstance(base, dict):
@@ -28,8 +28,8 @@ def merge(base: Any, winner: Any, other: Any) -> Any:
     return other if winner == base else winner
 
 
-def clashes(base: Any, one: Any, other: Any) -> bool:
-    """Whether a merge must drop a change, so that it matters which side wins."""
+def conflicts(base: Any, one: Any, other: Any) -> bool:
+    """Return whether the two sides conflict, so that a merge must drop a change."""
     return bool(_unordered(merge(base, one, other)) != _unordered(merge(base, other, one)))
 
 
@@ -87,7 +87,7 @@ def with_unknown_fields(new: Any, known: Any, stored: Any) -> Any:
 
 
 def _origins(new: list[Any], known: list[Any]) -> list[int | None]:
-    """Where each item was before: an equal one, or else the one that was edited in its place."""
+    """Return the old index of each item: that of an equal one, or else its own if edited."""
     places: dict[str, list[int]] = {}
     for place in reversed(range(len(known))):
         places.setdefault(repr(known[place]), []).append(place)

@@ -1,8 +1,8 @@
-"""Which folder among the user's data belongs to a game.
+"""Chooses the folder for a game's saves, inside the user's data folder.
 
-A game with no title is named after the path at which it first ran. Two small files let it keep
-that name when it moves. An id file beside the script holds the name, and an owner file among the
-saves says where the script was last seen, which tells a moved game from a copy of it.
+A game with no title is named after the path at which it first ran. Two small files let it keep that
+name when it moves. An id file beside the script holds the name. An owner file among the saves
+records where the script was last seen, which tells a moved game from a copy of it.
 """
 
 import contextlib
@@ -21,11 +21,15 @@ FOLDER_VARIABLE = "HOPTICK_DATA_DIR"
 _OWNER_FILE = ".owner"
 
 bundled_name: str | None = None
-"""In a bundle, what `folder_name` gave when the bundle was built."""
+"""In a bundled game, the folder name that was chosen when the bundle was built."""
 
 
 def user_folder(name: str) -> Path:
-    """Return the platform's folder for data of this name, unless HOPTICK_DATA_DIR names another."""
+    """Return the folder in which this system keeps the user's data for a program called `name`.
+
+    If the environment variable HOPTICK_DATA_DIR is set, that folder is returned instead. The folder
+    is not created.
+    """
     if chosen := os.environ.get(FOLDER_VARIABLE):
         return Path(chosen).expanduser().absolute()
     return _platform_folder(name)
@@ -45,11 +49,11 @@ def is_untitled(game: Game) -> bool:
 
 
 def folder_name(game: Game) -> str:
-    """The name of a game's folder among the user's data."""
+    """Return the name of a game's folder inside the user's data folder."""
     if not is_untitled(game):
         return game.save_name
     if bundled_name is not None:
-        # Bundles used to be named after the path at which the player had put them.
+        # Version 1 named the folder after the path of the bundle. Move those saves over.
         old, new = _platform_folder(game.save_name), _platform_folder(bundled_name)
         if old.is_dir() and not new.exists():
             try:
@@ -59,7 +63,7 @@ def folder_name(game: Game) -> str:
         return bundled_name
     if getattr(sys, "frozen", False) or not game._script.is_file():
         return game.save_name
-    return _claim(game._script.resolve(), game.save_name)
+    return _name_for_script(game._script.resolve(), game.save_name)
 
 
 def _platform_folder(name: str) -> Path:
@@ -68,7 +72,8 @@ def _platform_folder(name: str) -> Path:
     return platformdirs.user_data_path(re.sub(r"\W+", "-", name).strip("-") or "game", False)
 
 
-def _claim(script: Path, name_from_path: str) -> str:
+def _name_for_script(script: Path, name_from_path: str) -> str:
+    """Return the folder name of an untitled game, and record that its script owns the name."""
     # A folder keeps its inode when it moves within a disk. A copy, or a new one, gets another.
     here = {"script": str(script), "inode": script.parent.stat().st_ino}
     name = written = _read(_id_file(script))
@@ -76,7 +81,7 @@ def _claim(script: Path, name_from_path: str) -> str:
         numbered = (f"{name_from_path}-{number}" for number in itertools.count(2))
         names = itertools.chain([name_from_path], numbered)
         name = next(each for each in names if _owner(each) in ({}, here))
-    # Where the id cannot be written, nothing is claimed, so the path gives the same name next time.
+    # If the id file cannot be written, no owner is recorded, and the next run picks the same name.
     with contextlib.suppress(GameError):
         if name != written:
             replace_file(_id_file(script), f"{name}\n".encode())

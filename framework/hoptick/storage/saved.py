@@ -1,4 +1,4 @@
-"""Values that outlive the program."""
+"""`Storage` and `Saved`: objects that are kept in files between runs of a game."""
 
 import contextlib
 import itertools
@@ -12,21 +12,29 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from hoptick.errors import GameError
 from hoptick.storage.folders import Disk, Memory, UnreadableError
 from hoptick.storage.format import BadValueError, Format, Migration
-from hoptick.storage.merging import clashes, merge, same, with_unknown_fields
+from hoptick.storage.merging import conflicts, merge, same, with_unknown_fields
 from hoptick.storage.values import check_class, from_plain, to_plain, updated
 
 T = TypeVar("T")
 
 MAX_FILES = 9
-"""How many files one name may come to, when those before are damaged or newer."""
+"""How many numbered files one save may use, when the earlier ones are damaged or too new."""
 _LOG = logging.getLogger("hoptick")
 
 
 class Storage:
-    """A game's saves, in `folder` or without one in memory.
+    """Opens a game's saves, which are kept in `folder`, or in memory if it is None.
 
-    Trouble with a file never raises: `tell` is given a sentence for the player. Nothing is
-    written while `allowed()` is false.
+        @dataclass
+        class Progress:
+            coins: int = 0
+
+        saved = Storage(user_folder("My game")).open("progress", Progress)
+        with saved.edit() as progress:
+            progress.coins += 1
+
+    A damaged or unwritable file never raises an error. Instead, `tell` is called with a sentence
+    for the player. Nothing is written while `allowed()` returns false.
     """
 
     def __init__(
@@ -36,14 +44,21 @@ class Storage:
         allowed: Callable[[], bool] = lambda: True,
     ) -> None:
         self._files = Memory() if folder is None else Disk(folder)
-        self.tell, self.allowed = tell, allowed
+        self.tell = tell
+        """The function that is called with a sentence for the player when a file gives trouble."""
+        self.allowed = allowed
+        """The function that says whether saving is allowed right now."""
         self._open: dict[str, Saved[Any]] = {}
 
     def open(self, name: str, kind: type[T], migrations: Sequence[Migration] = ()) -> "Saved[T]":
-        """Read `name`.json as a dataclass or a msgspec Struct whose fields all have defaults.
+        """Open the save `name`.json as an instance of `kind`, or start from its defaults.
 
-        The version is 1, and one more for each migration. A name always gives the same object.
-        It raises `GameError` if the class has a field that could not be saved.
+        `kind` is a dataclass or a msgspec Struct whose fields all have defaults. Each of
+        `migrations` is a function that turns one version's data, as a dict, into the next
+        version's, starting from version 1. Opening a name again returns the same object.
+
+        It raises `GameError` if the name is not valid, if it is already open as another class, or
+        if the class has a field that cannot be saved.
         """
         if not re.fullmatch(r"\w[\w -]{0,99}", name):
             raise GameError(f"{name!r} cannot name a save: use letters, digits, spaces, - and _")
@@ -51,7 +66,7 @@ class Storage:
             raise GameError(
                 f"open the save {name!r} with its class, with no brackets, not {kind!r}"
             )
-        if not self._open and self._files.sweep():
+        if not self._open and self._files.remove_drafts():
             self.tell("The game was stopped while it was saving, so the save before that is used.")
         if (saved := self._open.get(name.casefold())) is None:
             saved = self._open[name.casefold()] = Saved(self, name, Format(kind, migrations))
@@ -60,11 +75,11 @@ class Storage:
         return saved
 
 
-class _Found(NamedTuple):
+class _ActiveFile(NamedTuple):
     """The file that a save uses now."""
 
     number: int
-    """Its place among the names that the save may have. It is 0 if all of them are unusable."""
+    """Its number: 1 for `name.json`, 2 for `name.2.json`, or 0 if no file can be used."""
     data: Any
     """Its value in plain form, or None if there is none yet."""
     document: dict[str, Any]
@@ -82,39 +97,44 @@ class _Pending(NamedTuple):
 
 
 class Saved(Generic[T]):
-    """A value that is kept in a file. Change `value`, then call `save`. Made by `Storage.open`."""
+    """An object that is kept in a file. `Storage.open` returns one.
 
-    def __init__(self, storage: Storage, name: str, form: Format[T]) -> None:
-        self._storage, self._name, self._format = storage, name, form
+    Change `value` and then call `save`, or do both with an `edit` block.
+    """
+
+    def __init__(self, storage: Storage, name: str, file_format: Format[T]) -> None:
+        self._storage, self._name, self._format = storage, name, file_format
         self._pending_file = f"{name}.pending.json"
         self._told: set[str] = set()
-        check_class(form.kind)
+        check_class(file_format.kind)
         try:
-            self.value: T = form.kind()
+            self.value: T = file_format.kind()
+            """The saved object. Change its fields, then call `save`."""
         except TypeError as error:
             raise GameError(f"every field of the save {name!r} needs a default: {error}") from None
-        self._known = to_plain(self.value)
+        self._synced = to_plain(self.value)
         """The value as it was when it last agreed with the disk."""
         self._number = 0
         """Which of the save's files the value belongs to."""
         found, pending = self._find(), self._read_pending()
         data = pending.after if pending and found.blocked else found.data
         if data is not None:
-            self.value = from_plain(data, form.kind)
-            self._known = to_plain(self.value)
+            self.value = from_plain(data, file_format.kind)
+            self._synced = to_plain(self.value)
         self._number = found.number
         self._blind = found.blocked and (pending is None or pending.blind)
+        """Whether the value was started without ever reading the real file."""
         self._has_pending = pending is not None
         if pending and not found.blocked and storage.allowed():
             self._sync()
 
     def save(self) -> bool:
-        """Write the value if it has changed. Return False if it could not be, or may not be now.
+        """Write the value if it has changed. Return False if that failed or is not allowed now.
 
-        What another copy of the game has saved meanwhile is kept, and appears in `value` too.
-        It raises `GameError`, and names the field, if the value holds what cannot be stored.
+        What another copy of the game has saved meanwhile is kept, and appears in `value` too. It
+        raises `GameError`, naming the field, if the value holds something that cannot be stored.
         """
-        if same(to_plain(self.value), self._known):
+        if same(to_plain(self.value), self._synced):
             if self._has_pending and self._storage.allowed():
                 self._sync()
             return True
@@ -122,13 +142,14 @@ class Saved(Generic[T]):
 
     @contextlib.contextmanager
     def edit(self) -> Iterator[T]:
-        """Give the value, up to date with its file, and save it when the `with` block ends.
+        """Give a `with` block the value, up to date with its file, and save it afterwards.
 
-        It is saved even if the block ends because the game is closing.
+        It is saved however the block ends, even if the game is closing. It raises `GameError` as
+        `save` does.
         """
         with contextlib.ExitStack() as stack:
             if self._storage.allowed():
-                stack.enter_context(self._storage._files.editing(self._name))
+                stack.enter_context(self._storage._files.edit_lock(self._name))
                 with contextlib.suppress(GameError):  # The block may be about to mend the value.
                     self._sync()
             try:
@@ -139,10 +160,10 @@ class Saved(Generic[T]):
     def _sync(self) -> bool:
         """Bring the value and the disk into agreement, with the changes of both."""
         ours = to_plain(self.value)
-        changed = not same(ours, self._known)
+        changed = not same(ours, self._synced)
         if changed:
-            self._encode({"data": ours})
-        with self._storage._files.writing() as locked:
+            self._encode({"data": ours})  # Raise now if it could not be read back.
+        with self._storage._files.write_lock() as locked:
             if not locked:
                 self._tell("Not saved: another copy of the game is holding the save.")
                 return False
@@ -157,8 +178,8 @@ class Saved(Generic[T]):
                 return False
         return True
 
-    def _write(self, ours: Any, found: _Found, pending: _Pending | None) -> None:
-        stored = self._known
+    def _write(self, ours: Any, found: _ActiveFile, pending: _Pending | None) -> None:
+        stored = self._synced
         if found.data is not None:
             # A field that the file lacks has not been changed there, whatever its default gives.
             absent = stored.keys() - found.document["data"].keys()
@@ -169,50 +190,55 @@ class Saved(Generic[T]):
             held = found.document.get("data", {})
             base = pending.before | {name: stored[name] for name in stored if name in held}
             theirs = self._merged(pending.before, pending.after, base, pending.blind)
-        data = self._merged(self._known, ours, theirs, blind)
+        data = self._merged(self._synced, ours, theirs, blind)
         if pending or not same(data, stored):
             whole = with_unknown_fields(data, found.data, found.document.get("data"))
-            self._put(self._file(found.number), found.document | {"data": whole})
+            self._write_file(self._file(found.number), found.document | {"data": whole})
         if pending:
             self._storage._files.remove(self._pending_file)
         self._number, self._blind, self._has_pending = found.number, False, False
-        self._adopt(data, ours)
+        self._update_value(data, ours)
 
     def _write_pending(self, ours: Any, pending: _Pending | None) -> bool:
         if pending is None:
             with contextlib.suppress(GameError):
                 if self._storage._files.read(self._pending_file) is None:
-                    pending = _Pending(self._known, self._known, self._blind)
+                    pending = _Pending(self._synced, self._synced, self._blind)
         if pending is None or pending.blind != self._blind:
             self._tell(f"Not saved: {self._pending_file} holds other changes that must be kept.")
             return False
-        data = self._merged(self._known, ours, pending.after, blind=False)
+        data = self._merged(self._synced, ours, pending.after, blind=False)
         before = {"version": self._format.version, "data": pending.before}
-        self._put(self._pending_file, {"data": data, "before": before, "blind": pending.blind})
+        self._write_file(
+            self._pending_file, {"data": data, "before": before, "blind": pending.blind}
+        )
         self._has_pending = True
-        self._adopt(data, ours)
+        self._update_value(data, ours)
         return True
 
     def _merged(self, base: Any, ours: Any, theirs: Any, blind: bool) -> Any:
-        """Our changes win a clash, unless they were made `blind`. Then they are set aside."""
+        """Merge two versions. Ours wins a conflict, unless it was made without the real file.
+
+        In that case, `blind`, theirs wins and ours is kept in a file of its own.
+        """
         data = merge(base, theirs, ours) if blind else merge(base, ours, theirs)
         if not same(data, ours) and not self._format.fits(data):
             data = theirs if blind else ours
-        if blind and clashes(base, ours, theirs):
+        if blind and conflicts(base, ours, theirs):
             self._set_aside(ours)
         return data
 
     def _set_aside(self, data: Any) -> None:
         names = (f"{self._name}.unmerged.{number}.json" for number in itertools.count(1))
         file = next(each for each in names if not (self._storage._files.folder / each).exists())
-        self._put(file, {"data": data})
+        self._write_file(file, {"data": data})
         self._tell(f"The earlier save is back. What was played without it is kept in {file}.")
 
-    def _adopt(self, data: Any, ours: Any) -> None:
-        self._known = ours
+    def _update_value(self, data: Any, ours: Any) -> None:
+        self._synced = ours
         if not same(data, ours):
             self.value = updated(self.value, from_plain(data, self._format.kind))
-            self._known = to_plain(self.value)
+            self._synced = to_plain(self.value)
 
     def _encode(self, document: dict[str, Any]) -> bytes:
         encoded = self._format.write(document)
@@ -223,7 +249,7 @@ class Saved(Generic[T]):
             raise GameError(f"not saving {file}, since it would be a file that {error}") from None
         return encoded
 
-    def _put(self, file: str, document: dict[str, Any]) -> None:
+    def _write_file(self, file: str, document: dict[str, Any]) -> None:
         encoded = self._encode(document)
         try:
             self._storage._files.write(file, encoded)
@@ -234,12 +260,12 @@ class Saved(Generic[T]):
     def _file(self, number: int) -> str:
         return f"{self._name}.json" if number == 1 else f"{self._name}.{number}.json"
 
-    def _find(self) -> _Found:
-        """The first file of this name that can be read, or else the first name that is free.
+    def _find(self) -> _ActiveFile:
+        """Find the first of the numbered files that can be read, or else the first free number.
 
-        A free name starts with whatever is sound in a file that has only some bad values.
+        A new file starts with the valid values of an earlier one that is only partly damaged.
         """
-        files, faults, blocked = self._storage._files, [], 0
+        files, problems, blocked = self._storage._files, [], 0
         used, content = 0, None
         for number in range(1, MAX_FILES + 1):
             try:
@@ -248,28 +274,32 @@ class Saved(Generic[T]):
                     break
                 used = used or number
             except GameError as error:
-                faults.append(f"{files.folder / self._file(number)} {error}.")
+                problems.append(f"{files.folder / self._file(number)} {error}.")
                 # If the file in use turns bad during play, another program may be rewriting it.
                 if isinstance(error, UnreadableError) or number == self._number:
                     blocked = blocked or number
                 if isinstance(error, BadValueError):
                     content = error.rest or content
-        if faults:
-            instead = f"{self._file(used)} is used instead"
-            if blocked:
+        if problems:
+            if not used:
+                instead = "nothing will be saved"
+            elif blocked:
                 instead = f"changes wait in {self._pending_file} until it can be read"
-            instead = instead if used else "nothing will be saved"
-            self._tell(f"{faults[0]} It is kept as it is, and {instead}.")
+            else:
+                instead = f"{self._file(used)} is used instead"
+            self._tell(f"{problems[0]} It is kept as it is, and {instead}.")
         data, document = (None, {}) if content is None else (to_plain(content[0]), content[1])
-        return _Found(used and (blocked or used), data, document, bool(blocked))
+        if used and blocked:
+            used = blocked
+        return _ActiveFile(used, data, document, bool(blocked))
 
     def _read_pending(self) -> _Pending | None:
-        files, form = self._storage._files, self._format
+        files, file_format = self._storage._files, self._format
         try:
             if (encoded := files.read(self._pending_file)) is None:
                 return None
-            after, document = form.read(encoded)
-            before, _ = form.read(json.dumps(document.get("before")).encode())
+            after, document = file_format.read(encoded)
+            before, _ = file_format.read(json.dumps(document.get("before")).encode())
         except GameError as error:
             self._tell(f"{files.folder / self._pending_file} {error}. It is kept as it is.")
             return None

@@ -1,4 +1,4 @@
-"""Turns a save's value into plain JSON values and back, and refuses what would not come back."""
+"""Converts a save's value to plain JSON values and back, refusing what would load differently."""
 
 import dataclasses
 import functools
@@ -146,7 +146,7 @@ def _check_annotations(kind: type) -> None:
 
 
 def _parts(value: Any, where: str) -> Iterator[tuple[Any, str]]:
-    """What a value holds directly, each with the expression that leads to it."""
+    """Yield a value's direct members, each with the expression that names it in messages."""
     if isinstance(value, dict):
         yield from ((each, f"{where}[{key!r}]") for key, each in value.items())
     elif isinstance(value, list | tuple | set | frozenset):
@@ -175,8 +175,8 @@ def _unstorable(value: object, where: str) -> GameError:
 
 
 def _checked(value: Any, plain: Any, back: Any, where: str) -> Any:
-    """Compare a value with what comes `back` from its `plain` form, and return that form."""
-    if not _comes_back(value, back):
+    """Return the `plain` form of a value, after checking that it loads `back` unchanged."""
+    if not _keeps_its_type(value, back):
         kind = type(value).__name__
         raise GameError(
             f"cannot save {where}: this {kind} would come back as a {type(back).__name__}; "
@@ -203,7 +203,7 @@ def _checked(value: Any, plain: Any, back: Any, where: str) -> Any:
     return plain
 
 
-def _comes_back(value: object, back: object) -> bool:
+def _keeps_its_type(value: object, back: object) -> bool:
     if _fields(type(value)):
         return type(back) is type(value)
     alike = (int | float, set | frozenset, bytes | bytearray, type(back))

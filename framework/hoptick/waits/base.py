@@ -1,4 +1,4 @@
-"""What every wait has in common."""
+"""The base classes of all waits, and the helpers that they share."""
 
 from __future__ import annotations
 
@@ -19,24 +19,30 @@ T_co = TypeVar("T_co", covariant=True)
 Steps = Generator[object, None, T]
 
 UNWATCHED = cast("Watchers", MappingProxyType({}))
-"""Stands for the watchers of something until it has one, which saves a dict."""
+"""A shared, empty stand-in for the watchers of something that has none yet. It saves a dict."""
 
 _MAX_AWAITS_PER_ROUND = 100_000
 
 
 class Wait(Generic[T_co]):
-    """Something to `await` once, or to meet again and again with `async for`.
+    """Something that a behaviour can `await` once, or loop over with `async for`.
 
-    A wait only describes: it can be kept, and awaited any number of times by anyone.
+        rest = seconds(0.5)
+        await rest
+        async for _ in rest:
+            print("another half second has passed")
+
+    A wait only describes what to wait for, so it can be kept and awaited any number of times, by
+    any behaviour. Awaiting one outside a behaviour raises an error.
     """
 
     __slots__ = ()
 
     def _watch(self, waker: Waker) -> Steps[T_co]:
-        """Yield `PARK` until the moment has come, then return its value.
+        """Yield `PARK` until the wait is over, then return its value.
 
-        `waker` must be woken whenever it may have come; needless wake-ups do no harm. That
-        rule is what lets one task follow several waits at once.
+        It must arrange for `waker` to be woken whenever the wait may be over, and must tolerate
+        needless wake-ups. That rule lets one task follow several waits at once.
         """
         raise NotImplementedError
 
@@ -48,7 +54,7 @@ class Wait(Generic[T_co]):
             stepper.awaits = 0
             raise MistakeError(f"`{self.describe()}` holds already, so {LOOP_HINT}")
         fiber.wait, fiber.since = self, fiber.scheduler.tick
-        if fiber.cancelled:  # even a wait that would return at once must not let it run on
+        if fiber.cancelled:  # Park, so that even a wait that is already over gets cancelled.
             if isinstance(self, NextEvent):
                 self._used = True
             return parked((), fiber, bool)  # type: ignore[return-value]
@@ -58,7 +64,7 @@ class Wait(Generic[T_co]):
         return Repeat(lambda: self)
 
     def describe(self) -> str:
-        """What it waits for, in the words of messages and the inspector."""
+        """Return what it waits for, as error messages and the inspector show it."""
         return str(self)
 
     def __repr__(self) -> str:
@@ -69,7 +75,10 @@ class Wait(Generic[T_co]):
 
 
 class Event(Wait[T_co]):
-    """A wait that comes but never holds, and says so to whoever takes it for a condition."""
+    """A wait for something that happens, such as a press or a touch.
+
+    Unlike a condition it is never true or false, so testing it raises `MistakeError`.
+    """
 
     __slots__ = ()
 
@@ -88,9 +97,9 @@ Moment = Event
 
 
 class NextEvent(Event[T_co]):
-    """A wait for something that has yet to happen, made afresh by a call.
+    """An event that a call has made for its caller to await, such as `button.press()`.
 
-    Making one and dropping it is a missing `await`, and fails the behaviour.
+    Discarding one unused means that an `await` is missing, and that fails the behaviour.
     """
 
     __slots__ = ("_name", "_steps", "_used")
@@ -130,10 +139,11 @@ class Repeat(AsyncIterator[T]):
 
 
 class PerInstance:
-    """Written in a class body, it gives each instance a copy of its own."""
+    """A descriptor that gives each instance of a class its own copy, made on first use."""
 
     __slots__ = ()
     name: str
+    """What messages and the inspector call it. In a class body, the attribute's name."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name  # type: ignore[misc]
@@ -149,23 +159,23 @@ class PerInstance:
 
 
 def refuse(thing: object, taker: str) -> NoReturn:
-    """Raise the error for giving `taker` something that it cannot watch."""
+    """Raise the `MistakeError` for giving `taker`, such as "`until`", something it cannot watch."""
     if isinstance(thing, Wait):
-        fault = f"`{thing.describe()}`, an event: use a state, or `race` or `all_of`"
+        problem = f"`{thing.describe()}`, an event: use a state, or `race` or `all_of`"
     elif callable(thing):
-        fault = "a function: call it if it makes a wait, or else wrap it in `condition(...)`"
+        problem = "a function: call it if it makes a wait, or else wrap it in `condition(...)`"
     elif inspect.iscoroutine(thing):
         thing.close()
-        fault = "a coroutine: to stop at its end, use `race(...)`"
+        problem = "a coroutine: to stop at its end, use `race(...)`"
     elif isinstance(thing, bool):
-        fault = f"a plain {thing}, which never changes: write `condition(lambda: ...)`"
+        problem = f"a plain {thing}, which never changes: write `condition(lambda: ...)`"
     else:
-        fault = f"{thing!r}: give it a wait, such as `seconds(1)` or `body.grounded`"
-    raise MistakeError(f"{taker} cannot take {fault}")
+        problem = f"{thing!r}: give it a wait, such as `seconds(1)` or `body.grounded`"
+    raise MistakeError(f"{taker} cannot take {problem}")
 
 
 def current() -> Fiber:
-    """The running task of a behaviour."""
+    """Return the running task, or raise `MistakeError` outside a behaviour."""
     fiber = running()
     if fiber is None:
         raise MistakeError(OUTSIDE_HINT)
@@ -173,7 +183,7 @@ def current() -> Fiber:
 
 
 def parked(sources: Iterable[Watchers], waker: Waker, done: Callable[[], Any]) -> Steps[None]:
-    """Watch `sources`, a collection, until a wake-up finds `done()` true."""
+    """Park until a wake-up finds `done()` true. `sources` is iterated twice."""
     for watchers in sources:
         watchers[waker] = watchers.get(waker, 0) + 1
     try:

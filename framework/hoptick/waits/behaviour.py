@@ -1,4 +1,4 @@
-"""The handle of a running behaviour."""
+"""`Behaviour`, the handle for awaiting or cancelling a coroutine that an entity runs."""
 
 from __future__ import annotations
 
@@ -14,18 +14,21 @@ _RANK = attrgetter("_rank")
 
 
 class Behaviour(Wait[bool]):
-    """A coroutine that an entity runs. Made by `Entity.start`.
+    """A coroutine that an entity runs. `Entity.start` returns one.
 
-    Awaiting it gives True once it has run to its end, or False if it was cut short. What the
-    coroutine returned is then in `result`.
+        walking = guard.start(walk_home(guard))
+        if await walking:
+            print("arrived with", walking.result)
+
+    Awaiting it gives True once it has run to its end, or False if it was cancelled.
     """
 
     __slots__ = (
         "_after",
-        "_home",
         "_rank",
         "_scope",
         "_script",
+        "_siblings",
         "_watchers",
         "completed",
         "name",
@@ -40,23 +43,33 @@ class Behaviour(Wait[bool]):
         script: Awaitable[object],
         owner: object,
         name: str,
-        home: Running,
+        siblings: Running,
         after: Behaviour | None = None,
     ) -> None:
-        """Start `script` once `after` has ended, and stay listed in `home` while it runs."""
-        self.owner, self.name = owner, name
-        self.running, self.completed = True, False
+        """Start `script` once `after` has ended, and stay listed in `siblings` while it runs."""
+        self.owner = owner
+        """The entity that runs it."""
+        self.name = name
+        """What messages and the inspector call it: usually the name of its function."""
+        self.running = True
+        """Whether it has yet to end. This stays true while its cleanup runs."""
+        self.completed = False
+        """Whether it ran to its end, rather than being cancelled or failing."""
         self.result: Any = None
+        """What the coroutine returned, or None until it has completed."""
         self._script: Awaitable[object] | None = script
-        self._after, self._home = after, home
+        self._after, self._siblings = after, siblings
         self._watchers = UNWATCHED
-        self._rank: int = home[-1]._rank + 1 if home else 0
-        home.add(self)
+        self._rank: int = siblings[-1]._rank + 1 if siblings else 0
+        siblings.add(self)
         begin: Callable[[], Awaitable[object]] = self._take if after is None else self._take_later
         self._scope = scheduler.spawn(begin, self, Behaviour._ended)
 
     def cancel(self) -> None:
-        """Stop it at its current `await`. Its cleanup runs in this tick."""
+        """Stop it at its current `await`, and run its cleanup in this tick.
+
+        Cancelling a behaviour that has already ended does nothing.
+        """
         self._scope.cancel()
 
     def _watch(self, waker: Waker) -> Steps[bool]:
@@ -79,9 +92,9 @@ class Behaviour(Wait[bool]):
 
     def _ended(self, completed: bool, result: object) -> None:
         if close := getattr(self._script, "close", None):
-            close()  # it never had a turn, and Python would warn of that
+            close()  # It never ran, and Python warns about a coroutine that is left unclosed.
         self.running, self.completed, self.result, self._script = False, completed, result, None
-        self._home.discard(self)
+        self._siblings.discard(self)
         notify(self._watchers)
 
     def __str__(self) -> str:
@@ -89,7 +102,10 @@ class Behaviour(Wait[bool]):
 
 
 class Running(list[Behaviour]):
-    """The behaviours of one owner, oldest first. A level may own thousands, so none is searched."""
+    """The running behaviours of one owner, oldest first.
+
+    A level may own thousands, so removing one or finding one by name never scans the list.
+    """
 
     __slots__ = ("_named",)
 
@@ -104,9 +120,9 @@ class Running(list[Behaviour]):
     def discard(self, behaviour: Behaviour) -> None:
         del self[bisect.bisect_left(self, behaviour._rank, key=_RANK)]
         if self._named is not None:
-            alike = self._named[behaviour.name]
-            del alike[bisect.bisect_left(alike, behaviour._rank, key=_RANK)]
-            if not alike:
+            same_name = self._named[behaviour.name]
+            del same_name[bisect.bisect_left(same_name, behaviour._rank, key=_RANK)]
+            if not same_name:
                 del self._named[behaviour.name]
 
     def newest(self, name: str) -> Behaviour | None:

@@ -1,4 +1,4 @@
-"""Waiting for several things at once."""
+"""Combines waits: `race`, `all_of`, and the `until` and `during` blocks."""
 
 from __future__ import annotations
 
@@ -15,10 +15,12 @@ from hoptick.waits.conditions import Condition, checked
 
 
 class Winner(NamedTuple):
-    """Which wait won a race, counted from 0, and what it gave."""
+    """The result of a `race`: which wait finished first, and its value."""
 
     place: int
+    """The position of the winning wait among the arguments, counted from 0."""
     value: Any
+    """What awaiting the winner gave."""
 
 
 @overload
@@ -26,17 +28,23 @@ def race(*waits: Wait[Any]) -> Wait[Winner]: ...
 @overload
 def race(*waits: Awaitable[Any]) -> Awaitable[Winner]: ...
 def race(*waits: Awaitable[Any]) -> Awaitable[Winner]:
-    """Wait for the first of these waits or coroutines, and cancel the rest.
+    """Wait for the first of these waits or coroutines to finish, and cancel the rest.
 
-    Of two that come together, the first listed wins. A time-out is a race with `seconds(2)`.
+        winner = await race(button.press(), seconds(2))
+        if winner.place == 1:
+            print("too slow")
+
+    The result has `place`, the winner's position counted from 0, and `value`, what the winner gave.
+    If two finish together, the first listed wins. It raises `MistakeError` if given nothing.
     """
     if not waits:
         raise MistakeError("a race needs at least one thing to wait for")
-    if (plain := _plain(waits)) is None:
+    if (plain := _plain_waits(waits)) is None:
         return _race_tasks(waits)
 
     def steps(waker: Waker) -> Steps[Winner]:
-        return Winner(*(yield from _follow(plain, waker, 1)).popitem())
+        values = yield from _follow(plain, waker, 1)
+        return Winner(*values.popitem())
 
     return _Combined(" or ", plain, steps)
 
@@ -46,8 +54,12 @@ def all_of(*waits: Wait[Any]) -> Wait[list[Any]]: ...
 @overload
 def all_of(*waits: Awaitable[Any]) -> Awaitable[list[Any]]: ...
 def all_of(*waits: Awaitable[Any]) -> Awaitable[list[Any]]:
-    """Wait until each of these waits or coroutines has come once, and give their values."""
-    if (plain := _plain(waits)) is None:
+    """Wait until each of these waits or coroutines has finished once.
+
+    The result is a list of their values, in the order of the arguments. They need not all hold at
+    the same time: for that, join conditions with `&`.
+    """
+    if (plain := _plain_waits(waits)) is None:
         return _all_tasks(waits)
 
     def steps(waker: Waker) -> Steps[list[Any]]:
@@ -58,9 +70,15 @@ def all_of(*waits: Awaitable[Any]) -> Awaitable[list[Any]]:
 
 @contextlib.contextmanager
 def until(wait: Wait[Any]) -> Iterator[trio.CancelScope]:
-    """Run a `with` block, but leave it at its current `await` as soon as `wait` comes.
+    """Run a `with` block, but leave it at its current `await` as soon as `wait` is over.
 
-    The scope's `cancelled_caught` tells afterwards whether it was cut short.
+        with until(seconds(3)) as scope:
+            await body.grounded
+        if scope.cancelled_caught:
+            print("still in the air")
+
+    It gives a Trio cancel scope, whose `cancelled_caught` tells whether the block was left early.
+    It raises `MistakeError` outside a behaviour, or if `wait` is not a wait.
     """
     with trio.CancelScope() as scope:
         guard = Guard(wait, current().scheduler, scope)
@@ -71,15 +89,22 @@ def until(wait: Wait[Any]) -> Iterator[trio.CancelScope]:
 
 
 def during(condition: Condition) -> contextlib.AbstractContextManager[trio.CancelScope]:
-    """Run a `with` block for as long as `condition` holds."""
+    """Run a `with` block, but leave it at its current `await` as soon as `condition` is false.
+
+        with during(body.grounded):
+            await seconds(1)
+
+    It gives a cancel scope, as `until` does. It raises `MistakeError` if given anything but a
+    condition.
+    """
     return until(~checked(condition, "`during`"))
 
 
 class Guard:
-    """Follows a wait with no task of its own, and cancels `scope` the instant it comes.
+    """Follows a wait without a task of its own, and cancels `scope` as soon as the wait is over.
 
-    The wait is tested by whoever wakes it. So if the test raises, that too cancels `scope`, and
-    `close` raises the error in the code that asked for the wait.
+    The wait is tested by whichever code wakes it. If that test raises, `scope` is cancelled too,
+    and `close` raises the error in the code that asked for the wait.
     """
 
     __slots__ = ("_error", "_scope", "_steps", "scheduler", "value")
@@ -120,15 +145,16 @@ class Guard:
 class _Combined(NextEvent[Any]):
     __slots__ = ("_waits",)
 
-    def __init__(self, joint: str, waits: Sequence[Wait[Any]], steps: Any) -> None:
-        super().__init__(joint, steps)
+    def __init__(self, separator: str, waits: Sequence[Wait[Any]], steps: Any) -> None:
+        super().__init__(separator, steps)
         self._waits = waits
 
     def __str__(self) -> str:
         return self._name.join(wait.describe() for wait in self._waits)
 
 
-def _plain(waits: Sequence[Awaitable[Any]]) -> list[Wait[Any]] | None:
+def _plain_waits(waits: Sequence[Awaitable[Any]]) -> list[Wait[Any]] | None:
+    """Return the waits, or None if any is a coroutine and so needs a task of its own."""
     plain = [wait for wait in waits if isinstance(wait, Wait)]
     for wait in plain:
         if isinstance(wait, NextEvent):
@@ -137,6 +163,7 @@ def _plain(waits: Sequence[Awaitable[Any]]) -> list[Wait[Any]] | None:
 
 
 def _follow(waits: Sequence[Wait[Any]], waker: Waker, needed: int) -> Steps[dict[int, Any]]:
+    """Follow waits in one task until `needed` are over. Return their values by position."""
     watches = [wait._watch(waker) for wait in waits]
     values: dict[int, Any] = {}
     try:
@@ -157,6 +184,7 @@ def _follow(waits: Sequence[Wait[Any]], waker: Waker, needed: int) -> Steps[dict
 
 
 async def _run_tasks(waits: Sequence[Awaitable[Any]], needed: int) -> dict[int, Any]:
+    """Do as `_follow` does, but with a task for each wait or coroutine."""
     values: dict[int, Any] = {}
 
     async def run(place: int) -> None:
@@ -174,6 +202,7 @@ async def _run_tasks(waits: Sequence[Awaitable[Any]], needed: int) -> dict[int, 
             for place in range(len(waits)):
                 nursery.start_soon(run, place)
     except ExceptionGroup as group:
+        # Remove only this nursery's group. One that the game's own code raised stays a group.
         if len(group.exceptions) == 1:
             raise group.exceptions[0] from group.exceptions[0].__cause__
         raise
@@ -181,7 +210,8 @@ async def _run_tasks(waits: Sequence[Awaitable[Any]], needed: int) -> dict[int, 
 
 
 async def _race_tasks(waits: Sequence[Awaitable[Any]]) -> Winner:
-    return Winner(*(await _run_tasks(waits, 1)).popitem())
+    values = await _run_tasks(waits, 1)
+    return Winner(*values.popitem())
 
 
 async def _all_tasks(waits: Sequence[Awaitable[Any]]) -> list[Any]:

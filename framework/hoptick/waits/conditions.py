@@ -1,4 +1,4 @@
-"""Waits for a state of affairs. They return at once if it holds, and read as booleans."""
+"""Conditions: waits that are true or false at any time, and return at once if true."""
 
 from __future__ import annotations
 
@@ -13,14 +13,18 @@ from hoptick.waits.time import Duration, to_ticks
 
 Sources = tuple[Watchers, ...]
 
-_NEVER = -math.inf  # one float for all states
+_NEVER = -math.inf  # Named once, so that all states share one float object.
 
 
 class Condition(Wait[None]):
-    """True or false at any moment. Combine with `|`, `&` and `~`.
+    """Something that is true or false at any time. Test it with `if`, or `await` it.
 
-    When `await condition` returns, the condition holds. `async for` takes a turn if it holds
-    now, and then each time it comes true again.
+        if not body.grounded:
+            await (body.grounded | body.left_wall)
+
+    Combine conditions with `|` (or), `&` (and) and `~` (not). Awaiting one returns at once if it
+    holds, and it always holds when the `await` returns. `async for` takes a turn if it holds now,
+    and another each time it becomes true again.
     """
 
     __slots__ = ()
@@ -29,7 +33,7 @@ class Condition(Wait[None]):
         raise NotImplementedError
 
     def _sources(self, scheduler: Scheduler) -> Sources:
-        """What must be watched to learn of every change."""
+        """Return the watcher lists to join in order to hear of every change."""
         raise NotImplementedError
 
     def _watch(self, waker: Waker) -> Steps[None]:
@@ -37,7 +41,7 @@ class Condition(Wait[None]):
             yield from parked(self._sources(waker.scheduler), waker, self.__bool__)
 
     def rises(self) -> Wait[None]:
-        """The next time it turns from false to true."""
+        """Return an event for the next time that it turns from false to true."""
 
         def steps(waker: Waker) -> Steps[None]:
             yield from (~self)._watch(waker)
@@ -46,19 +50,30 @@ class Condition(Wait[None]):
         return NextEvent(f"{self.describe()} to come true", steps)
 
     def falls(self) -> Wait[None]:
-        """The next time it turns from true to false."""
+        """Return an event for the next time that it turns from true to false."""
         return (~self).rises()
 
     def within(self, duration: Duration) -> Condition:
-        """Holds while this does, and for `duration` more: for contacts, zones and buttons."""
+        """Return a condition that holds while this one does, and for `duration` afterwards.
+
+        `duration` is in seconds, or `ticks(n)`. This works for contacts, zones and buttons, alone
+        or joined by `|`. Any other condition raises `MistakeError`.
+        """
         raise MistakeError(
             f"`{self.describe()}` does not remember when it held: `within` is for contacts, zones "
             "and buttons, alone or joined by `|`, as in `body.grounded.within(0.1) & other`"
         )
 
     def __aiter__(self) -> AsyncIterator[None]:
-        first: list[Wait[None]] = [self]
-        return Repeat(lambda: first.pop() if first else self.rises())
+        is_first_turn = True
+
+        def next_wait() -> Wait[None]:
+            nonlocal is_first_turn
+            wait = self if is_first_turn else self.rises()
+            is_first_turn = False
+            return wait
+
+        return Repeat(next_wait)
 
     def __or__(self, other: Condition) -> Condition:
         return Derived(lambda: self or other, "{} or {}", self, checked(other, "`|`"))
@@ -74,12 +89,12 @@ class Condition(Wait[None]):
 
 
 class Derived(Condition):
-    """A test of other conditions or properties, named by a format string."""
+    """A condition computed from others. `template` is a format string that names it."""
 
-    __slots__ = ("_parts", "_test", "_words")
+    __slots__ = ("_parts", "_template", "_test")
 
-    def __init__(self, test: Callable[[], object], words: str, *parts: object) -> None:
-        self._test, self._words, self._parts = test, words, parts
+    def __init__(self, test: Callable[[], object], template: str, *parts: object) -> None:
+        self._test, self._template, self._parts = test, template, parts
 
     def __bool__(self) -> bool:
         return bool(self._test())
@@ -92,24 +107,24 @@ class Derived(Condition):
         return sources_of(self._parts, scheduler)
 
     def within(self, duration: Duration) -> Condition:
-        match self._words, self._parts:
+        match self._template, self._parts:
             case "{} or {}", (Condition() as first, Condition() as second):
                 return first.within(duration) | second.within(duration)
         return super().within(duration)
 
     def __str__(self) -> str:
-        return self._words.format(*map(self._bracket, self._parts))
+        return self._template.format(*map(self._bracket, self._parts))
 
     def _bracket(self, part: object) -> str:
         if not isinstance(part, Condition):
             return repr(part)
-        words = part._words if isinstance(part, Derived) else ""
-        mixed = words in ("{} or {}", "{} and {}") and words != self._words
+        words = part._template if isinstance(part, Derived) else ""
+        mixed = words in ("{} or {}", "{} and {}") and words != self._template
         return f"({part.describe()})" if mixed else part.describe()
 
 
 class Polled(Derived):
-    """A test of anything, made at the start of each tick and after physics."""
+    """A condition that nothing announces, so it is tested as each tick starts and after physics."""
 
     __slots__ = ()
 
@@ -118,7 +133,10 @@ class Polled(Derived):
 
 
 def checked(thing: Condition, taker: str) -> Condition:
-    """`thing`, if it is a condition. A bool or a moment would be read once, or as always true."""
+    """Return `thing` if it is a condition, or else raise `MistakeError`.
+
+    A plain bool would never change, and an event has no truth value.
+    """
     return thing if isinstance(thing, Condition) else refuse(thing, taker)
 
 
@@ -129,9 +147,13 @@ def sources_of(parts: Iterable[object], scheduler: Scheduler) -> Sources:
 
 
 def condition(test: Callable[[], object], name: str | None = None) -> Condition:
-    """Make a condition of any function: `await condition(lambda: body.vy > 0)`.
+    """Make a condition from a function that takes no arguments.
 
-    While someone waits for it, it is tested at the start of each tick and after physics.
+        await condition(lambda: body.vy > 0)
+
+    While a behaviour waits for it, `test` is called at the start of each tick and after physics.
+    `name` is what messages and the inspector call it. It raises `MistakeError` if `test` is not a
+    function, or is an `async` one.
     """
     if not callable(test):
         raise MistakeError(
@@ -145,12 +167,16 @@ def condition(test: Callable[[], object], name: str | None = None) -> Condition:
 
 
 class State(Condition):
-    """A condition that the framework sets, and that remembers when it last held."""
+    """A condition that the engine sets, such as `body.grounded`. It remembers when it last held."""
 
     __slots__ = ("_fell_at", "_watchers", "clock", "name", "value")
 
     def __init__(self, name: str, value: bool = False, clock: Scheduler | None = None) -> None:
-        self.name, self.value, self.clock = name, value, clock
+        self.name = name
+        """What messages and the inspector call it."""
+        self.value = value
+        """Whether it holds now. Change it with `set`, which also wakes those who wait."""
+        self.clock = clock
         self._fell_at = _NEVER
         self._watchers = UNWATCHED
 
@@ -161,13 +187,16 @@ class State(Condition):
         return (self.watched(),)
 
     def watched(self) -> Watchers:
-        """Its `watchers`, for one to be added. Most states never have any."""
+        """Return the dict of those who wait for this state, creating it on first use.
+
+        It is only needed to implement a new kind of wait.
+        """
         if self._watchers is UNWATCHED:
             self._watchers = {}
         return self._watchers
 
     def _watch(self, waker: Waker) -> Steps[None]:
-        # Most of a crowd stands here, so it does the work of `parked` in half the memory.
+        # This repeats `parked` in line. Most idle behaviours wait here, and it halves their memory.
         if not self.value:
             watchers = self.watched()
             watchers[waker] = watchers.get(waker, 0) + 1
@@ -178,7 +207,7 @@ class State(Condition):
                 if (count := watchers.pop(waker)) > 1:
                     watchers[waker] = count - 1
                 elif not watchers:
-                    self._watchers = UNWATCHED  # an emptied dict would keep its table
+                    self._watchers = UNWATCHED  # An emptied dict would keep its memory.
 
     def _set_silently(self, value: bool) -> None:
         """Change it without waking anyone, so that several states can change as one."""
@@ -187,17 +216,20 @@ class State(Condition):
         self.value = value
 
     def set(self, value: bool) -> None:
+        """Set the value. If that changes it, wake the behaviours that wait for it."""
         if value != self.value:
             self._set_silently(value)
             notify(self._watchers)
 
     def within(self, duration: Duration) -> Condition:
-        """Holds while this does, and for `duration` more.
+        """Return a condition that holds while this one does, and for `duration` afterwards.
 
-        `body.grounded.within(0.1)` holds on the first 6 ticks that begin in the air.
+        `duration` is in seconds, or `ticks(n)`, and a negative one raises `MistakeError`. At 60
+        ticks a second, `body.grounded.within(0.1)` holds on the first 6 ticks that begin in the
+        air.
         """
 
-        to_ticks(duration, 1)  # refuses a bad one now, not on the first tick in the air
+        to_ticks(duration, 1)  # Refuse a bad duration now, rather than when it is first needed.
 
         def recently() -> bool:
             if self.value or (clock := self.clock) is None:

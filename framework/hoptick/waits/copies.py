@@ -24,7 +24,7 @@ def own_copy(holder: Any) -> Any:
             if id(member) in seen:
                 continue
             seen.add(id(member))
-            if (references > _LONE or callable(member)) and _is_hashable(member):
+            if (references > _UNSHARED_COUNT or callable(member)) and _is_hashable(member):
                 constants[id(member)] = member
             else:
                 unread.append(member)
@@ -51,5 +51,5 @@ def _is_hashable(value: object) -> bool:
     return True
 
 
-_LONE = next(_members([object()]))[1]
+_UNSHARED_COUNT = next(_members([object()]))[1]
 """What `_members` counts for an object that only its container refers to."""

@@ -31,7 +31,7 @@ _CYCLE_ROUNDS = 3
 
 @dataclasses.dataclass(slots=True)
 class _Parts:
-    """What a container holds. Unless `ordered`, each `width` members in a row are one item."""
+    """The contents of a container. Unless `ordered`, every `width` members form one item."""
 
     members: list[Any]
     ordered: bool = True
@@ -39,7 +39,7 @@ class _Parts:
 
 
 def fingerprint(values: list[Any]) -> str:
-    """Text that differs whenever the contents of `values` do."""
+    """Return text that differs whenever the contents of `values` differ."""
     return _flat(values) or _nested(values)
 
 
@@ -54,7 +54,7 @@ def is_mutable(value: object) -> bool:
 
 
 def _flat(values: list[Any]) -> str | None:
-    """The quick way, for a list that holds only numbers, texts and None."""
+    """Fingerprint a list of only numbers, strings and None quickly. Return None for any other."""
     kinds = set(map(type, values))
     if float in kinds:
         kinds.remove(float)
@@ -71,6 +71,7 @@ def _whole(number: float) -> float:
 
 
 def _nested(root: list[Any]) -> str:
+    """Fingerprint any list, by hashing its containers from the innermost outwards."""
     texts: dict[int, str] = {}
     containers: dict[int, tuple[str, _Parts]] = {}
     holders = collections.defaultdict(list)
@@ -103,7 +104,7 @@ def _nested(root: list[Any]) -> str:
             items = sorted(items[at : at + parts.width] for at in range(0, len(items), parts.width))
         return hashlib.blake2b(ascii((name, items)).encode(), digest_size=12).hexdigest()
 
-    # A container is summed up as soon as all of its members have been.
+    # A container is hashed as soon as all of its members have been.
     missing = {key: len(parts.members) for key, (_, parts) in containers.items()}
     while ready:
         for holder in holders[ready.pop()]:
@@ -112,7 +113,7 @@ def _nested(root: list[Any]) -> str:
                 texts[holder] = summary(holder)
                 ready.append(holder)
 
-    # The rest lead into a cycle. They are summed up all at once, so that no order counts.
+    # The rest lead into a cycle. Hash them all together, so that their order does not matter.
     cyclic = [key for key, count in missing.items() if count]
     for _ in range(_CYCLE_ROUNDS):
         texts |= {key: summary(key) for key in cyclic}
@@ -121,14 +122,16 @@ def _nested(root: list[Any]) -> str:
 
 @functools.lru_cache(1024)
 def _reader(kind: type) -> Callable[[Any], str | _Parts]:
-    """The function that gives the text of a value of this class, or else what the value holds."""
+    """Return the function that turns a value of this class into text, or into its members."""
     for kinds, reader in _READERS:
         if issubclass(kind, kinds):
             return reader
     # The inside of a sprite, a task or an open file differs from one process to the next.
     packages = {(base.__module__ or "").partition(".")[0] for base in kind.__mro__}
-    is_pythons = kind.__module__.partition(".")[0] in sys.stdlib_module_names
-    if packages & {"hoptick", "trio"} or (is_pythons and not dataclasses.is_dataclass(kind)):
+    is_standard_library = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+    if packages & {"hoptick", "trio"} or (
+        is_standard_library and not dataclasses.is_dataclass(kind)
+    ):
         return _label
     if hasattr(kind, "tolist"):  # a NumPy array
         return lambda value: _Parts([value.tolist()])
@@ -138,7 +141,7 @@ def _reader(kind: type) -> Callable[[Any], str | _Parts]:
 
 
 def _label(value: object) -> str:
-    """The name of its class, and for an entity its id."""
+    """Return the name of the value's class, with its id if it is an entity."""
     return f"{type(value).__name__}#{getattr(value, '__dict__', {}).get('_id', '')}"
 
 

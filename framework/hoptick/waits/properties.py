@@ -1,4 +1,4 @@
-"""Values that can be watched."""
+"""`Property`, a value that behaviours can wait on, and `whenever`, which follows several."""
 
 from __future__ import annotations
 
@@ -68,12 +68,17 @@ def _logic(
 
 
 class Property(PerInstance, Condition, Generic[T]):
-    """A value that wakes those who wait for it. Read and write it as `.value`.
+    """A value that behaviours can wait on. Read and write it as `.value`.
 
-    Written in a class body, `lives = Property(3)`, it gives each entity its own, with its own copy
-    of a list or any other object. `hero.lives = 2` or `hero.lives -= 1` sets the value. It is a
-    condition that holds while the value is true, and comparing it makes another:
-    `await (hero.lives <= 0)`.
+        class Hero(Entity):
+            lives = Property(3)
+
+        hero.lives -= 1
+        await (hero.lives <= 0)
+
+    In a class body it gives each entity a property of its own, with its own copy of a list or any
+    other object, and assigning to the attribute sets the value. A property is a condition that
+    holds while its value is true, and comparing it makes another condition.
 
     Arithmetic, `int`, `range`, `len`, `in`, `for` and indexing act on the value. A change made
     inside the value, as by `hero.bag.value.append(key)`, is noticed after physics or at the start
@@ -86,6 +91,7 @@ class Property(PerInstance, Condition, Generic[T]):
     def __init__(self, value: T, name: str = "a property") -> None:
         self._value: T = _read(value)
         self.name = name
+        """What messages and the inspector call it. In a class body, the attribute's name."""
         self._watchers: Watchers = {}
         self._changes: _Changes[T] | None = None
 
@@ -98,6 +104,7 @@ class Property(PerInstance, Condition, Generic[T]):
 
     @property
     def value(self) -> T:
+        """The current value. Assigning a different one wakes the behaviours that wait for it."""
         return self._value
 
     @value.setter
@@ -106,7 +113,7 @@ class Property(PerInstance, Condition, Generic[T]):
             value = _read(value)
             if value is self._value or (is_mutable(value) and value == self._value):
                 self._value = value
-                notify(self._watchers)  # It may have been changed in place: let each one look.
+                notify(self._watchers)  # It may have changed in place, so let watchers check.
                 return
         if value != self._value:
             self._value = value
@@ -129,13 +136,13 @@ class Property(PerInstance, Condition, Generic[T]):
         return super().__await__()
 
     def changes(self) -> Wait[T]:
-        """The next new value, or with `async for` each of them."""
+        """Return an event that gives the next new value, or with `async for` every new value."""
         if self._changes is None:
             self._changes = _Changes(self)
         return self._changes
 
     def override(self, value: T) -> AbstractContextManager[None]:
-        """Hold `value` for the length of a `with` block."""
+        """Set the value for the length of a `with` block, and restore it afterwards."""
         return override(self, value=value)
 
     def _sources(self, scheduler: Scheduler) -> Sources:
@@ -188,12 +195,18 @@ class Property(PerInstance, Condition, Generic[T]):
         return cast("Any", self._value)[_read(key)]
 
     def __setitem__(self, key: Any, item: Any) -> None:
-        self._update(
-            lambda value, at: operator.setitem(value, at, _read(item)) or value, _read(key)
-        )
+        def assign(container: Any, key: Any) -> Any:
+            container[key] = _read(item)
+            return container
+
+        self._update(assign, _read(key))
 
     def __delitem__(self, key: Any) -> None:
-        self._update(lambda value, at: operator.delitem(value, at) or value, _read(key))
+        def delete(container: Any, key: Any) -> Any:
+            del container[key]
+            return container
+
+        self._update(delete, _read(key))
 
     __eq__ = _comparison(operator.eq, "==")  # type: ignore[assignment]
     __ne__ = _comparison(operator.ne, "!=")  # type: ignore[assignment]
@@ -223,6 +236,7 @@ class Property(PerInstance, Condition, Generic[T]):
         return str(self._value)
 
     def describe(self) -> str:
+        """Return the property's name, as error messages and the inspector show it."""
         return self.name
 
     def __repr__(self) -> str:
@@ -256,14 +270,14 @@ class _ChangeListener(Listener[T]):
         self._source = changes.source
         self._seen = _contents(self._source.value)
 
-    def _has_news(self) -> bool:
+    def _has_changed(self) -> bool:
         return bool(self._link) or _contents(self._source.value) != self._seen
 
     def steps(self, waker: Waker) -> Steps[T]:
         while True:
-            if not self._has_news():
+            if not self._has_changed():
                 sources = self._signal._watchers, *self._source._sources(waker.scheduler)
-                yield from parked(sources, waker, self._has_news)
+                yield from parked(sources, waker, self._has_changed)
             value = self._source.value
             if self._link:
                 value, self._link = self._link
@@ -284,30 +298,33 @@ def _read(thing: Any) -> Any:
 
 
 def whenever(*watched: Condition) -> AsyncIterator[None]:
-    """Take a turn now, and whenever any of these properties or conditions has changed.
+    """Loop once now, and again whenever any of these properties or conditions has changed.
 
-    async for _ in whenever(hero.facing, hero.walking):
-        ...
+        async for _ in whenever(hero.lives, hero.coins):
+            label.text = f"{hero.lives} lives, {hero.coins} coins"
+
+    Changes that come before the loop's next turn count as one. It raises `MistakeError` if given
+    anything but properties and conditions.
     """
     for each in watched:
         if not isinstance(each, Condition):
             refuse(each, "`whenever`")
     seen: list[object] | None = None
 
-    def look() -> list[object]:
+    def snapshot() -> list[object]:
         values = [_read(each) for each in watched]
         if _SCALARS.issuperset(map(type, values)):
             return values
         return [*values, *map(_contents, values)]
 
     def changed() -> bool:
-        return seen != look()
+        return seen != snapshot()
 
     def steps(waker: Waker) -> Steps[None]:
         nonlocal seen
         if not changed():
             yield from parked(sources_of(watched, waker.scheduler), waker, changed)
-        seen = look()
+        seen = snapshot()
 
     name = f"a change of {' or '.join(each.describe() for each in watched)}"
     return Repeat(lambda: NextEvent(name, steps))

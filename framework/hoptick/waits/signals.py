@@ -1,4 +1,4 @@
-"""Moments that carry a value."""
+"""`Signal`, an event that game code emits, with an optional value."""
 
 from __future__ import annotations
 
@@ -15,16 +15,23 @@ _Link = list[Any]
 
 
 class Signal(PerInstance, Event[T]):
-    """`signal.emit(value)` wakes all who wait for it, in the same phase.
+    """An event that your own code sends with `emit`, to every behaviour that waits for it.
 
-    `await signal` gives the next value. `async for` gives every value, even several in a tick.
-    Written in a class body, `hit = Signal[int]()`, it gives each entity its own.
+        class Hero(Entity):
+            hit = Signal[int]()
+
+        hero.hit.emit(2)  # in one behaviour
+        damage = await hero.hit  # in another
+
+    `await signal` gives the next value. `async for` gives every value, even if several are emitted
+    in one tick. In a class body it gives each entity a signal of its own.
     """
 
     __slots__ = ("_end", "_watchers", "name")
 
     def __init__(self, name: str = "a signal") -> None:
         self.name = name
+        """What messages and the inspector call it. In a class body, the attribute's name."""
         self._watchers: Watchers = {}
         self._end: _Link = []
 
@@ -36,12 +43,16 @@ class Signal(PerInstance, Event[T]):
     @overload
     def emit(self, value: T) -> None: ...
     def emit(self, value: Any = None) -> None:
+        """Send a value to all who are waiting. They resume later in the same phase of the tick."""
         link, self._end = self._end, []
         link += value, self._end
         notify(self._watchers)
 
     def where(self, test: Callable[[T], object]) -> Wait[T]:
-        """Only the values that pass `test` at the time they are received."""
+        """Return an event that gives only the values for which `test(value)` is true.
+
+        Each value is tested when it is received, not when it is emitted.
+        """
         return _Filtered(self, test)
 
     def _watch(self, waker: Waker) -> Steps[T]:
@@ -74,7 +85,7 @@ class _Filtered(Event[T]):
 
 
 class Listener(Generic[T]):
-    """One place in the chain of a signal's emissions."""
+    """One receiver's position in the chain of a signal's emissions."""
 
     __slots__ = ("_link", "_signal", "_test")
 

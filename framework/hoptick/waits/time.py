@@ -1,4 +1,4 @@
-"""Waits for the next tick, a span of game time or a phase."""
+"""Waits for the next tick, for a length of game time, or for a phase of the tick."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from hoptick.waits.base import NextEvent, Steps, Wait, parked
 
 
 class Span(NextEvent[None]):
-    """A length of game time: await it, or pass it wherever seconds are accepted."""
+    """A length of game time, made by `seconds` or `ticks`. Await it, or pass it as a duration."""
 
     __slots__ = ("_amount", "_in_ticks")
 
@@ -25,7 +25,7 @@ class Span(NextEvent[None]):
         self._amount, self._in_ticks, self._used = amount, in_ticks, False
 
     def count(self, rate: int) -> int:
-        """How many ticks it lasts. Part of a tick counts as a whole one."""
+        """Return how many ticks it lasts at `rate` ticks a second, rounded up."""
         self._used = True
         return int(self._amount) if self._in_ticks else math.ceil(self._amount * rate - 1e-9)
 
@@ -41,25 +41,34 @@ class Span(NextEvent[None]):
 
 
 Duration: TypeAlias = float | Span
-"""Seconds as a plain number, or `ticks(n)`."""
+"""A length of game time: a plain number of seconds, `seconds(n)` or `ticks(n)`."""
 
 
 def ticks(count: int) -> Span:
-    """`await ticks(9)` resumes exactly 9 ticks later. Also a duration: `buffer=ticks(9)`."""
+    """Return a length of time in ticks: `await ticks(9)` resumes exactly 9 ticks later.
+
+    It also serves wherever a duration is accepted, as in `buffer=ticks(9)`. It raises
+    `MistakeError` unless `count` is a whole number, 0 or more.
+    """
     return Span(count, True)
 
 
 def seconds(amount: float) -> Span:
-    """`await seconds(0.5)` resumes after that much game time, rounded up to whole ticks."""
+    """Return a length of game time: `await seconds(0.5)` resumes half a second later.
+
+    The time is rounded up to whole ticks, and does not pass while the world is paused. It raises
+    `MistakeError` unless `amount` is finite and 0 or more.
+    """
     return Span(amount, False)
 
 
 def span(duration: Duration) -> Span:
-    """Either form of a duration, as something to await."""
+    """Turn a duration, in seconds or as `ticks(n)`, into something to await."""
     return duration if isinstance(duration, Span) else seconds(duration)
 
 
 def to_ticks(duration: Duration, rate: int) -> int:
+    """Return how many ticks a duration lasts at `rate` ticks a second, rounded up."""
     return span(duration).count(rate)
 
 
@@ -75,7 +84,7 @@ def until_tick(scheduler: Scheduler, due: int, waker: Waker) -> Steps[None]:
 
 class _NextTick(Wait[None]):
     __slots__ = ()
-    # The hottest wait of all runs no Python code: a tuple's iterator yields the trap.
+    # This is the most common wait, so it runs no Python code: a tuple's iterator yields `TICK`.
     __await__ = (TICK,).__iter__  # type: ignore[assignment]
 
     def _watch(self, waker: Waker) -> Steps[None]:
@@ -89,19 +98,20 @@ _NEXT_TICK = _NextTick()
 
 
 def tick() -> Wait[None]:
-    """`await tick()` resumes on the next tick, after its input and before its physics."""
+    """Wait for the next tick. `await tick()` resumes after its input and before its physics."""
     return _NEXT_TICK
 
 
 def _phase(phase: Phase) -> Callable[[Waker], Steps[None]]:
-    # Many behaviours come here on every tick, so it does the work of `parked` itself.
+    # This repeats `parked` in line for speed, as many behaviours come here on every tick.
     def steps(waker: Waker) -> Steps[None]:
         scheduler = waker.scheduler
-        due, watchers = scheduler.tick + (scheduler.phase >= phase), scheduler.phases[phase]
+        due = scheduler.tick if scheduler.phase < phase else scheduler.tick + 1
+        watchers = scheduler.phases[phase]
         watchers[waker] = watchers.get(waker, 0) + 1
         try:
             yield PARK
-            while scheduler.tick < due + (scheduler.phase < phase):
+            while scheduler.tick < due or (scheduler.tick == due and scheduler.phase < phase):
                 yield PARK
         finally:
             if (count := watchers.pop(waker)) > 1:
@@ -116,15 +126,21 @@ _PAINT = _phase(Phase.PAINT)
 
 
 def before_physics() -> Wait[None]:
-    """Resume just before bodies next move, once input, timers and `tick()` have had their turn."""
+    """Wait until just before bodies next move.
+
+    By then, the behaviours that waited for input, a timer or `tick()` have had their turn.
+    """
     return NextEvent("before physics", _BEFORE_PHYSICS)
 
 
 def after_physics() -> Wait[None]:
-    """Resume just after bodies next move."""
+    """Wait until just after bodies next move."""
     return NextEvent("after physics", _AFTER_PHYSICS)
 
 
 def paint() -> Wait[None]:
-    """Resume at the next end of a tick, the place for looks. It comes with or without a window."""
+    """Wait for the next end of a tick, which is the place to update what things look like.
+
+    It happens on every tick, with or without a window.
+    """
     return NextEvent("paint", _PAINT)
