@@ -226,7 +226,7 @@ def test_groups_nest_up_to_the_limit(folder):
 
 
 def test_cells_are_counted_over_all_layers_up_to_the_limit(folder, monkeypatch):
-    monkeypatch.setattr(limits, "CELLS", 4)
+    monkeypatch.setattr(limits, "MAX_CELLS", 4)
     assert len(folder.read(folder.layer("1,1") * 2, (2, 1)).layers) == 2
     assert "limit of 4 cells" in folder.refusal(folder.tmx(folder.layer(1) * 5))
 
@@ -308,3 +308,9 @@ def test_a_damaged_project_or_a_class_that_holds_itself_is_named(folder):
     box = {"name": "Box", "members": [member("inner", "class", {}, "Box")]}
     folder.write("game.tiled-project", {"propertyTypes": [box]})
     assert "the class 'Box' holds itself" in folder.refusal(path)
+
+
+@pytest.mark.parametrize("mode", ["normal", "add", "screen"])
+def test_only_a_layer_mode_that_cannot_be_drawn_gives_a_warning(folder, caplog, mode):
+    folder.read(folder.layer(1, f'mode="{mode}"'))
+    assert ("layer 'ground' has the mode" in caplog.text) == (mode == "screen")

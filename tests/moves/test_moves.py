@@ -234,3 +234,16 @@ async def test_a_path_goes_back_or_round_with_its_rider(sim, loop, stops):
     rests = [place for place, later in zip(places, places[5:], strict=False) if place == later]
     assert rests == [(200 + dx, 200 + dy) for dx, dy in stops]
     assert hero.body.feet == approx((lift.x, lift.body.top))
+
+
+async def test_held_gravity_is_what_fall_adds_and_none_while_physics_does(sim):
+    class Plain(Entity):
+        body = Body(24, 32)
+
+    class Falling(Plain):
+        behaviours = (Fall(900),)
+
+    assert motion(sim.load("P\n#", Plain).hero).held_gravity is None
+    hero = sim.load("P\n#", Falling).hero
+    await sim.step()
+    assert motion(hero).held_gravity == 900

@@ -97,7 +97,7 @@ async def test_a_solid_is_touched_exactly_if_it_stops_the_body(room, make, ball_
             continue
         space._add_body(ball, ball)
         # A signal's listener begins at the end of its chain, which fills when it is emitted.
-        chains = [each.signal._end for each in (ball.touches("brick"), brick.touches("ball"))]
+        chains = [each._signal._end for each in (ball.touches("brick"), brick.touches("ball"))]
         space.run(5)
         stopped = (ball.vx, ball.vy) != velocity
         assert [bool(chain) for chain in chains] == [stopped, stopped], (ball, velocity)

@@ -1,4 +1,4 @@
-"""Level files as plain data: one model behind text levels, Tiled maps and LDtk projects."""
+"""Read text levels, Tiled maps and LDtk projects into one plain data model, `Map`."""
 
 from hoptick.levels.describe import describe
 from hoptick.levels.grid import Area, Grid

@@ -1,4 +1,4 @@
-"""Saying in words what a map holds."""
+"""A summary of a map in words, as `hoptick map` prints it."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _MAX_LISTED = 12
 
 
 def describe(level: Map) -> str:
-    """A few lines on a map: its size, then each layer, the farthest first."""
+    """Return a few lines of text about a map: its size, and then each layer, the farthest first."""
     corner = f" from ({level.left}, {level.top})" if level.left or level.top else ""
     lines = [
         f"{level.name}: {level.format} level, {level.width} x {level.height} px{corner},"
@@ -46,7 +46,8 @@ def _contents(layer: Layer) -> str:
     assert isinstance(layer, ImageLayer)
     if not layer.art or not layer.art.image:
         return "no picture"
-    axes = " and ".join("x" * layer.repeat_x + "y" * layer.repeat_y)
+    repeats = {"x": layer.repeat_x, "y": layer.repeat_y}
+    axes = " and ".join(axis for axis in repeats if repeats[axis])
     return f"picture {layer.art.image.name}" + (f", repeated along {axes}" if axes else "")
 
 

@@ -15,19 +15,19 @@ from hoptick.levels import limits
 
 T = TypeVar("T")
 
-Number = Annotated[float, msgspec.Meta(ge=-limits.REACH_PX, le=limits.REACH_PX)]
-Whole = Annotated[int, msgspec.Meta(ge=-int(limits.REACH_PX), le=int(limits.REACH_PX))]
-Count = Annotated[int, msgspec.Meta(ge=0, le=int(limits.REACH_PX))]
-Positive = Annotated[int, msgspec.Meta(ge=1, le=int(limits.REACH_PX))]
+Number = Annotated[float, msgspec.Meta(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]
+Whole = Annotated[int, msgspec.Meta(ge=-int(limits.MAX_COORDINATE), le=int(limits.MAX_COORDINATE))]
+Count = Annotated[int, msgspec.Meta(ge=0, le=int(limits.MAX_COORDINATE))]
+Positive = Annotated[int, msgspec.Meta(ge=1, le=int(limits.MAX_COORDINATE))]
 
 
 class Flaw(Exception):
-    """Something wrong in a file, said by code that need not know which file."""
+    """An error in a level file. Its callers add the file's name and turn it into a `GameError`."""
 
 
 @contextmanager
 def blame(where: object) -> Iterator[None]:
-    """Put a file's name, or a place in it, before any flaw found inside."""
+    """Put `where`, a file's name or a place in it, before any file error raised in the block."""
     try:
         yield
     except (Flaw, msgspec.ValidationError) as error:
@@ -38,7 +38,7 @@ def blame(where: object) -> Iterator[None]:
 
 @contextmanager
 def reporting(path: Path | str) -> Iterator[None]:
-    """Turn any flaw found inside into the one line that the user reads."""
+    """Turn any file error raised in the block into a one-line `GameError` that names `path`."""
     try:
         with blame(path):
             yield
@@ -58,15 +58,15 @@ class CellBudget:
 
     def spend(self, cells: int) -> None:
         self._cells += cells
-        if self._cells > limits.CELLS:
-            raise Flaw(f"the level has more than the limit of {limits.CELLS:,} cells")
+        if self._cells > limits.MAX_CELLS:
+            raise Flaw(f"the level has more than the limit of {limits.MAX_CELLS:,} cells")
 
 
 def read_bytes(path: Path) -> bytes:
-    """The whole of a file that is within the size limit, less any UTF-8 byte-order mark."""
+    """Return the bytes of a file that is within the size limit, without any byte-order mark."""
     try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise Flaw(f"is larger than the limit of {limits.FILE_BYTES >> 20} MB")
+        if path.stat().st_size > limits.MAX_FILE_BYTES:
+            raise Flaw(f"is larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB")
         if not path.is_file():
             raise Flaw("is not a file")
         return path.read_bytes().removeprefix(codecs.BOM_UTF8)
@@ -93,12 +93,12 @@ def decode_json(data: bytes, kind: type[T]) -> T:
 
 
 def beside(owner: Path, written: str) -> Path:
-    """The path that the file `owner` means by `written`, with either kind of slash."""
+    """Return the path that the file `owner` means by `written`, with either kind of slash."""
     return Path(os.path.normpath(owner.absolute().parent / written.replace("\\", "/")))
 
 
 def find(owner: Path, written: str, kind: str) -> Path:
-    """The file that `owner` names, matched as Windows and macOS would: in any letter case."""
+    """Return the file that `owner` names, in any letter case, as Windows and macOS find it."""
     wanted = beside(owner, written)
     if found := _existing(wanted):
         return found
@@ -106,7 +106,7 @@ def find(owner: Path, written: str, kind: str) -> Path:
 
 
 def named(owner: Path, written: str) -> Path:
-    """The file that a property names. It is matched as `find` does, but it need not exist."""
+    """Return the file that a property names. It is matched as by `find`, but need not exist."""
     wanted = beside(owner, written)
     return _existing(wanted) or wanted
 

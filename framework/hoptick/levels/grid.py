@@ -1,4 +1,4 @@
-"""A sparse grid of cells, stored as dense blocks of numbers and a palette."""
+"""A sparse grid of cells, stored as dense chunks of numbers and a palette."""
 
 import copy
 from array import array
@@ -10,86 +10,99 @@ T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
 
 _BUCKET = 64  # cells along the side of a square of the spatial index
-_FEW_BLOCKS = 8  # up to here, looking at every block beats an index
-_BUILT_BLOCK = 16
+_FEW_CHUNKS = 8  # with no more chunks than this, trying them all is faster than the index
+_CHUNK_SIDE = 16  # cells along the side of a chunk that `Grid.of` makes
 
 
 class Area(NamedTuple):
-    """A rectangle of cells. `right` and `bottom` are one past its last column and row."""
+    """A rectangle of grid cells."""
 
     left: int
+    """Its first column."""
     top: int
+    """Its first row."""
     right: int
+    """The column after its last."""
     bottom: int
+    """The row after its last."""
 
 
 class Block(NamedTuple):
-    """The palette codes of an area, row by row. Code 0 is an empty cell."""
+    """A dense rectangular part of a `Grid`."""
 
     area: Area
+    """The cells that it covers."""
     codes: Sequence[int]
+    """The palette code of each cell, row by row. Code 0 is an empty cell."""
 
 
 class Grid(Generic[T]):
-    """Cells at any whole column and row, negative ones too. Do not change one once made."""
+    """Values at whole columns and rows, which may be negative.
+
+    Do not change a grid once it is made.
+
+        grid = Grid.of({(0, 2): "#", (1, 2): "#"})
+        assert grid.get(1, 2) == "#"
+    """
 
     __slots__ = ("_buckets", "area", "blocks", "palette")
 
-    def __init__(self, blocks: Iterable[Block], palette: Mapping[int, T]) -> None:
-        """`blocks` must not overlap. A code that is not in `palette` is an empty cell."""
-        self.blocks = tuple(block for block in blocks if block.codes)
-        self.palette = palette
-        """Each distinct value once: work out what a value means here, not for every cell."""
+    def __init__(self, chunks: Iterable[Block], palette: Mapping[int, T]) -> None:
+        """Make a grid from chunks that do not overlap. A code that `palette` lacks is empty."""
+        self.blocks: tuple[Block, ...] = tuple(chunk for chunk in chunks if chunk.codes)
+        """The dense parts that hold the cells."""
+        self.palette: Mapping[int, T] = palette
+        """The value that each code stands for. Each distinct value is here once."""
         lefts, tops, rights, bottoms = zip(
-            *([block.area for block in self.blocks] or [Area(0, 0, 0, 0)]), strict=True
+            *([chunk.area for chunk in self.blocks] or [Area(0, 0, 0, 0)]), strict=True
         )
-        self.area = Area(min(lefts), min(tops), max(rights), max(bottoms))
-        """No cell lies outside this."""
+        self.area: Area = Area(min(lefts), min(tops), max(rights), max(bottoms))
+        """A rectangle that holds every filled cell."""
         self._buckets: dict[tuple[int, int], list[int]] = {}
-        if len(self.blocks) > _FEW_BLOCKS:
-            for number, block in enumerate(self.blocks):
-                for bucket in _buckets(block.area):
+        if len(self.blocks) > _FEW_CHUNKS:
+            for number, chunk in enumerate(self.blocks):
+                for bucket in _buckets(chunk.area):
                     self._buckets.setdefault(bucket, []).append(number)
 
     @classmethod
     def of(cls, cells: Mapping[tuple[int, int], T]) -> "Grid[T]":
         """Make a grid from `{(column, row): value}`."""
-        side = _BUILT_BLOCK
+        side = _CHUNK_SIDE
         codes: dict[T, int] = {}
-        blocks: dict[tuple[int, int], array[int]] = {}
+        chunks: dict[tuple[int, int], array[int]] = {}
         for (column, row), value in cells.items():
             corner = (row - row % side, column - column % side)
-            if corner not in blocks:
-                blocks[corner] = array("I", [0]) * (side * side)
+            if corner not in chunks:
+                chunks[corner] = array("I", [0]) * (side * side)
             code = codes.setdefault(value, len(codes) + 1)
-            blocks[corner][row % side * side + column % side] = code
+            chunks[corner][row % side * side + column % side] = code
         return cls(
-            (Block(Area(x, y, x + side, y + side), blocks[y, x]) for y, x in sorted(blocks)),
+            (Block(Area(x, y, x + side, y + side), chunks[y, x]) for y, x in sorted(chunks)),
             {code: value for value, code in codes.items()},
         )
 
     def get(self, column: int, row: int) -> T | None:
-        """The value of one cell, or None if it is empty."""
-        blocks: Iterable[Block] = self.blocks
+        """Return the value of one cell, or None if it is empty."""
+        chunks: Iterable[Block] = self.blocks
         if self._buckets:
             numbers = self._buckets.get((column // _BUCKET, row // _BUCKET), ())
-            blocks = map(self.blocks.__getitem__, numbers)
-        for (left, top, right, bottom), codes in blocks:
+            chunks = map(self.blocks.__getitem__, numbers)
+        for (left, top, right, bottom), codes in chunks:
             if left <= column < right and top <= row < bottom:
                 code = codes[(row - top) * (right - left) + column - left]
                 return self.palette.get(code) if code else None
         return None
 
     def meaning(self, palette: Mapping[int, U]) -> "Grid[U]":
-        """The same cells under another palette. It shares their memory, so it costs nothing."""
-        twin = cast("Grid[U]", copy.copy(self))
-        twin.palette = palette
-        return twin
+        """Return the same cells with another palette. The two grids share their memory."""
+        other = cast("Grid[U]", copy.copy(self))
+        other.palette = palette
+        return other
 
     def cells(self, area: Area | None = None) -> Iterator[tuple[int, int, T]]:
         """Yield `(column, row, value)` for the filled cells of `area`, or of the whole grid.
 
-        Within a block the order is reading order. A text level or a finite Tiled map is one block.
+        Each chunk is gone through row by row. A text level or a finite Tiled map is one chunk.
         """
         if not self.palette:
             return
@@ -108,8 +121,8 @@ class Grid(Generic[T]):
                         yield column, row, value
 
     def count(self) -> int:
-        """How many cells are filled."""
-        return sum(sum(map(self.palette.__contains__, block.codes)) for block in self.blocks)
+        """Return how many cells are filled."""
+        return sum(sum(map(self.palette.__contains__, chunk.codes)) for chunk in self.blocks)
 
     def _near(self, area: Area | None) -> Sequence[Block]:
         if area is None or not self._buckets:

@@ -1,11 +1,11 @@
 """How much a level file may hold. docs/level-files.md lists the same numbers."""
 
-FILE_BYTES = 128 * 2**20
-CELLS = 16_000_000
-"""In all the layers of one level. At four bytes a cell, this also bounds decompression."""
+MAX_FILE_BYTES = 128 * 2**20
+MAX_CELLS = 16_000_000
+"""The most cells in all layers of a level. At four bytes each, this bounds decompression too."""
 NESTING = 32
-"""Groups within groups, and properties within properties."""
-REACH_PX = 1e9
-"""The largest coordinate or length."""
-DISTINCT_TILES = 200_000
-"""Different tiles in use in one level, each flip counted."""
+"""The deepest that groups may lie within groups, and properties within properties."""
+MAX_COORDINATE = 1e9
+"""The largest coordinate or length, in px."""
+MAX_DISTINCT_TILES = 200_000
+"""The most different tiles that one level may use. Each flip of a tile counts as another."""

@@ -14,49 +14,70 @@ from hoptick.levels.grid import Grid
 
 
 class Point(NamedTuple):
+    """A position or a pair of sizes, usually in px."""
+
     x: float
+    """The horizontal part, which grows to the right."""
     y: float
+    """The vertical part, which grows downward."""
 
 
 class Box(NamedTuple):
+    """An upright rectangle in px."""
+
     left: float
+    """The x of its left edge."""
     top: float
+    """The y of its top edge."""
     width: float
+    """Its width in px."""
     height: float
+    """Its height in px."""
 
     @property
     def centre(self) -> Point:
+        """The point in its middle."""
         return Point(self.left + self.width / 2, self.top + self.height / 2)
 
 
 class Color(NamedTuple):
-    """Channels from 0 to 255."""
+    """A colour that was chosen in a level editor."""
 
     red: int
+    """The red channel, from 0 to 255."""
     green: int
+    """The green channel, from 0 to 255."""
     blue: int
+    """The blue channel, from 0 to 255."""
     alpha: int = 255
+    """The opacity, from 0 (clear) to 255 (opaque)."""
 
 
 class ObjectRef(NamedTuple):
-    """A property that points at the object with this `id`. `level` is set if it is elsewhere."""
+    """The value of a property that points at another object."""
 
     id: int | str
+    """The `id` of the `MapObject` that it points at."""
     level: str | None = None
+    """The name of the level that holds the object, or None if it is in the same level."""
 
 
 class Record(dict[str, "Value"]):
-    """The members of a property whose type is a Tiled class."""
+    """The value of a property whose type is a Tiled class: a dict of its members."""
 
     class_name: str = ""
+    """The name of the Tiled class."""
 
 
 Value: TypeAlias = (
     "bool | int | float | str | Path | Color | Point | ObjectRef | TileArt | Record"
     " | tuple[Value, ...] | None"
 )
+"""Any value that a custom property can have."""
 Properties: TypeAlias = Mapping[str, Value]
+"""The custom properties of a map, layer, tile or object, by name."""
 Polygon: TypeAlias = tuple[Point, ...]
+"""The corners of a shape, in order."""
 Shape: TypeAlias = Literal[
     "rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile", "text"
 ]
@@ -67,17 +88,25 @@ _WITH_THE_WORLD = Point(1, 1)
 
 
 class Flip(IntFlag):
-    """DIAGONAL swaps x and y, and comes first. DIAGONAL | X is a quarter turn clockwise."""
+    """The ways in which a tile is flipped. `DIAGONAL | X` is a quarter turn clockwise."""
 
     NONE = 0
+    """The tile is not flipped."""
     DIAGONAL = 1
+    """The tile's x and y are swapped, before any other flip."""
     Y = 2
+    """The tile is flipped top to bottom."""
     X = 4
+    """The tile is flipped left to right."""
 
 
 class Frame(NamedTuple):
+    """One frame of an animated tile."""
+
     art: "TileArt"
+    """The picture that the frame shows."""
     seconds: float
+    """How long the frame is shown, in seconds."""
 
 
 class NineSlice(NamedTuple):
@@ -87,55 +116,76 @@ class NineSlice(NamedTuple):
     """
 
     width: int
+    """The width that the picture grows to, in px."""
     height: int
+    """The height that the picture grows to, in px."""
     top: int = 0
+    """The thickness of the top border, in px."""
     right: int = 0
+    """The thickness of the right border, in px."""
     bottom: int = 0
+    """The thickness of the bottom border, in px."""
     left: int = 0
+    """The thickness of the left border, in px."""
 
 
 @dataclass(frozen=True, eq=False)
 class TileArt:
-    """One tile of a tileset."""
+    """One tile of a tileset: its picture, its animation and what the editor says about it."""
 
     image: Path | None
-    """None where the editor has no picture for it: then it draws nothing."""
+    """The picture's file. It is None if the editor has no picture, and then nothing is drawn."""
     source: tuple[float, float, float, float] | None
-    """Left, top, width and height within the picture. None is all of it."""
+    """The part of the picture to show, as (left, top, width, height) in px, or None for all."""
     width: float
+    """Its width in the world, in px. `source` is stretched to fit."""
     height: float
-    """Its size in the world, to which `source` is stretched."""
+    """Its height in the world, in px. `source` is stretched to fit."""
     offset: Point = ORIGIN
+    """How far from its cell it is drawn, in px."""
     color_key: Color | None = None
+    """The colour in the picture that is drawn as transparent, if there is one."""
     animation: tuple[Frame, ...] = ()
+    """The frames of its animation, which are empty if it is still."""
     id: int = 0
+    """Its number within its tileset."""
     tileset: str = ""
+    """The name of its tileset."""
     class_name: str = ""
+    """The class that it has in Tiled, or ""."""
     tags: tuple[str, ...] = ()
-    """LDtk's enum tags."""
+    """The enum tags that it has in LDtk."""
     properties: Properties = field(default_factory=dict)
+    """Its custom properties. LDtk's custom data is under the name "data"."""
     shapes: tuple["MapObject", ...] = ()
-    """Collision shapes, measured from the top-left corner of the unflipped tile."""
+    """Its collision shapes, in px from the top-left corner of the unflipped tile."""
     nine_slice: NineSlice | None = None
-    """If it is set, `source` is first grown in this way."""
+    """How `source` is grown before it is drawn, or None if it is not."""
     frame: int = 0
     """Which frame of `image` it shows, for a file that has several."""
 
 
 class Tile(NamedTuple):
-    """Tile art as it is placed. In a layer it stands on its cell's bottom-left corner."""
+    """One use of a `TileArt` in a map. In a layer, it stands on its cell's bottom-left corner.
+
+    This is only what the file says. What a tile means in a game is a `hoptick.Tile`.
+    """
 
     art: TileArt
+    """The tile of a tileset that it shows."""
     flip: Flip = Flip.NONE
+    """How it is flipped."""
     shift: Point = ORIGIN
+    """How far it is moved from its cell, in px."""
     alpha: float = 1.0
+    """Its opacity, from 0 to 1."""
     size: Point | None = None
-    """Width and height before flipping, if it is stretched."""
+    """Its width and height in px before flipping, or None if it is not stretched."""
     order: int = 0
-    """A higher one is drawn later, whatever its cell. LDtk's off-grid tiles need it."""
+    """Its place in drawing order: a higher one is drawn later, whatever its cell."""
 
     def box(self, cell_height: float) -> Box:
-        """Where it is drawn, measured from its cell's top-left corner."""
+        """Return where it is drawn, in px from the top-left corner of a cell of that height."""
         art = self.art
         width, height = self.size or (art.width, art.height)
         x = self.shift.x + art.offset.x * width / art.width
@@ -145,11 +195,11 @@ class Tile(NamedTuple):
         return Box(x, y + cell_height - height, width, height)
 
     def polygons(self, cell_height: float) -> tuple[Polygon, ...]:
-        """The outline of each of `art.shapes` as flipped, from the cell's top-left corner."""
+        """Return its collision shapes as flipped, in px from its cell's top-left corner."""
         return tuple(self.placed(shape.points, cell_height) for shape in self.art.shapes)
 
     def placed(self, points: Iterable[Point], cell_height: float) -> Polygon:
-        """Where points of the unflipped art lie, from the cell's top-left corner."""
+        """Return where points of the unflipped art lie, in px from its cell's top-left corner."""
         left, top, width, height = self.box(cell_height)
 
         def place(point: Point) -> Point:
@@ -164,159 +214,237 @@ class Tile(NamedTuple):
 
 
 class Text(NamedTuple):
-    """What a Tiled text object says, and how it is set within the object's box."""
+    """The words of a Tiled text object, and how they are set within the object's box."""
 
     text: str
+    """The words to show."""
     size: float = 16
+    """The font size in px."""
     color: Color = Color(0, 0, 0)
+    """The colour of the letters."""
     font: str = "sans-serif"
+    """The name of the font family that was chosen in Tiled."""
     bold: bool = False
+    """Whether the letters are bold."""
     italic: bool = False
+    """Whether the letters are italic."""
     wrap: bool = False
+    """Whether lines wrap at the width of the box."""
     align: str = "left"
+    """The horizontal alignment: "left", "center", "right" or "justify"."""
     vertical_align: str = "top"
+    """The vertical alignment: "top", "center" or "bottom"."""
     underline: bool = False
+    """Whether the words are underlined."""
     strikeout: bool = False
+    """Whether the words are struck through."""
     font_file: Path | None = None
-    """The font to draw it in, since a player may lack the family `font`. None is the default."""
+    """The font file to draw with, since a player may lack `font`. None is the default font."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class MapObject:
-    """A Tiled object or an LDtk entity, in world px, its layer's offset included."""
+    """An object in a Tiled map, or an entity in an LDtk level.
+
+    Positions are in world px, and include the offset of the object's layer.
+
+        def find_doors(level):
+            return [each.bounds for each in level.objects if each.class_name == "Door"]
+    """
 
     id: int | str = 0
+    """Its id in the editor, which an `ObjectRef` refers to."""
     name: str = ""
+    """The name that it has in the editor, or ""."""
     class_name: str = ""
-    """Its own class, else its template's, else its tile's. In LDtk, the entity's identifier."""
+    """Its class, or else that of its template or tile. In LDtk, it is the entity's identifier."""
     shape: Shape = "rectangle"
+    """Its sort of shape.
+
+    It is "rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile" or "text".
+    """
     bounds: Box
-    """The upright box around it, after alignment, pivot and rotation."""
+    """The upright box around it in px, after alignment, pivot and rotation."""
     position: Point = ORIGIN
-    """The point that the editor shows as its position, and turns it about."""
+    """The point that the editor shows as its position and rotates it about, in px."""
     size: Point = ORIGIN
-    """Width and height before rotation."""
+    """Its width and height in px, before rotation."""
     rotation: float = 0.0
-    """Degrees clockwise."""
+    """Its rotation in degrees clockwise."""
     points: Polygon = ()
-    """Its outline, after rotation. A box gives its corners clockwise from its top-left one."""
+    """Its outline in px, after rotation. A rectangle's corners go clockwise from the top left."""
     tile: Tile | None = None
-    """It stands on the bottom-left corner of the unturned object, as on a cell's."""
+    """The tile that it shows, or None.
+
+    The tile stands on the bottom-left corner of the unrotated object.
+    """
     text: Text | None = None
+    """The words and style of a text object, or None for any other object."""
     visible: bool = True
+    """Whether it is shown in the editor."""
     opacity: float = 1.0
+    """Its opacity, from 0 to 1."""
     tags: tuple[str, ...] = ()
+    """The tags that its entity has in LDtk."""
     properties: Properties = field(default_factory=dict)
-    """The tile's, then the template's, then its own: the later wins."""
+    """Its custom properties. Its own replace its template's, which replace its tile's."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Layer:
-    """What all layers have. The effects of the groups around a layer are already folded in."""
+    """The base class of a map's layers. It includes the effects of the groups around the layer."""
 
     name: str = ""
+    """The name that it has in the editor."""
     class_name: str = ""
+    """The class that it has in Tiled, or ""."""
     groups: tuple[str, ...] = ()
-    """Names of the groups around it, outermost first."""
+    """The names of the groups around it, outermost first."""
     visible: bool = True
+    """Whether it is shown."""
     offset: Point = ORIGIN
-    """The world position of cell (0, 0) or of the picture. Objects already include it."""
+    """The world position of cell (0, 0) or of the picture, in px. Objects include it already."""
     opacity: float = 1.0
+    """Its opacity, from 0 to 1."""
     tint: Color = WHITE
+    """The colour that its pictures are multiplied by."""
     blend: Literal["normal", "add", "multiply"] = "normal"
     """How it mixes with what is behind it."""
     parallax: Point = _WITH_THE_WORLD
-    """How fast it scrolls: 1 with the world, 0 not at all."""
+    """How fast it scrolls on each axis: 1 is with the world, and 0 is not at all."""
     parallax_origin: Point = ORIGIN
-    """When the view is centred here, parallax shifts nothing."""
+    """The centre of the view, in px, at which parallax shifts nothing."""
     parallax_scale: float = 1.0
-    """How large it is drawn, about the world's (0, 0). LDtk shrinks a layer that is far away."""
+    """The scale at which it is drawn, about the world's (0, 0). LDtk shrinks far layers."""
     clip: Box | None = None
-    """If it is set, nothing is drawn outside this box."""
+    """The box outside which nothing is drawn, in px, or None."""
     properties: Properties = field(default_factory=dict)
+    """Its custom properties."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TileLayer(Layer):
-    """Pictures on a grid. Each cell holds a stack of tiles, the lowest first.
+    """A layer of tiles on a grid.
 
-    TileLayer(grid=Grid.of({(3, 5): (Tile(grass),)}), cell_width=32, cell_height=32)
+    layer = TileLayer(grid=Grid.of({(3, 5): (Tile(grass),)}), cell_width=32, cell_height=32)
     """
 
     grid: Grid[tuple[Tile, ...]]
+    """The stack of tiles in each cell, the lowest first."""
     cell_width: int
+    """The width of a cell in px."""
     cell_height: int
+    """The height of a cell in px."""
     draw_order: str = "right-down"
     """Which way columns and rows are drawn, which matters where tiles overlap."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ValueLayer(Layer):
-    """Named values on a grid: the marks of a text level, or an LDtk IntGrid.
+    """A layer of names on a grid: the characters of a text level, or an LDtk IntGrid.
 
-    An IntGrid value with no name is named by its number. Its palette code is that number too.
+    An IntGrid value that has no name is named by its number. That number is also its palette code.
     """
 
     grid: Grid[str]
+    """The name in each cell."""
     cell_width: int
+    """The width of a cell in px."""
     cell_height: int
+    """The height of a cell in px."""
     colors: Mapping[str, Color] = field(default_factory=dict)
+    """The colour that each value has in LDtk."""
     value_groups: Mapping[str, str] = field(default_factory=dict)
     """The name of the LDtk group that a value belongs to, for those that have one."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ImageLayer(Layer):
-    """One picture with its top-left corner at `offset`."""
+    """A layer of one picture, whose top-left corner is at `offset`."""
 
     art: TileArt | None
+    """The picture, or None if the layer has none."""
     repeat_x: bool = False
+    """Whether the picture repeats to the left and right."""
     repeat_y: bool = False
+    """Whether the picture repeats up and down."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ObjectLayer(Layer):
+    """A layer of Tiled objects or LDtk entities."""
+
     objects: tuple[MapObject, ...]
-    """In the file's order."""
+    """Its objects, in the order of the file."""
     top_down: bool = False
-    """Whether they are drawn in order of `position.y` instead."""
+    """Whether the objects are drawn in order of `position.y`, and not in the file's order."""
 
 
 class Neighbour(NamedTuple):
+    """A level that lies next to another in an LDtk world."""
+
     level: str
+    """The name of the neighbouring level."""
     direction: str
-    """n, s, e, w or a corner such as ne; < is below in depth, > above, and o overlaps."""
+    """Where it lies.
+
+    This is "n", "s", "e", "w" or a corner such as "ne", or else "<" for a lower depth, ">" for a
+    higher one, and "o" for a level that overlaps.
+    """
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Map:
-    """One level."""
+    """One level as its file describes it, whichever editor made it. It cannot be changed.
+
+    `read_map` and `parse_text` make one, and `world.map` is the one that a world was built from.
+
+        level = parse_text("P..\\n###")
+        assert (level.width, level.height) == (96, 64)
+    """
 
     name: str
+    """The name of the level."""
     source: Path | None = None
+    """The file that it was read from, or None if it was made in code."""
     format: str = "text"
+    """The format that it was read from: "text", "Tiled" or "LDtk"."""
     left: int = 0
+    """The x of its left edge in px.
+
+    It is 0 except in an infinite map, which covers the chunks of 16 x 16 cells that have tiles.
+    """
     top: int = 0
-    """Zero, except in an infinite map, which covers the 16 x 16 chunks that have tiles."""
+    """The y of its top edge in px. It is 0 except in an infinite map."""
     width: int
+    """Its width in px."""
     height: int
+    """Its height in px."""
     infinite: bool = False
     """Whether it is an infinite Tiled map, whose edges its author never chose."""
     tile_width: int
+    """The width of a cell of its grid, in px."""
     tile_height: int
+    """The height of a cell of its grid, in px."""
     layers: tuple[Layer, ...]
-    """In drawing order, the farthest first."""
+    """Its layers in drawing order, the farthest first."""
     background: Color | None = None
+    """The background colour that was chosen in the editor, or None."""
     class_name: str = ""
+    """The class that it has in Tiled, or ""."""
     properties: Properties = field(default_factory=dict)
+    """Its custom properties."""
     world: str = ""
+    """The name of the LDtk world that holds it, or ""."""
     world_position: Point = ORIGIN
+    """Where its top-left corner lies in that LDtk world, in px."""
     neighbours: tuple[Neighbour, ...] = ()
+    """The levels next to it in that LDtk world."""
     files: tuple[Path, ...] = ()
-    """Every file it was made from, pictures included. `needed_files` adds those it only names."""
+    """Every file that it was made from, pictures included. See also `needed_files`."""
 
     @property
     def objects(self) -> list[MapObject]:
-        """The objects of all layers."""
+        """A new list of the objects in all of its layers."""
         layers = (layer for layer in self.layers if isinstance(layer, ObjectLayer))
         return [each for layer in layers for each in layer.objects]

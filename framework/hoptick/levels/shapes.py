@@ -1,4 +1,4 @@
-"""Geometry and colours that both editors' readers need."""
+"""Geometry and colour parsing that the Tiled and LDtk readers share."""
 
 import math
 import re
@@ -18,14 +18,14 @@ def parse_color(text: str | None) -> Color | None:
 
 
 def corners(box: Box) -> Polygon:
-    """Clockwise from the top-left."""
+    """Return the corners of a box, clockwise from the top left."""
     left, top, width, height = box
     right, bottom = left + width, top + height
     return Point(left, top), Point(right, top), Point(right, bottom), Point(left, bottom)
 
 
 def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Polygon:
-    """The outline of a box with round corners: an ellipse or a capsule."""
+    """Return the outline of a box with round corners, such as an ellipse or a capsule."""
     points = []
     steps = _ROUND_SIDES // 4
     for quarter, (east, south) in enumerate([(1, 1), (0, 1), (0, 0), (1, 0)]):
@@ -38,7 +38,7 @@ def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Po
 
 
 def placed(points: Iterable[Point], origin: Point, degrees: float) -> Polygon:
-    """`points` turned clockwise about (0, 0), then moved by `origin`."""
+    """Return `points` rotated clockwise about (0, 0), and then moved by `origin`."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return tuple(
         _tidy(origin.x + x * cos - y * sin, origin.y + x * sin + y * cos) for x, y in points

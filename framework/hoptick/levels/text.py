@@ -15,10 +15,12 @@ EMPTY = "."
 def parse_text(
     text: str, name: str = "level", *, tile_size: int = 32, source: Path | None = None
 ) -> Map:
-    """Make a map with one `ValueLayer`, "marks", whose values are the text's characters.
+    """Make a `Map` from text, in which each character is a cell of `tile_size` px.
 
-    A dot or a space is an empty cell. Blanks after a row are not part of the level, and nor are
-    blank lines around it, unless they are spaces for its whole width.
+    The map has one `ValueLayer`, "marks", whose values are the characters. A dot or a space is an
+    empty cell. Blanks after a row are not part of the level, and nor are blank lines around it,
+    unless they are spaces for its whole width. Text that is empty, has a tab or has too many cells
+    raises `GameError`.
     """
     where = source or name
     text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
@@ -37,8 +39,8 @@ def parse_text(
     filled += [number for number, line in enumerate(lines) if line.count(" ") >= width]
     rows = rows[min(filled) : max(filled) + 1]
     height = len(rows)
-    if width * height > limits.CELLS:
-        raise GameError(f"{where}: has more than the limit of {limits.CELLS:,} cells")
+    if width * height > limits.MAX_CELLS:
+        raise GameError(f"{where}: has more than the limit of {limits.MAX_CELLS:,} cells")
 
     codes = array("I")
     palette = {ord(mark): mark for mark in sorted(set(text)) if not mark.isspace()}

@@ -1,6 +1,12 @@
-"""Stock behaviours, to list in any entity that has a body, or to read and rewrite.
+"""Ready-made behaviours for platformers: running, jumping, climbing, patrolling and more.
 
-Lengths are in px, speeds in px a second, and times in seconds or `ticks(n)`.
+List them in the `behaviours` of any entity that has a body:
+
+    class Hero(Player):
+        body = Body(24, 32)
+        behaviours = (Run(200), Jump(height=100, coyote=0.1))
+
+Lengths are in px and speeds in px per second. A duration is in seconds, or is `ticks(n)`.
 """
 
 from hoptick.moves.climbing import Climb, WallJump, WallKick, WallSlide

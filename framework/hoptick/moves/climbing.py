@@ -1,4 +1,4 @@
-"""Walls and ladders."""
+"""Wall jumps, wall slides and ladders."""
 
 from dataclasses import KW_ONLY, dataclass
 
@@ -18,18 +18,24 @@ from hoptick.world import Entity
 
 
 def nearest_wall(entity: Entity, reach: float) -> int:
-    """The side, -1 or 1, of the nearest wall within `reach` px that is no bounce pad; else 0."""
-    return next((side for side, wall in entity.body.wall_within(reach) if not wall.bounce), 0)
+    """Return the side (-1 or 1) of the nearest wall within `reach` px that is not bouncy, or 0."""
+    for side, surface in entity.body.wall_within(reach):
+        if not surface.bounce:
+            return side
+    return 0
 
 
 @dataclass(frozen=True)
 class WallJump:
-    """In the air beside a wall, it may jump. Alone, this climbs walls: `WallKick` pushes off."""
+    """Allow a jump in the air beside a wall. It goes straight up unless you add `WallKick`."""
 
     reach: float = 1
-    """In px."""
+    """How near the wall must be, in px."""
     after: Duration = 0
-    """How long it must have been off the ground. Give it the coyote time for that to go first."""
+    """How long the entity must have been in the air.
+
+    Set it to the coyote time, so that a late jump from a ledge is not taken for a wall jump.
+    """
 
     async def __call__(self, entity: Entity) -> None:
         beside = condition(lambda: nearest_wall(entity, self.reach), "beside a wall")
@@ -39,14 +45,15 @@ class WallJump:
 
 @dataclass(frozen=True)
 class WallKick:
-    """A wall jump also throws it away from the wall."""
+    """Throw the entity away from the wall when it makes a `WallJump`."""
 
     speed: float
+    """The speed away from the wall, in px per second."""
     lock: Duration = 0
-    """For this long after the jump's tick, steering toward the wall counts as none."""
+    """For how long after the jump's tick steering toward the wall is ignored."""
     _: KW_ONLY
     steers_away: bool = False
-    """Whether it counts as steering away instead."""
+    """Whether steering toward the wall counts as steering away from it during `lock`."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -63,9 +70,10 @@ class WallKick:
 
 @dataclass(frozen=True)
 class WallSlide:
-    """Falling while steering into a wall, it goes no faster than `speed`."""
+    """Slow a fall while the player steers into a wall and does not hold Down."""
 
     speed: float
+    """The fastest that the entity slides, in px per second."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -84,17 +92,19 @@ class WallSlide:
 
 @dataclass(frozen=True)
 class Climb:
-    """Up or Down takes hold of a ladder, and keys that are Up no longer jump.
+    """Climb ladders. Up or Down takes hold of one, and keys that are bound to Up no longer jump.
 
-    A press of jump lets go, so a jump of your own needs only `motion(hero).climbing` in its
-    `when`. With `DropThrough`, Down also climbs down from a one-way floor at a ladder's top.
+    A press of jump lets go, so a jump of your own needs only `motion(hero).climbing` in its `when`.
+    With `DropThrough`, Down also climbs down from a one-way floor at a ladder's top.
     """
 
     speed: float
+    """The climbing speed in px per second."""
     _: KW_ONLY
     zone: str = "ladder"
+    """The name of the zone that can be climbed."""
     regrab: Duration = 0.25
-    """How long after jumping off it cannot take hold again."""
+    """For how long after jumping off the entity cannot take hold again."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state, controls = entity.body, motion(entity), entity.controls
@@ -113,12 +123,14 @@ class Climb:
                     await self.hold_on(entity)
                 if hold.cancelled_caught or controls["jump"].pressed:
                     await span(self.regrab)
-                elif upside_down:  # Down has brought it here, and must not drop it back.
+                elif upside_down:  # Down is still held from the climb, and must not drop it.
                     with weak_override(state, drops_barred=True):
                         await (controls["down"].up | ~upside_down)
 
     async def hold_on(self, entity: Entity) -> None:
-        """Climb until it jumps, stands on something or has left the ladder, except by its top."""
+        """Climb until the entity jumps, stands on something, or leaves the ladder except by its
+        top.
+        """
         body = entity.body
         piece = body.zone_box(self.zone)
         body.vx = body.vy = 0
@@ -136,6 +148,7 @@ class Climb:
                 return
 
     def steer(self, entity: Entity, piece: Rect) -> None:
+        """Set the body's velocity for one tick. `piece` is the ladder's `Body.zone_box`."""
         body, state, dt = entity.body, motion(entity), entity.world.dt
         left, _, right, _ = piece
         state.face(state.steering)

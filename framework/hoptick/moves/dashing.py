@@ -11,19 +11,23 @@ from hoptick.world import Entity
 
 @dataclass(frozen=True)
 class Dash:
-    """Fly straight the way the player aims, or else faces. A jump cuts it short.
+    """Dash in a straight line the way that the player aims, or else the way the entity faces.
 
-    Ground, a ladder or a stomp gives the next dash.
+    A jump cuts a dash short. The ground, a ladder or a stomp earns the next one. If the game has no
+    key for `action`, the move raises `GameError` as it starts.
     """
 
     speed: float
+    """The speed of the dash in px per second."""
     duration: Duration = 0.15
+    """How long a dash lasts."""
     _: KW_ONLY
     keeps: float = 0.5
-    """The part of its speed that is left at the end."""
+    """The fraction of the dash's speed that is left at its end."""
     rest: Duration = 0.15
-    """The least time between two dashes."""
+    """The shortest time between two dashes."""
     action: str = "dash"
+    """The name of the action that starts a dash."""
 
     async def __call__(self, entity: Entity) -> None:
         if self.action not in entity.world.game.actions:
@@ -38,6 +42,7 @@ class Dash:
                 await all_of(span(self.rest), footing)
 
     async def fly(self, entity: Entity) -> None:
+        """Make one dash, and return when it is over."""
         body, state = entity.body, motion(entity)
         x, y = sign(entity.controls.x), sign(entity.controls.y)
         x = x if x or y else state.facing.value

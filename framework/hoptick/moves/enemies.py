@@ -1,21 +1,22 @@
-"""Walking about, giving chase and being stomped."""
+"""Enemy behaviours: patrolling, chasing and being stomped."""
 
 from dataclasses import dataclass
 
 from hoptick.moves.state import approach, motion, sign
 from hoptick.waits import after_physics, race, tick, until, weak_override
-from hoptick.world import Entity
-from hoptick.world.core.entity import end
+from hoptick.world import Entity, end_entity
 
 _CONTACT_PX = 1e-6
 
 
 @dataclass(frozen=True)
 class Patrol:
-    """Walk, turn at walls and fall off ledges. It waits while any `mode` is set."""
+    """Walk to and fro, turning at walls and falling off ledges. It waits while a `mode` is set."""
 
     speed: float
+    """The walking speed in px per second."""
     direction: int = -1
+    """The way that it walks first: -1 for left and 1 for right."""
 
     async def __call__(self, entity: Entity) -> None:
         state, side = motion(entity), self.direction
@@ -30,7 +31,7 @@ class Patrol:
                 side = -side
 
     async def walk(self, entity: Entity, side: int) -> None:
-        """Return when it is time to turn, or when a mode begins."""
+        """Return when it is time to turn, or when a mode begins. Override it to turn elsewhere."""
         body = entity.body
         if body.vx:
             await race(body.wall(side), body.bumped, motion(entity).mode)
@@ -38,9 +39,10 @@ class Patrol:
 
 @dataclass(frozen=True)
 class CarefulPatrol(Patrol):
-    """Patrol, but also turn where there is no ground `depth` px below the leading edge."""
+    """Walk to and fro like `Patrol`, but turn at ledges too."""
 
     depth: float = 8
+    """The deepest drop, in px, that it walks down."""
 
     async def walk(self, entity: Entity, side: int) -> None:
         body, mode = entity.body, motion(entity).mode
@@ -55,23 +57,27 @@ class CarefulPatrol(Patrol):
 
 @dataclass(frozen=True)
 class Chase:
-    """Stand until a `kind` is nearer than `near` px, box to box; follow it as far as `far`."""
+    """Run toward the nearest entity of a class once it comes near, until it gets away."""
 
     speed: float
+    """The running speed in px per second."""
     near: float
+    """The gap between the two bodies, in px, below which the chase starts."""
     far: float
+    """The gap between the two bodies, in px, above which the chase ends."""
     kind: type[Entity]
+    """The class of entity to chase."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state, world = entity.body, motion(entity), entity.world
         while True:
             await tick()
-            prey = world.space.nearest(body.x, body.y, self.kind)
-            if prey is not None and body.distance_to(prey) < self.near and not state.mode:
+            target = world.space.nearest(body.x, body.y, self.kind)
+            if target is not None and body.distance_to(target) < self.near and not state.mode:
                 with weak_override(state, mode="chase"), until(state.mode != "chase"):
-                    while not prey.ended and body.distance_to(prey) <= self.far:
-                        # No farther than its prey, or it would shake from side to side under it.
-                        body.vx = approach(0, (prey.x - body.x) / world.dt, self.speed)
+                    while not target.ended and body.distance_to(target) <= self.far:
+                        # Never overshoot, or it would shake from side to side below its target.
+                        body.vx = approach(0, (target.x - body.x) / world.dt, self.speed)
                         state.face(sign(round(body.vx, 6)))
                         await tick()
                     body.vx = 0
@@ -79,15 +85,17 @@ class Chase:
 
 @dataclass(frozen=True)
 class Stomp:
-    """A behaviour of the enemy: a `kind` that touches it from above ends it, and any other dies.
+    """Let an enemy be stomped: a touch from above ends it, and any other touch ends the toucher.
 
-    From above means with its centre over `margin` px higher, or having begun the tick on top.
-    Above is judged by the stomper's gravity. The stomper rebounds at the speed it fell, unless it
-    is in a mode of the game's own.
+    List it in the enemy's behaviours. A touch is from above if the stomper's centre is more than
+    `margin` higher, or if it began the tick on top, as judged by the stomper's own gravity. The
+    stomper rebounds as fast as it fell, unless it is in a mode of your own.
     """
 
     kind: type[Entity]
+    """The class of entity that can stomp this one, or be ended by it."""
     margin: float = 20
+    """How much higher the stomper's centre must be, in px."""
 
     async def __call__(self, entity: Entity) -> None:
         body = entity.body
@@ -99,6 +107,6 @@ class Stomp:
                 if not motion(hero).in_custom_mode:
                     hero.body.launch(-abs(hero.body.impact_vy) * down)
                 motion(hero).stomped.emit(entity)
-                end(entity)
+                end_entity(entity)
             else:
-                end(hero)
+                end_entity(hero)

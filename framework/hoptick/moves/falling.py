@@ -1,4 +1,4 @@
-"""Gravity, and ways to bend it."""
+"""Falling: gravity, hang time, fast falls and dropping through floors."""
 
 from dataclasses import KW_ONLY, dataclass
 
@@ -15,11 +15,15 @@ class Fall:
     """
 
     gravity: float | None = None
-    """In px/s². The default is the body's, or what `Jump` works out from a time to the top."""
+    """The acceleration in px per second squared.
+
+    The default is the body's own, or the one that `Jump` works out from `time_to_top`.
+    """
     max_speed: float | None = None
+    """The fastest that it falls, in px per second. The default is the body's `max_fall`."""
     _: KW_ONLY
     on_ground: bool = True
-    """Whether it acts on ticks that begin on the ground too."""
+    """Whether gravity is also added on ticks that begin on the ground."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -39,12 +43,12 @@ class Fall:
 
 @dataclass(frozen=True)
 class Hang:
-    """Lighter gravity at the top of a jump, while the button is held."""
+    """Hang time: lighten gravity at the top of a jump while the jump button is held."""
 
     below: float
-    """The top is wherever it rises or falls slower than this."""
+    """The vertical speed, in px per second, below which the body counts as at the top."""
     gravity_scale: float = 0.5
-    """Multiplies gravity, on top of the body's own `gravity_scale`."""
+    """The factor by which gravity is multiplied, on top of the body's own `gravity_scale`."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -58,9 +62,10 @@ class Hang:
 
 @dataclass(frozen=True)
 class FastFall:
-    """Holding Down raises the limit on the speed of a fall."""
+    """Fall faster while the player holds Down."""
 
     max_speed: float
+    """The limit on the speed of the fall while Down is held, in px per second."""
 
     async def __call__(self, entity: Entity) -> None:
         state = motion(entity)
@@ -69,15 +74,15 @@ class FastFall:
             await diving
             with weak_override(state, fall_limit=self.max_speed):
                 await (~diving)
-            if not state.mode and state.fall_speed <= self.max_speed:  # More is the game's doing.
+            if not state.mode and state.fall_speed <= self.max_speed:  # The game set any more.
                 state.fall_speed = min(state.fall_speed, state.max_fall)
 
 
 @dataclass(frozen=True)
 class DropThrough:
-    """Down drops through one-way floors. A jump on the same tick wins.
+    """Drop through a one-way floor when the player holds Down, unless they jump on that tick.
 
-    Upside down, Up drops too, so that a ladder behind the floor can be reached.
+    While the entity is upside down, Up drops too, so that it can reach a ladder behind the floor.
     """
 
     async def __call__(self, entity: Entity) -> None:

@@ -1,4 +1,4 @@
-"""`Jump` answers the button. The other moves here add ways to jump, or shape a jump."""
+"""Jumping: `Jump` answers the button, and the other moves add ways to jump or shape the arc."""
 
 import math
 from dataclasses import KW_ONLY, dataclass
@@ -23,19 +23,23 @@ _ROUNDING = 1e-6
 
 @dataclass(frozen=True)
 class Jump:
-    """Jump from the ground at a `speed`, or to a `height` in px.
+    """Jump from the ground when the player presses "jump".
 
-    With a height, `time_to_top` in seconds sets the gravity too.
+    Give either a speed, as in `Jump(400)`, or a height, as in `Jump(height=96, time_to_top=0.35)`.
+    Giving both or neither, or a value that is not above 0, raises `GameError`.
     """
 
     speed: float | None = None
+    """The speed at which the jump starts, in px per second."""
     _: KW_ONLY
     height: float | None = None
+    """How high the jump goes, in px."""
     time_to_top: float | None = None
+    """How many seconds it takes to reach `height`. Giving it sets the body's gravity."""
     coyote: Duration = 0
-    """The same as listing `Coyote`."""
+    """How long after walking off an edge a jump still works, as with `Coyote`."""
     buffer: Duration = 0
-    """The same as listing `Buffer`."""
+    """How long a press is remembered until a jump is possible, as with `Buffer`."""
 
     def __post_init__(self) -> None:
         given = [each for each in (self.speed, self.height, self.time_to_top) if each is not None]
@@ -61,22 +65,27 @@ class Jump:
                     state.take_off(state.possible_jump())
 
     def speed_for_height(self, entity: Entity) -> float:
+        """Return the speed, in px per second, with which the entity reaches `height`.
+
+        It raises `GameError` if the body has no gravity.
+        """
         body, dt = entity.body, entity.world.dt
         gravity = abs(body.gravity * body.gravity_scale)
         if not gravity or self.height is None:
             raise GameError(
                 "a Jump to a height needs gravity: list Fall first, or give time_to_top"
             )
-        # Whole ticks follow the true parabola if the first one moves at its mean speed.
+        # Stepping in whole ticks follows the true parabola if the first tick uses its mean speed.
         first_tick = math.sqrt(2 * gravity * self.height) - gravity * dt / 2
         return first_tick if motion(entity).fall_adds_gravity else first_tick + gravity * dt
 
 
 @dataclass(frozen=True)
 class Coyote:
-    """A jump still works this long after walking off an edge."""
+    """Coyote time: let a jump work for a moment after walking off an edge."""
 
     time: Duration
+    """How long after leaving the ground a jump still works."""
 
     async def __call__(self, entity: Entity) -> None:
         with motion(entity).allow("ground", entity.body.standing.within(self.time)):
@@ -85,9 +94,10 @@ class Coyote:
 
 @dataclass(frozen=True)
 class Buffer:
-    """A press stays good this long, its own tick included, for one jump of any kind."""
+    """Jump buffering: remember a press for a moment, and jump as soon as any jump is possible."""
 
     time: Duration
+    """How long a press is remembered, counting its own tick."""
 
     async def __call__(self, entity: Entity) -> None:
         with weak_override(
@@ -98,12 +108,13 @@ class Buffer:
 
 @dataclass(frozen=True)
 class AirJumps:
-    """This many more jumps between landings than the usual one, or with None any number.
+    """Allow extra jumps in the air. `AirJumps(1)` is a double jump.
 
-    Walking off a ledge uses none, and nor does a wall jump. A ladder counts as a landing.
+    Walking off a ledge uses up no jump, and nor does a wall jump. A ladder counts as a landing.
     """
 
     count: int | None = 1
+    """How many jumps are allowed between landings besides the usual one. None is any number."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -118,9 +129,10 @@ class AirJumps:
 
 @dataclass(frozen=True)
 class ShortHop:
-    """Variable height: last of all, on each tick that it rises with the button up, it slows."""
+    """Variable jump height: slow the rise on each tick that the jump button is not held."""
 
     keeps: float = 0.8
+    """The fraction of its upward speed that the body keeps on each such tick."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state, button = entity.body, motion(entity), entity.controls["jump"]
@@ -132,18 +144,19 @@ class ShortHop:
 
 @dataclass(frozen=True)
 class Sustain:
-    """Variable height: a jump keeps its first speed while the button is held, up to `time`.
+    """Variable jump height: keep a jump's first speed for as long as the button is held.
 
     It ends early if anything but gravity slows the rise, such as the game setting `vy`.
     """
 
     time: Duration = 0.2
+    """The longest that the speed is kept."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state, button = entity.body, motion(entity), entity.controls["jump"]
         let_go = button.up & ~state.bouncing
         async for _ in state.jumped:
-            await before_physics()  # by now, surfaces and platforms have had their say
+            await before_physics()  # by now, `Footing` and `KeepMomentum` have changed the speed
             with until(
                 race(let_go | body.head_blocked | state.mode, state.jumped, span(self.time))
             ):
@@ -168,9 +181,9 @@ class Sustain:
 
 @dataclass(frozen=True)
 class Bounce:
-    """A tick that begins with any part of the feet on a `Surface(bounce=...)` launches it.
+    """Launch the entity when any part of its feet is on a `Surface` that has a `bounce`.
 
-    That uses up a waiting press, and the button does not shorten it.
+    A bounce uses up a buffered press of jump, and letting go of the button does not shorten it.
     """
 
     async def __call__(self, entity: Entity) -> None:
@@ -195,7 +208,7 @@ class Bounce:
 
 @dataclass(frozen=True)
 class Footing:
-    """A `Surface(jump=...)` under any part of the feet multiplies the speed of a jump from it."""
+    """Multiply the speed of a jump from the ground by the `jump` of each `Surface` underfoot."""
 
     async def __call__(self, entity: Entity) -> None:
         body = entity.body
@@ -205,7 +218,7 @@ class Footing:
 
 @dataclass(frozen=True)
 class KeepMomentum:
-    """A jump from a moving platform keeps its speed, and so comes down on it again."""
+    """Add a moving platform's velocity to a jump from it, so that the entity lands on it again."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -222,9 +235,10 @@ class KeepMomentum:
 
 @dataclass(frozen=True)
 class RoundCorners:
-    """A head that meets a ceiling within this many px of its corner slips past it."""
+    """Corner correction: nudge a jump sideways when it only just clips the corner of a ceiling."""
 
     reach: float
+    """The farthest that the body is nudged, in px."""
 
     async def __call__(self, entity: Entity) -> None:
         body, custom = entity.body, motion(entity).in_custom_mode

@@ -1,4 +1,4 @@
-"""Moves of the sprite alone. They never change the body, and they build on what the game sets."""
+"""Squash and lean. These change only the sprite, on top of whatever the game sets."""
 
 from dataclasses import dataclass
 
@@ -11,14 +11,16 @@ _NARROWEST = 0.2
 
 @dataclass(frozen=True)
 class Squash:
-    """Narrow on a jump, wide on landing, and narrower the faster it rises or falls."""
+    """Squash and stretch: make the sprite narrow when it jumps or falls, and wide when it lands."""
 
     jump: float = 0.5
+    """The factor by which a jump multiplies the sprite's width."""
     land: float = 1.5
+    """The factor by which a landing multiplies the sprite's width."""
     closes: float = 0.1
-    """The part of the gap to its true width that it closes each tick."""
+    """The fraction of the way back to its true width that the sprite goes on each tick."""
     thin_at: float = 3000
-    """The vertical speed that would take away all of its width."""
+    """The vertical speed, in px per second, that would take away all of the sprite's width."""
 
     async def __call__(self, entity: Entity) -> None:
         body, jumped = entity.body, motion(entity).jumped
@@ -40,10 +42,12 @@ class Squash:
 
 @dataclass(frozen=True)
 class Lean:
-    """Lean into the run: by `degrees` at `speed`, and in proportion at any other."""
+    """Tilt the sprite into its run, in proportion to the body's horizontal speed."""
 
     degrees: float
+    """How far the sprite leans at `speed`, in degrees."""
     speed: float
+    """The speed, in px per second, at which the sprite leans by `degrees`."""
 
     async def __call__(self, entity: Entity) -> None:
         body = entity.body

@@ -1,4 +1,4 @@
-"""Moving platforms. Physics does the carrying."""
+"""Behaviours that move platforms. Physics carries their riders."""
 
 import itertools
 import math
@@ -22,7 +22,9 @@ class Shuttle:
     """
 
     vx: float = 0
+    """The horizontal velocity that it starts with, in px per second."""
     vy: float = 0
+    """The vertical velocity that it starts with, in px per second."""
 
     async def __call__(self, entity: Entity) -> None:
         body, vx, vy = entity.body, self.vx, self.vy
@@ -67,7 +69,7 @@ def _is_stopped(platform: Entity, vy: float) -> bool:
 
 
 def _is_pinned(rider: Entity, dy: float) -> bool:
-    """In a stack of solid riders, it is the top ones that need the room."""
+    """Whether a rider cannot move by `dy`. In a stack of solid riders, only the top ones count."""
     if rider.body.solid and (others := _riders(rider, dy)):
         return any(_is_pinned(each, dy) for each in others)
     return not rider.body.free(0, dy)
@@ -90,17 +92,23 @@ def _riders(carrier: Entity, dy: float) -> list[Entity]:
 
 @dataclass(frozen=True)
 class FollowPath:
-    """Go from its start through `points` and back, for ever. Only a `mode` makes it wait."""
+    """Move from the starting place through `points` and back, for ever.
+
+    Nothing stops it, but it waits while a `mode` is set. An empty path, or a speed that is not
+    above 0, raises `GameError`.
+    """
 
     points: Sequence[tuple[float, float]]
-    """In px from where it starts."""
+    """The places to visit, as (x, y) in px from where the entity starts."""
     speed: float
+    """The average speed in px per second."""
     _: KW_ONLY
     loop: bool = False
     """Whether the last point leads straight to the start."""
     pause: Duration = 0
-    """At each point."""
+    """How long it waits at each point."""
     curve: Callable[[float], float] = ease.linear
+    """The easing function for each leg of the path, such as one from `ease`."""
 
     def __post_init__(self) -> None:
         if not self.points or not self.speed > 0:

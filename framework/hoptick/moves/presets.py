@@ -12,14 +12,20 @@ from hoptick.moves.running import Run
 from hoptick.world import Entity
 
 Move = Callable[[Entity], Awaitable[object]]
+"""A behaviour: an async function, or an object like one, that takes the entity."""
 
 _COYOTE_SECONDS = 0.1
 
 
 def modern(tile_px: float = 32, *, dash: str | None = "dash") -> tuple[Move, ...]:
-    """All the moves of a present-day platformer hero, scaled to tiles of this size.
+    """Return all the moves of a modern platformer hero, scaled to tiles of `tile_px` px.
 
-    A held jump clears three tiles. `dash` names that move's action; None leaves it out.
+        class Hero(Player):
+            body = Body(24, 32)
+            behaviours = modern(dash=None)
+
+    A held jump clears three tiles. `dash` is the action that dashes, and None leaves that move out.
+    A tile size that is not above 0 raises `GameError`.
     """
     if not 0 < tile_px < math.inf:
         raise GameError(f"a tile must be more than 0 px wide, not {tile_px!r}")

@@ -1,4 +1,4 @@
-"""Going left and right."""
+"""Running left and right."""
 
 import math
 from collections.abc import Callable
@@ -11,26 +11,34 @@ from hoptick.world import Entity
 
 
 def left_wins(controls: Controls) -> float:
-    """A `steer` for `Run`: all or nothing, and left if both are held."""
-    return -1 if controls["left"] else 1 if controls["right"] else 0
+    """Steer fully or not at all, and left if both sides are held. Use it as `Run.steer`."""
+    if controls["left"]:
+        return -1
+    return 1 if controls["right"] else 0
 
 
 @dataclass(frozen=True)
 class Run:
-    """Run as steered. Each rate is in px/s², and by default takes no time."""
+    """Run left and right as the player steers.
+
+    `Run(200)` starts and stops at once. `Run(200, acceleration=1500, braking=2000)` takes a moment.
+    """
 
     speed: float
+    """The top speed in px per second."""
     _: KW_ONLY
     acceleration: float = math.inf
+    """How fast it gains speed while the player steers, in px per second squared."""
     braking: float = math.inf
-    """With no steering."""
+    """How fast it slows down while the player does not steer, in px per second squared."""
     drag: float = math.inf
-    """How fast it loses speed that is over the limit, such as after a dash."""
+    """How fast it loses any speed above the top, as after a dash, in px per second squared."""
     air_control: float = 1
-    """Multiplies all three in the air."""
+    """The factor that multiplies `acceleration`, `braking` and `drag` in the air."""
     sprint: float | None = None
-    """The speed while the action "sprint" is held."""
+    """The top speed while the action "sprint" is held, in px per second."""
     steer: Callable[[Controls], float] = stick
+    """The function that turns the controls into steering from -1 to 1."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
@@ -42,7 +50,7 @@ class Run:
                     body.vx = state.drift + self.step(entity, body.vx - state.drift, state.steering)
 
     def step(self, entity: Entity, vx: float, steering: float) -> float:
-        """What one tick makes of `vx`."""
+        """Return the horizontal velocity that follows `vx` after one tick of this steering."""
         dt = entity.world.dt * (1 if entity.body.standing else self.air_control)
         if not dt:
             return vx
@@ -56,11 +64,12 @@ class Run:
 
 @dataclass(frozen=True)
 class EasedRun:
-    """Run with soft starts and stops."""
+    """Run left and right, easing toward the speed that the player steers for."""
 
     speed: float
+    """The top speed in px per second."""
     closes: float = 0.25
-    """The part of the gap to the steered speed that it closes each tick."""
+    """The fraction of the gap to the steered speed that is closed on each tick."""
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)

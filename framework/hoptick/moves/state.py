@@ -1,4 +1,4 @@
-"""What the moves of one entity share."""
+"""`Motion`, the state that the moves of one entity share, and their small helpers."""
 
 from __future__ import annotations
 
@@ -13,11 +13,10 @@ from hoptick.physics.falling import set_fall_limit, set_gravity_factor
 from hoptick.waits import Condition, Property, Signal, override
 from hoptick.waits.conditions import Derived
 from hoptick.waits.fingerprints import fingerprint
-from hoptick.world import Entity
-from hoptick.world.core.hashing import Hashed, attach
+from hoptick.world import Entity, Hashed, attach_hashed
 
 _KEY = "moves.motion"
-_RANKS = {"ladder": 1, "wall": 2, "ground": 3, "air": 4}
+_JUMP_PRIORITY = {"ladder": 1, "wall": 2, "ground": 3, "air": 4}
 _STOCK_MODES = ("", "dash", "climb", "chase")
 
 
@@ -25,13 +24,13 @@ class Takeoff(NamedTuple):
     """One jump, as `Motion.jumped` reports it."""
 
     kind: str
-    """One of "ground", "air", "wall", "ladder" and "bounce", or a name of yours."""
+    """The kind of jump: "ground", "air", "wall", "ladder", "bounce" or a name of your own."""
     strength: float = 1.0
-    """Its speed, as a multiple of the usual."""
+    """The speed of the jump, as a multiple of `Motion.jump_speed`."""
 
 
 def stick(controls: Controls) -> float:
-    """The usual steering, in which left and right cancel out."""
+    """Steer by the horizontal axis, on which left and right cancel out."""
     return controls.x
 
 
@@ -39,64 +38,87 @@ _plain_state = attrgetter(
     *("steer", "barred_side", "barred_steering", "drift", "jump_speed", "jumps_barred"),
     *("drops_barred", "_gravity_factor"),
 )
-_AT_REST = ["", 1, False, False, False, 0, stick, 0, 0, 0, 0, False, False, 1]
+_INITIAL_STATE = ["", 1, False, False, False, 0, stick, 0, 0, 0, 0, False, False, 1]
 """The values of the properties and the plain state of a new `Motion`."""
 
 
 class Motion(Hashed):
-    """Where an entity's moves meet, and where sounds and looks listen. Get it with `motion`."""
+    """The state that an entity's moves share, and the signals that they emit.
+
+    Get it with `motion(entity)`. Use it to add sounds and effects to moves, or to write your own:
+
+        async def jump_sound(hero):
+            async for jump in motion(hero).jumped:
+                print("a jump from the", jump.kind)
+    """
 
     jumped = Signal[Takeoff]("a jump")
+    """A signal that gives a `Takeoff` for each jump."""
     dropped = Signal[None]("a drop through the floor")
+    """A signal that is emitted when `DropThrough` drops the entity through a floor."""
     stomped = Signal[Entity]("a stomp")
-    """Gives the enemy that this entity has stomped."""
+    """A signal that gives each enemy that this entity stomps."""
     mode = Property("", "a move in charge")
-    """The move that has the body to itself, such as "dash". It is "" when none has."""
+    """The name of the move that has sole control of the body, such as "dash", or "" if none has.
+
+    Most other moves wait until it is "". Override it with a name of your own to take control.
+    """
     facing = Property(1, "facing")
+    """The side that the entity faces: -1 for left and 1 for right."""
     sliding = Property(False, "sliding down a wall")
+    """Whether `WallSlide` is slowing the entity's fall."""
     bouncing = Property(False, "bouncing")
+    """Whether the entity is in the air after `Bounce` has launched it."""
     dash_spent = Property(False, "dash spent")
+    """Whether the entity has dashed and not yet earned its next dash."""
     buffer_ticks = Property(0, "the jump buffer")
+    """For how many ticks a press of jump is remembered. `Buffer` sets it."""
 
     def __init__(self, entity: Entity) -> None:
-        self.entity = entity
+        self.entity: Entity = entity
+        """The entity that this state belongs to."""
 
         # Moves set these for each other, always by a weak override.
         self.steer: Callable[[Controls], float] = stick
-        self.barred_side = 0
-        """Steering to this side counts as `barred_steering`."""
-        self.barred_steering = 0.0
-        self.drift = 0.0
-        """The vx that running counts as standing still."""
-        self.jump_speed = 0.0
-        self.jumps_barred = False
-        self.drops_barred = False
+        """The function that turns the controls into steering from -1 to 1. `Run` sets it."""
+        self.barred_side: int = 0
+        """The side, -1 or 1, toward which steering is replaced by `barred_steering`, or 0."""
+        self.barred_steering: float = 0.0
+        """The steering, from -1 to 1, that replaces any toward `barred_side`."""
+        self.drift: float = 0.0
+        """The `vx`, in px per second, that running treats as standing still."""
+        self.jump_speed: float = 0.0
+        """The speed at which a jump starts, in px per second. `Jump` sets it."""
+        self.jumps_barred: bool = False
+        """Whether `Jump` ignores the button for now."""
+        self.drops_barred: bool = False
+        """Whether `DropThrough` ignores the button for now."""
         self._fall_limit: float | None = None
         self._gravity_factor = 1.0
         self._fall_adds_gravity = False
-        self._ways: dict[object, tuple[str, Condition]] = {}
-        self._fingerprinted: tuple[list[object], str] = _AT_REST, ""
+        self._allowed_jumps: dict[object, tuple[str, Condition]] = {}
+        self._fingerprinted: tuple[list[object], str] = _INITIAL_STATE, ""
 
     @cached_property
     def in_custom_mode(self) -> Condition:
-        """Holds while `mode` is one of the game's own, in which no stock move drives the body."""
+        """A condition that holds while `mode` is your own, so no stock move drives the body."""
         mode = self.mode
         return Derived(lambda: mode.value not in _STOCK_MODES, "{} is the game's own", mode)
 
     @property
     def climbing(self) -> Condition:
-        """Holds while it hangs on a ladder."""
+        """A condition that holds while the entity is on a ladder."""
         return self.mode == "climb"
 
     @property
     def steering(self) -> float:
-        """From -1 to 1, as the moves understand it."""
+        """Which way the player steers, from -1 (left) to 1 (right), after any `barred_side`."""
         steering = self.steer(self.entity.controls)
         return self.barred_steering if steering * self.barred_side > 0 else steering
 
     @property
     def gravity(self) -> float:
-        """The body's `gravity`, whether physics adds it or `Fall` does."""
+        """The body's `gravity` in px per second squared, whether physics or `Fall` adds it."""
         return self.entity.body.gravity
 
     @gravity.setter
@@ -105,7 +127,7 @@ class Motion(Hashed):
 
     @property
     def gravity_factor(self) -> float:
-        """Moves multiply gravity by this, which leaves the body's `gravity_scale` to the game."""
+        """A factor by which moves multiply gravity, leaving `gravity_scale` to your game."""
         return self._gravity_factor
 
     @gravity_factor.setter
@@ -124,8 +146,16 @@ class Motion(Hashed):
         set_gravity_factor(self.entity.body, 0 if adds else self._gravity_factor)
 
     @property
+    def held_gravity(self) -> float | None:
+        """The gravity that `Fall` has taken over from physics, in px per second squared.
+
+        It is None while physics adds the gravity itself. To change it, set `gravity`.
+        """
+        return self.gravity if self._fall_adds_gravity else None
+
+    @property
     def fall_limit(self) -> float | None:
-        """A limit in px a second that moves use in place of the body's `max_fall`, or None."""
+        """The limit in px per second that moves put in place of the body's `max_fall`, or None."""
         return self._fall_limit
 
     @fall_limit.setter
@@ -135,13 +165,13 @@ class Motion(Hashed):
 
     @property
     def max_fall(self) -> float:
-        """The limit on the speed of a fall that applies now, in px a second."""
+        """The limit on the speed of a fall that applies now, in px per second."""
         limit = self.fall_limit
         return self.entity.body.max_fall if limit is None else limit
 
     @property
     def fall_speed(self) -> float:
-        """The body's speed along its gravity, in px a second. It is negative in a rise."""
+        """The body's speed along its gravity, in px per second. It is negative while it rises."""
         body = self.entity.body
         return body.vy * body.gravity_direction
 
@@ -156,33 +186,35 @@ class Motion(Hashed):
 
     @contextmanager
     def allow(self, kind: str, when: Condition) -> Iterator[None]:
-        """For a `with` block, let `Jump` answer a press with this kind of jump while `when` holds.
+        """Within a `with` block, let `Jump` make this kind of jump while `when` holds.
 
-        One press makes one jump. Kinds of your own go first, then ladder, wall, ground and air.
+        One press makes one jump. Kinds of your own go first, and then ladder, wall, ground and air.
         In a mode of your own, only kinds of your own are made.
         """
         token = object()
-        self._ways[token] = kind, when
+        self._allowed_jumps[token] = kind, when
         try:
             yield
         finally:
-            del self._ways[token]
+            del self._allowed_jumps[token]
 
     def possible_jump(self) -> str:
-        """The kind of jump that a press would make now, or ""."""
-        kinds = [kind for kind, when in self._ways.values() if not self.jumps_barred and when]
+        """Return the kind of jump that a press would make now, or "" if it would make none."""
+        if self.jumps_barred:
+            return ""
+        kinds = [kind for kind, when in self._allowed_jumps.values() if when]
         if kinds and self.in_custom_mode:
-            kinds = [kind for kind in kinds if kind not in _RANKS]
-        return min(kinds, key=lambda kind: _RANKS.get(kind, 0), default="")
+            kinds = [kind for kind in kinds if kind not in _JUMP_PRIORITY]
+        return min(kinds, key=lambda kind: _JUMP_PRIORITY.get(kind, 0), default="")
 
     def take_off(self, kind: str, strength: float = 1.0) -> None:
-        """Jump now, against gravity, and tell the other moves."""
+        """Jump now at `strength` times `jump_speed`, against gravity, and emit `jumped`."""
         body = self.entity.body
         body.launch(-self.jump_speed * strength * body.gravity_direction)
         self.jumped.emit(Takeoff(kind, strength))
 
     def face(self, side: float) -> None:
-        """Turn to a side. 0 changes nothing."""
+        """Face left if `side` is negative, or right if it is positive. Zero changes nothing."""
         if side:
             self.facing.value = sign(side)
 
@@ -198,22 +230,23 @@ class Motion(Hashed):
         )
 
     def _fingerprint(self) -> str:
-        """It is "" while nothing has changed, so that merely calling `motion` changes no hash."""
+        """Return the state to hash. It is "" at first, so calling `motion` changes no hash."""
         state = [each.value for each in self._properties]
         state += _plain_state(self)
-        if self._ways:
-            state += [kind for kind, _ in self._ways.values()]
+        if self._allowed_jumps:
+            state += [kind for kind, _ in self._allowed_jumps.values()]
         if state != self._fingerprinted[0]:
-            self._fingerprinted = state, "" if state == _AT_REST else fingerprint(state)
+            text = "" if state == _INITIAL_STATE else fingerprint(state)
+            self._fingerprinted = state, text
         return self._fingerprinted[1]
 
 
 def motion(entity: Entity) -> Motion:
-    """The one `Motion` of any entity: `async for jump in motion(hero).jumped`."""
+    """Return the entity's `Motion`, which is made on first use."""
     found: Motion | None = vars(entity).get(_KEY)
     if found is None:
         found = Motion(entity)
-        attach(entity, _KEY, found)
+        attach_hashed(entity, _KEY, found)
     return found
 
 
@@ -224,12 +257,12 @@ def standing_upside_down(entity: Entity) -> Condition:
 
 
 def along_gravity(entity: Entity, gravity: float) -> float:
-    """A move's own figure for gravity, turned upward if the body's `gravity` is negative."""
+    """Return a move's own `gravity`, made negative if the body's `gravity` is negative."""
     return -abs(gravity) if entity.body.gravity < 0 else gravity
 
 
 async def override_while(holds: Condition, target: object, /, **values: object) -> None:
-    """Override attributes of `target` each time `holds` does, for as long as it does."""
+    """Override attributes of `target` whenever the condition `holds` is true. It never returns."""
     while True:
         await holds
         with override(target, **values):
@@ -240,6 +273,6 @@ def sign(value: float) -> int:
     return (value > 0) - (value < 0)
 
 
-def approach(value: float, goal: float, most: float) -> float:
-    """`value` moved toward `goal`, by at most `most`."""
-    return min(value + most, goal) if value < goal else max(value - most, goal)
+def approach(value: float, goal: float, limit: float) -> float:
+    """Return `value` moved toward `goal` by at most `limit`."""
+    return min(value + limit, goal) if value < goal else max(value - limit, goal)

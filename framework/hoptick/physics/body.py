@@ -526,7 +526,7 @@ class Body(Box):
 
     @property
     def ceiling(self) -> State:
-        """A condition that holds while the body's top is against something, whichever way it falls."""
+        """A condition that holds while its top is against something, even upside down."""
         if self._ceiling is None:
             self._ceiling = State("against a ceiling", clock=self._grounded.clock)
         return self._ceiling
@@ -557,7 +557,7 @@ class Body(Box):
 
     @property
     def bumped(self) -> Signal[None]:
-        """A signal that is emitted when a wall stops the body, even a wall that it then falls past."""
+        """A signal that is emitted when a wall stops the body, even if it then falls past it."""
         if self._bumped is None:
             self._bumped = Signal("a bump into a wall")
         return self._bumped
@@ -651,7 +651,7 @@ class Body(Box):
         return _unique(each._surface for each in floors)
 
     def wall_within(self, distance: float) -> list[tuple[int, Surface]]:
-        """Return the side (-1 or 1) and surface of each wall within `distance` px, nearest first."""
+        """Return the side (-1 or 1) and surface of walls within `distance` px, nearest first."""
         walls = sorted(probes.walls(self._broadphase(), self, distance), key=lambda wall: wall[0])
         return _unique((side, shape._surface) for _, side, shape in walls)
 

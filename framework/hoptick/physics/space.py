@@ -466,7 +466,7 @@ def _outline(shape: Shape) -> Polygon:
 
 
 def _update_contact_states(changes: Changes) -> list[State]:
-    """Update the contact states of these bodies, and return the changed ones that are waited for."""
+    """Update the contact states of these bodies, and return the changed ones that have waiters."""
     states: list[State] = []
     for body, bits in cast("list[tuple[Body, int]]", changes):
         contacts = body._contacts

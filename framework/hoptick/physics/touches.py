@@ -154,7 +154,7 @@ class _Space(Protocol):
 
 
 class InArea(Condition):
-    """The condition that `Body.in_area` returns. The space checks it only while it is waited for."""
+    """The condition that `Body.in_area` returns. It is checked only while someone waits for it."""
 
     __slots__ = ("_area", "_get_space", "_trigger")
 

@@ -17,12 +17,12 @@ from hoptick.levels.model import Map, Point
 
 T = TypeVar("T")
 
-# These kept tiles and offsets in other ways, and would be misread without a word.
+# Older versions stored tiles and offsets differently, and would be silently misread.
 _BEFORE_0_5 = re.compile(rb'"jsonVersion"\s*:\s*"(0\.[0-4]\.\d+)')
 
 
 def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
-    """A function to read each level, by name. A separate level file gives its own level only."""
+    """Return a function that reads each level, by name. An .ldtkl file gives only its own level."""
     if path.suffix.lower() != ".ldtkl":
         return _levels(path, _parse(data, schema.Project))
     # LDtk keeps the levels of game.ldtk in the folder game, and their definitions in the project.
@@ -73,7 +73,7 @@ def _levels(
     for world in worlds:
         x = y = 0
         for level in world.levels:
-            name = f"{world.identifier}/{level.identifier}" if worlds[1:] else level.identifier
+            name = f"{world.identifier}/{level.identifier}" if len(worlds) > 1 else level.identifier
             names[level.iid] = names[level.uid] = name
             # Linear layouts store no positions: each level follows the last.
             position = {"LinearHorizontal": Point(x, 0), "LinearVertical": Point(0, y)}.get(

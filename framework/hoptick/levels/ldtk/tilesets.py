@@ -1,5 +1,6 @@
 """The tile art of an LDtk project."""
 
+import math
 from pathlib import Path
 
 from hoptick.levels.files import Flaw, find
@@ -35,7 +36,7 @@ class Tilesets:
             if tileset.rel_path and tileset.uid not in self.pictures:
                 self.pictures[tileset.uid] = find(self._project_path, tileset.rel_path, "picture")
             step, padding = tileset.tile_grid_size + tileset.spacing, tileset.padding
-            columns = -((2 * padding - tileset.px_wid) // step)
+            columns = math.ceil((tileset.px_wid - 2 * padding) / step)
             number = (source[1] - padding) // step * columns + (source[0] - padding) // step
             data = [each.data for each in tileset.custom_data if each.tile_id == number]
             self._arts[key] = TileArt(

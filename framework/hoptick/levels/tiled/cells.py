@@ -16,7 +16,7 @@ _NUMBERS = msgspec.json.Decoder(list[int])
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-def read_blocks(layer: schema.Layer, level: schema.Map, budget: CellBudget) -> list[Block]:
+def read_chunks(layer: schema.Layer, level: schema.Map, budget: CellBudget) -> list[Block]:
     """The layer's global tile ids, flip bits included."""
     chunks = layer.chunks
     if chunks is None:
@@ -71,13 +71,13 @@ def _extend(codes: "array[int]", numbers: list[int]) -> None:
         codes.frombytes(array("i", numbers).tobytes())
 
 
-def _unpack(packed: bytes, compression: str | None, most_bytes: int) -> bytes:
+def _unpack(packed: bytes, compression: str | None, max_bytes: int) -> bytes:
     if not compression:
         return packed
     if compression in ("zlib", "gzip"):
         stream = zlib.decompressobj(_ZLIB_OR_GZIP)
-        plain = stream.decompress(packed, most_bytes)
-        if len(plain) < most_bytes and not stream.eof:
+        plain = stream.decompress(packed, max_bytes)
+        if len(plain) < max_bytes and not stream.eof:
             raise ValueError("the compressed data is cut off")
         return plain
     if compression != "zstd":
@@ -85,6 +85,6 @@ def _unpack(packed: bytes, compression: str | None, most_bytes: int) -> bytes:
     import zstandard
 
     try:
-        return zstandard.ZstdDecompressor().stream_reader(packed).read(most_bytes)
+        return zstandard.ZstdDecompressor().stream_reader(packed).read(max_bytes)
     except zstandard.ZstdError as error:
         raise ValueError(error) from None

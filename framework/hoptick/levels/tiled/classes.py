@@ -10,19 +10,19 @@ from hoptick.levels.tiled.documents import parse
 
 
 class Classes:
-    """Looks for the project of a map when the map first names a class."""
+    """The classes that a map can use. Its project is looked for when it first names a class."""
 
     def __init__(self, map_path: Path) -> None:
         self._folder = files.beside(map_path, ".")
         self.files: list[Path] = []
-        """The project's, once it has been found."""
+        """The project's file, once it has been found."""
 
     def members(self, class_name: str) -> dict[str, schema.Member]:
         return self._classes.get(class_name, {}) if class_name else {}
 
     @functools.cached_property
     def _classes(self) -> dict[str, dict[str, schema.Member]]:
-        """Those of the nearest project, in the map's folder or above, that holds the map."""
+        """The classes of the nearest project that holds the map, in the map's folder or above."""
         for folder in (self._folder, *self._folder.parents):
             for path in _projects_in(folder):
                 with files.blame(path):

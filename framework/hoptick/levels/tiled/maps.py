@@ -1,5 +1,6 @@
 """Building a `Map` from a Tiled map and the files that it names."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -25,7 +26,7 @@ from hoptick.levels.model import (
 )
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled import objects, schema
-from hoptick.levels.tiled.cells import read_blocks
+from hoptick.levels.tiled.cells import read_chunks
 from hoptick.levels.tiled.documents import parse
 from hoptick.levels.tiled.properties import PropertyReader
 from hoptick.levels.tiled.tilesets import Gids, Pictures, Tileset, check_distinct
@@ -33,7 +34,6 @@ from hoptick.levels.tiled.tilesets import Gids, Pictures, Tileset, check_distinc
 _CHUNK = 16  # Tiled measures an infinite map in squares of this many cells, however it is saved
 _SCAN_CELLS = 2**16
 _BUILT_IN = (":/", "qrc:")  # tilesets inside Tiled itself, for automapping rules
-# Tiled's other layer modes are drawn as "normal".
 _BLENDS: dict[str, Literal["add", "multiply"]] = {"add": "add", "multiply": "multiply"}
 
 
@@ -104,6 +104,14 @@ class _Reader:
             x, y = x + record.x * self._map.tilewidth, y + record.y * self._map.tileheight
         tint = parse_color(record.tintcolor) or WHITE
         own = self._properties.read(record, self._path, record.class_name)
+        if record.mode and record.mode != "normal" and record.mode not in _BLENDS:
+            logging.getLogger("hoptick").warning(
+                "%s: layer %r has the mode %r, which is drawn as normal: "
+                "only add and multiply are supported",
+                self._path,
+                record.name,
+                record.mode,
+            )
         return replace(
             group,
             name=record.name,
@@ -123,7 +131,7 @@ class _Reader:
         if record.type == "tilelayer":
             return TileLayer(
                 **vars(base),
-                grid=self._grid(read_blocks(record, self._map, self._budget)),
+                grid=self._grid(read_chunks(record, self._map, self._budget)),
                 cell_width=self._map.tilewidth,
                 cell_height=self._map.tileheight,
                 draw_order=self._map.renderorder,

@@ -21,10 +21,20 @@ from hoptick.levels.tiled.properties import PropertyReader, merged
 from hoptick.levels.tiled.tilesets import Gids
 
 _OUTLINE_FIELDS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+_ANCHORS = {
+    "topleft": (0, 0),
+    "top": (0.5, 0),
+    "topright": (1, 0),
+    "left": (0, 0.5),
+    "right": (1, 0.5),
+    "bottomleft": (0, 1),
+    "bottom": (0.5, 1),
+    "bottomright": (1, 1),
+}
 
 
 class Draft(NamedTuple):
-    """An object with what depends on its own file worked out: its tilesets and its properties."""
+    """An object before it is placed, with the tilesets and properties from its own file."""
 
     record: schema.Object
     gids: Gids
@@ -34,6 +44,7 @@ class Draft(NamedTuple):
 def draft(
     record: schema.Object, properties: Properties, gids: Gids, template: Draft | None
 ) -> Draft:
+    """Combine an object with its template. What the object sets replaces what the template does."""
     if template is None:
         return Draft(record, gids, properties)
     base = template.record
@@ -57,6 +68,7 @@ def draft(
 
 
 def place(drafted: Draft, reader: PropertyReader, offset: Point) -> MapObject:
+    """Make the `MapObject` for a draft, in a layer that has this offset."""
     record, properties = drafted.record, drafted.properties
     class_name = record.type or record.class_name
     size = Point(record.width, record.height)
@@ -98,9 +110,7 @@ def _anchor(alignment: str) -> tuple[float, float]:
     """Where in a tile object its position lies, as fractions of its size."""
     if alignment == "unspecified":
         alignment = "bottomleft"
-    x = 0 if alignment.endswith("left") else 1 if alignment.endswith("right") else 0.5
-    y = 0 if alignment.startswith("top") else 1 if alignment.startswith("bottom") else 0.5
-    return x, y
+    return _ANCHORS.get(alignment, (0.5, 0.5))
 
 
 def _outline(record: schema.Object) -> tuple[Shape, Polygon]:

@@ -25,7 +25,7 @@ class PropertyReader:
         self._defaults: dict[str, Properties | None] = {}  # None while one is being read
 
     def written(self, owner: Owner, file: Path) -> dict[str, Value]:
-        """Those that are written in `file`. Their paths start from there."""
+        """Return the properties that `owner` has in `file`. Their paths are relative to it."""
         listed = owner.properties or []
         if isinstance(listed, dict):
             types = owner.propertytypes
@@ -36,7 +36,7 @@ class PropertyReader:
         return self.completed(class_name, self.written(owner, file))
 
     def completed(self, class_name: str, properties: Properties) -> dict[str, Value]:
-        """These over the defaults of a class, and the same for each class among them."""
+        """Return `properties` with the class's defaults added, also within nested classes."""
         whole = merged(self._defaults_of(class_name), properties)
         return whole | {name: self._filled(whole[name]) for name in properties}
 
@@ -91,7 +91,10 @@ class PropertyReader:
 
 
 def merged(under: Properties, over: Properties) -> dict[str, Value]:
-    """Both sets, `over` winning. Tiled saves only a class's changed members, so those merge."""
+    """Merge two sets of properties, preferring `over`.
+
+    Tiled saves only the changed members of a class, so nested classes are merged too.
+    """
     values = {**under, **over}
     for name, value in over.items():
         old = under.get(name)

@@ -19,7 +19,10 @@ class Property(Struct):
 
 
 class Owner(Struct, kw_only=True):
-    """Before Tiled 1.2, JSON had a table of values and another of their types."""
+    """Anything that has custom properties.
+
+    Before Tiled 1.2, JSON had one table of their values and another of their types.
+    """
 
     properties: list[Property] | dict[str, Any] | None = None
     propertytypes: dict[str, str] = {}
@@ -46,7 +49,7 @@ class Text(Struct):
 
 
 class Object(Owner):
-    """What is None or empty here may come from a template."""
+    """An object in a layer. A field that is None or empty may be filled in from a template."""
 
     id: Whole = 0
     name: str = ""

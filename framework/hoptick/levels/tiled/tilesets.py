@@ -97,7 +97,7 @@ class Tileset:
         return self._arts[number]
 
     def stretched(self, tile: Tile, width: float, height: float) -> Tile:
-        """`tile` filling a box, or centred in it if this tileset keeps proportions."""
+        """Return `tile` filling a box, or centred in it if this tileset keeps proportions."""
         if self.record.fillmode != "preserve-aspect-fit":
             return tile._replace(size=Point(width, height))
         zoom = min(width / tile.art.width, height / tile.art.height)
@@ -163,7 +163,7 @@ class Gids:
         self._tiles: dict[int, tuple[Tile, Tileset]] = {}
 
     def tile(self, gid: int) -> tuple[Tile, Tileset] | None:
-        """None for an empty cell, which may still carry flip bits."""
+        """Return the tile and tileset for a global id, or None for an empty cell."""
         number = gid & _ID_MASK
         if not number:
             return None
@@ -180,5 +180,5 @@ class Gids:
 
 
 def check_distinct(count: int) -> None:
-    if count > limits.DISTINCT_TILES:
-        raise Flaw(f"uses more than the limit of {limits.DISTINCT_TILES:,} different tiles")
+    if count > limits.MAX_DISTINCT_TILES:
+        raise Flaw(f"uses more than the limit of {limits.MAX_DISTINCT_TILES:,} different tiles")

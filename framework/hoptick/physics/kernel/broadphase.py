@@ -148,7 +148,7 @@ class Broadphase:
         )
 
     def obstacles(self, box: Box, x: float, y: float) -> list[Shape]:
-        """Return what might stop `box` on its way to (x, y). The caller must not change the list."""
+        """Return what might stop `box` on its way to (x, y). Do not change the list."""
         if cells_cover(box, x, y) and cells_cover(box, box._x, box._y):
             cells, near = box._cells, box._near
             if near is None:
