@@ -1,7 +1,8 @@
 """Chooses how each shape is drawn: as a stamp, a fill, lines and triangles, or in pieces."""
 
-import cmath
 import math
+from functools import partial
+from itertools import starmap
 
 from hoptick.levels import Flip
 from hoptick.rendering import figures
@@ -14,6 +15,7 @@ from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, paint_of, painted
 from hoptick.rendering.viewport import HALF
 from hoptick.scene import Anchor, Circle, Color, Line, Polygon, Rectangle, Shape
+from hoptick.scene.colors import WHITE, Rgba
 from hoptick.scene.visual import NOWHERE
 
 _MAX_STAMP_PIXELS = 2**16  # a larger shape is drawn in pieces, and only those that are in view
@@ -27,13 +29,15 @@ Pair = tuple[float, float]
 
 
 def shape_look(page: Page, shape: Shape, anchor: Anchor, shift: Pair, scales: Pair) -> Look:
+    """Return the look of a rectangle, a circle, a polygon or a line."""
     scale_x, scale_y = scales[0] * page.scale, scales[1] * page.scale
-    thickness = shape.outline_width * page.scale if shape.outline else 0
     if isinstance(shape, Line):
-        points = [complex(x * scale_x, y * scale_y) for x, y in (shape.start, shape.end)]
+        (x0, y0), (x1, y1) = shape.start, shape.end
+        points = [(x0 * scale_x, y0 * scale_y), (x1 * scale_x, y1 * scale_y)]
         return _path(points, None, shape.color, shape.width * page.scale, shape, shift)
+    thickness = shape.outline_width * page.scale if shape.outline else 0
     if isinstance(shape, Polygon):
-        points = [complex(x * scale_x, y * scale_y) for x, y in shape.points]
+        points = [(x * scale_x, y * scale_y) for x, y in shape.points]
         return _path(points, shape.color, shape.outline, thickness, shape, shift)
 
     if isinstance(shape, Circle):
@@ -90,7 +94,7 @@ def _boxed(page: Page, shape: Rectangle | Circle, box: Box, thickness: float, sh
 
 
 def _path(
-    points: list[complex],
+    points: list[Pair],
     fill: Color | None,
     stroke: Color | None,
     thickness: float,
@@ -102,51 +106,61 @@ def _path(
     Hairlines, and shapes that turn or change, are drawn as lines and triangles, which cost the
     same for every frame. An image is made of the rest, and where the parts would overlap visibly.
     """
-    reach = max(map(abs, points)) + thickness / 2
+    reach = max(starmap(math.hypot, points)) + thickness / 2
     if not reach < math.inf or (fill is None and (stroke is None or thickness <= 0)):
         return HIDDEN
-    closed, paint, reshaped = len(points) > 2, paint_of(shape), shape._is_reshaped
+    paint = paint_of(shape)
     inside = None if fill is None else painted(fill, paint)
     edge = None if stroke is None or thickness <= 0 else painted(stroke, paint)
     opaque = (inside is None or inside[3] == 255) and (edge is None or edge[3] == 255)
     direct = opaque and paint.blend == "normal" and reach < _MAX_LINE_PX
+    if direct and inside is None and edge is not None and thickness <= _HAIRLINE_PX:
+        return Look(shift=shift, write=partial(_write_outline, points, edge, thickness), reach=reach)
     # A hairline in the fill's own colour smooths the edges of its triangles.
-    line_color, line_width = (edge, thickness) if edge else (inside, 1.0)
+    line = (edge, thickness) if edge else (inside or WHITE, 1.0)
+    reshaped, corners = shape._is_reshaped, list(starmap(complex, points))
     triangles: list[tuple[int, int, int]] | None = None
     figure: Figure | None = None
     upright: dict[Size, Stamp] = {}
 
-    def write_outline(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
-        page.add_line((line_color, line_width, closed, _placed(points, x, y, angle)))
-
-    def write(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
+    def write(page: Page, shape: Shape, x: float, y: float, angle: float) -> None:
         nonlocal triangles, figure
         changes = direct and (angle or reshaped)
-        if changes and inside is None:
-            write_outline(page, _shape, x, y, angle)
-            return
-        if changes and triangles is None:
-            triangles = triangulate(points) or []
-        if changes and triangles and inside:
-            placed = _placed(points, x, y, angle)
-            corners = [(placed[a], placed[b], placed[c]) for a, b, c in triangles]
-            page.add(Triangles(inside, corners))
-            page.add_line((line_color, line_width, closed, placed))
+        if changes and inside is not None:
+            if triangles is None:
+                triangles = triangulate(corners) or []
+            if triangles:
+                at = _placed(points, x, y, angle)
+                page.add(Triangles(inside, [(at[a], at[b], at[c]) for a, b, c in triangles]))
+        if changes and (inside is None or triangles):
+            _write_outline(points, *line, page, shape, x, y, angle)
         else:
-            figure = figure or figures.path(points, fill, stroke, thickness)
+            figure = figure or figures.path(corners, fill, stroke, thickness)
             _write_pieces(page, figure.turned(angle), paint, x, y, {} if angle else upright)
 
-    is_hairline = direct and inside is None and thickness <= _HAIRLINE_PX
-    return Look(shift=shift, write=write_outline if is_hairline else write, reach=reach)
+    return Look(shift=shift, write=write, reach=reach)
 
 
-def _placed(points: list[complex], x: float, y: float, angle: float) -> list[Pair]:
-    spin = cmath.rect(1.0, angle * RADIANS)
-    at = complex(x - _TO_PIXEL_CENTRES, y - _TO_PIXEL_CENTRES)
+def _write_outline(
+    points: list[Pair],
+    color: Rgba,
+    width: float,
+    page: Page,
+    _shape: Shape,
+    x: float,
+    y: float,
+    angle: float,
+) -> None:
+    page.add_line((color, width, len(points) > 2, _placed(points, x, y, angle)))
+
+
+def _placed(points: list[Pair], x: float, y: float, angle: float) -> list[Pair]:
+    cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
+    x -= _TO_PIXEL_CENTRES
+    y -= _TO_PIXEL_CENTRES
     placed = []
-    for point in points:
-        point = point * spin + at
-        placed.append((point.real, point.imag))
+    for u, v in points:  # a comprehension takes longer to start than these few points take
+        placed.append((u * cos - v * sin + x, u * sin + v * cos + y))
     return placed
 
 
