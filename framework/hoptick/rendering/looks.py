@@ -10,11 +10,11 @@ from hoptick.rendering.images import Size, Stamp
 from hoptick.rendering.lighting import light_look
 from hoptick.rendering.look import HIDDEN, Look, box_about, flip_of
 from hoptick.rendering.page import Page
-from hoptick.rendering.shapes import shape_look
+from hoptick.rendering.shapes import MOVING_HAIRLINE, is_moving_hairline, shape_look
 from hoptick.rendering.stamps import paint_of
 from hoptick.rendering.text import text_look
 from hoptick.rendering.tilemap import ShownLayer
-from hoptick.scene import Anchor, Canvas, Group, Light, Rectangle, Shape, Sprite, Text, Visual
+from hoptick.scene import Anchor, Canvas, Group, Light, Line, Rectangle, Shape, Sprite, Text, Visual
 from hoptick.scene.visual import MapLayer
 
 _SPARE_LOOKS = 2048
@@ -50,6 +50,8 @@ class Looks:
         if not visual.visible or not visual.alpha > 0:
             self.known[visual._revision] = HIDDEN
             return HIDDEN
+        if isinstance(visual, Line) and is_moving_hairline(page, visual):
+            return MOVING_HAIRLINE
         room, (across, down) = (anchor.width, anchor.height), visual.origin
         shift = (across - 0.5) * room[0] * page.scale, (down - 0.5) * room[1] * page.scale
         uses_room = across != 0.5 or down != 0.5 or isinstance(visual, Rectangle)

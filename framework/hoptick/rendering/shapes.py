@@ -1,6 +1,7 @@
 """Chooses how each shape is drawn: as a stamp, a fill, lines and triangles, or in pieces."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from itertools import starmap
 
@@ -26,6 +27,33 @@ _MAX_LINE_PX = 2**14  # a back end may walk every pixel of a line, whether it is
 _TO_PIXEL_CENTRES = HALF + 0.5
 
 Pair = tuple[float, float]
+
+
+def is_moving_hairline(page: Page, line: Line) -> bool:
+    """Return whether `MOVING_HAIRLINE` can draw a line, which spares it a look for each frame."""
+    own = line._settings
+    return (
+        line._is_reshaped
+        and 0 < own.width * page.scale <= _HAIRLINE_PX
+        and own.color is not None
+        and len(own.color) == 3
+        and own.alpha >= 1
+        and own.scale_x == own.scale_y == 1
+        and own.flash is None
+        and own.blend == "normal"
+        and own.origin == (0.5, 0.5)
+        and not page.was_scales
+        and math.hypot(*own.start, *own.end) * page.scale < _MAX_LINE_PX
+    )
+
+
+def _write_moving_hairline(page: Page, line: Line, x: float, y: float, angle: float) -> None:
+    own, scale = line._settings, page.scale
+    points = _placed((own.start, own.end), x, y, angle, scale)
+    page.add_line(((*own.color, 255), own.width * scale, False, points))
+
+
+MOVING_HAIRLINE = Look(write=_write_moving_hairline, reach=_MAX_LINE_PX)
 
 
 def shape_look(page: Page, shape: Shape, anchor: Anchor, shift: Pair, scales: Pair) -> Look:
@@ -154,8 +182,8 @@ def _write_outline(
     page.add_line((color, width, len(points) > 2, _placed(points, x, y, angle)))
 
 
-def _placed(points: list[Pair], x: float, y: float, angle: float) -> list[Pair]:
-    cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
+def _placed(points: Sequence[Pair], x: float, y: float, angle: float, scale: float = 1.0) -> list[Pair]:
+    cos, sin = math.cos(angle * RADIANS) * scale, math.sin(angle * RADIANS) * scale
     x -= _TO_PIXEL_CENTRES
     y -= _TO_PIXEL_CENTRES
     placed = []
