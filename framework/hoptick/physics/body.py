@@ -36,8 +36,7 @@ from hoptick.physics.spelling import (
     split_kinds,
 )
 from hoptick.physics.touches import InArea, Kind, TouchListener
-from hoptick.scheduler import notify
-from hoptick.scheduler.reports import ATTRIBUTE_HINTS
+from hoptick.scheduler import ATTRIBUTE_HINTS, notify
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
 
 if TYPE_CHECKING:

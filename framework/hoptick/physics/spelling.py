@@ -13,7 +13,7 @@ from types import FrameType
 
 from hoptick.errors import MistakeError, near_miss
 from hoptick.physics.blocks import Block
-from hoptick.scheduler.reports import is_users
+from hoptick.scheduler import is_user_code
 
 _STOCK_ZONES = ("ladder", "deadly")
 _STOCK_CATEGORIES = ("terrain", "body", "sensor", "platform")
@@ -125,6 +125,6 @@ def split_kinds(kinds: tuple[type | str, ...]) -> tuple[tuple[str, ...], tuple[t
 def game_code_line() -> str:
     """The file and line of the game's own code that is running."""
     frame: FrameType | None = sys._getframe()
-    while frame is not None and not is_users(frame):
+    while frame is not None and not is_user_code(frame):
         frame = frame.f_back
     return "" if frame is None else f"{frame.f_code.co_filename}:{frame.f_lineno}"

@@ -18,8 +18,8 @@ from hoptick.physics.kernel.overlaps import find_overlaps, in_contact, time_of_i
 from hoptick.physics.kernel.triggers import Trigger
 from hoptick.physics.mistakes import clamped
 from hoptick.scheduler import Scheduler, Waker, notify
-from hoptick.waits import Signal, State, Steps
-from hoptick.waits.base import Moment, Repeat
+from hoptick.waits import Event, Signal, State, Steps
+from hoptick.waits.base import Repeat
 from hoptick.waits.conditions import Condition, Sources
 
 Kind = type | str
@@ -36,7 +36,7 @@ def is_kind(body: Box, kind: Kind) -> bool:
     return body._category == kind if isinstance(kind, str) else isinstance(body.owner, kind)
 
 
-class TouchListener(Moment[Any]):
+class TouchListener(Event[Any]):
     """The wait that `Body.touches` returns. It gives the owner of each body newly touched."""
 
     __slots__ = ("_against", "_signal", "_state")
