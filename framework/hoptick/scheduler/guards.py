@@ -18,7 +18,7 @@ _UNAWAITED = "coroutine '.*' was never awaited"
 
 
 def check_awaited(frame: FrameType | None, what: str, elsewhere: list[str] | None = None) -> bool:
-    """Fail the running behaviour if `frame` is discarding an awaitable, as `unused` does."""
+    """Fail the running behaviour if `frame` is discarding an awaitable that it just made."""
     return unused(frame, f"nothing waited for {what}: put `await` before it", elsewhere)
 
 

@@ -69,7 +69,7 @@ class Storage:
         if not self._open and self._files.remove_drafts():
             self.tell("The game was stopped while it was saving, so the save before that is used.")
         if (saved := self._open.get(name.casefold())) is None:
-            saved = self._open[name.casefold()] = Saved(self, name, Format(kind, migrations))
+            saved = self._open[name.casefold()] = Saved(self, name, kind, migrations)
         if not isinstance(saved.value, kind):
             raise GameError(f"the save {name!r} is open already, as {type(saved.value).__name__}")
         return saved
@@ -102,13 +102,15 @@ class Saved(Generic[T]):
     Change `value` and then call `save`, or do both with an `edit` block.
     """
 
-    def __init__(self, storage: Storage, name: str, file_format: Format[T]) -> None:
-        self._storage, self._name, self._format = storage, name, file_format
+    def __init__(
+        self, storage: Storage, name: str, kind: type[T], migrations: Sequence[Migration]
+    ) -> None:
+        self._storage, self._name, self._format = storage, name, Format(kind, migrations)
         self._pending_file = f"{name}.pending.json"
         self._told: set[str] = set()
-        check_class(file_format.kind)
+        check_class(kind)
         try:
-            self.value: T = file_format.kind()
+            self.value: T = kind()
             """The saved object. Change its fields, then call `save`."""
         except TypeError as error:
             raise GameError(f"every field of the save {name!r} needs a default: {error}") from None
@@ -119,7 +121,7 @@ class Saved(Generic[T]):
         found, pending = self._find(), self._read_pending()
         data = pending.after if pending and found.blocked else found.data
         if data is not None:
-            self.value = from_plain(data, file_format.kind)
+            self.value = from_plain(data, kind)
             self._synced = to_plain(self.value)
         self._number = found.number
         self._blind = found.blocked and (pending is None or pending.blind)

@@ -61,7 +61,7 @@ class Behaviour(Wait[bool]):
         self._after, self._siblings = after, siblings
         self._watchers = UNWATCHED
         self._rank: int = siblings[-1]._rank + 1 if siblings else 0
-        siblings.add(self)
+        siblings._add(self)
         begin: Callable[[], Awaitable[object]] = self._take if after is None else self._take_later
         self._scope = scheduler.spawn(begin, self, Behaviour._ended)
 
@@ -94,7 +94,7 @@ class Behaviour(Wait[bool]):
         if close := getattr(self._script, "close", None):
             close()  # It never ran, and Python warns about a coroutine that is left unclosed.
         self.running, self.completed, self.result, self._script = False, completed, result, None
-        self._siblings.discard(self)
+        self._siblings._discard(self)
         notify(self._watchers)
 
     def __str__(self) -> str:
@@ -102,7 +102,7 @@ class Behaviour(Wait[bool]):
 
 
 class Running(list[Behaviour]):
-    """The running behaviours of one owner, oldest first.
+    """The list of an entity's running behaviours, oldest first. Read it, but do not change it.
 
     A level may own thousands, so removing one or finding one by name never scans the list.
     """
@@ -112,12 +112,12 @@ class Running(list[Behaviour]):
     def __init__(self) -> None:
         self._named: dict[str, list[Behaviour]] | None = None  # until a name is asked for
 
-    def add(self, behaviour: Behaviour) -> None:
+    def _add(self, behaviour: Behaviour) -> None:
         self.append(behaviour)
         if self._named is not None:
             self._named.setdefault(behaviour.name, []).append(behaviour)
 
-    def discard(self, behaviour: Behaviour) -> None:
+    def _discard(self, behaviour: Behaviour) -> None:
         del self[bisect.bisect_left(self, behaviour._rank, key=_RANK)]
         if self._named is not None:
             same_name = self._named[behaviour.name]
@@ -126,6 +126,7 @@ class Running(list[Behaviour]):
                 del self._named[behaviour.name]
 
     def newest(self, name: str) -> Behaviour | None:
+        """Return the running behaviour of this name that was started last, or None."""
         if self._named is None:
             self._named = {}
             for behaviour in self:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import AsyncIterator, Callable, Iterable
+from typing import Any
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker, Watchers, notify
@@ -186,7 +187,7 @@ class State(Condition):
     def _sources(self, scheduler: Scheduler) -> Sources:
         return (self.watched(),)
 
-    def watched(self) -> Watchers:
+    def watched(self) -> dict[Any, int]:
         """Return the dict of those who wait for this state, creating it on first use.
 
         It is only needed to implement a new kind of wait.
