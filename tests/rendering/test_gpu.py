@@ -8,7 +8,20 @@ import pygame
 import pytest
 from PIL import ImageChops
 
-from hoptick import Canvas, Circle, Line, Panel, Particles, Polygon, Rectangle, Sprite
+from hoptick import (
+    Bitmap,
+    Canvas,
+    Circle,
+    Group,
+    Light,
+    Line,
+    Panel,
+    Particles,
+    Polygon,
+    Rectangle,
+    Sprite,
+    Text,
+)
 from hoptick.app.loop import Loop
 from hoptick.backend import events, images, render
 from hoptick.backend.audio import Audio
@@ -68,6 +81,7 @@ async def test_both_back_ends_draw_every_sample_level_alike(sim, display):
 
 
 POINTS = [(-20, -15), (0, -5), (20, -15), (15, 18), (-15, 15)]
+FRAME = Bitmap("r#r\n#o#\nr#r", {"r": "red", "#": "black", "o": "gold"})
 FEATURES = [
     lambda: Sprite("flag.png", scale_x=-3, scale_y=3, tint="gray", alpha=0.5),
     lambda: Sprite("flag.png", (60, 40), angle=30, origin=(0.3, 0.6)),
@@ -80,6 +94,12 @@ FEATURES = [
     lambda: Polygon(POINTS, "gold", "black", angle=20, outline_width=3),
     lambda: Line((-40, -20), (40, 20), "white", 9, angle=5),
     lambda: Panel("Hi", outline="black", angle=10),
+    lambda: Sprite(FRAME, (60, 40)),
+    lambda: Panel("♥ →", picture=FRAME, picture_scale=5),
+    lambda: Text("♠♥", 20, "gold", scale_x=-2, scale_y=2),
+    lambda: Group(
+        Rectangle(30, 20), Group(Text("A♠", 9, "red"), x=4), angle=20, scale_x=2, alpha=0.8
+    ),
     lambda: Canvas(lambda surface, _: surface.fill("red", None, pygame.BLEND_RGB_MULT)),
 ]
 
@@ -101,6 +121,26 @@ def test_both_back_ends_draw_every_feature_alike(scene, display, camera_angle):
             scene.hide(visual)
         scene.burst(Particles(size=20, speed=0, blend="add"), 50, 30)
         assert agreement(*(each([(scene, 1)], (500, 320)) for each in (gpu, software))) > 0.98
+
+
+@pytest.mark.parametrize("camera_angle", [0, 25])
+async def test_both_back_ends_draw_lights_and_shadows_alike(sim, display, camera_angle):
+    world = sim.load("basic", game=game)
+    scene, hero = world.scene, world.hero
+    scene.ambient, world.camera.angle = "#202040", camera_angle
+    lights = [hero.show(Light(500, "orange")), hero.show(Light(300, "cyan", x=200, y=-100))]
+    with (
+        render.filming("gpu") as gpu,
+        render.filming() as software,
+        world.open_view((700, 10, 250, 140), follow=hero, zoom=0.3),
+        scene.emit(Particles(blend="add"), hero, rate=200),
+    ):
+        await sim.step(20)
+        for light in lights:
+            light.shadows = True
+        ours, theirs = (each([(scene, 1)], (960, 540)) for each in (gpu, software))
+        scene.ambient = None
+        assert agreement(ours, theirs) > 0.99 > agreement(ours, gpu([(scene, 1)], (960, 540)))
 
 
 def test_off_screen_targets_nest_and_blend_in_both_back_ends(display):

@@ -10,7 +10,7 @@ from hoptick import art
 from hoptick.errors import GameError
 
 MAX_PIXELS = 2**27
-"""In one picture, whether read or made."""
+"""The most pixels that one picture can have, whether it is read or made."""
 _MAX_SCALED_PX = 2**15 - 1  # SDL stretches in 16-bit fixed point
 
 
@@ -35,7 +35,7 @@ def check_size(size: tuple[int, int]) -> None:
 
 
 def blank(size: tuple[int, int]) -> pygame.Surface:
-    """A transparent surface."""
+    """Return a transparent surface."""
     check_size(size)
     return pygame.Surface(size, pygame.SRCALPHA, 32)
 
@@ -43,7 +43,7 @@ def blank(size: tuple[int, int]) -> pygame.Surface:
 def resize(
     surface: pygame.Surface, size_px: tuple[int, int], *, smooth: bool = False
 ) -> pygame.Surface:
-    """`surface` at another size: crisp when it grows, unless `smooth`."""
+    """Return `surface` at another size. It stays crisp when it grows, unless `smooth`."""
     if size_px == surface.size:
         return surface
     if not smooth and size_px[0] >= surface.width and size_px[1] >= surface.height:
@@ -54,7 +54,7 @@ def resize(
 
 
 def stretch(surface: pygame.Surface, size_px: tuple[int, int]) -> pygame.Surface:
-    """`surface` at another size, without blending its pixels."""
+    """Return `surface` at another size, without blending its pixels."""
     if size_px == surface.size:
         return surface
     _check_stretch(size_px)
@@ -68,7 +68,7 @@ def _check_stretch(size_px: tuple[int, int]) -> None:
 
 
 def to_pillow(surface: pygame.Surface, mode: str = "RGBA") -> Image.Image:
-    """A copy for Pillow. The mode "RGBa" says that its colours are premultiplied by alpha."""
+    """Return a copy for Pillow. The mode "RGBa" says that its colours are premultiplied."""
     return Image.frombytes(mode, surface.size, pygame.image.tobytes(surface, "RGBA"))
 
 
@@ -98,7 +98,7 @@ def read(path: Path, svg_size: tuple[int, int] | None = None, frame: int = 0) ->
 
 
 def converted(loaded: pygame.Surface) -> pygame.Surface:
-    """A picture that pygame has just loaded, in our format."""
+    """Return a picture that pygame has just loaded, in our format."""
     # Surface.convert_alpha needs a window. A blit onto transparency is an exact copy without one.
     surface = blank(loaded.size)
     if loaded.get_masks()[3] and loaded.get_colorkey() is None:

@@ -119,6 +119,7 @@ def picture(
 
 
 def save_png(surface: pygame.Surface, path: str | Path) -> None:
+    """Write a surface to a PNG file. Raises `GameError` if the file cannot be written."""
     data = io.BytesIO()
     pygame.image.save(surface, data, "picture.png")
     replace_file(Path(path), data.getvalue())

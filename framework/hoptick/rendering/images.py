@@ -15,7 +15,7 @@ from hoptick.scene.visual import Blend
 Size: TypeAlias = tuple[int, int]
 
 MAX_CHARACTERS = 10_000
-"""Of a longer text, only this many are drawn."""
+"""The most characters of a text that are drawn."""
 _MAX_FONT_PX = 2048
 
 

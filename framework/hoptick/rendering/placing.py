@@ -5,6 +5,7 @@ import math
 
 from hoptick.rendering.geometry import RADIANS
 from hoptick.rendering.groups import children_of
+from hoptick.rendering.look import HIDDEN
 from hoptick.rendering.looks import Looks
 from hoptick.rendering.motion import MAX_TURN, SURE_STEP_PX, smooth_turn, teleported
 from hoptick.rendering.page import Page
@@ -84,7 +85,7 @@ def place(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None =
             add((stamp, left, top, 0.0))
         elif look.write is not None:
             look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
-        elif isinstance(visual, Group):
+        elif look is not HIDDEN and isinstance(visual, Group):
             # From a whole pixel, so that the children do not wobble against each other.
             pivot = floor(x + look.shift[0]) + HALF, floor(y + look.shift[1]) + HALF
             place(page, looks, children_of(page, visual, angle), pivot)

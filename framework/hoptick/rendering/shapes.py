@@ -143,7 +143,9 @@ def _path(
     opaque = (inside is None or inside[3] == 255) and (edge is None or edge[3] == 255)
     direct = opaque and paint.blend == "normal" and reach < _MAX_LINE_PX
     if direct and inside is None and edge is not None and thickness <= _HAIRLINE_PX:
-        return Look(shift=shift, write=partial(_write_outline, points, edge, thickness), reach=reach)
+        return Look(
+            shift=shift, write=partial(_write_outline, points, edge, thickness), reach=reach
+        )
     # A hairline in the fill's own colour smooths the edges of its triangles.
     line = (edge, thickness) if edge else (inside or WHITE, 1.0)
     reshaped, corners = shape._is_reshaped, list(starmap(complex, points))
@@ -182,7 +184,9 @@ def _write_outline(
     page.add_line((color, width, len(points) > 2, _placed(points, x, y, angle)))
 
 
-def _placed(points: Sequence[Pair], x: float, y: float, angle: float, scale: float = 1.0) -> list[Pair]:
+def _placed(
+    points: Sequence[Pair], x: float, y: float, angle: float, scale: float = 1.0
+) -> list[Pair]:
     cos, sin = math.cos(angle * RADIANS) * scale, math.sin(angle * RADIANS) * scale
     x -= _TO_PIXEL_CENTRES
     y -= _TO_PIXEL_CENTRES

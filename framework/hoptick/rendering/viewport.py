@@ -19,9 +19,9 @@ class Viewport:
     rect: tuple[int, int, int, int]
     """The left, top, width and height of the picture on the target, without the bars."""
     view_scale: float
-    """Target px for each px of the view."""
+    """How many px of the target one px of the view takes."""
     scale: float
-    """Target px for each px of the world."""
+    """How many px of the target one px of the world takes."""
     centre: tuple[float, float]
     """The point of the world in the middle of the picture."""
     panning: tuple[bool, bool]
@@ -37,19 +37,23 @@ class Viewport:
         )
 
     def world_to_target(self, x: float, y: float) -> tuple[float, float]:
+        """Return the px of the target at which a point of the world is drawn."""
         left, top = self.corner()
         x, y = self._turned(x * self.scale - left, y * self.scale - top, -self.angle)
         return x + self.rect[0], y + self.rect[1]
 
     def to_world(self, x: float, y: float) -> tuple[float, float]:
+        """Return the point of the world that is drawn at these px of the target."""
         left, top = self.corner()
         x, y = self._turned(x - self.rect[0], y - self.rect[1], self.angle)
         return (x + left) / self.scale, (y + top) / self.scale
 
     def view_to_target(self, x: float, y: float) -> tuple[float, float]:
+        """Return the px of the target at which a fixed visual at (x, y) is drawn."""
         return x * self.view_scale + self.rect[0], y * self.view_scale + self.rect[1]
 
     def to_view(self, x: float, y: float) -> tuple[float, float]:
+        """Return the px of the view that lie at these px of the target."""
         return (x - self.rect[0]) / self.view_scale, (y - self.rect[1]) / self.view_scale
 
     def _turned(self, x: float, y: float, degrees: float) -> tuple[float, float]:

@@ -24,6 +24,7 @@ class Assets:
 
     def __init__(self, *folders: str | Path) -> None:
         self.folders = tuple(Path(folder).absolute() for folder in folders)
+        """The folders that are searched, in order."""
         # The frames that `pictures.clip` has worked out from these files.
         self._clips = ByteCache[Hashable, Any](16 * MEGABYTE, lambda clip: 256 * len(clip.cels))
         self._found: dict[str | Path, tuple[Path, ...]] = {}
@@ -31,9 +32,10 @@ class Assets:
         self._checked: set[tuple[str | Path, media.Kind]] = set()
 
     def path(self, name: str | Path, kind: media.Kind | None = None) -> Path:
-        """The file of this name. A `Path` stands for itself.
+        """Return the file of this name. A `Path` stands for itself.
 
-        With a `kind`, which is "picture", "sound" or "font", any other file raises `GameError`.
+        Raises `GameError` if there is no such file, or if it is not of the `kind` that is given,
+        which is "picture", "sound" or "font".
         """
         first, *others = self.frames(name, kind)
         if others:
@@ -41,7 +43,7 @@ class Assets:
         return first
 
     def frames(self, glob: str | Path, kind: media.Kind | None = None) -> tuple[Path, ...]:
-        """The files that match a name with `*` or `?` in it, walk_2 before walk_10."""
+        """Return the files that match a name with `*` or `?` in it, walk_2 before walk_10."""
         if (found := self._found.get(glob)) is None:
             found = self._found[glob] = self._find(glob)
         if kind and (glob, kind) not in self._checked:

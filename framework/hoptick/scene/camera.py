@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from hoptick.errors import GameError, MistakeError
 from hoptick.scene.attributes import Guarded
-from hoptick.scheduler import Scheduler, running
-from hoptick.scheduler.reports import is_users
+from hoptick.scheduler import Scheduler, is_user_code, running
 from hoptick.waits import Duration, to_ticks
 
 if TYPE_CHECKING:
@@ -19,7 +18,10 @@ _NUMBERS = {"view": ("width", "height"), "bounds": ("left", "top", "right", "bot
 
 
 class Camera(Guarded):
-    """`x` and `y` are the point of the world at the centre of the view.
+    """What a view looks at. `world.camera` is the main one, and follows the hero by default.
+
+        with override(world.camera, follows=False):
+            await tween(world.camera, 1, ease.smooth, x=door.x, y=door.y, zoom=2)
 
     Set `follows` to False before you move it. A move that following would undo raises `GameError`
     at the end of its tick.
@@ -47,11 +49,13 @@ class Camera(Guarded):
         self.view: tuple[float, float] = (960, 540)
         """The size of the picture in px at zoom 1. A window of another shape gets bars."""
         self.x: float = self.view[0] / 2
+        """The x of the point of the world that is at the centre of the view."""
         self.y: float = self.view[1] / 2
+        """The y of the point of the world that is at the centre of the view."""
         self.angle: float = 0
         """Degrees that the camera is turned clockwise, so the world seems to turn the other way."""
         self.bounds: tuple[float, float, float, float] | None = None
-        """The left, top, right and bottom that `look_at` shows nothing beyond."""
+        """The left, top, right and bottom beyond which `look_at` shows nothing, or None."""
         # Its x, y, zoom and angle before this tick, if it is to be drawn in between.
         self._was: tuple[float, float, float, float] | None = None
         self._zoom = 1.0
@@ -86,7 +90,7 @@ class Camera(Guarded):
 
     @property
     def zoom(self) -> float:
-        """2 makes things twice as large."""
+        """The magnification: 2 doubles the size of things. Setting 0 or less raises `GameError`."""
         return self._zoom
 
     @zoom.setter
@@ -116,7 +120,7 @@ class Camera(Guarded):
         """
         if self.follows and not self._has_switched and self._moved is None:
             frame = inspect.currentframe()
-            while frame and not is_users(frame):
+            while frame and not is_user_code(frame):
                 frame = frame.f_back
             place = f"{frame.f_code.co_filename}:{frame.f_lineno}: " if frame else ""
             self._moved = place, allowed_px
@@ -140,19 +144,22 @@ class Camera(Guarded):
         self._was = None
 
     def to_world(self, x: float, y: float) -> tuple[float, float]:
-        """The point of the world at these px of the view."""
+        """Return the point of the world that is at these px of the view."""
         width, height = self.view
         x, y = turn(x - width / 2, y - height / 2, self.angle)
         return self.x + x / self._zoom, self.y + y / self._zoom
 
     def shake(self, px: float, duration: Duration = 0.25) -> None:
-        """Shake the picture, less and less. It does not weaken a shake that is under way."""
+        """Shake the picture by up to `px`, less and less over `duration` seconds.
+
+        The camera's `x` and `y` do not change, and a stronger shake that is under way goes on.
+        """
         now = self._scheduler.tick
         if px >= self._shake_px(now):
             self._shake = (px, now, to_ticks(duration, self._scheduler.rate))
 
     def shake_offset(self, tick: float) -> tuple[float, float]:
-        """How far the picture is thrown off at a moment, in px of the view."""
+        """Return how far the picture is shaken off at a tick, in px of the view."""
         px, seconds = self._shake_px(tick), tick / self._scheduler.rate
         return px * math.sin(seconds * 83), px * math.cos(seconds * 107)
 

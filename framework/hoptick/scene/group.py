@@ -6,14 +6,14 @@ import copy
 from typing import Self, TypeVar, Unpack
 
 from hoptick.errors import GameError
-from hoptick.scene.visual import Canvas, MapLayer, Options, Visual
+from hoptick.scene.visual import Canvas, MapLayer, Visual, _Options
 
 V = TypeVar("V", bound=Visual)
 
 _MAX_DEPTH = 64
 
 
-class GroupOptions(Options, total=False):
+class _GroupOptions(_Options, total=False):
     """The keywords that a `Group` takes."""
 
     scale_x: float
@@ -39,7 +39,7 @@ class Group(Visual):
     scale_y: float = 1
     """How many times taller it is drawn. A negative number turns it upside down."""
 
-    def __init__(self, *children: Visual, **options: Unpack[GroupOptions]) -> None:
+    def __init__(self, *children: Visual, **options: Unpack[_GroupOptions]) -> None:
         self._children: dict[Visual, None] = {}
         super().__init__()
         self._set(**options)

@@ -4,7 +4,7 @@ from typing import Any, Unpack
 
 from hoptick.errors import GameError
 from hoptick.scene.colors import Color
-from hoptick.scene.visual import Options, Visual
+from hoptick.scene.visual import Visual, _Options
 
 
 class Light(Visual):
@@ -35,7 +35,7 @@ class Light(Visual):
         color: Color = "white",
         *,
         shadows: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[_Options],
     ) -> None:
         super().__init__()
         self._set(radius=radius, color=color, shadows=shadows, **options)

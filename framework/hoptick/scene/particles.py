@@ -14,39 +14,50 @@ from hoptick.scene.pictures import Picture, frozen
 from hoptick.scene.visual import Blend
 
 MAX_PARTICLES = 10_000
-"""In one burst."""
+"""The most that one burst can have, and that an emitter can give in a second."""
 
 Range = float | tuple[float, float]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Particles:
-    """A kind of burst. Where a pair of numbers is given, each particle takes one between them."""
+    """A kind of particles, for `scene.burst` and `scene.emit`.
+
+        SPARKS = Particles(count=20, colors=["gold", "orange"], gravity=400, blend="add")
+        world.scene.burst(SPARKS, hero.x, hero.y)
+
+    Where a pair of numbers is given, each particle takes a value between them. Raises `GameError`
+    if there are over 10,000 in a burst, or if they have no life or no colour.
+    """
 
     count: int = 12
+    """How many there are in one burst."""
     colors: Sequence[Color] = ("white",)
-    """Each particle is a dot of one of these, or a `picture` tinted by it."""
+    """Each particle is a dot of one of these colours, or a `picture` that is tinted by it."""
     picture: Picture | None = None
-    """Each particle shows one of its frames."""
+    """A picture, of which each particle shows one frame. With None, they are dots."""
     size: Range = (4, 8)
-    """Width in px."""
+    """The width of a particle, in px."""
     speed: Range = (40, 140)
-    """In px a second."""
+    """The speed at which a particle starts, in px a second."""
     direction: float = -90
-    """Degrees clockwise from the right: -90 is up."""
+    """The way that they fly, in degrees clockwise from the right: -90 is up."""
     spread: float = 360
-    """The width of the fan, in degrees."""
+    """The width of the fan about that direction, in degrees."""
     area: tuple[float, float] = (0, 0)
-    """The size of the box in which they start."""
+    """The width and height in px of the box in which they start."""
     gravity: float = 0
-    """In px a second, each second."""
+    """How fast they gain downward speed, in px a second, each second."""
     drag: float = 0
     """How fast they lose their first speed: at 1, about two thirds in a second."""
     life: Range = (0.3, 0.6)
-    """In seconds."""
+    """How long a particle lasts, in seconds."""
     fade: bool = True
+    """Whether they fade out as they age."""
     shrink: bool = False
+    """Whether they shrink to nothing as they age."""
     layer: float = 10
+    """Their depth among the visuals: a higher layer is nearer."""
     blend: Blend = "normal"
     """With "add" they glow, and with "multiply" they darken."""
 
@@ -64,6 +75,7 @@ class Particles:
 
     @property
     def longest_life(self) -> float:
+        """The longest that one of them can last, in seconds."""
         return max(_ends(self.life))
 
 

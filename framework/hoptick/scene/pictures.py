@@ -20,14 +20,23 @@ DEFAULT_FPS = 10
 
 @dataclass(frozen=True)
 class Sheet:
-    """Frames cut from one picture. They count from 0, left to right and then downward."""
+    """Frames that are cut from one picture. They count from 0, left to right and then downward.
+
+        Sprite(Sheet("hero.png", (16, 16), frames=range(4, 8)), fps=12)
+
+    Raises `GameError` if a frame has no area, or, once it is used, if the picture lacks a frame.
+    """
 
     name: str | Path
+    """The name of the picture among the assets."""
     frame_size: tuple[int, int]
+    """The width and height of one frame, in px."""
     frames: Sequence[int] | int | None = None
-    """Which to show, in order. None is all of them."""
+    """The numbers of the frames to show, in order. None is all of them."""
     margin: int = 0
+    """How many px lie between the picture's edge and the first frame."""
     spacing: int = 0
+    """How many px lie between two frames."""
 
     def __post_init__(self) -> None:
         if isinstance(self.frame_size, int | float):

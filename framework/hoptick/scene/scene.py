@@ -30,14 +30,26 @@ _LOWEST_PITCH, _HIGHEST_PITCH = 1 / 8, 8
 
 
 class Sound(NamedTuple):
+    """A sound that began on this tick, as `scene.sounds` lists it."""
+
     name: str | Path
+    """The name that it was played by."""
     path: Path
+    """The file that the name led to."""
     pitch: float = 1
+    """Its pitch: 2 is an octave higher and half as long."""
     volume: float = 1
+    """Its volume: 1 is as it was recorded."""
 
 
 class Scene(Guarded):
-    """Visuals, views, particles and sounds. Drawing it changes nothing that a game can see."""
+    """All that a world shows and plays, as `world.scene`. Drawing it never changes the game.
+
+    world.scene.background = "midnightblue"
+    world.scene.ambient = "gray"
+    world.scene.music = "night.ogg"
+    world.scene.burst(Particles(colors=["gold"]), 100, 200)
+    """
 
     _NOUN = "scene"
     _READ_ONLY: ClassVar = {
@@ -69,7 +81,7 @@ class Scene(Guarded):
         self.unlit_layer: float = math.inf
         """Visuals and particles of this layer and above keep their colours in the dark."""
         self.sounds: list[Sound] = []
-        """Those that began on this tick."""
+        """The sounds that began on this tick."""
         self._views = [View(self, self.camera)]
         # A heap of the living bursts, each after its last tick and its seed.
         self._bursts: list[tuple[float, int, Burst]] = []
@@ -87,7 +99,7 @@ class Scene(Guarded):
 
     @property
     def visuals(self) -> KeysView[Visual]:
-        """Those that are shown, oldest first."""
+        """The visuals that are shown, oldest first, those in groups included."""
         return self._anchors.keys()
 
     @property
@@ -97,7 +109,7 @@ class Scene(Guarded):
 
     @property
     def background(self) -> Color | None:
-        """None lets what was drawn before show through."""
+        """The colour behind everything. With None, the scene beneath this one shows through."""
         return self._background
 
     @background.setter
@@ -123,7 +135,7 @@ class Scene(Guarded):
 
     @property
     def music(self) -> str | None:
-        """The name of the tune that loops while this scene plays."""
+        """The name of the tune that loops, or None. Setting a missing one raises `GameError`."""
         return self._music
 
     @music.setter
@@ -134,10 +146,15 @@ class Scene(Guarded):
 
     @property
     def music_path(self) -> Path | None:
+        """The file of the tune that loops, or None."""
         return None if self._music is None else self._assets.path(self._music)
 
     def show(self, visual: V, anchor: Anchor | None = None, owner: object = None) -> V:
-        """Draw `visual` from now on, at `anchor` if there is one."""
+        """Draw `visual` from now on, at `anchor` if there is one, and return it.
+
+        Games use `world.show` or `entity.show`. Raises `GameError` if something else shows the
+        visual already, or if its picture or font is missing.
+        """
         if not isinstance(visual, Visual):
             raise GameError(f"cannot show {visual!r}: give a Sprite, a Text or a shape")
         if visual._group is not None:
@@ -233,11 +250,14 @@ class Scene(Guarded):
             yield views
 
     def show_layer(self, map_layer: levels.Layer, layer: float = 0) -> MapLayer:
-        """Draw a layer of a level file."""
+        """Draw a layer of a level file at the depth `layer`, and return its visual."""
         return self.show(MapLayer(map_layer, layer=layer))
 
     def burst(self, particles: Particles, x: float, y: float) -> None:
-        """Throw out particles from a point of the world."""
+        """Throw out particles from a point of the world.
+
+        Raises `GameError` if their picture is missing.
+        """
         if not isinstance(particles, Particles):
             raise GameError(f"a burst takes `Particles(...)` and then x and y, not {particles!r}")
         self._add_burst(particles, x, y, particles.count)
@@ -279,7 +299,11 @@ class Scene(Guarded):
         heapq.heappush(self._bursts, (last, seed, burst))
 
     def play_sound(self, name: str | Path, pitch: float = 1, volume: float = 1) -> None:
-        """A pitch of 2 is an octave higher and half as long."""
+        """Play a sound from the assets once. A pitch of 2 is an octave higher and half as long.
+
+        Raises `GameError` if the file is missing, the pitch is not from 1/8 to 8, or the volume is
+        below 0.
+        """
         if not _LOWEST_PITCH <= pitch <= _HIGHEST_PITCH:
             raise GameError(f"{name}: pitch goes from 1/8 to {_HIGHEST_PITCH}, not {pitch!r}")
         if not 0 <= volume < math.inf:

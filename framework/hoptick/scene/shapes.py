@@ -5,14 +5,14 @@ from typing import Any, Unpack
 
 from hoptick.errors import GameError
 from hoptick.scene.colors import Color
-from hoptick.scene.visual import Options, Visual
+from hoptick.scene.visual import Visual, _Options
 
 Point = tuple[float, float]
 
 _GEOMETRY = frozenset({"points", "start", "end", "width", "scale_x", "scale_y"})
 
 
-class ShapeOptions(Options, total=False):
+class _ShapeOptions(_Options, total=False):
     outline_width: float
     scale_x: float
     scale_y: float
@@ -24,11 +24,15 @@ class Shape(Visual):
     __slots__ = ()
 
     color: Color | None = (255, 255, 255)
-    """None leaves it hollow."""
+    """The colour that fills it. None leaves it hollow."""
     outline: Color | None = None
+    """The colour of its edge, or None for no edge."""
     outline_width: float = 2
+    """The width of its edge, in px."""
     scale_x: float = 1
+    """How many times wider it is drawn. A negative number mirrors it."""
     scale_y: float = 1
+    """How many times taller it is drawn. A negative number turns it upside down."""
 
     def _changing(self, name: str, value: Any) -> Any:
         if name in _GEOMETRY and self.scene is not None:
@@ -42,13 +46,20 @@ class Shape(Visual):
 
 
 class Rectangle(Shape):
-    """A side that is None is as long as its anchor's, or if it is `fixed`, as the view's."""
+    """A rectangle, whose corners may be round: `Rectangle(64, 16, "tomato", radius=4)`.
+
+    A side that is None is as long as its entity's body, or if it is `fixed`, as the view. So
+    `Rectangle(color="black", alpha=0.5, fixed=True)` dims the whole screen.
+    """
 
     __slots__ = ()
 
     width: float | None = None
+    """Its width in px, or None for that of its body or view."""
     height: float | None = None
+    """Its height in px, or None for that of its body or view."""
     radius: float = 0
+    """The radius of its corners, in px."""
 
     def __init__(
         self,
@@ -57,7 +68,7 @@ class Rectangle(Shape):
         color: Color | None = (255, 255, 255),
         radius: float = 0,
         outline: Color | None = None,
-        **options: Unpack[ShapeOptions],
+        **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
         self._set(width=width, height=height, color=color, radius=radius, outline=outline)
@@ -65,34 +76,41 @@ class Rectangle(Shape):
 
 
 class Circle(Shape):
+    """A disc, or with `color=None` a ring: `Circle(12, "gold", outline="black")`."""
+
     __slots__ = ()
 
     radius: float = 0
+    """Its radius in px, which includes its outline."""
 
     def __init__(
         self,
         radius: float,
         color: Color | None = (255, 255, 255),
         outline: Color | None = None,
-        **options: Unpack[ShapeOptions],
+        **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
         self._set(radius=radius, color=color, outline=outline, **options)
 
 
 class Polygon(Shape):
-    """Its points are measured from its position, which it also turns about."""
+    """A shape with straight sides: `Polygon([(0, -12), (9, 10), (-9, 10)], "white")`.
+
+    Raises `GameError` if it has fewer than three points.
+    """
 
     __slots__ = ()
 
     points: Sequence[Point] = ()
+    """Its corners in order, in px from its position, which it also turns about."""
 
     def __init__(
         self,
         points: Sequence[Point],
         color: Color | None = (255, 255, 255),
         outline: Color | None = None,
-        **options: Unpack[ShapeOptions],
+        **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
         self._set(points=points, color=color, outline=outline, **options)
@@ -108,13 +126,16 @@ class Polygon(Shape):
 
 
 class Line(Shape):
-    """From `start` to `end`, both measured from its position, with round ends."""
+    """A straight line with round ends: `Line((0, 0), (200, 0), "red", width=3)`."""
 
     __slots__ = ()
 
     start: Point = (0, 0)
+    """One end, in px from its position."""
     end: Point = (0, 0)
+    """The other end, in px from its position."""
     width: float = 2
+    """Its thickness, in px."""
 
     def __init__(
         self,
@@ -122,7 +143,7 @@ class Line(Shape):
         end: Point,
         color: Color = "white",
         width: float = 2,
-        **options: Unpack[ShapeOptions],
+        **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
         for name, point in ("start", start), ("end", end):

@@ -13,7 +13,7 @@ from hoptick.scene.clips import NUDGE, Clip
 from hoptick.scene.colors import Color
 from hoptick.scene.pictures import DEFAULT_FPS, Picture, clip, frozen
 from hoptick.scene.playing import EndOfPass, FrameReached
-from hoptick.scene.visual import Options, Visual
+from hoptick.scene.visual import Visual, _Options
 from hoptick.scheduler import Watchers, notify
 from hoptick.waits import Wait
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
 
 
-class SpriteOptions(Options, total=False):
+class _SpriteOptions(_Options, total=False):
     loop: bool | None
     flip_x: bool
     flip_y: bool
@@ -35,27 +35,36 @@ class SpriteOptions(Options, total=False):
 
 
 class Sprite(Visual):
-    """A picture, or several shown in turn: `Sprite("walk_*.svg", fps=12)`.
+    """A picture, or several that are shown in turn.
 
-    It also plays Aseprite files, atlases and animated GIFs: `Sprite("hero.aseprite#run")`.
+        class Hero(Player):
+            sprite = Sprite("walk_*.svg", fps=12, origin=(0.5, 1))
+
+    It also plays Aseprite files, atlases and animated GIFs, as in `Sprite("hero.aseprite#run")`.
+    Showing it raises `GameError` if its picture is missing or is no picture.
     """
 
     __slots__ = ("_clip", "_jumps", "_lent", "_progress", "_since", "_timing", "_watchers")
     _defaults: ClassVar[dict[str, Any]] = {**Visual._defaults, "fps": None, "loop": None}
 
     picture: Picture = ""
+    """What it shows: a file's name, a pattern, a list of names, a `Sheet` or a `Bitmap`."""
     size: tuple[float, float] | None = None
-    """What it is stretched to, or with `repeat` the area it covers. None is the picture's own."""
+    """The size in px that it is stretched to, or with `repeat` covers. None is its own size."""
     flip_x: bool = False
+    """Whether it is mirrored from left to right, about its origin."""
     flip_y: bool = False
+    """Whether it is upside down, about its origin."""
     scale_x: float = 1
+    """How many times wider it is drawn. A negative number mirrors it."""
     scale_y: float = 1
+    """How many times taller it is drawn. A negative number turns it upside down."""
     tint: Color | None = None
-    """Multiplies its colours."""
+    """A colour that multiplies its own, or None."""
     repeat: bool = False
-    """Tile `size`; or without one the anchor's box; or without that, everything."""
+    """Whether the picture is tiled over `size`, or else the body's box, or else everything."""
     repeat_x: bool = False
-    """Repeat for ever to the left and right."""
+    """Whether the picture repeats for ever to the left and right."""
     scroll: tuple[float, float] = (0, 0)
     """How fast a repeated picture drifts, in px a second."""
 
@@ -64,7 +73,7 @@ class Sprite(Visual):
         picture: Picture,
         size: tuple[float, float] | None = None,
         fps: float | None = None,
-        **options: Unpack[SpriteOptions],
+        **options: Unpack[_SpriteOptions],
     ) -> None:
         self._clip = Clip(())  # its frames, once it is shown
         self._timing = self._clip  # the same, but without their durations if `fps` replaces them

@@ -1,4 +1,4 @@
-"""Words."""
+"""Text, and text on a panel."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 from hoptick.errors import GameError, unknown
 from hoptick.scene.colors import Color
 from hoptick.scene.pictures import Picture, clip, frozen
-from hoptick.scene.visual import Options, Visual
+from hoptick.scene.visual import Visual, _Options
 
 if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
@@ -16,7 +16,7 @@ Align = Literal["left", "center", "right"]
 Borders = float | tuple[float, float, float, float]
 
 
-class TextOptions(Options, total=False):
+class _TextOptions(_Options, total=False):
     font: str | None
     align: Align
     width: float | None
@@ -25,7 +25,7 @@ class TextOptions(Options, total=False):
     scale_y: float
 
 
-class PanelOptions(TextOptions, total=False):
+class _PanelOptions(_TextOptions, total=False):
     background: Color | None
     border: Color | None
     padding: float | tuple[float, float]
@@ -37,19 +37,28 @@ class PanelOptions(TextOptions, total=False):
 
 
 class Text(Visual):
-    """Any object, formatted each time it is drawn, or a function that gives one."""
+    """Words, which stay sharp at any size.
+
+        world.show(Text(lambda: "♥" * hero.lives, 24, "red", fixed=True, x=60, y=24))
+
+    Card suits, arrows, stars and a few other signs are drawn even if the font lacks them. Any
+    other character that it lacks is drawn as a box, and named once in a warning.
+    """
 
     __slots__ = ()
 
     text: object = ""
+    """What it says: any object, or a function that returns one. It is formatted for each frame."""
     size: float = 20
+    """The size of its font, in px."""
     color: Color = (255, 255, 255)
+    """The colour of its letters."""
     font: str | None = None
-    """A TTF or OTF file among the assets. None is the scene's font."""
+    """The name of a TTF or OTF file among the assets, or None for the game's font."""
     align: Align = "center"
-    """How lines stand against each other. To place the whole block, use `origin`."""
+    """How its lines line up: "left", "center" or "right". To place the block, use `origin`."""
     width: float | None = None
-    """Lines wrap at this width, and the block is exactly this wide."""
+    """The width in px at which lines wrap, which is then the block's width. None never wraps."""
     outline: Color | None = None
     """The colour of a rim around the letters, or None for no rim."""
     scale_x: float = 1
@@ -62,7 +71,7 @@ class Text(Visual):
         text: object,
         size: float = 20,
         color: Color = "white",
-        **options: Unpack[TextOptions],
+        **options: Unpack[_TextOptions],
     ) -> None:
         super().__init__()
         self._set(text=text, size=size, color=color, **options)
@@ -92,14 +101,22 @@ class Text(Visual):
 
 
 class Panel(Text):
-    """Text on a rounded box."""
+    """Text on a rounded box, or on a picture that is stretched as nine slices.
+
+    world.show(Panel("Press any key", fixed=True, x=480, y=270))
+    world.show(Panel("Shop", picture="frame.png", nine_slice=8, min_size=(300, 200)))
+    """
 
     __slots__ = ()
 
     background: Color | None = (32, 38, 66, 216)
+    """The colour of the rounded box, or None for a hollow one."""
     border: Color | None = None
+    """The colour of the rounded box's edge, or None for no edge."""
     padding: float | tuple[float, float] = (18, 10)
+    """The space in px around the text: one number, or a pair for x and y."""
     radius: float = 12
+    """The radius of the rounded box's corners, in px."""
     min_size: tuple[float, float] = (0, 0)
     """The least width and height of the box, in px."""
     picture: Picture | None = None
@@ -117,7 +134,7 @@ class Panel(Text):
         text: object,
         size: float = 20,
         color: Color = "white",
-        **options: Unpack[PanelOptions],
+        **options: Unpack[_PanelOptions],
     ) -> None:
         super().__init__(text, size, color)
         self._set(**options)

@@ -25,9 +25,12 @@ class Followed(Protocol):
     """Anything with a place in the world, such as an entity."""
 
     @property
-    def x(self) -> float: ...
+    def x(self) -> float:
+        """Its x in the world, in px."""
+
     @property
-    def y(self) -> float: ...
+    def y(self) -> float:
+        """Its y in the world, in px."""
 
 
 class Block(Generic[T]):

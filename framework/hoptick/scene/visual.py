@@ -34,16 +34,19 @@ Blend = Literal["normal", "add", "multiply"]
 
 
 class Anchor(Protocol):
-    """A box, by its centre, that visuals move with. A body keeps `cx` and `cy` as plain fields."""
+    """A box that visuals move with, such as an entity's body."""
 
     @property
     def _x(self) -> float: ...
     @property
     def _y(self) -> float: ...
     @property
-    def width(self) -> float: ...
+    def width(self) -> float:
+        """The width of the box, in px."""
+
     @property
-    def height(self) -> float: ...
+    def height(self) -> float:
+        """The height of the box, in px."""
 
 
 class _Nowhere:
@@ -67,7 +70,7 @@ _MAX_ALPHA = 2  # a tween may overshoot 1, but anything above this was meant to 
 
 
 class Place:
-    """Where a visual was before the last tick, and before the one before. Not a number if new."""
+    """Where a visual was before each of the last two ticks. A new visual's values are NaN."""
 
     __slots__ = ("angle", "earlier_x", "earlier_y", "x", "y")
 
@@ -75,7 +78,7 @@ class Place:
         self.x = self.y = self.angle = self.earlier_x = self.earlier_y = math.nan
 
 
-class Options(TypedDict, total=False):
+class _Options(TypedDict, total=False):
     """The keywords that every visual takes. Each is an attribute of `Visual` too."""
 
     x: float
@@ -93,7 +96,16 @@ class Options(TypedDict, total=False):
 
 
 class Visual:
-    """Something to draw. Change its attributes at any time."""
+    """Something to draw: the base of sprites, shapes, texts, lights and groups.
+
+    Each attribute is also a keyword of every kind of visual, and can be set or tweened at any time.
+
+        coin = world.show(Circle(8, "gold", x=100, y=200, layer=1))
+        await tween(coin, 0.5, y=160, alpha=0)
+        world.hide(coin)
+
+    A misspelt attribute, or a value of the wrong kind, raises `GameError`.
+    """
 
     # `x`, `y` and `angle` change on every tick, so they are plain slots.
     # Every attribute that has a default below is a setting: `_declare_settings` turns it
@@ -120,24 +132,27 @@ class Visual:
     _revision: object
 
     x: float
+    """Its distance in px to the right of its entity or group, or else its x in the world."""
     y: float
-    """From its anchor, or its place in the world if it has none."""
+    """Its distance in px below its entity or group, or else its y in the world."""
     angle: float
-    """Degrees clockwise. Repeated pictures, canvases and the layers of a map do not turn."""
+    """How many degrees it is turned clockwise. Repeats, canvases and map layers do not turn."""
     layer: float = 0
-    """Higher is nearer. Within a layer, what was shown later is nearer."""
+    """Its depth: a higher layer is nearer. Within a layer, what was shown later is nearer."""
     visible: bool = True
+    """Whether it is drawn."""
     alpha: float = 1
+    """Its opacity, from 0 for invisible to 1 for opaque."""
     blend: Blend = "normal"
     """How it mixes with what is behind it: "add" brightens, and "multiply" darkens."""
     flash: colors.Color | None = None
-    """A colour that replaces its own, keeping its outline. A translucent one does so in part."""
+    """A colour that replaces its own, or None. A translucent colour replaces it in part."""
     fixed: bool = False
     """Whether it is placed in px of the view, whatever the camera does, and above the world."""
     view: View | None = None
     """The only view that shows it. With None, all views do, or if it is `fixed`, the main one."""
     parallax: float | tuple[float, float] = 1
-    """How fast it scrolls: 1 with the world, 0 not at all."""
+    """How fast it scrolls: 1 is with the world, and 0 is not at all. A pair is for x and y."""
     origin: tuple[float, float] = (0.5, 0.5)
     """The point, in fractions of its size, that sits on the same point of its anchor's box.
 
@@ -148,7 +163,7 @@ class Visual:
     scene: Scene | None
     """The scene that shows it, or None."""
 
-    def __init__(self, **options: Unpack[Options]) -> None:
+    def __init__(self, **options: Unpack[_Options]) -> None:
         self.scene = self.owner = self._group = None
         self.x = self.y = self.angle = 0.0
         self._settings = SimpleNamespace(**self._defaults)
@@ -299,6 +314,13 @@ _declare_settings(Visual)
 class Canvas(Visual):
     """Your own pygame drawing: `draw(surface, viewport)` is called for each frame and view.
 
+        def cross(surface, viewport):
+            x, y = viewport.world_to_target(100, 200)
+            surface.fill("red", (x - 8, y, 17, 1))
+            surface.fill("red", (x, y - 8, 1, 17))
+
+        world.show(Canvas(cross))
+
     It is not called in runs without pictures, so it must not change the game. A frame with a
     visible canvas in it is drawn in software, because the function may read the surface.
     """
@@ -306,8 +328,9 @@ class Canvas(Visual):
     __slots__ = ()
 
     draw: Callable[[Any, Any], object] = lambda *_: None
+    """The function that draws. It is given a pygame surface and a `Viewport`."""
 
-    def __init__(self, draw: Callable[[Any, Any], object], **options: Unpack[Options]) -> None:
+    def __init__(self, draw: Callable[[Any, Any], object], **options: Unpack[_Options]) -> None:
         super().__init__(**options)
         if not callable(draw):
             raise GameError(f"a Canvas takes a function, `draw(surface, viewport)`, not {draw!r}")
@@ -320,7 +343,8 @@ class MapLayer(Visual):
     __slots__ = ()
 
     source: levels.Layer = levels.Layer()
+    """The layer that it draws, as it was read from the level file."""
 
-    def __init__(self, source: levels.Layer, **options: Unpack[Options]) -> None:
+    def __init__(self, source: levels.Layer, **options: Unpack[_Options]) -> None:
         super().__init__(**options)
         self.source = source
