@@ -412,7 +412,7 @@ class Body(Box):
 
         No rider is carried along, and the move is not smoothed on the screen.
         """
-        self._place(x, y, True)
+        self._place(x, y, is_teleport=True)
 
     def _place(self, x: float, y: float, is_teleport: bool = False) -> None:
         check_position(self, x, y)
@@ -448,10 +448,8 @@ class Body(Box):
             if self._role == SENSOR and not self._moving:
                 self._previous_y = self._y  # no step will bring this up to date
         self._width, self._height = width, height
-        self._half_width, self._half_height = (
-            max(width / 2, _MIN_HALF_SIZE),
-            max(height / 2, _MIN_HALF_SIZE),
-        )
+        self._half_width = max(width / 2, _MIN_HALF_SIZE)
+        self._half_height = max(height / 2, _MIN_HALF_SIZE)
         self._apply_settings()
 
     def override(self, **values: object) -> AbstractContextManager[None]:

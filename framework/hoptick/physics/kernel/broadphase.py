@@ -162,14 +162,10 @@ class Broadphase:
                 )
         else:
             check_position(box, x, y)
-            left, right = (
-                min(x, box._x) - box._half_width - 1.0,
-                max(x, box._x) + box._half_width + 1.0,
-            )
-            top, bottom = (
-                min(y, box._y) - box._half_height - 1.0,
-                max(y, box._y) + box._half_height + 1.0,
-            )
+            left = min(x, box._x) - box._half_width - 1.0
+            right = max(x, box._x) + box._half_width + 1.0
+            top = min(y, box._y) - box._half_height - 1.0
+            bottom = max(y, box._y) + box._half_height + 1.0
             cells = self.cells_in(left, top, right, bottom)
             near = self._terrain(box, left, top, right, bottom)
         for cell in cells:

@@ -116,10 +116,8 @@ def find_contacts(broadphase: Broadphase, box: Box, dt: float) -> int:
             and is_moving(floor)
             and (floor is box._carrier or not box._stays)
         ):
-            box._floor_vx, box._floor_vy = (
-                (floor._x - floor._previous_x) / dt,
-                (floor._y - floor._previous_y) / dt,
-            )
+            box._floor_vx = (floor._x - floor._previous_x) / dt
+            box._floor_vy = (floor._y - floor._previous_y) / dt
     box._free_left = INF
     if box._dropped is not None:
         _forget_drop(box, box._dropped, contacts)
@@ -150,12 +148,8 @@ def _forget_drop(box: Box, dropped: list[Box], contacts: int) -> None:
 def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
     """Find an empty rectangle around `box`: first as tall as possible, and then as wide."""
     x, y, half_width, half_height = box._x, box._y, box._half_width, box._half_height
-    left, top, right, bottom = (
-        box._indexed_left,
-        box._indexed_top,
-        box._indexed_right,
-        box._indexed_bottom,
-    )
+    left, top = box._indexed_left, box._indexed_top
+    right, bottom = box._indexed_right, box._indexed_bottom
     floor: Shape | None = None
     beside: list[Shape] = []
     for shape in shapes:
@@ -185,10 +179,8 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
     box._free_floor = INF
     if floor is not None and floor._slope is None and box._down > 0.0:
         box._free_floor = bottom
-        left, right = (
-            max(left, floor._x - floor._half_width - half_width),
-            min(right, floor._x + floor._half_width + half_width),
-        )
+        left = max(left, floor._x - floor._half_width - half_width)
+        right = min(right, floor._x + floor._half_width + half_width)
     elif bottom <= y + _CLEARANCE:
         return
     box._free_left, box._free_right = left + _CLEARANCE, right - _CLEARANCE

@@ -21,10 +21,8 @@ from hoptick.physics.kernel.paths import Leg, span_within
 
 def touching(a: Box, b: Box) -> bool:
     """Whether they overlap now, or lie side against side while either is solid."""
-    x, y = (
-        abs(a._x - b._x) - a._half_width - b._half_width,
-        abs(a._y - b._y) - a._half_height - b._half_height,
-    )
+    x = abs(a._x - b._x) - a._half_width - b._half_width
+    y = abs(a._y - b._y) - a._half_height - b._half_height
     slack = -EPS if a._stops == OPEN and b._stops == OPEN else EPS
     return min(x, y) < -EPS and max(x, y) < slack
 
@@ -38,11 +36,8 @@ def _overlap_time(a: Box, b: Box, leg: Leg) -> float:
 
 def _crossing_time(a: Box, b: Box) -> float:
     """When they first overlapped, if each came in a straight line. It is `INF` if they did not."""
-    time = _overlap_time(
-        a,
-        b,
-        (a._previous_x - b._previous_x, a._previous_y - b._previous_y, a._x - b._x, a._y - b._y),
-    )
+    leg = a._previous_x - b._previous_x, a._previous_y - b._previous_y, a._x - b._x, a._y - b._y
+    time = _overlap_time(a, b, leg)
     if 0.0 < time < INF and (_went_round(a, b) or _went_round(b, a)):
         return INF
     return time
@@ -100,12 +95,8 @@ def find_overlaps(
         for b in near:
             if b in many and b is not a:
                 # Reject most pairs cheaply: they are farther apart than the two have moved.
-                reach = (
-                    a._half_width
-                    + b._half_width
-                    + abs(a._x - a._previous_x - b._x + b._previous_x)
-                    + 1.0
-                )
+                moved = abs(a._x - a._previous_x - b._x + b._previous_x)
+                reach = a._half_width + b._half_width + moved + 1.0
                 if abs(a._x - b._x) < reach and (touching(a, b) or _crossing_time(a, b) < INF):
                     pairs.append((a, b))
     return pairs

@@ -101,10 +101,8 @@ def _zones_near(broadphase: Broadphase, box: Box, leg: Leg) -> list[Shape]:
     """
     dx, dy = leg[2] - leg[0], leg[3] - leg[1]
     strides = min(math.floor(min(abs(dx), abs(dy)) / _STRIDE) + 1, _MAX_STRIDES)
-    extent_x, extent_y = (
-        abs(dx) / strides / 2.0 + box._half_width,
-        abs(dy) / strides / 2.0 + box._half_height,
-    )
+    extent_x = abs(dx) / strides / 2.0 + box._half_width
+    extent_y = abs(dy) / strides / 2.0 + box._half_height
     found: list[Shape] = []
     for stride in range(strides):
         part = (stride + 0.5) / strides

@@ -127,10 +127,8 @@ def _push(
 ) -> bool:
     """Keep `box` on the side of `platform` that it began on. True if a solid one pushed it."""
     x, y = starts.get(box, (box._x, box._y))
-    extent_x, extent_y = (
-        platform._half_width + box._half_width,
-        platform._half_height + box._half_height,
-    )
+    extent_x = platform._half_width + box._half_width
+    extent_y = platform._half_height + box._half_height
     solid = platform._stops == SOLID
     if abs(y - platform._previous_y) < extent_y - EPS:
         side = 1.0 if x > platform._previous_x else -1.0

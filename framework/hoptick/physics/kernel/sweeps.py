@@ -39,11 +39,9 @@ def stop_x(box: Box, shape: Shape, side: float) -> float:
 
 
 def _stop_at_slope(box: Box, slope: Slope, stops: int, side: float) -> float:
-    top, bottom, front = (
-        box._y - box._half_height,
-        box._y + box._half_height,
-        box._x + side * box._half_width,
-    )
+    top = box._y - box._half_height
+    bottom = box._y + box._half_height
+    front = box._x + side * box._half_width
     low, high = slope.span(top + EPS, bottom - EPS)
     if low >= high or ((low if side > 0.0 else high) - front) * side < -EPS:
         return side * INF

@@ -208,11 +208,9 @@ def _joined(shapes: list[Shape], rows: bool) -> list[Shape]:
                 both._y, both._half_height = shape._y, shape._half_height
             else:
                 both._x, both._half_width = shape._x, shape._half_width
-            both._stops, both._category, both._surface = (
-                shape._stops,
-                shape._category,
-                shape._surface,
-            )
+            both._stops = shape._stops
+            both._category = shape._category
+            both._surface = shape._surface
             joined[-1] = both
         else:
             joined.append(shape)

@@ -43,21 +43,13 @@ class Trigger:
 
     def _was_crossed(self, broadphase: Broadphase) -> bool:
         box = self.box
-        x, y, half_width, half_height = (
-            box._previous_x,
-            box._previous_y,
-            box._half_width,
-            box._half_height,
-        )
+        x, y = box._previous_x, box._previous_y
+        half_width, half_height = box._half_width, box._half_height
         across = x + half_width >= self.left and x - half_width <= self.right
         if across and y + half_height >= self.top and y - half_height <= self.bottom:
-            return False  # it has only left
-        left, top, right, bottom = (
-            self.left - half_width,
-            self.top - half_height,
-            self.right + half_width,
-            self.bottom + half_height,
-        )
+            return False  # it began inside, so it has left rather than crossed
+        left, top = self.left - half_width, self.top - half_height
+        right, bottom = self.right + half_width, self.bottom + half_height
         for leg in legs(broadphase, box):
             start, end = span_within(leg, left, top, right, bottom)
             if start < end:
