@@ -94,8 +94,9 @@ def is_public(name: str) -> bool:
 def types_used_by(target: griffe.Object, exported: bool) -> Iterator[griffe.Object]:
     """Yield the classes and type aliases that the public side of `target` mentions."""
     if target.is_class:
-        yield from (base for base in target.mro() if is_public(base.name))
         for member in members(target).values():
+            if is_public(member.parent.name):  # A base class that supplies this member.
+                yield member.parent
             yield from types_used_by(member, exported)
         for name in "__getitem__", "__iter__", "__enter__", "__aenter__":
             if name in target.functions:

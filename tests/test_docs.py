@@ -1,5 +1,6 @@
-"""Every Python block in the manual runs, and every link in it leads somewhere."""
+"""Every Python block in the manual runs, and every link and path in it leads somewhere."""
 
+import ast
 import inspect
 import re
 import sys
@@ -54,5 +55,31 @@ def test_links_lead_to_files(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_readme_lists_every_page():
-    assert [p.name for p in PAGES[1:] if f"(docs/{p.name})" not in text_of(PAGES[0])] == []
+@pytest.mark.parametrize(
+    ("contents", "entry"),
+    [("README.md", "(docs/{})"), ("docs/index.md", "({})"), ("mkdocs.yml", ": {}\n")],
+)
+def test_each_table_of_contents_lists_every_page(contents, entry):
+    names = [page.name for page in PAGES[1:] if page.name != "index.md"]
+    assert [name for name in names if entry.format(name) not in text_of(ROOT / contents)] == []
+
+
+def defines(file, dotted_name):
+    """Return whether a Python file defines a function, a class or a `Class.method`."""
+    node = ast.parse(text_of(file))
+    for name in dotted_name.split("."):
+        node = next((each for each in node.body if getattr(each, "name", None) == name), None)
+        if node is None:
+            return False
+    return True
+
+
+def test_the_files_and_functions_that_the_architecture_page_names_exist():
+    text = text_of(ROOT / "docs" / "architecture.md")
+    named = re.findall(r"`([\w./]+(?:/|\.py|\.md|\.toml|\.yml))(?::([\w.]+))?`", text)
+    missing = []
+    for path, name in named:
+        found = [each for each in (ROOT / "framework/hoptick" / path, ROOT / path) if each.exists()]
+        if not found or (name and not defines(found[0], name)):
+            missing.append(f"{path}:{name}")
+    assert len(named) > 50 and missing == []

@@ -1,0 +1,47 @@
+site_name: hoptick
+strict: true
+use_directory_urls: false # So that the built site also works when it is opened as files.
+exclude_docs: |
+  /*.py
+  __pycache__/
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.sections]
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - tables
+  - toc: { permalink: true }
+hooks: [docs/site_hooks.py]
+
+nav:
+  - Home: index.md
+  - Tutorial:
+      - Grow a jump: tutorial.md
+      - Coming from another engine: coming-from.md
+  - Guides:
+      - Scripting: scripting.md
+      - Input: input.md
+      - Physics: physics.md
+      - Stock moves: moves.md
+      - Drawing and sound: drawing.md
+      - Art files: art-files.md
+      - Levels: levels.md
+      - Menus: menus.md
+      - Saves: saves.md
+      - Testing: testing.md
+      - Tools: tools.md
+      - Shipping: shipping.md
+      - Embedding: embedding.md
+  - Reference:
+      - API reference: api.md
+      - Commands: commands.md
+      - Level files: level-files.md
+  - Internals:
+      - Architecture: architecture.md
+      - Speed: speed.md
