@@ -87,7 +87,7 @@ async def test_a_press_is_not_a_condition(sim, thing):
             await tick()
 
     message, _, _ = await failure(sim, thing, confused)
-    assert "`jump: press` is a moment to `await`" in message
+    assert "`jump: press` is an event to `await`" in message
 
 
 @pytest.mark.parametrize("delay", [0, 1])

@@ -55,7 +55,7 @@ def test_a_game_refuses_a_list_of_rows_and_a_hero_that_is_made_already():
 @pytest.mark.parametrize(
     ("slip", "advice"),
     [
-        (lambda me: me.body.ceiling | me.body.touches(Entity), "a touch of Entity`, a moment"),
+        (lambda me: me.body.ceiling | me.body.touches(Entity), "a touch of Entity`, an event"),
         (lambda me: me.body.ceiling | seconds(1), "`race`"),
         (lambda me: me.body.lands() | me.body.ceiling, "`race`"),
         (lambda me: me.body.grounded & (me.body.vy > 0), r"plain False.*condition\(lambda"),

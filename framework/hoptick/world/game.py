@@ -1,4 +1,4 @@
-"""The description of a game: its levels, heroes, legend and keys."""
+"""The `Game` and `Level` classes, which describe a game and load its levels into worlds."""
 
 from __future__ import annotations
 
@@ -26,37 +26,53 @@ from hoptick.world.core.world import World
 from hoptick.world.drop_in import DropIn
 from hoptick.world.loading.build import build_classified
 from hoptick.world.loading.classify import ClassifiedMap
-from hoptick.world.loading.guessing import classify_by_guessing, make_playable, scale_of
+from hoptick.world.loading.guessing import classify_by_guessing
 from hoptick.world.loading.layers import set_background
 from hoptick.world.loading.legend import DEFAULT_LEGEND, Legend, check_legend
+from hoptick.world.loading.playable import make_playable, scale_of
 
 Setup = Callable[[World], object]
 """A function that prepares a new world. A coroutine function runs on as a behaviour."""
 HeroType = Callable[[], Entity]
+"""An entity class, or a function that makes a hero."""
 
 _UNTITLED = "hoptick"
 
 
 @dataclass(frozen=True)
 class Level:
-    """How to make one world."""
+    """The description of one level: its map, its hero and the code that prepares it.
+
+        levels = {
+            "meadow": Level("meadow.tmx", title="The Meadow"),
+            "cave": Level("world.ldtk", part="Cave", players=2),
+        }
+
+    An argument of the wrong kind, or a mistake in the `legend`, raises `GameError`.
+    """
 
     source: str | Path | None = None
-    """A text level, the name of a level file among the assets, a path, or None for code alone."""
+    """The rows of a text level, the name of a level file among the assets, or a path.
+
+    With None the world starts empty, and `setup` builds it.
+    """
     _: KW_ONLY
     part: str | None = None
-    """Which level of an LDtk project. The default is its first."""
+    """The name of a level inside an LDtk project. The default is the project's first level."""
     hero: str | None = None
-    """The default is the game's first."""
+    """The name of one of the game's `heroes`. The default is the game's first hero."""
     setup: Setup | None = None
+    """A function that is called with the new world. An `async` one runs on as a behaviour."""
     legend: Legend = field(default_factory=dict)
-    """Laid over the game's."""
+    """Entries that add to the game's legend, or replace its entries, for this level only."""
     players: int = 1
+    """The number of people who can play the level at once."""
     title: str = ""
+    """The name that menus show for the level."""
     demo: str | Path | None = None
-    """A recording that finishes it: the name of an asset, or a path."""
+    """A recording that finishes the level, given as the name of an asset or as a path."""
     drop_in: DropIn | None = None
-    """Set for a map that was not made for this game, so that what it leaves unsaid is guessed."""
+    """Set this for a map made for another game, to have its terrain and its start guessed."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.source, str | Path | None):
@@ -75,10 +91,10 @@ class Level:
 
     @property
     def text(self) -> str | None:
-        """The source, if it is a text level written in place."""
-        return (
-            self.source if isinstance(self.source, str) and not is_level_file(self.source) else None
-        )
+        """The `source` if it is the rows of a text level, or None if it is a file or is absent."""
+        if isinstance(self.source, str) and not is_level_file(self.source):
+            return self.source
+        return None
 
 
 def _check_function(role: str, given: object) -> None:
@@ -89,22 +105,27 @@ def _check_function(role: str, given: object) -> None:
 
 
 def is_level_file(name: str) -> bool:
+    """Return whether a string names a level file, as opposed to a level or its rows."""
     return "\n" not in name and name.lower().endswith(SUFFIXES)
 
 
-def _prepare(world: World, setup: Setup | None) -> None:
+def _run_setup(world: World, setup: Setup | None) -> None:
     if setup and inspect.iscoroutine(script := setup(world)):
         world.start(script)
 
 
 def _callers_file(depth: int = 2) -> Path:
-    frame = sys._getframe(depth)  # past this function and the dataclass's __init__
+    frame = sys._getframe(depth)  # Skip this function and the dataclass's `__init__`.
     return Path(frame.f_globals.get("__file__", "game.py")).absolute()
 
 
+def _callers_folder() -> Path:
+    return _callers_file(depth=3).parent
+
+
 @contextlib.contextmanager
-def _not_collecting() -> Iterator[None]:
-    """Nearly all that loading makes stays alive, and searching it would take a third longer."""
+def _garbage_collector_paused() -> Iterator[None]:
+    """Almost nothing that loading creates is garbage, and scanning it adds a third to the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -114,39 +135,65 @@ def _not_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _callers_folder() -> Path:
-    return _callers_file(3).parent
-
-
 @dataclass(frozen=True, eq=False)
 class Game:
-    """All that the commands, the window and the test kit need to know of a game.
+    """The description of a whole game, which the window, the commands and the tests all use.
 
-    The least is `Game(LEVEL, Hero)`: a text level and an entity class.
+    The smallest game is a text level and an entity class:
+
+        class Hero(Entity):
+            body = Body(24, 32)
+
+        LEVEL = '''
+        ..P.....
+        ########
+        '''
+        game = Game(LEVEL, Hero)
+
+    A `Game` never changes, and holds no state of play: `load` makes a `World` for that. An
+    argument of the wrong kind, an unknown key or a mistake in the `legend` raises `GameError`.
     """
 
     levels: Mapping[str, Level | str | Path] | Level | str | Path = field(default_factory=dict)
+    """One level, or a dict of levels by name in the order of play.
+
+    Each is a `Level`, or just its source: rows of text, the name of a level file, or a path.
+    """
     heroes: Mapping[str, HeroType] | HeroType = field(default_factory=dict)
+    """The hero's entity class, or a dict of such classes by name. The first is the default."""
     legend: Legend = field(default_factory=dict)
-    """Laid over the default: `#` wall, `=` one-way, slopes, `H` ladder, `A` spikes, `P` start."""
+    """What each mark of a text level, or each name in an editor's map, stands for.
+
+    It adds to the default marks: `#` is a wall, `=` a one-way platform, the two slashes are
+    slopes, `H` is a ladder, `A` is spikes and `P` is the player's start.
+    """
     _: KW_ONLY
     title: str = _UNTITLED
+    """The game's name, which the window and the menus show."""
     keys: Keys | Sequence[Keys] = ()
-    """Each action's keys and pad buttons, over the defaults; or a list, one for each player."""
+    """The keys and pad buttons of each action, which add to the defaults or replace them.
+
+    Give a list of such dicts to set them for each player.
+    """
     assets: Path | Sequence[Path] = field(default_factory=_callers_folder)
-    """Where pictures, sounds and levels are looked up. The default is the calling file's folder."""
+    """The folder or folders that hold pictures, sounds and levels.
+
+    The default is the folder of the file that makes the `Game`.
+    """
     font: str | None = None
+    """The name of a font among the assets, to use for text in place of the built-in font."""
     icon: str | None = None
+    """The name of a picture among the assets, to use as the window's icon."""
     save_folder: str | None = None
-    """The name of its folder among the user's data. The default is the title, if it has one."""
+    """The name of the game's folder among the user's data. The default is the `title`."""
     guest: Callable[[float], HeroType] | None = None
-    """Given a tile's size in px, the hero for a map that is not one of its levels."""
+    """Chooses the hero for a map made for another game, given that map's tile size in pixels."""
     setup: Setup | None = None
-    """Runs for every level, before the level's own."""
+    """A function that is called with every new world, before the level's own `setup`."""
     flow: Callable[[Any], Awaitable[object]] | None = None
-    """A coroutine function, given the `App`, that runs the menus and chooses the levels."""
+    """A coroutine function that is given the `App`, and runs the menus and chooses the levels."""
     rate: int = 60
-    """Ticks a second."""
+    """The number of ticks in a second."""
     _script: Path = field(default_factory=_callers_file, repr=False)
 
     def __post_init__(self) -> None:
@@ -166,14 +213,15 @@ class Game:
                 raise MistakeError(f"a hero is a subclass of Entity, and {hero.__name__} is not")
         _check_function("a Game's `setup`", self.setup)
         _check_function("a Game's `flow`", self.flow)
-        Bindings(self.keys)  # so that a wrong key is reported at the game's own line
+        Bindings(self.keys)  # This reports a wrong key at the line that makes the game.
         check_legend(self.legend)
 
     @property
     def save_name(self) -> str:
-        """Its `save_folder`, else its title, else a name made from its script's present path.
+        """The name under which the game's saves are kept.
 
-        `hoptick.storage.game_folder` gives the folder of its saves, even after the script moves.
+        It is the `save_folder`, or else the `title`, or else a name made from the present path of
+        the game's script. `hoptick.storage.game_folder` finds the saves even after that moves.
         """
         if self.save_folder or self.title != _UNTITLED:
             return self.save_folder or self.title
@@ -181,30 +229,43 @@ class Game:
 
     @cached_property
     def library(self) -> Assets:
-        return Assets(*([self.assets] if isinstance(self.assets, str | Path) else self.assets))
+        """The `Assets` object that finds files by name in the `assets` folders."""
+        if isinstance(self.assets, str | Path):
+            return Assets(self.assets)
+        return Assets(*self.assets)
 
     @cached_property
     def actions(self) -> tuple[str, ...]:
+        """The names of all input actions: the default ones and those in `keys`."""
         return Bindings(self.keys).actions
 
     @cached_property
     def named_levels(self) -> dict[str, Level]:
+        """The `levels` as a dict of `Level` objects. A single level is named "main"."""
         given = self.levels if isinstance(self.levels, Mapping) else {"main": self.levels}
         return {k: each if isinstance(each, Level) else Level(each) for k, each in given.items()}
 
     @cached_property
     def named_heroes(self) -> dict[str, HeroType]:
+        """The `heroes` as a dict. A single hero is named "hero"."""
         return dict(self.heroes) if isinstance(self.heroes, Mapping) else {"hero": self.heroes}
 
     def level(self, name: str | Path | Level | None = None) -> tuple[str, Level]:
-        """Find a level by its name, its file (`world.ldtk#Cave`) or its text. None is the first."""
+        """Find a level, and return its name and its `Level`.
+
+        `name` is the name of one of the game's levels in any letter case, the path of a level file
+        such as `world.ldtk#Cave`, the rows of a text level, or a `Level`. None means the first
+        level. If nothing matches, this raises `GameError`.
+        """
         if name is None:
             if not self.named_levels:
                 raise GameError(f"the game {self.title!r} has no levels")
             return next(iter(self.named_levels.items()))
         if isinstance(name, Level):
-            other = name.source.stem if isinstance(name.source, Path) else "level"
-            return next((k for k, v in self.named_levels.items() if v is name), other), name
+            for known, level in self.named_levels.items():
+                if level is name:
+                    return known, level
+            return name.source.stem if isinstance(name.source, Path) else "level", name
         if isinstance(name, str) and "\n" in name:
             return "level", Level(name)
         for known, level in self.named_levels.items():
@@ -214,12 +275,16 @@ class Game:
         if is_level_file(str(name)) or not is_level_file(file):
             file, part = str(name), ""
         if is_level_file(file) or Path(file).is_file():
-            guesses = None if file.lower().endswith(".txt") else DropIn()
-            return Path(file).stem, Level(Path(file), part=part or None, drop_in=guesses)
+            drop_in = None if file.lower().endswith(".txt") else DropIn()
+            return Path(file).stem, Level(Path(file), part=part or None, drop_in=drop_in)
         raise unknown("level", name, self.named_levels)
 
     def hero(self, name: str | None) -> tuple[str, HeroType] | None:
-        """Find a hero by name. None is the first, if there is one."""
+        """Find a hero by name, and return its name and its class.
+
+        None means the first hero, and gives None if the game has no heroes. An unknown name
+        raises `GameError`.
+        """
         for known, hero in self.named_heroes.items():
             if name is None or known.casefold() == name.casefold():
                 return known, hero
@@ -228,10 +293,11 @@ class Game:
         return None
 
     def file(self, name: str | Path) -> Path:
+        """Return the path of an asset, or raise `GameError`. A `Path` is returned as it is."""
         return name if isinstance(name, Path) else self.library.path(name)
 
     @may_be_slow()
-    @_not_collecting()
+    @_garbage_collector_paused()
     def load(
         self,
         stage: Stage,
@@ -239,31 +305,32 @@ class Game:
         hero: str | HeroType | None = None,
         seed: int = 0,
     ) -> World:
-        """Make a level's world, ready for its first tick."""
+        """Build a level's world, and return it ready for its first tick.
+
+        `level` is anything that the method `level` accepts. `hero` is a hero's name or class, and
+        replaces the level's own. `seed` seeds `world.random`. Close the world when it is done with.
+
+        An unknown name or a faulty map raises `GameError`.
+        """
         name, level = self.level(level)
         guest = self.guest if level.drop_in and not (hero or level.hero) else None
         if not callable(hero):
             found = self.hero(hero or level.hero)
             hero = found[1] if found else None
-        survey = None
-        if (data := self.read(name, level)) is not None:
-            legend = self.legend_of(level, marks=data.format == "text")
-            if level.drop_in:
-                survey = classify_by_guessing(data, legend, level.drop_in)
-            else:
-                survey = ClassifiedMap(data, legend)
-            hero = guest(scale_of(survey)) if guest else hero
+        classified = self._classify(name, level)
+        if guest and classified:
+            hero = guest(scale_of(classified))
         world = World(stage, self, seed)
         try:
             world.name, world.hero_type, world.players = name, hero, level.players
-            if survey is not None:
-                build_classified(world, survey)
+            if classified:
+                build_classified(world, classified)
                 if level.drop_in:
-                    world.notes = make_playable(world, survey)
-            _prepare(world, self.setup)
-            if data is not None:
-                set_background(world, data)  # a level's own colour beats the game's usual one
-            _prepare(world, level.setup)
+                    world.notes = make_playable(world, classified)
+            _run_setup(world, self.setup)
+            if classified:  # The map's own colour wins over one that the game's `setup` chose.
+                set_background(world, classified.map)
+            _run_setup(world, level.setup)
             world.settle()
             lacks_a_hero = hero and world.hero is None and isinstance(level.source, Path)
             if lacks_a_hero and level not in self.named_levels.values():
@@ -275,12 +342,28 @@ class Game:
         world.camera.cut()
         return world
 
+    def _classify(self, name: str, level: Level) -> ClassifiedMap | None:
+        """Read a level's map, if it has one, and work out what each part of it stands for."""
+        data = self.read(name, level)
+        if data is None:
+            return None
+        legend = self.legend_of(level, marks=data.format == "text")
+        if level.drop_in:
+            return classify_by_guessing(data, legend, level.drop_in)
+        return ClassifiedMap(data, legend)
+
     def legend_of(self, level: Level, *, marks: bool = True) -> Legend:
-        """The level's legend over the game's, over the default `marks`."""
+        """Return the whole legend of a level: its own entries, then the game's.
+
+        If `marks` is true, the default marks of text levels fill in the rest.
+        """
         return {**(DEFAULT_LEGEND if marks else {}), **self.legend, **level.legend}
 
     def read(self, name: str, level: Level) -> Map | None:
-        """What a level's text or file holds. None if it is built in code."""
+        """Read a level's text or file into a `Map`, or return None if it is built in code.
+
+        `name` is what errors call a text level. A missing or faulty file raises `GameError`.
+        """
         if level.text is not None:
             return parse_text(textwrap.dedent(level.text), name)
         return None if level.source is None else read_map(self.file(level.source), level.part)

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from hoptick import Body, Entity, Game, GameError, Level
-from hoptick.world.drop_in import DropIn
+from hoptick.world import DropIn
 
 MAPS = Path(__file__).parents[3] / "shared" / "levels"
 MANIFEST = MAPS / "manifest.json"

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from hoptick import Body, Entity, Game, GameError, Level, Player, Tile
-from hoptick.world.drop_in import DropIn
+from hoptick.world import DropIn
 
 
 class Foe(Entity):

@@ -1,4 +1,4 @@
-"""A thing in a world, and the owner of behaviours."""
+"""The `Entity` class: a game object, which owns a body, visuals and behaviours."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import AsyncIterable, Awaitable, Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 
-from hoptick.errors import MistakeError
+from hoptick.errors import MistakeError, callable_name
 from hoptick.input import Controls
 from hoptick.physics import Body
 from hoptick.scene import Sprite, Visual
@@ -16,8 +16,9 @@ from hoptick.scene.attributes import RENAME
 from hoptick.waits import Behaviour, Property, Signal, State, override
 from hoptick.waits.behaviour import Running
 from hoptick.world.core import assignments
-from hoptick.world.core.declarations import Behaviours, engine_method, finish_class, read_class
-from hoptick.world.core.handlers import Handler, name_of, on_each, on_first
+from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.declarations import Behaviours, engine_method, finish_class, prepare_class
+from hoptick.world.core.handlers import Handler, on_each, on_first
 
 if TYPE_CHECKING:
     from hoptick.world.core.world import World
@@ -26,35 +27,14 @@ T = TypeVar("T")
 E = TypeVar("E", bound="Entity")
 V = TypeVar("V", bound=Visual)
 
-_PLAIN = frozenset({float, int, bool, str, tuple, list, dict, type(None)})
-_FARTHEST_ORIGIN = 4  # in widths of the body: anything farther is a position in px
+_PLAIN_TYPES = frozenset({float, int, bool, str, tuple, list, dict, type(None)})
+_MAX_ORIGIN = 4  # In body sizes. A larger `origin` must have been meant as pixels.
 _store = object.__setattr__
 
 
-class Spot:
-    """Where an entity with no body is."""
-
-    __slots__ = ("x", "y")
-    width = height = 0.0
-    _x: float
-    _y: float
-
-    def __init__(self) -> None:
-        self.x = self.y = 0.0
-
-    def teleport(self, x: float, y: float) -> None:
-        self.x, self.y = x, y
-
-    @property
-    def feet(self) -> tuple[float, float]:
-        return self.x, self.y + self.height / 2
-
-
-# A body's names for the same two slots, so that drawing reads any anchor without a call.
-Spot._x, Spot._y = vars(Spot)["x"], vars(Spot)["y"]
-
-
 class _NoWorldYet:
+    """Stands in for `Entity.world` until the entity is spawned, to give a helpful error."""
+
     def __get__(self, entity: object, owner: type) -> Self:
         if entity is None:
             return self
@@ -65,7 +45,7 @@ class _NoWorldYet:
 
 
 class _Shadowable(Generic[T]):
-    """Shows a private attribute under an everyday name, until a game uses that name itself."""
+    """Exposes a private attribute under a public name, which a game may assign for its own use."""
 
     def __init__(self, private_name: str) -> None:
         self._private_name = private_name
@@ -75,77 +55,95 @@ class _Shadowable(Generic[T]):
 
 
 class Entity:
-    """Subclass it, and say in the class body what each one has:
+    """A game object, such as a hero, an enemy or a coin.
+
+    Subclass it, and list in the class body what each instance has:
+
+        async def hop(slime):
+            while True:
+                await seconds(2)
+                slime.body.vy = -300
 
         class Slime(Entity):
             body = Body(24, 16)
             sprite = Sprite("slime_*.svg")
             health = Property(3)
-            behaviours = (patrol, flinch)
+            behaviours = (hop,)
 
-    Each instance gets its own copy of a body, a visual, a property or a signal written there.
-    `behaviours` are called with the entity when it is spawned, and take their turns in that
-    order. `__init__` is yours, and need not call this class's.
+    Each instance gets its own copy of every body, visual, property and signal in the class body.
+    When the entity is spawned, each of its `behaviours` is called with it. They take their turns
+    in that order, and are cancelled when the entity ends.
 
-    A subclass may be a dataclass, and may use everyday names such as `id`, `start`, `end`, `on` or
-    `children` for attributes of its own. An assignment that could only be a slip, such as
-    `slime.vx = 50` for `slime.body.vx = 50`, raises `GameError`.
+    A subclass may define `__init__` without calling this one, and may be a dataclass. It may use
+    everyday names such as `id`, `start`, `end`, `on` or `children` for attributes of its own. An
+    assignment that can only be a mistake, such as `slime.vx = 50` for `slime.body.vx = 50`,
+    raises `GameError`.
     """
 
     behaviours: Behaviours = ()
+    """The coroutine functions that start, each with the entity as argument, when it is spawned."""
     origin: tuple[float, float] = (0.5, 1.0)
-    """Which point of its body a level puts on the same point of its cell: by default the feet."""
+    """The point by which a level places the entity, in fractions of its body's width and height.
+
+    That point goes on the same point of the entity's cell or map object. The default stands the
+    entity on the middle of the bottom edge, and `(0.5, 0.5)` centres it.
+    """
     player = 0
-    """Whose `controls` it reads."""
+    """The number of the player whose `controls` the entity reads. The first player is 0."""
     id = _Shadowable[int]("_id")
-    """Its place in the order of spawning, from 1."""
+    """The entity's number. Entities are numbered from 1 as they are spawned, and are 0 before."""
     world = cast("World", _NoWorldYet())
+    """The `World` that the entity is in. Reading it before the spawn raises `GameError`."""
     parent = _Shadowable["Entity | None"]("_parent")
+    """The entity that this one ends with, or None if it has none."""
     running = _Shadowable[Running]("_running")
-    """Its behaviours that have not ended, oldest first."""
+    """The entity's behaviours that have not ended, oldest first."""
     children = _Shadowable["list[Entity]"]("_child_list")
-    """The living entities that it has spawned, oldest first."""
+    """A list of the living entities whose `parent` this one is, oldest first."""
     visuals = _Shadowable[list[Visual]]("_visual_list")
-    """What it shows, oldest first."""
+    """A list of the visuals that the entity shows, oldest first."""
 
     # A game may take most public names for itself, so the engine uses private ones. It writes
-    # them straight to `__dict__`, which is faster and gets past a frozen dataclass.
+    # them straight to `__dict__`, which is faster and also works on a frozen dataclass.
     _id = 0
     _parent: Entity | None = None
-    _anchor: Body | Spot
+    _anchor: Body | PointAnchor
     _running: Running
     _visuals: dict[Visual, None] | None = None
     _children: dict[int, Entity] | None = None
     _sprite: Sprite | None = None
     _is_set_up = False
     _has_ended = False
-    _still_to_end: list[Entity] | None = None  # the list of the ancestor that is ending it
+    _ending_stack: list[Entity] | None = None  # Set while an ancestor is ending this entity.
 
+    # `_finish_class` works these out once for each subclass.
     _finished_class: ClassVar[type | None] = None
-    _parts: ClassVar[dict[str, Body | Visual]]
-    _first_place: ClassVar[tuple[float, float] | None]
-    _declared: ClassVar[tuple[str, ...]]
-    _checked: ClassVar[set[str]]  # the names for which an assignment may be more than a store
+    _parts: ClassVar[dict[str, Body | Visual]]  # Each instance gets a copy of these.
+    _first_position: ClassVar[tuple[float, float] | None]
+    _property_names: ClassVar[tuple[str, ...]]
+    _checked_names: ClassVar[set[str]]  # Assigning to these is more than storing a value.
     _start_behaviour: ClassVar[Callable[..., Behaviour]]
     _end_entity: ClassVar[Callable[..., None]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        read_class(cls, Entity)
+        prepare_class(cls, Entity)
 
     @classmethod
     def _finish_class(cls) -> None:
         members = finish_class(cls, Entity)
-        cls._parts = {k: v for k, v in members.items() if isinstance(v, Body | Visual)}
-        has_a_place = "x" in members or "y" in members
-        cls._first_place = (members.get("x", 0.0), members.get("y", 0.0)) if has_a_place else None
-        cls._declared = tuple(sorted(k for k, v in members.items() if isinstance(v, Property)))
-        cls._checked = {*assignments.CHECKED, *cls._parts}
+
+        def members_of_type(*types: type) -> dict[str, Any]:
+            return {name: value for name, value in members.items() if isinstance(value, types)}
+
+        cls._parts = members_of_type(Body, Visual)
+        cls._property_names = tuple(sorted(members_of_type(Property)))
+        cls._first_position = None
+        if "x" in members or "y" in members:
+            cls._first_position = members.get("x", 0.0), members.get("y", 0.0)
+        cls._checked_names = {*assignments.CHECKED_NAMES, *cls._parts, *members_of_type(Signal)}
         if "body" in cls._parts:
-            cls._checked |= assignments.CHECKED_WITH_A_BODY
-        for name, value in members.items():
-            if isinstance(value, Signal):
-                cls._checked.add(name)
+            cls._checked_names |= assignments.CHECKED_NAMES_WITH_A_BODY
         cls._start_behaviour = engine_method(cls, "start", 1)
         cls._end_entity = engine_method(cls, "end", 0)
         cls._finished_class = cls
@@ -163,17 +161,18 @@ class Entity:
             else:
                 own["_sprite" if name == "sprite" else name] = part.__copy__()
         if "_anchor" not in own:
-            own["_anchor"] = Spot()
-        if cls._first_place:
-            self._anchor.teleport(*cls._first_place)
+            own["_anchor"] = PointAnchor()
+        if cls._first_position:
+            self._anchor.teleport(*cls._first_position)
         return self
 
     def _assign(self, name: str, value: Any) -> None:
-        if name not in self._checked:
-            if type(value) in _PLAIN or not isinstance(value, assignments.PARTS):
+        """Set an attribute. This runs for every assignment, so the common cases come first."""
+        if name not in self._checked_names:
+            if type(value) in _PLAIN_TYPES or not isinstance(value, assignments.CHECKED_TYPES):
                 _store(self, name, value)
                 return
-            if value is self.__dict__.get(name):  # as after `+=` on a property
+            if value is self.__dict__.get(name):  # `+=` on a property assigns it to itself.
                 return
         elif type(value) is float or type(value) is int:
             if name == "x":
@@ -184,34 +183,48 @@ class Entity:
                 return
         assignments.assign(self, name, value)
 
-    if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt attribute.
         __setattr__ = _assign
 
     def _advice_about(self, name: str) -> str | None:
         return assignments.advice_on_reading(self, name)
 
     def __init__(self) -> None:
-        """Takes no arguments, so that a wrong one is an error."""
+        """Make an entity that is in no world yet. A subclass may take any arguments."""
 
     def setup(self) -> None:
-        """Called once it is in its world and in its place, before its `behaviours` start."""
+        """Override this to prepare the entity when it is spawned.
+
+        It is called once the entity has its `world` and its position, and before its `behaviours`
+        start. It cannot be `async`.
+        """
 
     @property
     def body(self) -> Body:
-        if isinstance(self._anchor, Spot):
+        """The entity's physics `Body`. Reading it raises `GameError` if the entity has none.
+
+        Set it in the class body or in `__init__`. Setting it after the spawn raises `GameError`.
+        """
+        if isinstance(self._anchor, PointAnchor):
             raise MistakeError(f"{self} has no body: put `body = Body(width, height)` in its class")
         return self._anchor
 
     @body.setter
     def body(self, body: Body) -> None:
         if body is not self._anchor and body is not self._parts.get("body"):
-            assignments.adopt_body(self, body)
-            if isinstance(spot := self._anchor, Spot) and (spot.x or spot.y):
-                body.teleport(spot.x, spot.y)
-            self.__dict__["_anchor"], body.owner = body, self
+            assignments.check_new_body(self, body)
+            self._checked_names.update(assignments.CHECKED_NAMES_WITH_A_BODY)
+            if isinstance(point := self._anchor, PointAnchor) and (point.x or point.y):
+                body.teleport(point.x, point.y)
+            self.__dict__["_anchor"] = body
+            body.owner = self
 
     @property
     def sprite(self) -> Sprite:
+        """The entity's main `Sprite`. Reading it raises `GameError` if the entity has none.
+
+        Assigning another sprite shows that one in place of the old one.
+        """
         if self._sprite is None:
             raise MistakeError(f"{self} has no sprite: put `sprite = Sprite(name)` in its class")
         return self._sprite
@@ -226,7 +239,7 @@ class Entity:
 
     @property
     def x(self) -> float:
-        """Of its centre, in px."""
+        """The x of the entity's centre in the world, in pixels. It grows to the right."""
         return self._anchor.x
 
     @x.setter
@@ -235,7 +248,7 @@ class Entity:
 
     @property
     def y(self) -> float:
-        """Of its centre, in px. Down is positive."""
+        """The y of the entity's centre in the world, in pixels. It grows downwards."""
         return self._anchor.y
 
     @y.setter
@@ -244,11 +257,12 @@ class Entity:
 
     @functools.cached_property
     def ended(self) -> State:
-        """Holds once it has ended: `await hero.ended`."""
+        """A condition that is true once the entity has ended. Test it, or `await hero.ended`."""
         return State(f"the end of {type(self).__name__}")
 
     @property
     def controls(self) -> Controls:
+        """The buttons and axes of the player whose number is in `player`."""
         return self.world.controls(self.player)
 
     @property
@@ -260,22 +274,25 @@ class Entity:
         return list(self._visuals or ())
 
     def properties(self) -> dict[str, Property[Any]]:
-        """Its observable properties, by name."""
-        declared = {name: getattr(self, name) for name in self._declared}
+        """Return each `Property` of the entity, by name."""
+        declared = {name: getattr(self, name) for name in self._property_names}
         return declared | {k: v for k, v in vars(self).items() if isinstance(v, Property)}
 
-    _watched_properties = properties
+    _watched_properties = properties  # The engine uses this name, which a game will not take.
 
     def start(
         self,
         script: Callable[[Self], Awaitable[object]] | Awaitable[object],
         name: str | None = None,
     ) -> Behaviour:
-        """Run a behaviour until it returns or this entity ends.
+        """Start a behaviour, which runs until it returns or this entity ends.
 
-        `script` is a function to call with this entity, `start(jump)`, or a coroutine,
-        `start(dash(hero, 300))`. With a `name`, it replaces the last one of that name, whose
-        cleanup ends first.
+        `script` is either a coroutine function, which is called with this entity, as in
+        `start(jump)`, or a coroutine, as in `start(dash(hero, 300))`. Anything else raises
+        `GameError`.
+
+        If a `name` is given, the newest behaviour of that name is cancelled, and the new one
+        begins when its cleanup is over. The result can be awaited or cancelled.
         """
         if name is not None and not isinstance(name, str):
             raise MistakeError(
@@ -283,36 +300,40 @@ class Entity:
                 "call the function, as in `start(dash(hero, 300))`"
             )
         coroutine = script(self) if callable(script) else script
-        label = name or name_of(script)
+        label = name or callable_name(script)
         if not inspect.isawaitable(coroutine):
             if not callable(script):
                 raise MistakeError(f"`start` takes an `async def` function, not {script!r}")
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
-        before = Entity.stop(self, name) if name else None
-        behaviour = Behaviour(self.world._scheduler, coroutine, self, label, self._running, before)
+        old = Entity.stop(self, name) if name else None
+        behaviour = Behaviour(self.world._scheduler, coroutine, self, label, self._running, old)
         if self._has_ended:
             behaviour.cancel()
         return behaviour
 
     def stop(self, name: str) -> Behaviour | None:
-        """Cancel the newest behaviour of this name, if one runs, and give it."""
+        """Cancel the newest behaviour of this name and return it, or return None if none runs.
+
+        A behaviour's name is the one given to `start`, or else the name of its function.
+        """
         if not isinstance(name, str):
             if isinstance(name, Behaviour):
                 raise MistakeError("`stop` takes a name: call `cancel()` on what `start` returned")
-            raise MistakeError(f"`stop` takes a name: write `stop({name_of(name)!r})`")
+            raise MistakeError(f"`stop` takes a name: write `stop({callable_name(name)!r})`")
         if (behaviour := self._running.newest(name)) is not None:
             behaviour.cancel()
         return behaviour
 
     def on(self, event: AsyncIterable[T], handler: Handler[T]) -> Behaviour:
-        """Call `handler` each time `event` comes, with its value if the handler needs one.
+        """Call `handler` each time that `event` happens, until this entity ends.
 
-        A handler that is a coroutine function finishes before it is called again.
+        The handler is given the event's value if it has a required parameter. An `async` handler
+        finishes before it is called again. To stop listening, cancel the returned behaviour.
         """
         return self._start_behaviour(on_each(event, handler))
 
     def once(self, event: Awaitable[T], handler: Handler[T]) -> Behaviour:
-        """Like `on`, for the first time only."""
+        """Call `handler` the next time that `event` happens, and never again. See `on`."""
         return self._start_behaviour(on_first(event, handler))
 
     def spawn(
@@ -322,12 +343,16 @@ class Entity:
         *,
         feet: tuple[float, float] | None = None,
     ) -> E:
-        """Spawn an entity that ends when this one does. It starts here, unless told otherwise."""
+        """Spawn a child entity, which ends when this one does, and return it.
+
+        The arguments are those of `World.spawn`, but the default position is this entity's
+        centre. The child does not move with its parent.
+        """
         at = (self.x, self.y) if at is None else at
         return self.world.spawn(child, at, feet=feet, parent=self)
 
     def show(self, visual: V) -> V:
-        """Draw something at this entity for as long as it lives."""
+        """Draw a visual relative to this entity until the entity ends, and return the visual."""
         if not self._has_ended:
             self.world.scene.show(visual, self._anchor, self)
             if self._visuals is None:
@@ -337,21 +362,27 @@ class Entity:
         return visual
 
     def hide(self, visual: Visual) -> None:
-        """Stop drawing one of its visuals, if that is shown."""
+        """Stop drawing one of this entity's visuals. Hiding a hidden visual does nothing."""
         if self._visuals and visual in self._visuals:
             del self._visuals[visual]
             self.world.scene.hide(visual)
         elif not isinstance(visual, Visual):
             raise MistakeError(f"cannot hide {visual!r}: give a visual, such as `self.sprite`")
 
-    _show_visual, _hide_visual = show, hide
+    _show_visual, _hide_visual = show, hide  # A game may use the public names for itself.
 
     def override(self, **values: object) -> AbstractContextManager[None]:
-        """Set attributes or properties for the length of a `with` block."""
+        """Set attributes or properties for the length of a `with` block.
+
+        They are restored however the block ends: `with hero.override(invincible=True): ...`.
+        """
         return override(self, **values)
 
     def end(self) -> None:
-        """Leave the world now. Its behaviours and children end too, and clean up in this tick."""
+        """Remove the entity from its world now. Ending it again does nothing.
+
+        Its children end too. Its behaviours are cancelled, and run their cleanup in this tick.
+        """
         if self._has_ended:
             return
         self.world._remove(self)
@@ -368,21 +399,25 @@ class Entity:
             self._end_children()
 
     def _end_children(self) -> None:
-        """End its descendants, depth first, in one loop: a chain may be too long to recurse."""
-        waiting = self._child_list[::-1]
-        if self._still_to_end is not None:
-            self._still_to_end.extend(waiting)
+        """End all descendants, depth first.
+
+        A chain of children may be too long for recursion. So the first ancestor loops over a
+        stack, and each descendant that it ends only pushes its own children there.
+        """
+        stack = self._child_list[::-1]
+        if self._ending_stack is not None:
+            self._ending_stack.extend(stack)
             return
-        while waiting:
-            child = waiting.pop()
-            child.__dict__["_still_to_end"] = waiting
+        while stack:
+            child = stack.pop()
+            child.__dict__["_ending_stack"] = stack
             try:
                 child._end_entity()
             finally:
-                child.__dict__["_still_to_end"] = None
+                child.__dict__["_ending_stack"] = None
 
     def _enter(self, world: World, number: int, parent: Entity | None) -> None:
-        """Come alive. Only `World.spawn` calls this."""
+        """Show the visuals, call `setup` and start the behaviours, as the last step of a spawn."""
         own = self.__dict__
         own["world"], own["_id"], own["_parent"] = world, number, parent
         for value in tuple(own.values()):
@@ -413,10 +448,10 @@ def end_entity(entity: Entity) -> None:
 
 
 def placing_origin(entity: Entity) -> tuple[float, float]:
-    """Give its `origin`, or raise `MistakeError` if the game has put something else there."""
+    """Return an entity's `origin`. Raise `MistakeError` if it is not a pair of fractions."""
     match entity.origin:
         case (int() | float() as across, int() | float() as down):
-            if max(abs(across), abs(down)) <= _FARTHEST_ORIGIN:
+            if max(abs(across), abs(down)) <= _MAX_ORIGIN:
                 return across, down
     raise MistakeError(
         f"{type(entity).__name__}: `origin` is the point of its body that a level places, in "

@@ -1,42 +1,38 @@
-"""Naming behaviours, and making them out of plain handlers."""
+"""Turning an event handler into a behaviour, for `Entity.on` and `Entity.once`."""
 
 import inspect
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Coroutine
 from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
-from hoptick.errors import MistakeError
-from hoptick.waits import Edge
+from hoptick.errors import MistakeError, callable_name
+from hoptick.waits import NextEvent
 from hoptick.waits.base import refuse
-from hoptick.world.core.signatures import signature_of
+from hoptick.world.core.signatures import required_arguments, signature_of
 
 T = TypeVar("T")
 Handler = Callable[[T], object] | Callable[[], object]
 
 
-def name_of(script: object) -> str:
-    """What to call a function, a coroutine, a partial or a callable object in messages."""
-    name: str = getattr(getattr(script, "func", script), "__name__", type(script).__name__)
-    if name == "__call__":
-        return str(getattr(script, "__qualname__", name)).split(".")[-2]
-    return name
-
-
 def on_each(event: AsyncIterable[T], handler: Handler[T]) -> Coroutine[Any, Any, None]:
+    """Return a coroutine that calls `handler` each time that `event` happens."""
     if not isinstance(event, AsyncIterable):
         refuse(event, "`on`")
     # Listening starts now, not at the behaviour's first turn, so nothing in between is lost.
-    return _named(_each(aiter(event), _caller(event, handler)), f"on {name_of(handler)}")
+    return _named(
+        _handle_each(aiter(event), _adapted(event, handler)), f"on {callable_name(handler)}"
+    )
 
 
 def on_first(event: Awaitable[T], handler: Handler[T]) -> Coroutine[Any, Any, None]:
+    """Return a coroutine that calls `handler` the next time that `event` happens."""
     if isinstance(event, AsyncIterable):
         source: Awaitable[T] | AsyncIterator[T] = aiter(event)
     elif inspect.isawaitable(event):
         source = event
     else:
         refuse(event, "`once`")
-    return _named(_first(source, _caller(event, handler)), f"once {name_of(handler)}")
+    return _named(_handle_first(source, _adapted(event, handler)), f"once {callable_name(handler)}")
 
 
 def _named(coroutine: Coroutine[Any, Any, None], name: str) -> Coroutine[Any, Any, None]:
@@ -44,8 +40,9 @@ def _named(coroutine: Coroutine[Any, Any, None], name: str) -> Coroutine[Any, An
     return coroutine
 
 
-def _caller(event: object, handler: Callable[..., object]) -> Callable[[Any], Awaitable[None]]:
-    if isinstance(event, Edge):
+def _adapted(event: object, handler: Callable[..., object]) -> Callable[[Any], Awaitable[None]]:
+    """Wrap any kind of handler as a coroutine function that takes the event's value."""
+    if isinstance(event, NextEvent):
         event._used = True
     if not callable(handler):
         if inspect.iscoroutine(handler):
@@ -67,12 +64,13 @@ def _caller(event: object, handler: Callable[..., object]) -> Callable[[Any], Aw
 def _needs_argument(handler: Callable[..., object]) -> bool:
     function = handler.__func__ if isinstance(handler, MethodType) else handler
     if isinstance(function, FunctionType) and not hasattr(function, "__wrapped__"):
-        # A signature would cost a tenth of a spawn.
-        needed = function.__code__.co_argcount - len(function.__defaults__ or ())
+        needed = required_arguments(function)  # A signature would slow a spawn by a tenth.
         if function is not handler:
-            needed -= 1  # a method is given `self`
+            needed -= 1  # A bound method has its `self` already.
         if needed > 1:
-            raise MistakeError(f"the handler {name_of(handler)} gets one value, but needs {needed}")
+            raise MistakeError(
+                f"the handler {callable_name(handler)} gets one value, but needs {needed}"
+            )
         return needed == 1
     try:
         signature_of(handler).bind()
@@ -81,12 +79,15 @@ def _needs_argument(handler: Callable[..., object]) -> bool:
     return False
 
 
-async def _each(source: AsyncIterator[T], call: Callable[[T], Awaitable[None]]) -> None:
+async def _handle_each(source: AsyncIterator[T], call: Callable[[T], Awaitable[None]]) -> None:
     async for value in source:
         await call(value)
 
 
-async def _first(
+async def _handle_first(
     source: Awaitable[T] | AsyncIterator[T], call: Callable[[T], Awaitable[None]]
 ) -> None:
     await call(await (anext(source) if isinstance(source, AsyncIterator) else source))
+
+
+name_of = callable_name

@@ -1,9 +1,11 @@
-"""The hash by which two runs are compared, in each version that a recording may hold.
+"""The state hash, by which two runs are compared, in each version that a recording may hold.
 
-Version 1 covers where each entity is, each body's velocity and contacts, and the outside of the
-properties that an entity had when it was spawned. Old recordings rely on its exact bytes.
-Version 2 adds what is inside values, all other properties, bodies' settings, the stock moves'
-state, each entity's class, and `world.random`.
+Version 1 covers each entity's position, each body's velocity and contacts, and the properties
+that an entity had when it was spawned. Of a value that is not a number, text, a list, an entity
+or an enum, it sees only the type. Old recordings rely on its exact bytes.
+
+Version 2 adds the contents of all values, all other properties, the bodies' settings, the state
+of the stock moves, the name of each entity's class, and `world.random`.
 """
 
 from __future__ import annotations
@@ -20,7 +22,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hoptick.physics import Body
 from hoptick.waits import Property
 from hoptick.waits.fingerprints import fingerprint
-from hoptick.world.core.entity import Entity, Spot
+from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.entity import Entity
 
 if TYPE_CHECKING:
     from hoptick.world.core.world import World
@@ -31,9 +34,10 @@ _MOTION = struct.Struct("<dddd")
 
 
 class Hashed:
-    """A part of an entity, kept in one of its attributes, whose state the hash covers."""
+    """The base class of engine state, such as a stock move's, that the state hash must cover."""
 
     def _fingerprint(self) -> str:
+        """Return text that differs whenever the state differs."""
         raise NotImplementedError
 
 
@@ -45,18 +49,18 @@ def attach_hashed(entity: Entity, name: str, part: Hashed) -> None:
 
 
 class _Members(NamedTuple):
-    """What to hash of one entity, beside its place and its body."""
+    """What to hash of one entity, besides its position and its body."""
 
     names: str
-    """The name of its class, and those of its properties."""
+    """The names of its class and of its properties."""
     properties: tuple[Property[Any], ...]
     parts: tuple[Hashed, ...]
     first_properties: tuple[Property[Any], ...]
-    """Those that it had when it was spawned, which are all that version 1 covers."""
+    """The properties that it had when it was spawned, which are all that version 1 covers."""
 
 
-class _Everyone(NamedTuple):
-    """The members of all entities together."""
+class _AllMembers(NamedTuple):
+    """The members of all entities in flat lists, which are rebuilt after a spawn or an end."""
 
     names: bytes
     properties: list[Property[Any]]
@@ -69,29 +73,36 @@ class Hasher:
     def __init__(self, world: World) -> None:
         self._world = world
         self._members: dict[int, _Members] = {}
-        self._spots: dict[int, Spot] = {}
-        self._everyone: _Everyone | None = None
+        self._points: dict[int, PointAnchor] = {}
+        self._all_members: _AllMembers | None = None
         self._last_settings = b"", b""
-        self._declared = [
-            k for k in dir(type(world)) if isinstance(getattr(type(world), k), Property)
-        ]
+        kind = type(world)
+        self._declared = [name for name in dir(kind) if isinstance(getattr(kind, name), Property)]
 
     def add(self, entity: Entity) -> None:
-        self._note(entity, None)
-        if isinstance(entity._anchor, Spot):
-            self._spots[entity._id] = entity._anchor
+        self._list_members(entity, None)
+        if isinstance(entity._anchor, PointAnchor):
+            self._points[entity._id] = entity._anchor
 
     def refresh(self, entity: Entity) -> None:
         """Take note that an entity has gained a property or a `Hashed` part."""
         if known := self._members.get(entity._id):
-            self._note(entity, known.first_properties)
+            self._list_members(entity, known.first_properties)
 
     def remove(self, entity: Entity) -> None:
         self._members.pop(entity._id, None)
-        self._spots.pop(entity._id, None)
-        self._everyone = None
+        self._points.pop(entity._id, None)
+        self._all_members = None
 
-    def _note(self, entity: Entity, first: tuple[Property[Any], ...] | None) -> None:
+    def properties(self) -> dict[int, tuple[Property[Any], ...]]:
+        """Return the hashed properties by entity id, with the world's own under 0."""
+        found = {0: tuple(self._world_properties().values())}
+        for number, members in self._members.items():
+            if members.properties:
+                found[number] = members.properties
+        return found
+
+    def _list_members(self, entity: Entity, first: tuple[Property[Any], ...] | None) -> None:
         named = entity._watched_properties()
         properties = tuple(named.values())
         self._members[entity._id] = _Members(
@@ -100,36 +111,41 @@ class Hasher:
             tuple([each for each in vars(entity).values() if isinstance(each, Hashed)]),
             properties if first is None else first,
         )
-        self._everyone = None
+        self._all_members = None
 
     def digest(self, version: int = VERSION) -> bytes:
-        """Eight bytes that stand for the state of the whole world."""
-        world, spots = self._world, self._spots.values()
+        """Return eight bytes that stand for the state of the whole world."""
+        world, points = self._world, self._points.values()
         counts = world.tick, world._spawn_count, len(world.entities)
-        places = array("d", [*counts, *[spot.x for spot in spots], *[spot.y for spot in spots]])
+        places = array(
+            "d", [*counts, *[point.x for point in points], *[point.y for point in points]]
+        )
         data = [world.space._digest(), places.tobytes()]
         if version == 1:
             groups = [each.first_properties for each in self._members.values()]
             data.append(_version_1_text(chain((world.deaths, world.finished), *groups)))
         else:
-            everyone = self._everyone or self._gather()
-            parts = [(n, text) for n, part in everyone.parts if (text := part._fingerprint())]
-            values = [*self._own_values(), *[each._value for each in everyone.properties]]
+            members = self._all_members or self._gather()
+            parts = [(n, text) for n, part in members.parts if (text := part._fingerprint())]
+            values = [*self._world_values(), *[each._value for each in members.properties]]
             text = f"{fingerprint(values)}{parts!a}"
-            data += self._settings(), everyone.names, text.encode()
+            data += self._settings_hash(), members.names, text.encode()
         return hashlib.blake2b(b"".join(data), digest_size=8).digest()
 
     def checksums(self, version: int = VERSION) -> Iterator[tuple[int, int]]:
-        """Each entity's id, with a checksum of its own share of the state."""
+        """Yield each entity's id and a checksum of its state, to tell which one has diverged."""
         world = self._world
         for number, members in self._members.items():
-            at = world.entities[number]._anchor
-            if version > 1 and isinstance(at, Body):
-                data = world.space._body_digest(at)
-            elif isinstance(at, Body):  # adding 0.0 turns -0.0 into 0.0
-                data = _MOTION.pack(at._x + 0.0, at._y + 0.0, at.vx + 0.0, at.vy + 0.0)
+            anchor = world.entities[number]._anchor
+            # Adding 0.0 turns -0.0 into 0.0, which has other bytes.
+            if not isinstance(anchor, Body):
+                data = _MOTION.pack(anchor.x + 0.0, anchor.y + 0.0, 0.0, 0.0)
+            elif version == 1:
+                data = _MOTION.pack(
+                    anchor._x + 0.0, anchor._y + 0.0, anchor.vx + 0.0, anchor.vy + 0.0
+                )
             else:
-                data = _MOTION.pack(at.x + 0.0, at.y + 0.0, 0.0, 0.0)
+                data = world.space._body_digest(anchor)
             if version == 1:
                 data += _version_1_text(members.first_properties)
             else:
@@ -141,33 +157,36 @@ class Hasher:
                 data += text.encode()
             yield number, zlib.crc32(data)
 
-    def _settings(self) -> bytes:
-        """A hash of the bodies' settings. They seldom change, and comparing is the quicker."""
+    def _settings_hash(self) -> bytes:
+        """Hash the bodies' settings. They seldom change, so reuse the last hash if possible."""
         settings = self._world.space._settings_digest()
         if settings != self._last_settings[0]:
             self._last_settings = settings, hashlib.blake2b(settings, digest_size=8).digest()
         return self._last_settings[1]
 
-    def _gather(self) -> _Everyone:
+    def _gather(self) -> _AllMembers:
         members = self._members.items()
         names = "\n".join([f"{number} {each.names}" for number, each in members])
-        self._everyone = _Everyone(
+        self._all_members = _AllMembers(
             hashlib.blake2b(names.encode(), digest_size=8).digest(),
             [each for _, group in members for each in group.properties],
             [(number, part) for number, group in members for part in group.parts],
         )
-        return self._everyone
+        return self._all_members
 
-    def _own_values(self) -> list[object]:
-        """The world's chance, and the names and values of its properties."""
+    def _world_properties(self) -> dict[str, Property[Any]]:
         world = self._world
-        # Each draw moves the generator's last word on, and each seed or refill changes them all.
-        _, words, next_gauss = world.random.getstate()
+        found = {name: getattr(world, name) for name in self._declared}
+        found |= {name: value for name, value in vars(world).items() if isinstance(value, Property)}
+        del found["paused"]  # Menus set it, and a replay has no menus.
+        return found
+
+    def _world_values(self) -> list[object]:
+        """Return the state of `world.random`, and the world's properties with their names."""
+        # The last few words are enough: each draw changes the last, and a new seed changes all.
+        _, words, next_gauss = self._world.random.getstate()
         values: list[object] = [*words[-4:], next_gauss]
-        own = {name: getattr(world, name) for name in self._declared}
-        own |= {k: v for k, v in vars(world).items() if isinstance(v, Property)}
-        del own["paused"]  # Menus set it, and a replay has none.
-        for name, each in own.items():
+        for name, each in self._world_properties().items():
             values += name, each._value
         return values
 

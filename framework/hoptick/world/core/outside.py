@@ -1,4 +1,4 @@
-"""Work that takes real time: it runs outside the world, and its result enters as input."""
+"""Background work that takes real time. Its result enters the world as recorded input."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import trio
 
-from hoptick.errors import MistakeError
+from hoptick.errors import MistakeError, callable_name, errors_in
 from hoptick.input import InputQueue, Result
 from hoptick.scheduler import running
 from hoptick.waits import State
@@ -19,7 +19,11 @@ _ASYNCIO_HINT = "mark a function that uses asyncio with `@hoptick.hosting.on_asy
 
 
 class OutsideError(Exception):
-    """Work given to `World.outside` failed. Only its message is kept, as a replay must agree."""
+    """Raised by `World.outside` when the work fails, or when its result has the wrong type.
+
+    It carries only the text of the original error, because a replay must raise the same error
+    and a recording can hold only text.
+    """
 
 
 @dataclass(slots=True)
@@ -32,24 +36,28 @@ class _Job:
 
 
 class Jobs:
-    """The outside work of one world. A replay launches none: its recording has the results."""
+    """The outside work of one world. A replay launches none, as its recording has the results."""
 
     def __init__(self, nursery: trio.Nursery, queue: InputQueue) -> None:
         self._nursery, self._queue = nursery, queue
         self._count = 0
         self.pending: dict[int, _Job] = {}
+        """The jobs that a behaviour is waiting for, by number."""
         self.unlaunched: dict[int, _Job] = {}
+        """The pending jobs whose work has not begun."""
 
     async def run(self, work: Callable[..., object], args: tuple[object, ...], returns: Any) -> Any:
+        """Queue a job, and wait until its result arrives with a tick's input."""
         if inspect.iscoroutine(work):
             work.close()
             raise MistakeError(
-                f"give the function and its arguments apart: `outside({work.__name__}, ...)`"
+                f"give the function and its arguments separately: `outside({work.__name__}, ...)`"
             )
         if running() is None:
             raise MistakeError("only a behaviour can await `outside`: start one to do it")
-        self._count = number = self._count + 1
-        name = getattr(work, "__name__", "work")
+        self._count += 1
+        number = self._count
+        name = callable_name(work)
         job = _Job(work, args, State(f"{name}, outside the world"))
         self.pending[number] = self.unlaunched[number] = job
         try:
@@ -72,6 +80,7 @@ class Jobs:
         self.unlaunched.clear()
 
     def finish(self, result: Result) -> None:
+        """Hand a result to the behaviour that waits for it, unless that has been cancelled."""
         if job := self.pending.get(result.job):
             job.result = result
             job.done.set(True)
@@ -89,9 +98,8 @@ class Jobs:
 
 
 def _describe(error: Exception) -> str:
-    while isinstance(error, ExceptionGroup):
-        error = error.exceptions[0]
-    text = f"{type(error).__name__}: {error}"
+    first = errors_in(error)[0]
+    text = f"{type(first).__name__}: {first}"
     if "event loop" in text or "asyncio" in text.partition("unrecognized yield")[2]:
         text = f"{text.splitlines()[0]}; {_ASYNCIO_HINT}"
     return text
@@ -102,6 +110,7 @@ def _is_async(work: Callable[..., object]) -> bool:
 
 
 async def _in_thread(job: _Job) -> object:
-    # In a list, because Trio refuses a coroutine, which is what `lambda: upload(score)` gives.
+    # Trio refuses a coroutine as a thread's result, and `lambda: upload(score)` returns one.
+    # Putting the result in a list gets it through.
     boxed = await trio.to_thread.run_sync(lambda: [job.work(*job.args)], abandon_on_cancel=True)
     return boxed[0]

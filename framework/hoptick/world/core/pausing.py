@@ -11,7 +11,7 @@ SELF_PAUSE = (
 
 
 class PauseSwitch(Property[bool]):
-    """`world.paused`. It refuses to be turned on by a behaviour that it would stop for good."""
+    """The type of `world.paused`. A behaviour that it would stop for good cannot turn it on."""
 
     __slots__ = ("_scheduler",)
 

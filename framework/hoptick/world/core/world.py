@@ -1,4 +1,4 @@
-"""One level in play: its entities, its time and the order of a tick."""
+"""The `World` class: one level in play, with its entities, its time and the order of a tick."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from hoptick.scene.view import Followed, Rect, View
 from hoptick.scheduler import Phase, Scheduler, Stage
 from hoptick.scheduler.guards import unused
 from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
-from hoptick.world.core.entity import E, Entity, Spot
+from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.entity import E, Entity
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
@@ -34,27 +35,27 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 V = TypeVar("V", bound=Visual)
 
-_TICKS_A_BREATH = 64
-_ITS_OWN = f"the engine keeps it. {RENAME}"
+_TICKS_PER_CHECKPOINT = 64
+_KEPT_BY_ENGINE = f"the engine keeps it. {RENAME}"
 
 
 def _point(given: Any) -> tuple[float, float]:
     try:
         x, y = given
-        return x + 0, y + 0
+        return x + 0, y + 0  # Adding fails for anything but numbers.
     except (TypeError, ValueError):
         raise MistakeError(f"a position is a pair of numbers, (x, y), not {given!r}") from None
 
 
 class Root(Entity):
-    """Owns the behaviours of the level itself."""
+    """The entity that owns the behaviours of the level itself."""
 
     def __str__(self) -> str:
         return "the world"
 
 
 class _Showing:
-    """A class and not a generator, so that it can tell when it is dropped with no `with`."""
+    """The context manager of `World.showing`, which reports it if the `with` is forgotten."""
 
     def __init__(self, world: World, visuals: tuple[Visual, ...]) -> None:
         self._world, self._visuals, self._was_used = world, visuals, False
@@ -76,19 +77,28 @@ class _Showing:
 
 
 class World(Guarded):
-    """Everything in one level. `Game.load` makes one from a level; `World(stage, game)` is empty.
+    """One level in play: its entities, terrain, scene and time.
 
-    The same level, `seed` and inputs give the same run, as long as behaviours take chance from
+    `Game.load` makes a world from a level, and `World(stage, game)` makes an empty one. Most games
+    meet it as `entity.world`, or in a level's `setup`:
+
+        def setup(world):
+            world.fill(Tile("brick.png"), left=0, top=320, columns=20, rows=1)
+            world.spawn(Player, feet=(64, 320))
+
+    The same level, `seed` and input give the same run, as long as behaviours take chance from
     `world.random` and time from ticks.
 
-    A game may keep attributes of its own on a world. One that looks like a setting of the engine,
-    such as `world.gravity`, raises `GameError` and says where that setting is.
+    A game may keep attributes of its own on a world. Assigning one that looks like a setting of
+    the engine, such as `world.gravity`, raises `GameError` and says where that setting is.
     """
 
     _NOUN = "world"
     _READ_ONLY: ClassVar = {
         **dict.fromkeys(("tick", "time"), f"it counts from the level's start. {RENAME}"),
-        **dict.fromkeys(("stage", "game", "space", "scene", "input", "root", "terrain"), _ITS_OWN),
+        **dict.fromkeys(
+            ("stage", "game", "space", "scene", "input", "root", "terrain"), _KEPT_BY_ENGINE
+        ),
         "dt": "set `Game(rate=...)`, or `world.time_scale` for slow motion",
         "camera": "set its attributes, such as `world.camera.x`",
         "entities": f"use `spawn` and `end`. {RENAME}",
@@ -110,64 +120,79 @@ class World(Guarded):
     }
 
     deaths = Property(0)
+    """The number of times that a hero has died in this world."""
     finished = Property(False)
+    """Set this to True when the level is won. The game's flow waits for it."""
     paused = Property(False)
-    """While it is true the world has no ticks, and menus go on. Set it from the game's flow.
+    """While this is true the world runs no ticks, but menus go on. Set it from the game's flow.
 
-    One of the world's own behaviours that turns it on gets a `GameError`, since it could never
-    resume.
+    If one of the world's own behaviours turns it on, that raises `GameError`, since the behaviour
+    could never resume.
     """
 
     def __init__(self, stage: Stage, game: Game, seed: int = 0) -> None:
-        self.stage, self.game = stage, game
+        self.stage = stage
+        """The stage on which the world's behaviours run. Pass it on to make another world."""
+        self.game = game
+        """The `Game` that this world belongs to."""
         self._scheduler = Scheduler(stage, game.rate)
         vars(self)["paused"] = PauseSwitch(self._scheduler)
         self.dt = 1 / game.rate
         """The length of a tick, in seconds."""
         self.random = random.Random(seed)
+        """The world's seeded `random.Random`. Use it for all chance, so that runs repeat."""
         self.space = Space(self._scheduler)
+        """The physics `Space`, which holds the terrain and the bodies and answers ray casts."""
         self.scene = Scene(self._scheduler, game.library, game.font)
+        """The `Scene`, which holds all that is drawn, the background and the music."""
         self.scene._terrain = self.space.pieces
         self.camera = self.scene.camera
+        """The main camera. It follows the first player's hero unless told otherwise."""
         self.input = InputQueue()
+        """The queue in which key presses and other input gather for the next tick."""
         self._snapshot = NO_INPUT
         self.entities: dict[int, Entity] = {}
-        """The living ones by id, oldest first."""
+        """The living entities by `id`, oldest first. Do not change this dict."""
 
         self.name = ""
+        """The name of the level, or "" if the world was not loaded from one."""
         self.map: Map | None = None
+        """The `Map` that the level was built from, or None for a level built in code."""
         self.terrain: set[str] = set()
-        """What its map has of "solid", "one-way" and zones such as "ladder"."""
+        """The kinds of terrain in the map: "solid", "one-way", and zones such as "ladder"."""
         self.notes: list[str] = []
-        """What was guessed about a map that was not made for this game."""
+        """Sentences that say what was guessed about a map that was made for another game."""
         self.players = 1
+        """The number of players, each of whom gets a hero on joining."""
         self.hero_type: Callable[[], Entity] | None = None
+        """The class or function that makes each hero, or None if the game has no hero."""
         self._hero: Entity | None = None
         self.death_line = math.inf
-        """A hero whose centre gets this low dies."""
+        """A hero dies when its centre falls to this y, in pixels. A map sets it below itself."""
         self.upper_death_line = -math.inf
-        """A hero whose gravity pulls up dies when its centre gets this high."""
+        """A hero whose gravity pulls upwards dies when its centre rises to this y, in pixels."""
         self.died = Signal[Entity]("a death")
-        """Gives each hero as it dies."""
+        """A signal that emits each hero as it dies."""
 
         self._time_scale = 1.0
         self._frozen_seconds = 0.0
         self.live = True
-        """False while recorded input is re-run, when nothing should reach the outside."""
+        """This is False during a replay or a rewind, when nothing should be saved or sent."""
         self.offline = False
-        """If true, `outside` starts no work: a test gives its results to `input.deliver`."""
+        """If this is true, `outside` starts no work, and a test calls `input.deliver` instead."""
 
         self._jobs = Jobs(stage._nursery, self.input)
         self._controls: dict[int, Controls] = {}
-        self._kinds: dict[type, dict[int, Any]] = {}  # the entities of each class asked about
+        self._by_class: dict[type, dict[int, Any]] = {}  # It has the classes searched for so far.
         self._hasher = Hasher(self)
         self._spawn_count = 0
-        self.root = Root()
+        self.root: Entity = Root()
+        """The invisible entity that owns the behaviours given to `start`."""
         self.root._enter(self, 0, None)
 
     @property
     def hero(self) -> Entity | None:
-        """The first player's latest hero."""
+        """The first player's latest hero, or None until one is spawned."""
         return self._hero
 
     @hero.setter
@@ -181,7 +206,11 @@ class World(Guarded):
 
     @property
     def time_scale(self) -> float:
-        """How often ticks come in a window: 0.5 is slow motion. Their length never changes."""
+        """The speed of play in a window, where 1 is normal and 0.5 is slow motion.
+
+        It changes how often ticks come and never `dt`, so the run stays the same. A negative
+        value raises `GameError`.
+        """
         return self._time_scale
 
     @time_scale.setter
@@ -192,21 +221,21 @@ class World(Guarded):
 
     @property
     def tick(self) -> int:
-        """The number of the tick under way or last run. The first is 1."""
+        """The number of the tick that is running or ran last. The first tick is 1."""
         return self._scheduler.tick
 
     @property
     def time(self) -> float:
-        """Game time, in seconds."""
+        """The game time since the level began, in seconds."""
         return self._scheduler.tick / self._scheduler.rate
 
     @property
     def pointer(self) -> tuple[float, float]:
-        """Where the mouse points in the world, through the view that it is over."""
+        """The point in the world under the mouse, in pixels, through the view that it is over."""
         return self.scene._view_at_pointer().pointer
 
     def controls(self, player: int = 0) -> Controls:
-        """Give the controls of a player. The first is player 0."""
+        """Return a player's controls. Players are numbered from 0; others raise `GameError`."""
         if player not in self._controls:
             if not isinstance(player, int) or player < 0:
                 raise MistakeError(
@@ -224,72 +253,88 @@ class World(Guarded):
         feet: tuple[float, float] | None = None,
         parent: Entity | None = None,
     ) -> E:
-        """Bring an entity to life with its centre `at` a point, or its `feet` on one."""
-        made = entity() if callable(entity) and not isinstance(entity, Entity) else entity
-        if not isinstance(made, Entity) or made._id:
-            raise MistakeError(f"cannot spawn {made!r}: it must be a new Entity, or its class")
+        """Add an entity to the world, start its behaviours and return it.
+
+        `entity` is a new entity, or a class or function that makes one. `at` places its centre,
+        and `feet` places the middle of its bottom edge; both are `(x, y)` in pixels. If a `parent`
+        is given, the entity ends when that does.
+
+        An entity can be spawned only once. A second time raises `GameError`.
+        """
+        instance = entity() if callable(entity) and not isinstance(entity, Entity) else entity
+        if not isinstance(instance, Entity) or instance._id:
+            raise MistakeError(f"cannot spawn {instance!r}: it must be a new Entity, or its class")
         if parent is not None and not isinstance(parent, Entity):
             raise MistakeError(f"a parent is an entity that is spawned, not {parent!r}")
-        anchor = made._anchor
+        anchor = instance._anchor
         if feet is not None:
             x, y = _point(feet)
             anchor.teleport(x, y - anchor.height / 2)
         elif at is not None:
             anchor.teleport(*_point(at))
-        self.__dict__["_spawn_count"] = number = self._spawn_count + 1
-        self.entities[number] = made
-        for kind, found in self._kinds.items():
-            if isinstance(made, kind):
-                found[number] = made
+        number = self._spawn_count + 1
+        self.__dict__["_spawn_count"] = number  # This is faster than the checked assignment.
+        self.entities[number] = instance
+        for kind, found in self._by_class.items():
+            if isinstance(instance, kind):
+                found[number] = instance
         if isinstance(anchor, Body):
-            self.space._add_body(anchor, made)
-        if type(made) is self.hero_type and made.player == 0:
-            self.hero = made
-        made._enter(self, number, parent)
-        if number in self.entities:  # its `setup` may have ended it
-            self._hasher.add(made)
-        return made
+            self.space._add_body(anchor, instance)
+        if type(instance) is self.hero_type and instance.player == 0:
+            self.hero = instance
+        instance._enter(self, number, parent)
+        if number in self.entities:  # Its `setup` may have ended it.
+            self._hasher.add(instance)
+        return instance
 
     def _remove(self, entity: Entity) -> None:
-        """Take an entity off the books. Only `Entity.end` calls this."""
+        """Forget an entity and its body. Only `Entity.end` calls this."""
         if self.entities.pop(entity._id, None) is not None:
             self._hasher.remove(entity)
-            for found in self._kinds.values():
+            for found in self._by_class.values():
                 found.pop(entity._id, None)
-            if not isinstance(entity._anchor, Spot):
+            if not isinstance(entity._anchor, PointAnchor):
                 self.space._remove_body(entity._anchor)
 
     def find(self, kind: type[E]) -> E:
-        """The oldest living entity of a class."""
-        for entity in self._of_kind(kind).values():
+        """Return the oldest living entity of a class. Raise `GameError` if there is none."""
+        for entity in self._of_class(kind).values():
             return entity
         kinds = dict.fromkeys(type(each).__name__ for each in self.entities.values())
         raise GameError(f"the world has no {kind.__name__}; it has {', '.join(kinds) or 'nothing'}")
 
     def find_all(self, kind: type[E]) -> list[E]:
-        return list(self._of_kind(kind).values())
+        """Return a list of the living entities of a class or its subclasses, oldest first."""
+        return list(self._of_class(kind).values())
 
-    def _of_kind(self, kind: type[E]) -> dict[int, E]:
-        if kind not in self._kinds:
+    def _of_class(self, kind: type[E]) -> dict[int, E]:
+        if kind not in self._by_class:
             if isinstance(kind, str | Entity):
                 raise MistakeError(f"entities are found by their class, not by {kind!r}")
             if isinstance(kind, type) and issubclass(kind, Body | Visual):
                 raise MistakeError(f"only entities are found, and a {kind.__name__} is part of one")
-            self._kinds[kind] = {n: e for n, e in self.entities.items() if isinstance(e, kind)}
-        return self._kinds[kind]
+            self._by_class[kind] = {n: e for n, e in self.entities.items() if isinstance(e, kind)}
+        return self._by_class[kind]
 
     def start(
         self,
         script: Callable[[World], Awaitable[object]] | Awaitable[object],
         name: str | None = None,
     ) -> Behaviour:
-        """Run a behaviour that belongs to the level: like `Entity.start`, with the world."""
+        """Start a behaviour that belongs to the level, and runs until it returns or that closes.
+
+        This works like `Entity.start`, except that a function is called with the world.
+        """
         return self.root.start(script(self) if callable(script) else script, name)
 
     def fill(
         self, tile: Tile, left: float, top: float, columns: int, rows: int, size: int = 32
     ) -> None:
-        """Lay a rectangle of tiles, each `size` px wide, anywhere: for levels built in code."""
+        """Lay a rectangle of tiles, for a level that is built in code.
+
+        Its top-left corner is at (`left`, `top`), in pixels, and need not be on any grid. It has
+        `columns` by `rows` square tiles, each `size` pixels wide.
+        """
         if not isinstance(tile, Tile):
             raise MistakeError(f"`fill` takes a Tile, such as `Tile(picture)`, not {tile!r}")
         cells = {(column, row): tile for column in range(columns) for row in range(rows)}
@@ -298,34 +343,51 @@ class World(Guarded):
         show_tiles(self.scene, self.game.library, tiles, cell_size, origin)
 
     def show(self, visual: V) -> V:
-        """Draw scenery, or with `fixed=True` something on the screen, that is no entity."""
+        """Draw a visual that belongs to no entity, and return it.
+
+        Use this for scenery, or with a visual that has `fixed=True` for a score on the screen.
+        """
         self.scene.show(visual)
         return visual
 
     def showing(self, *visuals: Visual) -> contextlib.AbstractContextManager[None]:
-        """Show these for the length of a `with` block, however the block ends."""
+        """Show visuals for the length of a `with` block, however the block ends."""
         return _Showing(self, visuals)
 
     def hide(self, visual: Visual) -> None:
+        """Stop drawing a visual that `show` was given."""
         self.scene.hide(visual)
 
     def open_view(
         self, rect: Rect, *, follow: Followed | None = None, zoom: float | None = None
     ) -> contextlib.AbstractContextManager[View]:
-        """Show the world in `rect` of the screen too, for a `with` block: see `Scene.open_view`."""
+        """Add a view of the world in `rect` of the screen, for the length of a `with` block.
+
+        `Scene.open_view` describes the arguments.
+        """
         return self.scene.open_view(rect, follow=follow, zoom=zoom)
 
     def split_screen(
         self, *followed: Followed, gap: float = 4
     ) -> contextlib.AbstractContextManager[list[View]]:
-        """Give each entity a part of the screen, for a `with` block: see `Scene.split_screen`."""
+        """Give each followed entity a part of the screen, for the length of a `with` block.
+
+        `Scene.split_screen` describes the arguments.
+        """
         return self.scene.split_screen(*followed, gap=gap)
 
     def play_sound(self, name: str, *, pitch: float = 1.0, volume: float = 1.0) -> None:
+        """Play a sound from the game's assets once. An unknown name raises `GameError`.
+
+        `pitch` and `volume` are factors, and 1 plays the sound as it was recorded.
+        """
         self.scene.play_sound(name, pitch=pitch, volume=volume)
 
     def freeze(self, duration: Duration) -> None:
-        """Hit pause: hold the next tick back for this long in a window. The run is unchanged."""
+        """Hold back the next tick in a window, for a hit pause. A plain number is in seconds.
+
+        No game time passes meanwhile, so tests and replays are not affected.
+        """
         self._frozen_seconds = max(
             self._frozen_seconds, to_ticks(duration, self.game.rate) * self.dt
         )
@@ -335,12 +397,17 @@ class World(Guarded):
     @overload
     async def outside(self, work: Callable[..., object], *args: object) -> Any: ...
     async def outside(self, work: Callable[..., object], *args: object, returns: Any = Any) -> Any:
-        """Run `work(*args)` in real time, without stalling frames, and wait for its result.
+        """Run `work(*args)` in real time, without stalling frames, and return its result.
 
-        An async function runs on Trio, so `outside(trio.sleep, 2)` waits two real seconds; a
-        plain one runs in a thread; one marked `hosting.on_asyncio` runs on asyncio. The result
-        enters on a tick and is recorded, so it must fit JSON; `returns` names the type to read it
-        back as. A failure raises `OutsideError`. A replay does not run `work` again.
+        An async function runs on Trio, so `await world.outside(trio.sleep, 2)` waits two real
+        seconds. A plain function runs in a thread, and one marked with `hosting.on_asyncio` runs
+        on asyncio.
+
+        The result arrives on a tick and is recorded, so that a replay need not run `work` again.
+        It must therefore fit JSON, and `returns` names the type to read it back as.
+
+        If the work fails, this raises `OutsideError`. Awaiting it anywhere but in a behaviour
+        raises `GameError`.
         """
         return await self._jobs.run(work, args, returns)
 
@@ -350,16 +417,20 @@ class World(Guarded):
         return self.live and bool(self._jobs.pending)
 
     def settle(self) -> None:
-        """Give new and newly woken behaviours their turn, without moving time on."""
+        """Run the behaviours that are new or newly woken, without advancing time."""
         self._scheduler.settle()
 
     def step(self, recorded: Snapshot | None = None) -> None:
-        """Run one tick, on `recorded` input or else on what has gathered in `input`."""
+        """Run one tick, with the `recorded` input or else with what has gathered in `input`.
+
+        The window and the test kit call this for you. It raises `BehaviourError` if a behaviour
+        fails, and `GameError` if the world is closed.
+        """
         scheduler = self._scheduler
         if scheduler.closed:
             raise MistakeError("this world is closed")
         self.__dict__["live"] = recorded is None
-        if scheduler.ready:  # spawned or woken between ticks
+        if scheduler.ready:  # Something was spawned or woken between ticks.
             scheduler.settle()
         self.scene._begin_tick()
         scheduler.begin_tick()
@@ -371,7 +442,8 @@ class World(Guarded):
         scheduler.moment += 1
         self.space._step(self.dt)
         scheduler.enter(Phase.AFTER_PHYSICS)
-        while self.space._report_touches():  # in the order met, with the behaviours run in between
+        # Touches are reported in the order that they happened, and behaviours react in between.
+        while self.space._report_touches():
             scheduler.settle()
         scheduler.enter(Phase.PAINT)
         self._follow_hero()
@@ -379,39 +451,54 @@ class World(Guarded):
             self._jobs.launch()
 
     async def _checkpoint(self) -> None:
-        """Give Trio's own loop a turn, if outside work needs one or it has long had none.
+        """Give Trio's own loop a turn now and then, and on every tick while outside work runs.
 
-        Whoever steps a world as fast as it goes calls this between ticks.
+        Code that steps a world as fast as it can calls this between ticks.
         """
-        if self._jobs.pending or not self._scheduler.tick % _TICKS_A_BREATH:
+        if self._jobs.pending or not self._scheduler.tick % _TICKS_PER_CHECKPOINT:
             await trio.lowlevel.checkpoint()
 
     def _follow_hero(self) -> None:
-        """Point the camera at the hero, if it follows."""
+        """Move the main camera after the hero, and each other view after what it follows."""
         self.camera._follow(None if self._hero is None else self._hero._anchor)
         for view in self.scene._views:
             if view.follow is not None:
                 view._aim()
 
     def state(self) -> bytes:
-        """An 8-byte hash of the entities, bodies, properties, stock moves and `random`."""
+        """Return an 8-byte hash of the world's state, by which two runs can be compared.
+
+        It covers the entities, their bodies, properties and stock moves, the world's own
+        properties and `random`. It does not cover plain attributes or visuals.
+        """
         return self._hasher.digest()
 
+    @property
+    def hashed(self) -> dict[int, tuple[Property[Any], ...]]:
+        """The properties that `state` covers, by the `id` of their entity.
+
+        The world's own properties are under 0, and entities that have none are left out. Each
+        read makes a new dict, so changing it has no effect.
+        """
+        return self._hasher.properties()
+
     def close(self) -> None:
-        """End every behaviour and run its cleanup."""
+        """Cancel every behaviour and run its cleanup. A closed world cannot be stepped."""
         self._scheduler.close()
 
     def _feed(self, snapshot: Snapshot) -> None:
+        """Apply one tick's input: the pointer, the held actions and the results of outside work."""
         before, self._snapshot = self._snapshot, snapshot
         self.scene._views[0]._pointer = snapshot.pointer
         if snapshot.held != before.held:
             strengths: dict[int, dict[str, float]] = {held.player: {} for held in before.held}
             for player, action, strength in snapshot.held:
                 strengths.setdefault(player, {})[action] = strength
+            # Update every player's buttons before waking any behaviour that waits for one.
             changes = []
-            for n in sorted(strengths):
-                carried = [action for player, action in snapshot.carried if player == n]
-                changes.append((n, self.controls(n)._feed(strengths[n], carried)))
+            for player in sorted(strengths):
+                carried = [action for owner, action in snapshot.carried if owner == player]
+                changes.append((player, self.controls(player)._feed(strengths[player], carried)))
             for player, buttons in changes:
                 self._controls[player]._announce(buttons)
         for result in snapshot.results:

@@ -1,6 +1,4 @@
-"""Turns a level's data into terrain, pictures and entities."""
-
-from __future__ import annotations
+"""Building a world from a map: first the terrain, then the pictures, then the entities."""
 
 from hoptick.levels import Map, TileLayer, ValueLayer
 from hoptick.world.core.world import World
@@ -12,28 +10,33 @@ from hoptick.world.loading.spawning import Spawner
 from hoptick.world.tiles.terrain import add_colliders
 
 
-def build(world: World, level: Map, legend: Legend) -> None:
-    """Add all that a map holds to the world, and bound the camera and the heroes by it."""
-    build_classified(world, ClassifiedMap(level, legend))
+def build(world: World, tilemap: Map, legend: Legend) -> None:
+    """Add a map's terrain, pictures and entities to a world, as the legend describes them.
+
+    The map's edges become the camera's bounds and the world's death lines. `Game.load` does all
+    this for a level; call it yourself for a map that your own code reads or changes. A map that
+    does not fit the legend raises `GameError`.
+    """
+    build_classified(world, ClassifiedMap(tilemap, legend))
 
 
-def build_classified(world: World, survey: ClassifiedMap) -> None:
-    """`build`, for a map that is surveyed already."""
-    level = survey.level
-    left, top, width, height = extent(survey)
+def build_classified(world: World, classified: ClassifiedMap) -> None:
+    """Do the work of `build` for a map that has been classified already."""
+    tilemap = classified.map
+    left, top, width, height = extent(classified)
     right, bottom = left + width, top + height
-    world.map, world.death_line = level, bottom + level.tile_height
-    world.upper_death_line = top - level.tile_height
+    world.map, world.death_line = tilemap, bottom + tilemap.tile_height
+    world.upper_death_line = top - tilemap.tile_height
     world.camera.bounds = (left, top, right, bottom)
 
-    for part in survey.parts:
-        world.terrain.update(part.roles)
-        if part.cells is not None and isinstance(layer := part.layer, TileLayer | ValueLayer):
+    for entry in classified.layers:
+        world.terrain.update(entry.roles)
+        if entry.cells is not None and isinstance(layer := entry.layer, TileLayer | ValueLayer):
             add_colliders(
-                world.space, part.cells, (layer.cell_width, layer.cell_height), layer.offset
+                world.space, entry.cells, (layer.cell_width, layer.cell_height), layer.offset
             )
-        for block in part.shapes:
+        for block in entry.shapes:
             world.space.add_shape(block)
-    show_layers(world, survey)
-    spawns = [*survey.spawns, *survey.spare_starts[: world.players - 1]]
-    Spawner(world, level, spawns).spawn_all()
+    show_layers(world, classified)
+    spawns = [*classified.spawns, *classified.spare_starts[: world.players - 1]]
+    Spawner(world, tilemap, spawns).spawn_all()

@@ -3,6 +3,8 @@
 import functools
 import itertools
 from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hoptick import levels
 from hoptick.art import read as read_art
@@ -10,45 +12,81 @@ from hoptick.errors import GameError
 from hoptick.levels import Box, MapObject, Point, Polygon, TileArt
 from hoptick.levels.shapes import corners, placed
 from hoptick.world.loading.names import SLOPE, NameResolver
-from hoptick.world.tiles.tile import Tile
+from hoptick.world.tiles.tile import Outline, Tile
+
+if TYPE_CHECKING:
+    import PIL.Image
 
 _LINE_PX = 1.0
-_SLOPE_STEPS = 4  # a measured slope begins and ends on a quarter of its tile
+_SLOPE_STEPS = 4  # The ends of a measured slope are rounded to quarters of its tile.
 
 
-def tile_shapes(
-    tile: levels.Tile, kind: Tile, cell_height: float, glossary: NameResolver
-) -> Iterator[tuple[Tile, list[Polygon]]]:
-    """Each kind of terrain in a placed tile, and its shape from the cell's top-left corner.
+class ColliderReader:
+    """Finds the collision shapes of one map's tiles and objects. It lasts for one load."""
 
-    That is the tile's collision shapes, else the outline of its `kind`, else its whole picture.
-    """
-    art = tile.art
-    if art.shapes:
-        for shape, outline in zip(art.shapes, tile.polygons(cell_height), strict=True):
-            own = glossary.about(shape)
-            named = own.meaning if own and isinstance(own.meaning, Tile) else kind
-            yield named, areas(outline, shape.shape)
-    elif outline_parts := kind.outline or (_measured_slope(art) if kind is SLOPE else None):
-        points = [Point(x * art.width, y * art.height) for x, y in outline_parts]
-        yield kind, [tile.placed(points, cell_height)]
-    else:
-        yield kind, [corners(tile.box(cell_height))]
+    def __init__(self, resolver: NameResolver) -> None:
+        self._resolver = resolver
+        self._slope_outline = functools.cache(self._measure_slope)
+        self._sheet = functools.cache(_read_sheet)
+
+    def of_tile(
+        self, tile: levels.Tile, kind: Tile, cell_height: float
+    ) -> Iterator[tuple[Tile, list[Polygon]]]:
+        """Yield each kind of terrain in a placed tile, with polygons relative to its cell.
+
+        The shapes drawn in the editor come first. Without those, the outline of `kind` is used,
+        and without that, the box of the whole picture.
+        """
+        art = tile.art
+        if art.shapes:
+            for shape, polygon in zip(art.shapes, tile.polygons(cell_height), strict=True):
+                own = self._resolver.find_for(shape)
+                named = own.meaning if own and isinstance(own.meaning, Tile) else kind
+                yield named, _polygons(polygon, shape.shape)
+        elif outline := self._slope_outline(art) if kind is SLOPE else kind.outline:
+            points = [Point(x * art.width, y * art.height) for x, y in outline]
+            yield kind, [tile.placed(points, cell_height)]
+        else:
+            yield kind, [corners(tile.box(cell_height))]
+
+    def of_object(self, obj: MapObject, kind: Tile) -> Iterator[tuple[Tile, list[Polygon]]]:
+        """Yield each kind of terrain in a map object, with polygons in world pixels."""
+        if obj.shape == "tile" and obj.tile:
+            for named, polygons in self.of_tile(obj.tile, kind, obj.size.y):
+                yield named, [placed(each, obj.points[0], obj.rotation) for each in polygons]
+        elif obj.shape != "text":
+            yield kind, _polygons(obj.points, obj.shape)
+
+    def _measure_slope(self, art: TileArt) -> Outline | None:
+        """Return the outline of a slope that is as high at each side as its picture is."""
+        from PIL import Image  # It is slow to import, and few maps need it.
+
+        if art.image is None:
+            return None
+        left, top, width, height = map(round, art.source or (0, 0, art.width, art.height))
+        try:
+            sheet = self._sheet(art.image, art.frame)
+            picture = sheet.crop((left, top, left + width, top + height)).convert("RGBA")
+        except (GameError, OSError, ValueError, Image.DecompressionBombError):
+            return None  # It stays a whole block. Drawing will report what is wrong with the file.
+        tops = []
+        for x in (0, width - 1):
+            opaque = picture.crop((x, 0, x + 1, height)).getbbox()
+            fraction = opaque[1] / height if opaque else 1
+            tops.append(round(fraction * _SLOPE_STEPS) / _SLOPE_STEPS)
+        return [(0, tops[0]), (1, tops[1]), (1, 1), (0, 1)]
 
 
-def object_shapes(
-    thing: MapObject, kind: Tile, glossary: NameResolver
-) -> Iterator[tuple[Tile, list[Polygon]]]:
-    """The same for an object, in world px."""
-    if thing.shape == "tile" and thing.tile:
-        for named, polygons in tile_shapes(thing.tile, kind, thing.size.y, glossary):
-            yield named, [placed(each, thing.points[0], thing.rotation) for each in polygons]
-    elif thing.shape != "text":
-        yield kind, areas(thing.points, thing.shape)
+def _read_sheet(path: Path, frame: int) -> "PIL.Image.Image":
+    from PIL import Image
+
+    file = read_art(path)
+    with file.image(frame) if file else Image.open(path) as sheet:
+        return sheet.copy()
 
 
-def areas(outline: Polygon, shape: str) -> list[Polygon]:
-    """An outline as polygons. An open line becomes a thin wall under each of its segments."""
+def _polygons(outline: Polygon, shape: str) -> list[Polygon]:
+    """Return an outline as polygons. An open line becomes a thin wall under each segment."""
     distinct = tuple(dict.fromkeys(outline))
     if len(distinct) > 2 and (shape != "polyline" or outline[0] == outline[-1]):
         return [outline]
@@ -60,28 +98,3 @@ def _thickened(a: Point, b: Point) -> Polygon:
     if a.x == b.x:
         return corners(Box(a.x - _LINE_PX / 2, min(a.y, b.y), _LINE_PX, abs(a.y - b.y)))
     return a, b, Point(b.x, b.y + _LINE_PX), Point(a.x, a.y + _LINE_PX)
-
-
-def forget() -> None:
-    """Measure changed pictures again."""
-    _measured_slope.cache_clear()
-
-
-@functools.lru_cache(256)
-def _measured_slope(art: TileArt) -> list[tuple[float, float]] | None:
-    from PIL import Image  # slow to import, and few maps need it
-
-    if art.image is None:
-        return None
-    left, top, width, height = map(round, art.source or (0, 0, art.width, art.height))
-    try:
-        file = read_art(art.image)
-        with file.image(art.frame) if file else Image.open(art.image) as sheet:
-            picture = sheet.crop((left, top, left + width, top + height)).convert("RGBA")
-    except (GameError, OSError, ValueError, Image.DecompressionBombError):
-        return None  # it stays a whole block; drawing it will say what is wrong with the picture
-    tops = []
-    for x in (0, width - 1):
-        filled = picture.crop((x, 0, x + 1, height)).getbbox()
-        tops.append(round((filled[1] if filled else height) / height * _SLOPE_STEPS) / _SLOPE_STEPS)
-    return [(0, tops[0]), (1, tops[1]), (1, 1), (0, 1)]

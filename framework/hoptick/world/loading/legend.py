@@ -1,4 +1,4 @@
-"""What the marks and names in a level stand for."""
+"""The legend, which says what the marks and names in a level stand for, and its defaults."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,14 +10,17 @@ from hoptick.world.rules.player import Player
 from hoptick.world.tiles.tile import Tile
 
 Maker = Callable[..., Entity | None]
-"""An entity class, or a function that makes one. An editor's properties are its arguments."""
+"""An entity class, or a function that makes an entity. A map object's properties are passed in."""
 Meaning = Tile | Maker | None
 Legend = Mapping[str, Meaning]
-"""From a mark or a name to a tile, to what makes an entity, or to None for nothing."""
+"""A dict that says what each mark of a text level, or each name in an editor's map, stands for.
+
+A value is a `Tile`, an entity class, a function that makes an entity, or None to ignore the name.
+"""
 
 
 def check_legend(legend: Mapping[Any, object]) -> None:
-    """Raise `MistakeError` for a line of a legend that could never have an effect."""
+    """Raise `MistakeError` for an entry of a legend that could never have an effect."""
     for name, meaning in legend.items():
         if not isinstance(name, str):
             raise MistakeError(f"a legend's keys are marks or names in quotes, not {name!r}")
@@ -49,7 +52,7 @@ LADDER = Tile(_ART / "ladder.svg", zone="ladder")
 DEADLY = Tile(
     _ART / "spikes.svg", zone="deadly", outline=((0.2, 0.3), (0.8, 0.3), (0.8, 0.8), (0.2, 0.8))
 )
-"""Which way an editor's spikes point is unknown, so it is the middle of the cell that kills."""
+"""An editor's spikes may point in any direction, so only the middle of this tile kills."""
 
 DEFAULT_LEGEND: Legend = {
     "#": SOLID,

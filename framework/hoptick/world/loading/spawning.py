@@ -1,11 +1,13 @@
-"""Making the entities that a map calls for, and putting each in its place."""
+"""Where a map object becomes an entity.
 
-from __future__ import annotations
+`classify.py` has already chosen the class for each object. Here that class is called, with the
+object's custom properties as arguments, and the new entity is spawned where the object was.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
-from hoptick.errors import GameError
+from hoptick.errors import GameError, callable_name
 from hoptick.levels import Box, Map, MapObject, Point, limits
 from hoptick.levels.files import Flaw, blame, reporting
 from hoptick.levels.shapes import around, corners, placed
@@ -13,85 +15,95 @@ from hoptick.physics import Body
 from hoptick.scene import Sprite
 from hoptick.world.core.entity import Entity, placing_origin
 from hoptick.world.core.world import World
-from hoptick.world.loading.arguments import EMPTY, arguments, title
+from hoptick.world.loading.arguments import EMPTY
 from hoptick.world.loading.classify import Spawn
-from hoptick.world.loading.values import Converter, label
+from hoptick.world.loading.names import describe_object
+from hoptick.world.loading.values import Converter
 from hoptick.world.rules.player import Player
 
 
 class Spawner:
-    """Makes each entity once, when its turn comes or when another one's property refers to it."""
+    """Makes and spawns the entities of one map.
 
-    def __init__(self, world: World, level: Map, spawns: Sequence[Spawn]) -> None:
-        self._world, self._level, self._spawns = world, level, spawns
-        self._where = level.source or level.name
-        self._by_object = {id(each.thing): each for each in spawns}
+    Each entity is made once: when its turn comes, or earlier if another's property refers to it.
+    """
+
+    def __init__(self, world: World, tilemap: Map, spawns: Sequence[Spawn]) -> None:
+        self._world, self._map, self._spawns = world, tilemap, spawns
+        self._where = tilemap.source or tilemap.name
+        self._by_object = {id(each.object): each for each in spawns}
         self._made: dict[int, Entity | None] = {}
-        self._under_way: set[int] = set()
-        self._convert = Converter(level, self._entity_of)
+        self._being_made: set[int] = set()
+        self._binder = Converter(tilemap, self._entity_of).binder
 
     def spawn_all(self) -> None:
-        """In the file's order."""
+        """Spawn the entities in the order that the map lists their objects."""
         for spawn in self._spawns:
-            entity = self._entity_of(spawn.thing)
+            entity = self._entity_of(spawn.object)
             if entity is not None and not entity._id:
                 self._place(entity, spawn)
 
-    def _entity_of(self, thing: MapObject) -> Entity | None:
-        number = id(thing)
-        if number in self._under_way:
-            raise self._tangle(thing, "go in a circle")
-        if len(self._under_way) > limits.NESTING:
-            raise self._tangle(thing, f"make a chain of more than {limits.NESTING}")
-        if number not in self._made and (spawn := self._by_object.get(number)):
-            self._under_way.add(number)
-            self._made[number] = self._make(spawn)
-            self._under_way.remove(number)
-        return self._made.get(number)
+    def _entity_of(self, obj: MapObject) -> Entity | None:
+        """Return an object's entity, making it if need be, or None if the object becomes none."""
+        key = id(obj)
+        if key in self._being_made:
+            raise self._reference_error(obj, "go in a circle")
+        if len(self._being_made) > limits.NESTING:
+            raise self._reference_error(obj, f"make a chain of more than {limits.NESTING}")
+        if key not in self._made and (spawn := self._by_object.get(key)):
+            self._being_made.add(key)
+            self._made[key] = self._make_entity(spawn)
+            self._being_made.remove(key)
+        return self._made.get(key)
 
-    def _tangle(self, thing: MapObject, how: str) -> GameError:
+    def _reference_error(self, obj: MapObject, how: str) -> GameError:
         advice = "give such a parameter the type MapObject"
-        return GameError(f"{self._where}: {label(thing)}: references to entities {how}; {advice}")
+        return GameError(
+            f"{self._where}: {describe_object(obj)}: references to entities {how}; {advice}"
+        )
 
-    def _make(self, spawn: Spawn) -> Entity | None:
-        if spawn.found.usual:  # someone else's properties are not meant for our classes
+    def _make_entity(self, spawn: Spawn) -> Entity | None:
+        """Call the legend's class or function, with the object's properties as its arguments."""
+        if spawn.match.is_usual:  # The map's properties were not meant for a built-in class.
             return spawn.make()
-        thing = spawn.thing
+        obj = spawn.object
 
         def supply(hint: Any) -> object:
-            if hint in (Sprite, "Sprite") and thing.tile:
-                return Sprite(thing.tile, angle=thing.rotation)
+            if hint in (Sprite, "Sprite") and obj.tile:
+                return Sprite(obj.tile, angle=obj.rotation)
             if hint in (type(self._world), "World"):
                 return self._world
-            return thing if hint in (MapObject, "MapObject") else EMPTY
+            return obj if hint in (MapObject, "MapObject") else EMPTY
 
-        with reporting(self._where), blame(label(thing)):
-            made = spawn.make(**arguments(spawn.make, thing.properties, self._convert, supply))
+        with reporting(self._where), blame(describe_object(obj)):
+            made = spawn.make(**self._binder.bind(spawn.make, obj.properties, supply))
             if made is not None and not isinstance(made, Entity):
-                raise Flaw(f"{title(spawn.make)} must give an Entity or None, not {made!r}")
+                raise Flaw(f"{callable_name(spawn.make)} must give an Entity or None, not {made!r}")
         return made
 
     def _place(self, entity: Entity, spawn: Spawn) -> None:
-        """Spawn it with its `origin` on the same point of its object's box."""
-        thing, anchor, (across, down) = spawn.thing, entity._anchor, placing_origin(entity)
-        box = thing.bounds
-        if isinstance(anchor, Body):
-            anchor.width = anchor.width or box.width or self._level.tile_width
-            anchor.height = anchor.height or box.height or self._level.tile_height
+        """Spawn an entity so that its `origin` lies on the same point of its object's box."""
+        obj, anchor = spawn.object, entity._anchor
+        across, down = placing_origin(entity)
+        box = obj.bounds
+        if isinstance(anchor, Body):  # A body that has no size takes that of its object.
+            anchor.width = anchor.width or box.width or self._map.tile_width
+            anchor.height = anchor.height or box.height or self._map.tile_height
         x = box.left + box.width * across + anchor.width * (0.5 - across)
         y = box.top + box.height * down + anchor.height * (0.5 - down)
         self._world.spawn(entity, (x, y))
-        is_bare = not (entity._visuals or spawn.found.usual or isinstance(entity, Player))
-        if is_bare and thing.tile and thing.visible:
-            centre = _centre_of_picture(thing, thing.tile.box(thing.size.y))
+        # An entity that shows nothing of its own keeps the picture that it had in the editor.
+        needs_picture = not (entity._visuals or spawn.match.is_usual or isinstance(entity, Player))
+        if needs_picture and obj.tile and obj.visible:
+            centre = _centre_of_picture(obj, obj.tile.box(obj.size.y))
             entity.sprite = Sprite(
-                thing.tile,
+                obj.tile,
                 x=centre.x - x,
                 y=centre.y - y,
-                angle=thing.rotation,
-                alpha=thing.opacity,
+                angle=obj.rotation,
+                alpha=obj.opacity,
             )
 
 
-def _centre_of_picture(thing: MapObject, box: Box) -> Point:
-    return around(placed(corners(box), thing.points[0], thing.rotation)).centre
+def _centre_of_picture(obj: MapObject, box: Box) -> Point:
+    return around(placed(corners(box), obj.points[0], obj.rotation)).centre

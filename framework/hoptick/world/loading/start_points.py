@@ -1,4 +1,4 @@
-"""Finding room for a hero in terrain that nobody prepared for it."""
+"""Finding a place where a hero can start, in a map that marks none or marks a blocked one."""
 
 from collections.abc import Iterator
 
@@ -8,13 +8,16 @@ from hoptick.physics import Space
 
 Place = tuple[float, float]
 
-_STRIP = 12  # hero widths searched at a time, so that little of a large map is read
+_STRIP_WIDTH = 12  # This many hero widths are searched at a time, to read little of a large map.
 _MAX_STRIPS = 40
-_GAP = 0.01
+_GAP_PX = 0.01
 
 
 def standing_place(space: Space, area: Box, size: Place) -> Place | None:
-    """Where feet can stand, low and far left: with room to run and jump, if any place has it."""
+    """Find a floor for a hero of this size, as far left and as low as possible.
+
+    A place with room to run and jump is preferred to one where the hero only just fits.
+    """
     width, height = size
     for room in ((3 * width, 3 * height), (width, 2 * height), size):
         for x, y in _ledges(space, area, width):
@@ -27,18 +30,21 @@ def standing_place(space: Space, area: Box, size: Place) -> Place | None:
 
 
 def nearest_free(space: Space, feet: Place, size: Place) -> Place:
-    """These feet, lifted if a hero there would be in the ground."""
+    """Lift a hero's feet out of the ground, by up to three times its height."""
     x, y = feet
-    lifts = (size[1] * eighths / 8 for eighths in range(25))
-    return next(((x, y - lift) for lift in lifts if _is_free(space, (x, y - lift), size)), feet)
+    for eighths in range(3 * 8 + 1):
+        lifted = x, y - size[1] * eighths / 8
+        if _is_free(space, lifted, size):
+            return lifted
+    return feet
 
 
 def _ledges(space: Space, area: Box, width: float) -> Iterator[Place]:
-    """Points on level floors, strip by strip, the lowest first."""
-    strip = max(_STRIP * width, area.width / _MAX_STRIPS)
+    """Yield points on flat floors, in strips from left to right, and the lowest first in each."""
+    strip = max(_STRIP_WIDTH * width, area.width / _MAX_STRIPS)
     left, bottom = float(area.left), area.top + area.height
     while left < area.left + area.width:
-        right, found = left + _STRIP * width, set()
+        right, found = left + _STRIP_WIDTH * width, set()
         for outline, kind in space.pieces(left, area.top, right, bottom):
             (x0, y0), (x1, y1) = outline[:2]
             if kind in ("solid", "one_way") and y0 == y1 and y0 <= bottom:
@@ -51,7 +57,9 @@ def _ledges(space: Space, area: Box, width: float) -> Iterator[Place]:
 
 def _is_free(space: Space, feet: Place, size: Place) -> bool:
     (x, y), (width, height) = feet, size
-    box = Box(x - width / 2 + _GAP, y - height + _GAP, width - 2 * _GAP, height - 2 * _GAP)
+    box = Box(
+        x - width / 2 + _GAP_PX, y - height + _GAP_PX, width - 2 * _GAP_PX, height - 2 * _GAP_PX
+    )
     right, bottom = box.left + box.width, box.top + box.height
     for outline, kind in space.pieces(box.left, box.top, right, bottom):
         left, top, wide, high = around(tuple(Point(*corner) for corner in outline))

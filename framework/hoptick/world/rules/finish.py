@@ -1,4 +1,4 @@
-"""The goal of a map, in a game that has none of its own."""
+"""The goal of a map, for a game whose legend has no goal of its own."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from hoptick.world.core.entity import Entity
 
 async def await_the_hero(finish: Finish) -> None:
     world = finish.world
-    await after_physics()  # by then the first hero is there
+    await after_physics()  # The first hero has been spawned by then.
     if world.hero is not None:
         await finish.body.touching(type(world.hero))
         world.finished.value = True
 
 
 class Finish(Entity):
-    """An unseen area. A hero that touches it finishes the level."""
+    """An invisible area that finishes the level when a hero touches it."""
 
     body = Sensor()
     behaviours = (await_the_hero,)

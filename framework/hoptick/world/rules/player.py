@@ -1,4 +1,4 @@
-"""A player's seat: the loop that spawns their hero, and spawns it again when it dies."""
+"""A player's start point, which spawns their hero and respawns it when it dies."""
 
 from __future__ import annotations
 
@@ -8,28 +8,31 @@ from hoptick.scene import Rectangle
 from hoptick.scene.attributes import RENAME
 from hoptick.waits import Condition, after_physics, condition
 from hoptick.world.core.entity import Entity, end_entity
+from hoptick.world.core.world import World
 
 _PLAIN_HERO_COLOR = "#ff6b6b"
 
 
-async def play(seat: Player) -> None:
-    world = seat.world
-    if any(other._id < seat._id for other in _seats_of(seat.player, seat)):
-        if (player := _player_with_no_seat(seat)) is None:
-            end_entity(seat)
+async def play(start: Player) -> None:
+    """Keep a hero alive for this start's player."""
+    world = start.world
+    if any(other._id < start._id for other in _starts_of(start.player, world)):
+        if (player := _player_with_no_start(start)) is None:
+            end_entity(start)
             return
-        seat.player = player
+        start.player = player
         await world.controls(player).joined
     while True:
-        hero = seat.spawn_hero()
-        await after_physics()  # so that even a deadly start costs a tick
-        await death_of(hero)
+        hero = start.spawn_hero()
+        await after_physics()  # Otherwise a start in a deadly zone would respawn for ever.
+        await _death_of(hero)
         end_entity(hero)
         world.deaths += 1
         world.died.emit(hero)
 
 
-def death_of(hero: Entity) -> Condition:
+def _death_of(hero: Entity) -> Condition:
+    """Return the condition on which a hero dies."""
     world = hero.world
 
     def has_fallen() -> bool:
@@ -42,19 +45,20 @@ def death_of(hero: Entity) -> Condition:
 
 
 async def join_player(first: Player, player: int) -> None:
+    """Give a player who joins a start at the first player's, unless the map has one for them."""
     await first.world.controls(player).joined
-    if not _seats_of(player, first):
+    if not _starts_of(player, first.world):
         first.spawn(Player(player))
 
 
-def _seats_of(player: int, asker: Player) -> list[Player]:
-    return [seat for seat in asker.world.find_all(Player) if seat.player == player]
+def _starts_of(player: int, world: World) -> list[Player]:
+    return [start for start in world.find_all(Player) if start.player == player]
 
 
-def _player_with_no_seat(spare: Player) -> int | None:
-    """Find whom to give a second start for one player. A level may have more than it needs."""
+def _player_with_no_start(spare: Player) -> int | None:
+    """Choose a player for a start whose own player has one already, or None if all have one."""
     for player in range(spare.world.players):
-        if not _seats_of(player, spare):
+        if not _starts_of(player, spare.world):
             return player
     if spare.world.tick:
         raise MistakeError(
@@ -65,25 +69,38 @@ def _player_with_no_seat(spare: Player) -> int | None:
 
 
 class Player(Entity):
-    """Stands where its hero's feet start. Move it, and the next life starts there.
+    """A player's start point. It spawns their hero, and spawns a new one after each death.
+
+    The mark `P` in a text level makes one. The hero's feet start at its position, so a checkpoint
+    only has to move it:
+
+        start = world.find(Player)
+        start.x, start.y = flag.body.feet
 
     A hero dies when it is ended, reaches `world.death_line` or enters a "deadly" zone.
 
-    Each player has one start. A second one for the same player goes to the next player who has
-    none, and is dropped if the level has no more players.
+    `player` is the player's number, from 0, and each player has one start. A second start for the
+    same player goes to the next player who has none. If there is no such player, it is dropped
+    while the level loads, and raises `GameError` later on.
     """
 
     behaviours = (play,)
+    """The one behaviour of a start, which spawns a hero and replaces it whenever it dies."""
 
     def __init__(self, player: int = 0) -> None:
         self.player = player
 
     def setup(self) -> None:
+        """Let the other players join at this start, if it is the first player's."""
         if self.player == 0:
             for player in range(1, self.world.players):
                 self.start(join_player(self, player))
 
     def spawn_hero(self) -> Entity:
+        """Spawn a hero here and return it. Raise `GameError` if the game has no heroes.
+
+        A hero that has no visuals is drawn as a plain rectangle.
+        """
         if self.world.hero_type is None:
             raise GameError("the level has a start but no hero: give the Game its `heroes`")
         hero = self.world.hero_type()

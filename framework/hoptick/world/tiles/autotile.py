@@ -1,4 +1,4 @@
-"""Pictures for a grid of the legend's tiles, chosen for each cell when it is first seen."""
+"""Autotiling: choosing each cell's picture from its kind of tile and from its neighbours."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -18,13 +18,17 @@ Look = tuple[str | Path | EdgeSheet, int]
 """A picture, and for an `EdgeSheet` the number of one of its tiles."""
 
 _MAX_CODES_KEPT = 2**14
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # Top, right, bottom and left, as in `EdgeSheet`.
 
 
 def autotile(
-    tiles: Grid[Tile], cell: tuple[int, int], library: Assets, enclosed: Area | None = None
+    tiles: Grid[Tile], cell_size: tuple[int, int], assets: Assets, enclosed: Area | None = None
 ) -> Grid[tuple[levels.Tile, ...]]:
-    """The picture of each tile. Ground goes on unseen beyond `enclosed`."""
+    """Return a grid of the pictures for a grid of tiles. Each is chosen when it is first drawn.
+
+    If `enclosed` is given, the cells outside that area count as ground, so that no edge is drawn
+    along the border of a map.
+    """
     codes: dict[Look, int] = {}
     for kind in tiles.palette.values():
         for picture in filter(None, (kind.picture, kind.under)):
@@ -33,42 +37,51 @@ def autotile(
 
     def is_open(x: int, y: int) -> bool:
         if tile := tiles.get(x, y):
-            if isinstance(tile.picture, EdgeSheet):  # joins up even if it is only a picture
+            if isinstance(tile.picture, EdgeSheet):  # It joins up even if it is only scenery.
                 return False
-            return not (tile.is_ground and tile.picture)  # grass grows under an unseen wall
+            return not (tile.is_ground and tile.picture)  # An invisible wall leaves the edge open.
         return enclosed is None or (
             enclosed.left <= x < enclosed.right and enclosed.top <= y < enclosed.bottom
         )
 
-    @functools.lru_cache(_MAX_CODES_KEPT)  # a zoom asks for each cell in view on every frame
+    @functools.lru_cache(_MAX_CODES_KEPT)  # Zooming asks for each cell in view on every frame.
     def code_at(x: int, y: int) -> int:
         if (tile := tiles.get(x, y)) is None:
             return 0
         above = tiles.get(x, y - 1)
-        if not (picture := (tile.is_ground and above and above.under) or tile.picture):
+        picture = above.under if above and above.under and tile.is_ground else tile.picture
+        if not picture:
             return 0
-        sides = _SIDES if isinstance(picture, EdgeSheet) else ()
-        return codes[picture, sum(is_open(x + i, y + j) << n for n, (i, j) in enumerate(sides))]
+        index = 0
+        if isinstance(picture, EdgeSheet):
+            for bit, (dx, dy) in enumerate(_SIDES):
+                if is_open(x + dx, y + dy):
+                    index += 2**bit
+        return codes[picture, index]
 
-    palette = {code: (levels.Tile(_art(look, cell, library)),) for look, code in codes.items()}
-    return Grid((Block(area, _Codes(area, code_at)) for area, _ in tiles.blocks), palette)
+    palette = {code: (levels.Tile(_art(look, cell_size, assets)),) for look, code in codes.items()}
+    return Grid((Block(area, _LazyCodes(area, code_at)) for area, _ in tiles.blocks), palette)
 
 
-def _art(look: Look, cell: tuple[int, int], library: Assets) -> TileArt:
+def _art(look: Look, cell_size: tuple[int, int], assets: Assets) -> TileArt:
     picture, index = look
     if isinstance(picture, EdgeSheet):
-        px, cel = picture.tile_px, sheet_cel(picture.name, library)
-        return TileArt(cel.path, (index % 4 * px, index // 4 * px, px, px), *cell, frame=cel.frame)
-    frames = clip(picture, library)
-    first, *others = arts = [TileArt(cel.path, None, *cell, frame=cel.frame) for cel in frames.cels]
+        px, cel = picture.tile_px, sheet_cel(picture.name, assets)
+        return TileArt(
+            cel.path, (index % 4 * px, index // 4 * px, px, px), *cell_size, frame=cel.frame
+        )
+    frames = clip(picture, assets)
+    first, *others = arts = [
+        TileArt(cel.path, None, *cell_size, frame=cel.frame) for cel in frames.cels
+    ]
     if not others:
         return first
     seconds = frames.seconds or [1 / DEFAULT_FPS] * len(arts)
     return replace(first, animation=tuple(map(Frame, arts, seconds)))
 
 
-class _Codes(Sequence[int]):
-    """The codes of an area, row by row, worked out when asked for."""
+class _LazyCodes(Sequence[int]):
+    """The palette codes of an area's cells, row by row, each worked out when it is asked for."""
 
     def __init__(self, area: Area, code_at: Callable[[int, int], int]) -> None:
         self._area, self._code_at = area, code_at
