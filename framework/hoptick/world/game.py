@@ -367,6 +367,3 @@ class Game:
         if level.text is not None:
             return parse_text(textwrap.dedent(level.text), name)
         return None if level.source is None else read_map(self.file(level.source), level.part)
-
-
-is_file = is_level_file

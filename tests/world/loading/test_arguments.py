@@ -151,7 +151,9 @@ async def test_a_missing_property_is_named(bat):
 
 @pytest.mark.parametrize("slip", ["helth", "haelth", "healths"])
 async def test_a_near_miss_of_a_parameter_is_an_error(bat, slip):
-    with pytest.raises(GameError, match=f"'{slip}': Bat has no such parameter; did you mean 'health'"):
+    with pytest.raises(
+        GameError, match=f"'{slip}': Bat has no such parameter; did you mean 'health'"
+    ):
         bat(wing_span=2, **{slip: 9})
 
 

@@ -1,6 +1,7 @@
 """What is solid in a world that is built from an editor's map."""
 
 import pytest
+from PIL import Image
 
 from hoptick import Body, Entity, GameError, Player, Tile
 from hoptick.backend import render
@@ -144,6 +145,13 @@ async def test_a_slope_with_no_shape_follows_its_picture(editor, load):
     world = load(editor.map(editor.tiles("main", "3"), tiles=[editor.tile(3, "slope")]))
     assert world.space.solid_at(6, 4)
     assert not world.space.solid_at(2, 4)
+
+
+async def test_a_slope_is_measured_again_when_its_picture_has_changed(editor, load):
+    path = editor.map(editor.tiles("main", "3"), tiles=[editor.tile(3, "slope")])
+    assert not load(path).space.solid_at(2, 4)
+    Image.new("RGBA", (24, 8), "red").save(editor.folder / "sheet.png")
+    assert load(path).space.solid_at(2, 4)
 
 
 async def test_bodies_stand_on_rectangles_polygons_and_polylines(editor, load, sim):

@@ -457,6 +457,3 @@ def placing_origin(entity: Entity) -> tuple[float, float]:
         f"{type(entity).__name__}: `origin` is the point of its body that a level places, in "
         f"fractions of its size such as (0.5, 1), not {entity.origin!r}. {RENAME}"
     )
-
-
-end = end_entity

@@ -88,6 +88,3 @@ async def _handle_first(
     source: Awaitable[T] | AsyncIterator[T], call: Callable[[T], Awaitable[None]]
 ) -> None:
     await call(await (anext(source) if isinstance(source, AsyncIterator) else source))
-
-
-name_of = callable_name

@@ -203,6 +203,3 @@ def _version_1_value(value: object) -> object:
     if isinstance(value, tuple | list):
         return [_version_1_value(each) for each in value]
     return str(value) if isinstance(value, Entity | enum.Enum) else type(value).__name__
-
-
-attach = attach_hashed
