@@ -368,6 +368,8 @@ class Entity:
             self.world.scene.hide(visual)
         elif not isinstance(visual, Visual):
             raise MistakeError(f"cannot hide {visual!r}: give a visual, such as `self.sprite`")
+        elif visual.owner is self:  # It may be in one of this entity's groups.
+            self.world.scene.hide(visual)
 
     _show_visual, _hide_visual = show, hide  # A game may use the public names for itself.
 

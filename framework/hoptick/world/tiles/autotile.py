@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import overload
 
 from hoptick import levels
+from hoptick.errors import GameError
 from hoptick.levels import Area, Grid, TileArt
 from hoptick.levels.grid import Block
 from hoptick.levels.model import Frame
@@ -71,6 +72,8 @@ def _art(look: Look, cell_size: tuple[int, int], assets: Assets) -> TileArt:
             cel.path, (index % 4 * px, index // 4 * px, px, px), *cell_size, frame=cel.frame
         )
     frames = clip(picture, assets)
+    if any(cel.path is None for cel in frames.cels):
+        raise GameError(f"a tile's picture must be a file among the assets, not {picture!r}")
     first, *others = arts = [
         TileArt(cel.path, None, *cell_size, frame=cel.frame) for cel in frames.cels
     ]
