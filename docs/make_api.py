@@ -124,12 +124,16 @@ def definitions_in(expression: griffe.Expr | str | None) -> Iterator[griffe.Obje
 
 
 def type_of(attribute: griffe.Attribute) -> griffe.Expr | str | None:
-    """Return an attribute's annotation, or else the class of the value that it is given."""
-    if attribute.annotation is None and isinstance(attribute.value, griffe.ExprCall):
-        called = attribute.value.function
-        if any(each.is_class for each in definitions_in(called)):
-            return called
-    return attribute.annotation
+    """Return an attribute's annotation, or else the type of the value that it is given."""
+    value = attribute.value
+    if attribute.annotation is not None:
+        return attribute.annotation
+    if isinstance(value, griffe.ExprName) and value.name in attribute.parent.parameters:
+        return attribute.parent.parameters[value.name].annotation
+    if isinstance(value, griffe.ExprCall):
+        is_constructor = any(each.is_class for each in definitions_in(value.function))
+        return value.function if is_constructor else None
+    return None
 
 
 def members(cls: griffe.Class) -> dict[str, griffe.Object]:
