@@ -29,7 +29,7 @@ from hoptick.backend.raster import Rasterizer
 from hoptick.backend.software import SoftwareBackend
 from hoptick.backend.window import Window
 from hoptick.errors import GameError
-from hoptick.rendering.commands import Clip, Fill, Frame, Offscreen
+from hoptick.rendering.commands import Clipped, Fill, Frame, Offscreen
 from hoptick_game import game
 
 
@@ -147,7 +147,9 @@ def test_off_screen_targets_nest_and_blend_in_both_back_ends(display):
     lamp = Frame([Fill((0, 0, 10, 10), (0, 200, 0, 128))], opaque=False)
     dark = [Fill((0, 0, 40, 40), (50, 50, 50, 255)), Offscreen((20, 20), lamp, 5, 5, blend="add")]
     light = Offscreen((40, 40), Frame(dark, opaque=True), 0, 0, blend="multiply")
-    frame = Frame([Fill((0, 0, 64, 64), (255,) * 4), Clip((10, 10, 40, 40), [light])], opaque=True)
+    frame = Frame(
+        [Fill((0, 0, 64, 64), (255,) * 4), Clipped((10, 10, 40, 40), [light])], opaque=True
+    )
     software = SoftwareBackend(Rasterizer())
     software.target = pygame.Surface((64, 64), 0, 32)
     software.draw(frame)

@@ -321,3 +321,16 @@ def test_a_cache_drops_what_was_used_longest_ago_and_holds_an_oversize_value():
 def test_planning_needs_no_pygame():
     code = "import sys, hoptick.rendering; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0
+
+
+def test_a_hairline_whose_end_moves_looks_like_a_new_one(scene, shot):
+    options = {"color": "red", "width": 1, "x": 20, "y": 10, "angle": 10}
+    line = scene.show(Line((0, 0), (5, 5), **options))
+    line.end = 60, 20
+    moved = shot().image
+    scene.hide(line)
+    scene.show(Line((0, 0), (60, 20), **options))
+    assert shot().image == moved and len(shot().colors()) > 2
+    scene.hide(*scene.visuals)
+    scene.show(line).visible = False
+    assert shot().colors() == {(255, 255, 255)}

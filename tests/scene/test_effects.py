@@ -56,7 +56,7 @@ async def test_an_emitter_follows_its_entity_ends_with_it_and_repeats(sim):
 
 async def test_an_emitter_refuses_a_place_that_is_no_point(world):
     with pytest.raises(GameError, match=r"pair \(x, y\)"):
-        world.scene.emit(SMOKE, 100)
+        world.scene.emit(SMOKE, 100, 200)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from hoptick.errors import GameError
 from hoptick.rendering import figures
 from hoptick.rendering.commands import (
     Area,
-    Clip,
+    Clipped,
     Command,
     Fill,
     Frame,
@@ -130,7 +130,7 @@ class GpuBackend:
                     sdl.draw_color, sdl.draw_blend_mode = color, self._modes["normal"]
                     for corners in triangles:
                         sdl.fill_triangle(*[(x + 0.5, y + 0.5) for x, y in corners])
-                case Clip((left, top, width, height), inner):
+                case Clipped((left, top, width, height), inner):
                     self._run(inner, (area[0] + left, area[1] + top, width, height))
                     sdl.set_viewport(area)
                 case Offscreen(size, frame, left, top, angle, blend, smooth):

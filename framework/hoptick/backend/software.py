@@ -10,7 +10,7 @@ from hoptick.backend import images
 from hoptick.backend.raster import Rasterizer
 from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.rendering.commands import (
-    Clip,
+    Clipped,
     Command,
     Custom,
     Fill,
@@ -77,7 +77,7 @@ class SoftwareBackend:
                 case Triangles(color, triangles):
                     for corners in triangles:
                         pygame.draw.polygon(surface, color, _rounded(corners))
-                case Clip(area, inner):
+                case Clipped(area, inner):
                     # Each blit on a subsurface costs a little more.
                     part = surface if area[2:] == surface.size else surface.subsurface(area)
                     self._run(inner, part, whole)
@@ -202,13 +202,13 @@ def _mix(surface: pygame.Surface, command: Fill) -> None:
 
 
 def _lines(surface: pygame.Surface, command: Lines) -> None:
-    hairlines = pygame.draw.aalines
+    hairlines, hairline = pygame.draw.aalines, pygame.draw.aaline
     for color, width, closed, points in command.items:
         if width <= _HAIRLINE_PX:
             if closed or len(points) > 2:
                 hairlines(surface, color, closed, points)
             else:  # which takes half the time
-                pygame.draw.aaline(surface, color, points[0], points[1])
+                hairline(surface, color, points[0], points[1])
             continue
         # pygame has no thick smooth line with round ends: fill a core, and edge it with hairlines.
         if width > 2.5:

@@ -53,7 +53,7 @@ class Triangles(NamedTuple):
     corners: Sequence[tuple[Point, Point, Point]]
 
 
-class Clip(NamedTuple):
+class Clipped(NamedTuple):
     """Carry out commands within an area, measured from its corner.
 
     The area lies wholly within the one that this command is carried out in.
@@ -82,7 +82,7 @@ class Custom(NamedTuple):
     viewport: Any
 
 
-Command: TypeAlias = Pictures | Fill | Lines | Triangles | Clip | Offscreen | Custom
+Command: TypeAlias = Pictures | Fill | Lines | Triangles | Clipped | Offscreen | Custom
 
 
 class Frame(NamedTuple):
@@ -111,7 +111,7 @@ def has_custom(commands: Sequence[Command]) -> bool:
     """Return whether any of the commands, however deep, calls a game's own drawing code."""
     return any(
         isinstance(command, Custom)
-        or (isinstance(command, Clip) and has_custom(command.commands))
+        or (isinstance(command, Clipped) and has_custom(command.commands))
         or (isinstance(command, Offscreen) and has_custom(command.frame.commands))
         for command in commands
     )

@@ -42,6 +42,7 @@ class Page:
             dict(scene._was_scales) if scene._remembers else {}
         )
         """The scales that visuals had before the last tick, for those that it scaled."""
+        self._lines: list[Any] | None = None  # the items of the last command, if that is `Lines`
         self._written: list[Command | list[ShownLayer]] = []
 
     def scales_of(self, visual: Any) -> tuple[float, float]:
@@ -60,10 +61,12 @@ class Page:
 
     def add_line(self, line: Any) -> None:
         """Add one item of `Lines`, to the batch before it if there is one."""
-        if not self.pictures and self._written and isinstance(last := self._written[-1], Lines):
-            last.items.append(line)
+        if self.pictures or self._lines is None:
+            lines = Lines([line])
+            self.add(lines)
+            self._lines = lines.items
         else:
-            self.add(Lines([line]))
+            self._lines.append(line)
 
     def add_layer(self, layer: ShownLayer) -> None:
         """Add a layer of a map. Layers in a row wait for each other, to be drawn as one."""
@@ -88,6 +91,7 @@ class Page:
         return commands
 
     def _end_batch(self) -> None:
+        self._lines = None
         if self.pictures:
             self._written.append(Pictures(self.pictures.copy()))
             self.pictures.clear()

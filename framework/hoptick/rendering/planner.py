@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from hoptick.rendering import lighting, particles
 from hoptick.rendering.commands import (
     Area,
-    Clip,
+    Clipped,
     Command,
     Fill,
     Frame,
@@ -86,7 +86,7 @@ class Planner:
         commands: list[Command] = []
         if main.visible:
             commands += _bars(size, [screen.rect]) if opaque else []
-            commands.append(Clip(screen.rect, self._world(main, screen, between, runs)))
+            commands.append(Clipped(screen.rect, self._world(main, screen, between, runs)))
         ports = [
             (view, port)
             for view in others
@@ -96,9 +96,9 @@ class Planner:
             commands += _bars(size, [port.rect for _, port in ports])
         for view, port in ports:
             drawn = self._world(view, port, between, runs) + self._fixed(view, port, between, runs)
-            commands.append(Clip(port.rect, drawn))
+            commands.append(Clipped(port.rect, drawn))
         if fixed := self._fixed(main, screen, between, runs):
-            commands.append(Clip(screen.rect, fixed))
+            commands.append(Clipped(screen.rect, fixed))
         return Frame(commands, opaque)
 
     def _world(self, view: View, port: Viewport, between: float, runs: list[Run]) -> list[Command]:

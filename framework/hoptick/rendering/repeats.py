@@ -3,7 +3,7 @@
 import itertools
 import math
 
-from hoptick.rendering.commands import Clip, Pictures, overlap
+from hoptick.rendering.commands import Clipped, Pictures, overlap
 from hoptick.rendering.images import Collage, Stamp
 from hoptick.rendering.look import box_about, flip_of
 from hoptick.rendering.page import Page
@@ -75,7 +75,7 @@ def write(page: Page, sprite: Sprite, x: float, y: float, _angle: float) -> None
     for (top, height, rows), (left, width, columns) in itertools.product(spans[1], spans[0]):
         if stamp := blocks[width, columns, height, rows]:
             items += stamp, left, top, 0.0
-    page.add(Clip(seen, [Pictures(items)]))
+    page.add(Clipped(seen, [Pictures(items)]))
 
 
 def _spans(start: float, step: float, count: float, length: int) -> list[Span]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from itertools import starmap
 
 from hoptick.levels import Flip
@@ -11,7 +10,7 @@ from hoptick.rendering.commands import Fill, Triangles, overlap
 from hoptick.rendering.figures import Figure
 from hoptick.rendering.geometry import RADIANS, triangulate
 from hoptick.rendering.images import Size, Stamp
-from hoptick.rendering.look import HIDDEN, Box, Look, box_about, flip_of
+from hoptick.rendering.look import HIDDEN, Box, Look, Write, box_about, flip_of
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, paint_of, painted
 from hoptick.rendering.viewport import HALF
@@ -143,11 +142,9 @@ def _path(
     opaque = (inside is None or inside[3] == 255) and (edge is None or edge[3] == 255)
     direct = opaque and paint.blend == "normal" and reach < _MAX_LINE_PX
     if direct and inside is None and edge is not None and thickness <= _HAIRLINE_PX:
-        return Look(
-            shift=shift, write=partial(_write_outline, points, edge, thickness), reach=reach
-        )
+        return Look(shift=shift, write=_outline_writer(points, edge, thickness), reach=reach)
     # A hairline in the fill's own colour smooths the edges of its triangles.
-    line = (edge, thickness) if edge else (inside or WHITE, 1.0)
+    write_outline = _outline_writer(points, edge or inside or WHITE, thickness if edge else 1.0)
     reshaped, corners = shape._is_reshaped, list(starmap(complex, points))
     triangles: list[tuple[int, int, int]] | None = None
     figure: Figure | None = None
@@ -163,7 +160,7 @@ def _path(
                 at = _placed(points, x, y, angle)
                 page.add(Triangles(inside, [(at[a], at[b], at[c]) for a, b, c in triangles]))
         if changes and (inside is None or triangles):
-            _write_outline(points, *line, page, shape, x, y, angle)
+            write_outline(page, shape, x, y, angle)
         else:
             figure = figure or figures.path(corners, fill, stroke, thickness)
             _write_pieces(page, figure.turned(angle), paint, x, y, {} if angle else upright)
@@ -171,23 +168,21 @@ def _path(
     return Look(shift=shift, write=write, reach=reach)
 
 
-def _write_outline(
-    points: list[Pair],
-    color: Rgba,
-    width: float,
-    page: Page,
-    _shape: Shape,
-    x: float,
-    y: float,
-    angle: float,
-) -> None:
-    page.add_line((color, width, len(points) > 2, _placed(points, x, y, angle)))
+def _outline_writer(points: list[Pair], color: Rgba, width: float) -> Write:
+    closed = len(points) > 2
+
+    def write(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
+        page.add_line((color, width, closed, _placed(points, x, y, angle)))
+
+    return write
 
 
 def _placed(
     points: Sequence[Pair], x: float, y: float, angle: float, scale: float = 1.0
 ) -> list[Pair]:
-    cos, sin = math.cos(angle * RADIANS) * scale, math.sin(angle * RADIANS) * scale
+    cos, sin = scale, 0.0
+    if angle:
+        cos, sin = math.cos(angle * RADIANS) * scale, math.sin(angle * RADIANS) * scale
     x -= _TO_PIXEL_CENTRES
     y -= _TO_PIXEL_CENTRES
     placed = []

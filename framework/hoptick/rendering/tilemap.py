@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.levels import Box, Layer, Tile
-from hoptick.rendering.commands import Area, Clip, Command, Pictures, overlap
+from hoptick.rendering.commands import Area, Clipped, Command, Pictures, overlap
 from hoptick.rendering.images import Collage, Size, Stamp
 from hoptick.rendering.stamps import PLAIN, Paint, Stamps, faded, new_stamp
 from hoptick.rendering.tile_layout import Layout, Placed, layout_of
@@ -108,7 +108,7 @@ class TileMaps:
             pile, (left, top, own_scale, area) = [self._laid_out(s.layer) for s in alike], framing
             part = left + area[0], top + area[1], area[2], area[3]
             commands, covers = self._draw_pile(pile, paint, part, own_scale, seconds, stretch)
-            yield (commands, covers) if area[2:] == size else ([Clip(area, commands)], False)
+            yield (commands, covers) if area[2:] == size else ([Clipped(area, commands)], False)
 
     def _laid_out(self, layer: Layer) -> _LaidOut:
         if (known := self._layers.get(layer)) is None:
@@ -178,7 +178,7 @@ class TileMaps:
                             left, top, across, down = on_page(*live.placed[1:5])
                             area = left - square[0], top - square[1], across, down
                             add(items, stamp, area, live.placed.degrees)
-                    commands.append(Clip(square, [Pictures(items)]))
+                    commands.append(Clipped(square, [Pictures(items)]))
         return commands, covers
 
     def _chunk(self, pile: list[_LaidOut], paint: Paint, x: int, y: int, scale: float) -> _Chunk:

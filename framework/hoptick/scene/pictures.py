@@ -39,6 +39,8 @@ class Sheet:
     """How many px lie between two frames."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.name, str | Path):
+            raise GameError(f"a Sheet is cut from a file, so give its name, not {self.name!r}")
         if isinstance(self.frame_size, int | float):
             raise GameError(f"{self.name}: a frame's size is its width and height, like (16, 16)")
         if min(self.frame_size) < 1 or min(self.margin, self.spacing) < 0:

@@ -19,7 +19,7 @@ from hoptick.scene.emitter import Emitter, Point
 from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles, Trail
 from hoptick.scene.pictures import clip
-from hoptick.scene.view import Block, Followed, Rect, View
+from hoptick.scene.view import Followed, Rect, View, WithBlock
 from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
 from hoptick.scheduler import Scheduler
 from hoptick.waits import override
@@ -203,7 +203,7 @@ class Scene(Guarded):
         `rect` is the left, top, width and height in px of the screen. The new camera starts with
         the place, bounds and zoom of the main one. Raises `GameError` if `rect` has no area.
         """
-        return Block(self._open_view(rect, follow, zoom), "open_view")
+        return WithBlock(self._open_view(rect, follow, zoom), "open_view")
 
     @contextlib.contextmanager
     def _open_view(self, rect: Rect, follow: Followed | None, zoom: float | None) -> Iterator[View]:
@@ -231,7 +231,7 @@ class Scene(Guarded):
 
         Two stand side by side, and more fill a grid, with `gap` px of black between them.
         """
-        return Block(self._split_screen(followed, gap), "split_screen")
+        return WithBlock(self._split_screen(followed, gap), "split_screen")
 
     @contextlib.contextmanager
     def _split_screen(self, followed: tuple[Followed, ...], gap: float) -> Iterator[list[View]]:
@@ -266,8 +266,8 @@ class Scene(Guarded):
         self,
         particles: Particles,
         at: Followed | Point,
-        *,
         rate: float = 30,
+        *,
         offset: Point = (0, 0),
     ) -> AbstractContextManager[Emitter]:
         """Give out `rate` particles a second, for the length of a `with` block.
@@ -276,7 +276,7 @@ class Scene(Guarded):
         px from it. The stream stops early if that entity ends, and the particles that are in the
         air live on. Raises `GameError` if `rate` is above 10,000, or if the picture is missing.
         """
-        return Block(self._emit(Emitter(particles, at, rate, offset)), "emit")
+        return WithBlock(self._emit(Emitter(particles, at, rate, offset)), "emit")
 
     @contextlib.contextmanager
     def _emit(self, emitter: Emitter) -> Iterator[Emitter]:

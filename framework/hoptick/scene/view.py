@@ -33,7 +33,7 @@ class Followed(Protocol):
         """Its y in the world, in px."""
 
 
-class Block(Generic[T]):
+class WithBlock(Generic[T]):
     """A context manager that reports a mistake if it is dropped without a `with`."""
 
     def __init__(self, manager: AbstractContextManager[T], name: str) -> None:
