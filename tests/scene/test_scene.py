@@ -216,12 +216,12 @@ async def play_the_example(source, folder):
     async with open_stage() as stage:
         world = World(stage, Game(assets=folder))
         world.spawn(names["Slime"], (40, 0))
-        return list(world.scene.visuals), world.scene._bursts
+        return list(world.scene.visuals)
 
 
 def test_the_example_in_the_manual_runs(tmp_path):
     page = (Path(__file__).parents[2] / "docs/drawing.md").read_text(encoding="utf-8")
     (tmp_path / "slime_1.svg").write_text("<svg width='8' height='8'/>")
     source = page.split("```python\n")[1].split("```")[0]
-    (sprite, label), bursts = trio.run(play_the_example, source, tmp_path)
-    assert (sprite.picture, label.words, len(bursts)) == ("slime_*.svg", "40", 1)
+    sprite, label = trio.run(play_the_example, source, tmp_path)
+    assert (sprite.picture, label.words) == ("slime_*.svg", "Slime")

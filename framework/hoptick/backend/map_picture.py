@@ -17,7 +17,7 @@ _PART_PX = 1024
 
 
 def picture_box(level: Map) -> tuple[int, int, int, int]:
-    """Left, top, width and height in world px of what `render_map` shows.
+    """Return the left, top, width and height in world px of what `render_map` shows.
 
     As in Tiled's export, this is the map grown by its layers' offsets. In LDtk it is the level.
     """
@@ -72,7 +72,7 @@ def _render(level: Map, tiles_only: bool) -> pygame.Surface:
 def _stacked(
     painter: MapPainter, layers: Sequence[Layer], left: int, top: int, size: tuple[int, int]
 ) -> pygame.Surface:
-    """Layers on transparency. Pillow mixes them, as pygame is only right on an opaque picture."""
+    """Draw layers on transparency. Pillow mixes them, as pygame needs an opaque picture."""
     stack = images.to_pillow(images.blank(size))
     for layer in layers:
         sheet = images.blank(size) if layer.blend == "normal" else images.from_pillow(stack)

@@ -46,7 +46,7 @@ class Pen:
         pygame.draw.aacircle(self.surface, color, _near(at), radius)
 
     def text(self, words: str, x: float, y: float, color: str, room: float = math.inf) -> float:
-        """Write one line from its top-left corner, cut to `room` px. Gives the x of its end."""
+        """Write one line from its top-left corner, cut to `room` px. Return where it ends."""
         words = _printable(words)
         if (width := self.measure(words)) > room:
             words = words[: max(int(len(words) * room / width) - 1, 0)] + "…" * (room > 0)

@@ -28,7 +28,7 @@ _RESETS = (pygame.RENDER_TARGETS_RESET, pygame.RENDER_DEVICE_RESET)
 
 
 def has_display() -> bool:
-    """Whether a window can open: one that is seen, or on a driver that SDL_VIDEODRIVER names."""
+    """Return whether a window can open on a display, or on the driver in SDL_VIDEODRIVER."""
     chosen = bool(os.environ.get("SDL_VIDEODRIVER"))
     desktop = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
     if not (chosen or desktop or sys.platform in ("win32", "darwin")):
@@ -60,7 +60,7 @@ class Window:
         icon: Path | None = None,
         renderer: RendererName | None = "software",
     ) -> None:
-        """It opens at `size`, or smaller if the desktop is.
+        """Open a window of `size` px, or a smaller one if the desktop is smaller.
 
         With `renderer=None` it uses the GPU if there is a real one. Raises `GameError` if it
         cannot open, or if "gpu" is asked for and there is none.
@@ -98,7 +98,7 @@ class Window:
 
     @property
     def surface(self) -> pygame.Surface:
-        """What to draw on in software. Ask again for each frame: a resize replaces it."""
+        """The surface to draw on in software. Ask again for each frame: a resize replaces it."""
         if self.gpu is None:
             return self._window.get_surface()
         if self._spare.size != self._window.size:
@@ -117,7 +117,7 @@ class Window:
 
     @property
     def refresh_rate(self) -> int:
-        """Frames a second of the display that the window is on, or 60 if it does not say."""
+        """The frames a second of the window's display, or 60 if the display does not say."""
         try:
             rates = pygame.display.get_desktop_refresh_rates()
             return rates[self._sdl.display_of(self._window)] or _USUAL_REFRESH_RATE
@@ -140,6 +140,7 @@ class Window:
         self.gpu.present()
 
     def toggle_fullscreen(self) -> None:
+        """Switch between filling the screen and being an ordinary window."""
         self.fullscreen = not self.fullscreen
         if self.fullscreen:
             self._window.set_fullscreen(desktop=True)
@@ -147,7 +148,7 @@ class Window:
             self._window.set_windowed()
 
     def events(self) -> list[Event]:
-        """All that has happened since the last call, in order."""
+        """Return all that has happened since the last call, in order."""
         found: list[Event] = []
         for event in pygame.event.get():
             if event.type in _RESETS and self.gpu is not None:
@@ -157,6 +158,7 @@ class Window:
         return [*found, *self._translator.settle()]
 
     def close(self) -> None:
+        """Close the window. Leaving its `with` block does this too."""
         self._translator.close()
         controller.quit()
         if self.gpu is not None:

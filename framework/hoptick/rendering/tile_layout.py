@@ -1,4 +1,4 @@
-"""Which pictures of a layer fall in a part of the screen, and exactly where.
+"""Works out which pictures of a layer fall in a part of the screen, and exactly where.
 
 Positions are in scaled px: `round(world * scale)`. Each edge is rounded on its own, so tiles that
 touch in the world touch on the screen at any scale.
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
     """Holds a layer's contents, but not the layer, so that the layer can be a weak key."""
 
     find: Callable[[Box, float], list[Placed]]
-    """Takes a box in world px and a scale. Gives what shows there, in drawing order."""
+    """A function from a box in world px and a scale to what shows there, back to front."""
     overlapping: bool = False
 
 
