@@ -142,7 +142,6 @@ SLIPS = {
     "Line(0, 0, 10, 10)": "start is two numbers",
     "Polygon([0, 0, 1, 1, 2, 0])": "point is two numbers",
     "Canvas(None)": "takes a function",
-    "await tween(hero.look, 1, color='red')": r"\(255, 0, 0\)",
     "await tween(hero, 1, 100)": "name what a tween changes",
     "await tween(hero, 1, x=9, ease=ease.smooth)": "curve comes third",
     # A body

@@ -9,12 +9,15 @@ import trio
 
 from hoptick import (
     BehaviourError,
+    Bitmap,
     Body,
     Entity,
     GameError,
+    Group,
     Property,
     Rectangle,
     Signal,
+    Tile,
     tick,
     ticks,
     tween,
@@ -226,3 +229,16 @@ async def test_cleanup_that_raises_fails_the_run(sim, thing):
     thing.end()
     with pytest.raises(BehaviourError, match="KeyError: 'lost'"):
         await sim.step()
+
+
+async def test_an_entity_hides_a_member_of_its_group_and_may_do_so_twice(sim, world):
+    entity, box = world.spawn(Entity), Rectangle(4, 4)
+    group = entity.show(Group(box))
+    for visual in box, box, group, group:
+        entity.hide(visual)
+        assert visual.scene is None
+
+
+async def test_a_bitmap_is_refused_as_the_picture_of_a_tile(sim, world):
+    with pytest.raises(GameError, match="must be a file"):
+        world.fill(Tile(Bitmap("#", {"#": "red"})), 0, 0, 1, 1)
