@@ -47,8 +47,8 @@ async def main() -> None:
         world.show(Light(320, "orange", shadows=True, x=210, y=265))
         world.show(Light(240, "skyblue", shadows=True, x=470, y=150))
         world.show(Text("♥♥♡", 26, "tomato", fixed=True, x=60, y=18))
-        frame = {"picture": FRAME, "nine_slice": 1, "picture_scale": 4}
-        world.show(Panel("Rest here →", 16, "black", fixed=True, x=110, y=322, **frame))
+        sign = Panel("Rest here →", 16, "black", picture=FRAME, nine_slice=1, picture_scale=4)
+        world.show(Group(sign, fixed=True, x=110, y=322))
         card = Rectangle(44, 62, "white", radius=5), Text("A♠", 20, "black")
         world.show(Group(*card, fixed=True, x=590, y=305, angle=12))
         with scene.emit(FIRE, (210, 284), rate=90), world.open_view((506, 6, 128, 70), zoom=0.2):
