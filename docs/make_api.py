@@ -23,7 +23,11 @@ PACKAGES = {
     "hoptick.levels": "Reading level files.",
 }
 # Public names in packages whose other exports are for the framework's own use.
-SINGLE_NAMES = ["hoptick.world.OutsideError", "hoptick.testing.search.player_input"]
+SINGLE_NAMES = [
+    "hoptick.world.build",
+    "hoptick.world.OutsideError",
+    "hoptick.testing.search.player_input",
+]
 LINE_LENGTH = 100
 INTRODUCTION = """\
 # API reference
