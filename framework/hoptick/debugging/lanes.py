@@ -5,7 +5,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 
 from hoptick.debugging.tree import describe_location, fibers_by_behaviour, tasks_of
-from hoptick.scheduler.reports import TaskLocation
+from hoptick.scheduler import TaskLocation
 from hoptick.world import Entity, World
 
 TICKS_KEPT = 600

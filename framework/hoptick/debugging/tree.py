@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hoptick.scheduler import Fiber
-from hoptick.scheduler.reports import TaskLocation, locate_task
+from hoptick.scheduler import Fiber, TaskLocation, locate_task
 from hoptick.waits import Behaviour
 from hoptick.world import Entity, World
 

@@ -11,7 +11,7 @@ from typing import Any
 from hoptick.replay.divergence import checksums, diverged_entity
 from hoptick.replay.recording import Recording
 from hoptick.replay.run import Run
-from hoptick.scheduler.reports import is_users
+from hoptick.scheduler import is_user_code
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world import World
 
@@ -94,7 +94,7 @@ def is_game_code(frame: FrameType) -> bool:
     if any(getattr(each, "__code__", None) is frame.f_code for each in gc.callbacks):
         return False
     package = frame.f_globals.get("__name__", "").partition(".")[0]
-    return is_users(frame) and package != "click" and package not in sys.stdlib_module_names
+    return is_user_code(frame) and package != "click" and package not in sys.stdlib_module_names
 
 
 def _fault_of(called: Any) -> str | None:
