@@ -94,3 +94,9 @@ def test_with_no_device_all_is_silent(monkeypatch, beep):
     audio.music(beep)
     assert not audio.audible and not pygame.mixer.get_init()
     audio.close()
+
+
+def test_an_error_of_the_callers_is_not_blamed_on_the_gif(tmp_path):
+    with pytest.raises(FileNotFoundError), GifWriter(tmp_path / "run.gif"):
+        (tmp_path / "missing.png").read_bytes()
+    assert not any(tmp_path.iterdir())

@@ -1,9 +1,7 @@
 """Animated GIFs, written a frame at a time."""
 
-import contextlib
 import struct
-import uuid
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 from typing import Self, cast
 
@@ -11,6 +9,7 @@ import pygame
 from PIL import GifImagePlugin, Image, ImageChops
 
 from hoptick.errors import GameError
+from hoptick.files import replacing
 
 FRAME_RATE = 25
 _FRAME_MS = 1000 // FRAME_RATE
@@ -42,32 +41,20 @@ class GifWriter:
         """The file that is being written."""
         self.frames = 0
         """How many frames have been added."""
-        self._draft = self.path.parent / f".{uuid.uuid4().hex}.part"
         self._last: Image.Image | None = None
         self._patch: tuple[Image.Image, tuple[int, int]] | None = None
         self._patch_ms = 0
 
     def __enter__(self) -> Self:
-        with self._writing():
-            if self.path.is_dir():
-                raise GameError(f"{self.path}: cannot write this file: it is a folder")
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = self._draft.open("xb")
+        self._writing = self._write_file()
+        next(self._writing)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
-        try:
-            with self._writing(), self._file:
-                if kind is not None:
-                    return
-                if not self.frames:
-                    raise GameError(f"{self.path}: a GIF needs at least one frame")
-                self._write_patch()
-                self._file.write(b";")
-                self._file.close()
-                self._draft.replace(self.path)
-        finally:
-            self._draft.unlink(missing_ok=True)
+        if kind is None:
+            next(self._writing, None)
+        else:  # Discard the file, but do not report the block's own error as a failed write.
+            self._writing.close()
 
     def add(self, surface: pygame.Surface) -> None:
         """Show `surface` for the next 25th of a second.
@@ -77,21 +64,20 @@ class GifWriter:
         image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
         last, self._last = self._last, image
         self.frames += 1
-        with self._writing():
-            if last is None:
-                if max(image.size) > _MAX_SIZE_PX:
-                    raise GameError(f"{self.path}: a GIF is at most {_MAX_SIZE_PX:,} px a side")
-                self._file.write(struct.pack("<6sHH3x", b"GIF89a", *image.size) + _LOOP_FOR_EVER)
-                self._patch = _indexed(image), (0, 0)
-            elif last.size != image.size:
-                raise GameError(f"{self.path}: a frame of {image.size} px follows {last.size}")
-            else:
-                change = ImageChops.difference(last, image)
-                box = change.getbbox()
-                if box or self._patch_ms >= _MAX_DELAY_MS:
-                    box = box or (0, 0, 1, 1)
-                    self._write_patch()
-                    self._patch = _patch(image.crop(box), change.crop(box)), box[:2]
+        if last is None:
+            if max(image.size) > _MAX_SIZE_PX:
+                raise GameError(f"{self.path}: a GIF is at most {_MAX_SIZE_PX:,} px a side")
+            self._file.write(struct.pack("<6sHH3x", b"GIF89a", *image.size) + _LOOP_FOR_EVER)
+            self._patch = _indexed(image), (0, 0)
+        elif last.size != image.size:
+            raise GameError(f"{self.path}: a frame of {image.size} px follows {last.size}")
+        else:
+            change = ImageChops.difference(last, image)
+            box = change.getbbox()
+            if box or self._patch_ms >= _MAX_DELAY_MS:
+                box = box or (0, 0, 1, 1)
+                self._write_patch()
+                self._patch = _patch(image.crop(box), change.crop(box)), box[:2]
         self._patch_ms += _FRAME_MS
 
     def _write_patch(self) -> None:
@@ -103,16 +89,23 @@ class GifWriter:
             transparency=_COLORS,
             include_color_table=True,
         )
-        self._file.writelines(parts)
+        try:
+            self._file.writelines(parts)
+        except OSError as error:
+            raise GameError(f"{self.path}: cannot write this file: {error.strerror}") from None
         parts.clear()  # some versions of Pillow keep this list alive
         self._patch_ms = 0
 
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
+    def _write_file(self) -> Generator[None, None, None]:
+        """Open the file, pause while frames are added, and then finish it."""
+        if self.path.is_dir():
+            raise GameError(f"{self.path}: cannot write this file: it is a folder")
+        with replacing(self.path) as self._file:
             yield
-        except OSError as error:
-            raise GameError(f"{self.path}: cannot write this file: {error.strerror}") from None
+            if not self.frames:
+                raise GameError(f"{self.path}: a GIF needs at least one frame")
+            self._write_patch()
+            self._file.write(b";")
 
 
 def _patch(image: Image.Image, change: Image.Image) -> Image.Image:

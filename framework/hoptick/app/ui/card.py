@@ -30,12 +30,12 @@ class Card(Entity):
 
     def __init__(self, title: str, items: Sequence[Item], columns: int, style: MenuStyle) -> None:
         self._title, self._items, self._columns, self._style = title, items, columns, style
-        self.all_rows = math.ceil(len(items) / columns)
-        self.rows = min(self.all_rows, style.most_rows)
+        self._all_rows = math.ceil(len(items) / columns)
+        self._rows = min(self._all_rows, style.most_rows)
         self._head = style.title_size * 1.5 if title else 0
         self._foot = _FOOT if any(item.hint for item in items) else 0
         self._width = columns * (style.width + _GAP) - _GAP
-        self._height = self._head + self.rows * (style.height + _GAP) - _GAP + self._foot
+        self._height = self._head + self._rows * (style.height + _GAP) - _GAP + self._foot
         self._item_visuals: list[Visual] = []
         self._first_row = 0
         self._focus: Rectangle | None = None
@@ -53,7 +53,7 @@ class Card(Entity):
         self.y += _RISE_PX
         self.start(tween(self, _OPENING_SECONDS, ease.overshoot, y=self.y - _RISE_PX))
 
-    def draw(self, focus: int, first_row: int) -> None:
+    def _redraw(self, focus: int, first_row: int) -> None:
         """Bring the picture up to date."""
         self._first_row = first_row
         for visual in self._item_visuals:
@@ -63,11 +63,11 @@ class Card(Entity):
             self._draw_item(self._items[index], *self._center_of(index), index == focus)
         if hint := text_of(self._items[focus].hint):
             self._draw_text(hint, 0.7, self._style.faint, 0, self._height / 2 - 6, 0.5, self._width)
-        if self.rows < self.all_rows:
+        if self._rows < self._all_rows:
             self._draw_scroll_marks()
         self._move_focus(*self._center_of(focus))
 
-    def item_at(self, x: float, y: float) -> int | None:
+    def _item_at(self, x: float, y: float) -> int | None:
         """The index of the item at a point of the menus' world."""
         for index in self._shown():
             middle_x, middle_y = self._center_of(index)
@@ -76,14 +76,14 @@ class Card(Entity):
                 return index
         return None
 
-    def along_slider(self, index: int, x: float) -> float:
+    def _along_slider(self, index: int, x: float) -> float:
         """How far along an item's slider `x` is: 0 at its left end and 1 at its right."""
         length = self._style.width * _TRACK
         return (x - self.x - self._right(self._center_of(index)[0]) + length) / length
 
     def _shown(self) -> range:
         first = self._first_row * self._columns
-        return range(first, min(first + self.rows * self._columns, len(self._items)))
+        return range(first, min(first + self._rows * self._columns, len(self._items)))
 
     def _center_of(self, index: int) -> tuple[float, float]:
         style, (row, column) = self._style, divmod(index, self._columns)
@@ -164,7 +164,7 @@ class Card(Entity):
     def _draw_scroll_marks(self) -> None:
         top = self._head - self._height / 2
         bottom = self._height / 2 - self._foot
-        rows_below = self.all_rows - self.rows - self._first_row
+        rows_below = self._all_rows - self._rows - self._first_row
         for direction, edge, hidden_rows in (-1, top, self._first_row), (1, bottom, rows_below):
             if hidden_rows:
                 arrow = Polygon([(-8, 0), (8, 0), (0, 8 * direction)], self._style.faint)

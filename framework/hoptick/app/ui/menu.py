@@ -102,7 +102,7 @@ class Menu:
         across, down = DIRECTIONS[command]
         if across and (self._columns == 1 or isinstance(self.focus, Slider)):
             return self.focus.adjust(across)
-        if across or card.all_rows == 1:
+        if across or card._all_rows == 1:
             return self._move_focus(self._next_enabled(range(len(self.items)), across or down))
         column = range(self._index % self._columns, len(self.items), self._columns)
         return self._move_focus(self._next_enabled(column, down))
@@ -118,14 +118,14 @@ class Menu:
         return True
 
     def _clicked(self, card: Card) -> bool:
-        index = card.item_at(*self._pointer)
+        index = card._item_at(*self._pointer)
         self._move_focus(index)
         return index == self._index and not isinstance(self.focus, Slider)
 
     def _follow_mouse(self, card: Card, clicked: bool) -> bool:
         x, y = self._pointer
-        index, item = card.item_at(x, y), self.focus
-        fraction = card.along_slider(self._index, x)
+        index, item = card._item_at(x, y), self.focus
+        fraction = card._along_slider(self._index, x)
         if clicked:
             self._dragging = index == self._index and fraction > -_SLIDER_MARGIN
         elif not self._input.devices.is_down("mouse left"):
@@ -136,10 +136,10 @@ class Menu:
 
     def _draw(self, card: Card) -> None:
         row = self._index // self._columns
-        self._first_row = min(max(self._first_row, row - card.rows + 1), row)
-        if self._index == self._choices[0] and row < card.rows:
+        self._first_row = min(max(self._first_row, row - card._rows + 1), row)
+        if self._index == self._choices[0] and row < card._rows:
             self._first_row = 0  # Otherwise the facts above the first choice would stay hidden.
-        card.draw(self._index, self._first_row)
+        card._redraw(self._index, self._first_row)
 
     def _play_sound(self, name: str | None) -> None:
         if name is not None:
