@@ -30,9 +30,6 @@ def slug(text: str, default: str = "") -> str:
     return "_".join(words)[:_MAX_SLUG_LENGTH].rstrip("_") or default
 
 
-plain_name = slug
-
-
 def unused(path: Path, separator: str = "-") -> Path:
     """Return `path` if it is free, or else the first free path with a number after its stem."""
     number, stem = 1, path.stem

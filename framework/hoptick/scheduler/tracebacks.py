@@ -34,7 +34,9 @@ _HINTS = {
         "write `~a` for `not a`, and `condition(lambda: body.vy > 0)` for a plain comparison"
     ),
     _AWAITED.format("function|method"): "call it, as in `await tick()`",
-    "_GeneratorContextManager.*(await|asynchronous)": "use it in a plain `with` block",
+    "_GeneratorContextManager.*(await|asynchronous)": (
+        "use it in a plain `with` block, or to wait for a test, write `await condition(lambda: ...)`"
+    ),
     "'(tuple|list|bool|int|float)' object is not callable": (
         "this is a value, so it takes no brackets, unless it hides a method of the same name"
     ),
@@ -95,7 +97,9 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
     cause = str(error)
     if not isinstance(error, GameError | Stalled):
         cause = f"{type(error).__name__}: {cause}"
-    cause += "".join(f"; {hint}" for text, hint in _HINTS.items() if re.search(text, cause))
+    hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, cause)]
+    # The error of a level is blamed again on the flow that plays it, with its hints in place.
+    cause += "".join(f"; {hint}" for hint in hints if hint not in cause)
     if isinstance(error, AttributeError) and (advice := _attribute_advice(error)):
         cause += f"; {advice}"
     where = f" at {place}" if place else ""

@@ -20,13 +20,10 @@ from hoptick.waits.time import (
 )
 from hoptick.waits.tweens import ease, tween
 
-Edge = NextEvent
-
 __all__ = [
     "Behaviour",
     "Condition",
     "Duration",
-    "Edge",
     "Event",
     "NextEvent",
     "Property",

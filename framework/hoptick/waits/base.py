@@ -93,9 +93,6 @@ class Event(Wait[T_co]):
         __and__ = __or__
 
 
-Moment = Event
-
-
 class NextEvent(Event[T_co]):
     """An event that a call has made for its caller to await, such as `button.press()`.
 
