@@ -35,7 +35,7 @@ _HINTS = {
     ),
     _AWAITED.format("function|method"): "call it, as in `await tick()`",
     "_GeneratorContextManager.*(await|asynchronous)": (
-        "use it in a plain `with` block, or to wait for a test, write `await condition(lambda: ...)`"
+        "use it in a plain `with` block, or else write `await condition(lambda: ...)`"
     ),
     "'(tuple|list|bool|int|float)' object is not callable": (
         "this is a value, so it takes no brackets, unless it hides a method of the same name"
