@@ -5,19 +5,19 @@ import traceback
 from pathlib import Path
 
 from hoptick.errors import BehaviourError, GameError
-from hoptick.files import slug, unused
+from hoptick.files import slug, unused_path
 from hoptick.project import replay_command
-from hoptick.replay import DiffersError, Replay, Run, write_recording
+from hoptick.replay import DivergenceError, Playthrough, Replay, write_recording
 from hoptick.replay.determinism import is_game_code
 
 
-def keep_crash(run: Run | None, error: BaseException) -> None:
+def keep_crash(run: Playthrough | None, error: BaseException) -> None:
     """If a tick of this run raised `error`, write its recording and note how to replay it."""
     if run is None or not run._crashed or isinstance(run, Replay):
         return
     name = f"crash-{slug(run.recording.level, 'level')}.json"
     try:
-        path = unused(Path(name))
+        path = unused_path(Path(name))
         write_recording(run.recording, path)
     except GameError:  # The current folder may be read-only.
         path = Path(tempfile.mkdtemp(prefix="hoptick-"), name)
@@ -28,7 +28,7 @@ def keep_crash(run: Run | None, error: BaseException) -> None:
 def explain(error: BaseException) -> list[str]:
     """Describe an error in a few lines that point at the game's own code."""
     notes = list(getattr(error, "__notes__", ()))
-    if isinstance(error, BehaviourError | DiffersError):
+    if isinstance(error, BehaviourError | DivergenceError):
         return [str(error), *notes]
     if isinstance(error, SyntaxError):
         where = f"{error.filename}:{error.lineno}: {type(error).__name__}: {error.msg}"

@@ -14,7 +14,7 @@ from hoptick.errors import GameError
 
 T = TypeVar("T")
 
-DRAFTS = f".{'[0-9a-f]' * 32}.part"
+DRAFT_PATTERN = f".{'[0-9a-f]' * 32}.part"
 """Matches the temporary file that `replacing` leaves behind if the program is killed."""
 _MAX_SLUG_LENGTH = 40
 _RETRY_SECONDS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.4)
@@ -30,7 +30,7 @@ def slug(text: str, default: str = "") -> str:
     return "_".join(words)[:_MAX_SLUG_LENGTH].rstrip("_") or default
 
 
-def unused(path: Path, separator: str = "-") -> Path:
+def unused_path(path: Path, separator: str = "-") -> Path:
     """Return `path` if it is free, or else the first free path with a number after its stem."""
     number, stem = 1, path.stem
     while os.path.lexists(path):

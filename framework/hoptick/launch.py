@@ -13,9 +13,9 @@ import trio
 
 from hoptick.app import App
 from hoptick.errors import BehaviourError, GameError, unwrap_group
-from hoptick.files import slug, unused
+from hoptick.files import slug, unused_path
 from hoptick.project import capture_imported_game
-from hoptick.replay import DiffersError, Replay, write_recording
+from hoptick.replay import DivergenceError, Replay, write_recording
 from hoptick.replay.determinism import is_game_code
 from hoptick.scheduler import Stage, open_stage
 from hoptick.scheduler.stage import STALL_SECONDS
@@ -104,7 +104,7 @@ def _write_demo_gif(
     name, chosen = game.level(level)
     if chosen.demo is None:
         raise GameError(f"there is no display, and the level {name!r} has no demo to film")
-    path = unused(Path(f"{name}.gif"))
+    path = unused_path(Path(f"{name}.gif"))
     export.save_gif(Replay.demo(stage, game, name), path, renderer)
     print(f"There is no display, so the demo of {name} was written to {path} instead.")
 
@@ -162,7 +162,7 @@ def _record(app: App, path: Path) -> None:
     write_recording(last, path)
     for recording in app._finished_runs:
         if recording is not last:
-            beside = unused(path.with_stem(f"{path.stem}-{slug(recording.level, 'level')}"))
+            beside = unused_path(path.with_stem(f"{path.stem}-{slug(recording.level, 'level')}"))
             write_recording(recording, beside)
             print(f"hoptick: your finish of {recording.level} is in {beside}", file=sys.stderr)
 
@@ -197,7 +197,7 @@ def exits() -> Iterator[None]:
         sys.exit(INTERRUPTED)
     except GameError as error:
         _exit(error, BAD_INPUT)
-    except DiffersError as error:
+    except DivergenceError as error:
         _exit(error, FAILED)
     except BehaviourError as error:
         if isinstance(error.__cause__, GameError):

@@ -7,12 +7,12 @@ from hoptick import Game
 from hoptick.app import play_levels
 from hoptick.app.loop import Loop
 from hoptick.backend import events
-from hoptick.backend.borrowed import BorrowedWindow
+from hoptick.backend.embedded_window import EmbeddedWindow
 
 
 def press_f11(app):
     for strength in 1, 0:
-        Loop(app, BorrowedWindow(), None).handle(events.Control("keyboard", "f11", strength))
+        Loop(app, EmbeddedWindow(), None).handle(events.Control("keyboard", "f11", strength))
 
 
 async def test_f11_is_remembered_with_no_visit_to_the_options(launch, tmp_path):

@@ -17,7 +17,7 @@ from hoptick.backend import render
 from hoptick.backend.window import has_display
 from hoptick.input.devices import KEYBOARD
 from hoptick.launch import show
-from hoptick.replay import Run
+from hoptick.replay import Playthrough
 from hoptick_game import game
 
 TICK_MS = 1000 / 60
@@ -105,7 +105,7 @@ async def hour(stage):
     assert deaths > 500, "the hero must keep dying"
     figures = [Figure(f"an hour with {deaths:,} respawns, growth in KB", growth / 1024, 64)]
     for hashing, name in ((False, "its input alone"), (True, "input, hashes and checksums")):
-        run = Run(stage, game, DEADLY, "foundation", hashing=hashing)
+        run = Playthrough(stage, game, DEADLY, "foundation", hashing=hashing)
         run_and_jump(run.world, run.step, 1)
         before = traced_bytes()
         run_and_jump(run.world, run.step, 3)

@@ -10,7 +10,7 @@ from hoptick.devtools import workbench
 from hoptick.devtools.panels import colors
 from hoptick.input.holds import Hold, feed
 from hoptick.project import find_game
-from hoptick.replay import Replay, Run
+from hoptick.replay import Playthrough, Replay
 
 
 def play_a_while(desk):
@@ -239,7 +239,7 @@ async def test_a_long_rerun_shows_progress_and_can_be_closed(sim, open_desk, pon
 
 async def test_a_replay_can_be_scrubbed_ahead_and_then_goes_on_by_itself(sim, open_desk, level):
     game = find_game()
-    played = Run(sim.stage, game, level, hashing=True)
+    played = Playthrough(sim.stage, game, level, hashing=True)
     for _ in feed(played.world.input, [Hold("right", 20, 70), Hold("jump", 40, 45)], 80):
         played.step()
     straight = Replay(sim.stage, game, played.recording)
@@ -297,7 +297,7 @@ async def test_the_tools_leave_a_run_alone_while_they_are_off(sim, open_desk, le
         assert desk.run._observers == []
         fibers = desk.world._scheduler.fibers
         assert all(fiber.run == fiber.task.context.run for fiber in fibers)
-        straight = Run(sim.stage, find_game(), level, seed=7)
+        straight = Playthrough(sim.stage, find_game(), level, seed=7)
         for _ in range(10):
             straight.step()
         assert desk.world.state() == straight.world.state()

@@ -8,7 +8,7 @@ import trio
 
 from hoptick import BehaviourError, Entity, Game, Level, Property
 from hoptick.hosting import on_asyncio, play_in_asyncio, run_in_asyncio
-from hoptick.replay import Replay, Run, write_recording
+from hoptick.replay import Playthrough, Replay, write_recording
 from hoptick.testing import open_sim
 from hoptick.world import OutsideError
 
@@ -85,7 +85,7 @@ def test_ticks_go_on_during_an_upload_and_the_replay_agrees_without_one(
 
     async def main():
         async with open_sim() as sim:
-            run = Run(sim.stage, game, hashing=True)
+            run = Playthrough(sim.stage, game, hashing=True)
             board = run.world.find(Board)
             while not board.came_on:
                 run.step()

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptick.errors import GameError
-from hoptick.levels import Area, Grid, describe, parse_text, read_map
+from hoptick.levels import CellRange, Grid, describe, parse_text, read_map
 
 PLACES = st.tuples(st.integers(-150, 150), st.integers(-150, 150))
 
@@ -47,7 +47,7 @@ def test_a_description_counts_the_marks():
 @given(st.dictionaries(PLACES, st.sampled_from("abc"), max_size=60), PLACES, PLACES)
 def test_a_grid_gives_back_the_cells_of_any_area(cells, corner, size):
     grid = Grid.of(cells)
-    area = Area(*corner, corner[0] + size[0], corner[1] + size[1])
+    area = CellRange(*corner, corner[0] + size[0], corner[1] + size[1])
     inside = [
         (x, y, value)
         for (x, y), value in cells.items()

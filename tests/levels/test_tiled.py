@@ -219,8 +219,8 @@ def test_groups_nest_up_to_the_limit(folder):
     def nested(depth):
         return folder.tmx("<group>" * depth + folder.layer(1) + "</group>" * depth)
 
-    assert len(read_map(nested(limits.NESTING)).layers[0].groups) == limits.NESTING
-    assert "nested deeper" in folder.refusal(nested(limits.NESTING + 1))
+    assert len(read_map(nested(limits.MAX_NESTING)).layers[0].groups) == limits.MAX_NESTING
+    assert "nested deeper" in folder.refusal(nested(limits.MAX_NESTING + 1))
     assert "nested deeper" in folder.refusal(nested(100_000))
     assert "nested deeper" in folder.refusal(folder.write("a.tmj", '{"layers":[' * 100_000))
 

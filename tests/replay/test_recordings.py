@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from hoptick import GameError, Level
-from hoptick.replay import DiffersError, Recording, Replay, read_recording, write_recording
+from hoptick.replay import DivergenceError, Recording, Replay, read_recording, write_recording
 from hoptick.testing import open_sim
 from hoptick.testing.search import player_input
 
@@ -74,7 +74,7 @@ async def test_a_damaged_recording_names_the_file_and_the_cause(sim, file, chang
 async def test_a_changed_input_is_noticed_on_its_tick(sim, file):
     recording = read_recording(file)
     recording.inputs.append((6, recording.inputs[0][1]._replace(held=())))
-    with pytest.raises(DiffersError, match="tick 6"):
+    with pytest.raises(DivergenceError, match="tick 6"):
         finish(Replay(sim.stage, sim.game, recording))
 
 

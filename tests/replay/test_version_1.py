@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hoptick.devtools.timeline import rerun, restarted
-from hoptick.replay import DiffersError, Replay, read_recording
+from hoptick.replay import DivergenceError, Replay, read_recording
 
 OLD = Path(__file__).parent / "version_1"
 
@@ -38,7 +38,7 @@ async def test_it_is_checked_on_what_it_covered_and_its_checksums_name_the_entit
 ):
     replay.step()
     exec(change, {name.lower(): replay.world.find(old[name]) for name in ("Chest", "Slime")})
-    with pytest.raises(DiffersError, match=f"tick 2, in {culprit}#"):
+    with pytest.raises(DivergenceError, match=f"tick 2, in {culprit}#"):
         replay.step()
 
 
@@ -57,7 +57,7 @@ async def test_it_is_still_checked_after_a_rewind_or_a_reload(replay):
     again = restarted(replay, reloaded)
     list(rerun(again, replay.source, lambda: 100))
     again.world.deaths += 1
-    with pytest.raises(DiffersError, match="tick 101"):
+    with pytest.raises(DivergenceError, match="tick 101"):
         again.step()
 
 

@@ -75,7 +75,7 @@ async def test_whoever_woke_the_condition_is_not_blamed(sim, thing, kind):
 async def test_an_error_in_a_tests_condition_is_raised_after_a_whole_tick(sim, world):
     with pytest.raises(ZeroDivisionError):
         await sim.until(condition(lambda: 1 / (3 - world.tick) < 0))
-    assert (world.tick, world._scheduler.moment) == (3, 7)
+    assert (world.tick, world._scheduler.half_tick) == (3, 7)
 
 
 @pytest.mark.parametrize("test", [True, trio.sleep_forever])

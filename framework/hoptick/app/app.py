@@ -17,7 +17,7 @@ from hoptick.app.ui.navigation import DIRECTIONS, MenuInput, command_of
 from hoptick.app.ui.notices import show_notice
 from hoptick.app.ui.style import MenuStyle
 from hoptick.input import Bindings, Devices
-from hoptick.replay import Recording, Replay, Run
+from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.scene import Scene
 from hoptick.scene.scene import Sound
 from hoptick.scheduler import Stage, running
@@ -103,12 +103,12 @@ class App:
         """Whether someone draws the scenes, and so needs them to remember the last tick."""
         self.sounds: list[Sound] = []
         """The sounds that were played in the last frame or `step`, or since the one before."""
-        self.run: Run | None = None
+        self.run: Playthrough | None = None
         """The run of the level on screen, or None."""
-        self._last_played: Run | None = None
+        self._last_played: Playthrough | None = None
         self._finished_runs: list[Recording] = []
         """With `hashing`, each run that was finished and then left."""
-        self._prepared_run: Run | None = None
+        self._prepared_run: Playthrough | None = None
         """A run in progress for the next `play` to take over, after a rewind or a reload."""
         self.replay: Replay | None = None
         """The replay that is shown in place of the game's flow, or None."""
@@ -158,7 +158,7 @@ class App:
         closes when the block ends. Raises `GameError` if the level or the hero is unknown, or the
         level cannot be read.
         """
-        run = self._prepared_run or Run(
+        run = self._prepared_run or Playthrough(
             self.stage, self.game, level, hero or self.hero, self.seed, hashing=self.hashing
         )
         self._last_played, self._prepared_run = run, None
@@ -294,7 +294,7 @@ class App:
             self.devices._connect(None)
 
     @contextlib.contextmanager
-    def _showing(self, run: Run, *, listening: bool) -> Iterator[None]:
+    def _showing(self, run: Playthrough, *, listening: bool) -> Iterator[None]:
         before = self.run, self._pacer, self._listening
         self.run, self._pacer, self._listening = run, Pacer(run.world, self._step_level), listening
         run.world.input.labels = self.devices.labels

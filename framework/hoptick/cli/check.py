@@ -7,7 +7,7 @@ import click
 from hoptick.cli.group import current_game, game_option, hero_option, hoptick
 from hoptick.input.holds import feed, random_holds
 from hoptick.launch import FAILED, on_stage
-from hoptick.replay import Run, read_recording
+from hoptick.replay import Playthrough, read_recording
 from hoptick.replay.determinism import check_twice
 from hoptick.replay.recording import MAX_TICKS
 from hoptick.scheduler import Stage
@@ -31,12 +31,12 @@ def check(level: str | None, ticks: int | None, hero: str | None) -> None:
         if chosen.demo is not None and ticks is None:
             inputs = read_recording(game.file(chosen.demo))
         else:
-            run = Run(stage, game, chosen, hero)
+            run = Playthrough(stage, game, chosen, hero)
             count = ticks or _DEFAULT_SECONDS * game.rate
             for _ in feed(run.world.input, random_holds(game.actions, count), count):
                 run._advance(run.world.input._take())
             inputs = run.recording
-        return check_twice(lambda: Run(stage, game, chosen, hero, inputs.seed), inputs)
+        return check_twice(lambda: Playthrough(stage, game, chosen, hero, inputs.seed), inputs)
 
     faults = on_stage(work)
     click.echo("\n".join(faults) or f"{name} repeats exactly")

@@ -22,7 +22,7 @@ from hoptick.cli.outputs import GIF, PNG, RECORDING, refuse_to_overwrite
 from hoptick.errors import GameError
 from hoptick.input.holds import feed, parse_hold
 from hoptick.launch import on_stage, play_on, print_guesses, show
-from hoptick.replay import Replay, Run, write_recording
+from hoptick.replay import Playthrough, Replay, write_recording
 from hoptick.replay.recording import MAX_TICKS
 from hoptick.scheduler import Stage
 
@@ -107,7 +107,9 @@ def simulate(
     parsed_holds = [parse_hold(text, game.actions) for text in holds]
 
     async def work(stage: Stage) -> None:
-        run = Run(stage, game, with_drop_in(game, level, drop_in), hero, hashing=record is not None)
+        run = Playthrough(
+            stage, game, with_drop_in(game, level, drop_in), hero, hashing=record is not None
+        )
         refuse_to_overwrite(run.world.map, record, png)
         print_guesses(run.world)
         try:

@@ -12,7 +12,7 @@ from hoptick.devtools.panels import bar, colors, marks
 from hoptick.devtools.panels.probes import attached
 from hoptick.devtools.workbench import Workbench
 from hoptick.rendering import Viewport, viewport
-from hoptick.replay import Run
+from hoptick.replay import Playthrough
 from hoptick.replay.trail import Trail
 from hoptick.scene import Scene
 
@@ -206,7 +206,7 @@ class ToolLoop(Loop):
     def _view(self) -> Viewport:
         return viewport(self.surface.size, *self.scenes()[0])
 
-    def _draw_marks(self, run: Run) -> None:
+    def _draw_marks(self, run: Playthrough) -> None:
         bench, surface, view = self.bench, self.surface, self._view()
         pen = Pen(surface, self._typeface)
         surface.set_clip(view.rect)

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 
 from hoptick.devtools.timeline import discard, rerun
 from hoptick.errors import BehaviourError, GameError
-from hoptick.files import replace_file, slug, unused
+from hoptick.files import replace_file, slug, unused_path
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.input.holds import MENU_ACTIONS
 from hoptick.project import spec_of
-from hoptick.replay import Recording, Replay, Run
+from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.world import World
 
 _MAX_LINE_LENGTH = 88
 _MAX_VALUE_LENGTH = 30
 
 
-def write_test(run: Run, root: Path) -> Generator[float, None, Path]:
+def write_test(run: Playthrough, root: Path) -> Generator[float, None, Path]:
     """Write a new test file in `root`/tests and return its path, yielding progress on the way.
 
     Raises `GameError` if the run has crashed or does not repeat.
@@ -39,7 +39,7 @@ def write_test(run: Run, root: Path) -> Generator[float, None, Path]:
                 "`hoptick check` looks for the cause"
             )
     text = _test_source(recording, assertions, spec_of(run.game, root), root)
-    path = unused(root / "tests" / f"test_playing_{slug(recording.level, 'level')}.py", "_")
+    path = unused_path(root / "tests" / f"test_playing_{slug(recording.level, 'level')}.py", "_")
     replace_file(path, text.encode())
     return path
 
@@ -54,7 +54,7 @@ def _without_pointer_and_menus(recording: Recording) -> Recording:
 
 
 def _replay_outcome(
-    run: Run, recording: Recording
+    run: Playthrough, recording: Recording
 ) -> Generator[float, None, tuple[list[str], bytes]]:
     """Replay a recording, and return the assertions and the state hash at its end."""
     trial = Replay(run.world.stage, run.game, recording, check=False)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator
 from hoptick.app import App
 from hoptick.errors import BehaviourError
 from hoptick.input import NO_INPUT
-from hoptick.replay import Recording, Replay, Run
+from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.world import Game, Level, World
 
 SlicedTask = Generator[float, None, None]
@@ -28,18 +28,18 @@ class Timeline:
 
     def __init__(self, app: App) -> None:
         self.app, self.game = app, app.game
-        self.on_rerun: Callable[[Run], None] = lambda run: None
+        self.on_rerun: Callable[[Playthrough], None] = lambda run: None
         """Called with each new run before its first tick."""
         self.broken = False
         """Whether the app has crashed, and must be replaced before play goes on."""
-        self._preview: Run | None = None
+        self._preview: Playthrough | None = None
         """A run that is on screen in place of the app's own."""
         self._full_recording: Recording | None = None
         """The recording from before a rewind, which also holds the ticks after the one shown."""
         self._target: int | None = None
 
     @property
-    def run(self) -> Run | None:
+    def run(self) -> Playthrough | None:
         """The run that is on screen."""
         return self._preview or self.app.run
 
@@ -111,31 +111,31 @@ class Timeline:
                     self._show(run)
         self.game = game
 
-    def note_crash(self, run: Run | None) -> None:
+    def note_crash(self, run: Playthrough | None) -> None:
         """Keep `run` on screen to be inspected, after the app has raised an error."""
         self.broken = True
         if run is not None and run in (self.app._last_played, self.app.replay):
             self._preview, self._full_recording = run, self._full_recording or run.recording
 
-    def _can_continue(self, run: Run) -> bool:
+    def _can_continue(self, run: Playthrough) -> bool:
         return run.game is self.game and not (run._crashed or run.world._scheduler.closed)
 
-    def _latest_before_target(self) -> Run | None:
+    def _latest_before_target(self) -> Playthrough | None:
         runs = [run for run in (self.app.run, self._preview) if run and self._can_continue(run)]
         earlier = [run for run in runs if run.world.tick <= self.target]
         return max(earlier, key=lambda run: run.world.tick, default=None)
 
-    def _restart(self, original: Run, game: Game) -> Run:
+    def _restart(self, original: Playthrough, game: Game) -> Playthrough:
         run = restarted(original, game)
         self.on_rerun(run)
         return run
 
-    def _show(self, run: Run | None) -> None:
+    def _show(self, run: Playthrough | None) -> None:
         old, self._preview = self._preview, None if run is self.app.run else run
         if old is not None and old not in (run, self.app.run, self.app._prepared_run):
             discard(old.world)
 
-    def _replace_app(self, game: Game, run: Run | None) -> None:
+    def _replace_app(self, game: Game, run: Playthrough | None) -> None:
         old = self.app
         level = None if run is None else _level_of(run)
         hero = run.hero if run is not None and isinstance(run.hero, str) else old.hero
@@ -153,7 +153,7 @@ class Timeline:
         discard(old.ui)
 
 
-def rerun(run: Run, recording: Recording, target: Callable[[], int]) -> SlicedTask:
+def rerun(run: Playthrough, recording: Recording, target: Callable[[], int]) -> SlicedTask:
     """Step `run` on recorded input until it is at tick `target()` or past it.
 
     The target may change between slices.
@@ -169,18 +169,18 @@ def rerun(run: Run, recording: Recording, target: Callable[[], int]) -> SlicedTa
         yield world.tick / end
 
 
-def _level_of(run: Run) -> str | Level:
+def _level_of(run: Playthrough) -> str | Level:
     """Return the level's name if the game lists it, since a name is still valid after a reload."""
     return run.world.name if run.is_named else run.level
 
 
-def restarted(run: Run, game: Game) -> Run:
+def restarted(run: Playthrough, game: Game) -> Playthrough:
     """Return a new run of the same level, hero and seed, in `game`, which may be a new version."""
     stage, recording = run.world.stage, run.recording
     if isinstance(run, Replay):
         return Replay(stage, game, run.source, check=run.check)
     hero = run.hero if game is run.game or not callable(run.hero) else recording.hero
-    fresh = Run(stage, game, _level_of(run), hero, recording.seed, hashing=run._hashing)
+    fresh = Playthrough(stage, game, _level_of(run), hero, recording.seed, hashing=run._hashing)
     fresh.world.name = fresh.recording.level = recording.level
     return fresh
 

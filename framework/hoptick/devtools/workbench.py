@@ -14,7 +14,7 @@ from hoptick.devtools.reload import LiveReload
 from hoptick.devtools.testgen import write_test
 from hoptick.devtools.timeline import SlicedTask, Timeline
 from hoptick.project import project_of
-from hoptick.replay import Run
+from hoptick.replay import Playthrough
 from hoptick.replay.trail import Trail
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
@@ -119,7 +119,7 @@ class Workbench:
     def _show_notice(self, notice: str) -> None:
         self.notice, self._notice_seconds = notice, NOTICE_SECONDS
 
-    def _attach_observers(self, run: Run) -> None:
+    def _attach_observers(self, run: Playthrough) -> None:
         trail = attached(run, Trail)
         wanted = self.live is not None or self.inspector.open or self.paused or self.busy
         if wanted and trail is None:

@@ -16,7 +16,7 @@ from hoptick.storage import game_folder
 from hoptick.world import Game, World
 
 if TYPE_CHECKING:
-    from hoptick.backend.borrowed import PygameEvent, PygameSurface
+    from hoptick.backend.embedded_window import PygameEvent, PygameSurface
 
 
 class Embedded:
@@ -98,7 +98,7 @@ class Embedded:
         Mouse positions are mapped to that surface from then on, even if it is a subsurface.
         """
         with self._working():
-            self._window.borrow(surface)
+            self._window.set_surface(surface)
             self._loop.draw()
 
     def __enter__(self) -> Self:
@@ -127,10 +127,10 @@ class Embedded:
     def _begin(self, stage: Stage, stack: contextlib.ExitStack) -> None:
         from hoptick.app.loop import Loop
         from hoptick.backend.audio import Audio
-        from hoptick.backend.borrowed import BorrowedWindow
+        from hoptick.backend.embedded_window import EmbeddedWindow
 
         stack.callback(setattr, self, "_working", _not_open)
-        self._window = stack.enter_context(BorrowedWindow())
+        self._window = stack.enter_context(EmbeddedWindow())
         audio = stack.enter_context(contextlib.closing(Audio(silent=not self._sound)))
         self.app = self._make_app(stage)
         stack.callback(self._close_worlds)

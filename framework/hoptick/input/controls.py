@@ -8,7 +8,7 @@ from hoptick.errors import unknown
 from hoptick.scheduler import Phase, Scheduler, Waker, notify
 from hoptick.waits import Condition, Duration, NextEvent, State, Steps, Wait, to_ticks
 from hoptick.waits.base import parked
-from hoptick.waits.conditions import checked
+from hoptick.waits.conditions import require_condition
 
 
 class Button(State):
@@ -79,7 +79,7 @@ class Button(State):
 
         name = f"{self._action}: press"
         if when is not None:
-            name += f" while {checked(when, '`when=`').describe()}"
+            name += f" while {require_condition(when, '`when=`').describe()}"
         return NextEvent(name, buffered if buffer_ticks else plain)
 
     def release(self) -> Wait[None]:

@@ -1,7 +1,7 @@
 """Read text levels, Tiled maps and LDtk projects into one plain data model, `Map`."""
 
 from hoptick.levels.describe import describe
-from hoptick.levels.grid import Area, Grid
+from hoptick.levels.grid import CellRange, Grid
 from hoptick.levels.model import (
     Box,
     Color,
@@ -15,11 +15,11 @@ from hoptick.levels.model import (
     NineSlice,
     ObjectLayer,
     ObjectRef,
+    Outline,
     Point,
-    Polygon,
     Properties,
     Record,
-    Text,
+    TextBlock,
     Tile,
     TileArt,
     TileLayer,
@@ -32,8 +32,8 @@ from hoptick.levels.text import parse_text
 
 __all__ = [
     "SUFFIXES",
-    "Area",
     "Box",
+    "CellRange",
     "Color",
     "Flip",
     "Frame",
@@ -46,11 +46,11 @@ __all__ = [
     "NineSlice",
     "ObjectLayer",
     "ObjectRef",
+    "Outline",
     "Point",
-    "Polygon",
     "Properties",
     "Record",
-    "Text",
+    "TextBlock",
     "Tile",
     "TileArt",
     "TileLayer",

@@ -21,33 +21,33 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=int(limits.MAX_COORDINATE))]
 Positive = Annotated[int, msgspec.Meta(ge=1, le=int(limits.MAX_COORDINATE))]
 
 
-class Flaw(Exception):
+class LevelFileError(Exception):
     """An error in a level file. Its callers add the file's name and turn it into a `GameError`."""
 
 
 @contextmanager
-def blame(where: object) -> Iterator[None]:
+def error_context(where: object) -> Iterator[None]:
     """Put `where`, a file's name or a place in it, before any file error raised in the block."""
     try:
         yield
-    except (Flaw, msgspec.ValidationError) as error:
-        raise Flaw(f"{where}: {error}") from None
+    except (LevelFileError, msgspec.ValidationError) as error:
+        raise LevelFileError(f"{where}: {error}") from None
     except RecursionError:
-        raise Flaw(f"{where}: {too_deep()}") from None
+        raise LevelFileError(f"{where}: {too_deep()}") from None
 
 
 @contextmanager
-def reporting(path: Path | str) -> Iterator[None]:
+def as_game_error(path: Path | str) -> Iterator[None]:
     """Turn any file error raised in the block into a one-line `GameError` that names `path`."""
     try:
-        with blame(path):
+        with error_context(path):
             yield
-    except Flaw as flaw:
+    except LevelFileError as flaw:
         raise GameError(" ".join(str(flaw).splitlines())) from None
 
 
-def too_deep() -> Flaw:
-    return Flaw(f"is nested deeper than the limit of {limits.NESTING}")
+def too_deep() -> LevelFileError:
+    return LevelFileError(f"is nested deeper than the limit of {limits.MAX_NESTING}")
 
 
 class CellBudget:
@@ -59,26 +59,26 @@ class CellBudget:
     def spend(self, cells: int) -> None:
         self._cells += cells
         if self._cells > limits.MAX_CELLS:
-            raise Flaw(f"the level has more than the limit of {limits.MAX_CELLS:,} cells")
+            raise LevelFileError(f"the level has more than the limit of {limits.MAX_CELLS:,} cells")
 
 
 def read_bytes(path: Path) -> bytes:
     """Return the bytes of a file that is within the size limit, without any byte-order mark."""
     try:
         if path.stat().st_size > limits.MAX_FILE_BYTES:
-            raise Flaw(f"is larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB")
+            raise LevelFileError(f"is larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB")
         if not path.is_file():
-            raise Flaw("is not a file")
+            raise LevelFileError("is not a file")
         return path.read_bytes().removeprefix(codecs.BOM_UTF8)
     except OSError as error:
-        raise Flaw(f"cannot be read: {error.strerror}") from None
+        raise LevelFileError(f"cannot be read: {error.strerror}") from None
 
 
 def read_text(path: Path) -> str:
     try:
         return read_bytes(path).decode()
     except UnicodeDecodeError:
-        raise Flaw("is not UTF-8 text; save it as UTF-8") from None
+        raise LevelFileError("is not UTF-8 text; save it as UTF-8") from None
 
 
 def decode_json(data: bytes, kind: type[T]) -> T:
@@ -87,27 +87,27 @@ def decode_json(data: bytes, kind: type[T]) -> T:
     except msgspec.ValidationError:
         raise
     except msgspec.DecodeError as error:
-        raise Flaw(f"is cut off or damaged ({error})") from None
+        raise LevelFileError(f"is cut off or damaged ({error})") from None
     except UnicodeDecodeError:
-        raise Flaw("is not UTF-8 text; save it as UTF-8") from None
+        raise LevelFileError("is not UTF-8 text; save it as UTF-8") from None
 
 
-def beside(owner: Path, written: str) -> Path:
+def relative_path(owner: Path, written: str) -> Path:
     """Return the path that the file `owner` means by `written`, with either kind of slash."""
     return Path(os.path.normpath(owner.absolute().parent / written.replace("\\", "/")))
 
 
 def find(owner: Path, written: str, kind: str) -> Path:
     """Return the file that `owner` names, in any letter case, as Windows and macOS find it."""
-    wanted = beside(owner, written)
+    wanted = relative_path(owner, written)
     if found := _existing(wanted):
         return found
-    raise Flaw(f"the {kind} {written!r} is missing (looked for {wanted})")
+    raise LevelFileError(f"the {kind} {written!r} is missing (looked for {wanted})")
 
 
-def named(owner: Path, written: str) -> Path:
+def resolve_path(owner: Path, written: str) -> Path:
     """Return the file that a property names. It is matched as by `find`, but need not exist."""
-    wanted = beside(owner, written)
+    wanted = relative_path(owner, written)
     return _existing(wanted) or wanted
 
 

@@ -14,7 +14,7 @@ _FEW_CHUNKS = 8  # with no more chunks than this, trying them all is faster than
 _CHUNK_SIDE = 16  # cells along the side of a chunk that `Grid.of` makes
 
 
-class Area(NamedTuple):
+class CellRange(NamedTuple):
     """A rectangle of grid cells."""
 
     left: int
@@ -27,10 +27,10 @@ class Area(NamedTuple):
     """The row after its last."""
 
 
-class Block(NamedTuple):
+class Chunk(NamedTuple):
     """A dense rectangular part of a `Grid`."""
 
-    area: Area
+    area: CellRange
     """The cells that it covers."""
     codes: Sequence[int]
     """The palette code of each cell, row by row. Code 0 is an empty cell."""
@@ -45,22 +45,22 @@ class Grid(Generic[T]):
         assert grid.get(1, 2) == "#"
     """
 
-    __slots__ = ("_buckets", "area", "blocks", "palette")
+    __slots__ = ("_buckets", "area", "chunks", "palette")
 
-    def __init__(self, chunks: Iterable[Block], palette: Mapping[int, T]) -> None:
+    def __init__(self, chunks: Iterable[Chunk], palette: Mapping[int, T]) -> None:
         """Make a grid from chunks that do not overlap. A code that `palette` lacks is empty."""
-        self.blocks: tuple[Block, ...] = tuple(chunk for chunk in chunks if chunk.codes)
+        self.chunks: tuple[Chunk, ...] = tuple(chunk for chunk in chunks if chunk.codes)
         """The dense parts that hold the cells."""
         self.palette: Mapping[int, T] = palette
         """The value that each code stands for. Each distinct value is here once."""
         lefts, tops, rights, bottoms = zip(
-            *([chunk.area for chunk in self.blocks] or [Area(0, 0, 0, 0)]), strict=True
+            *([chunk.area for chunk in self.chunks] or [CellRange(0, 0, 0, 0)]), strict=True
         )
-        self.area: Area = Area(min(lefts), min(tops), max(rights), max(bottoms))
+        self.area: CellRange = CellRange(min(lefts), min(tops), max(rights), max(bottoms))
         """A rectangle that holds every filled cell."""
         self._buckets: dict[tuple[int, int], list[int]] = {}
-        if len(self.blocks) > _FEW_CHUNKS:
-            for number, chunk in enumerate(self.blocks):
+        if len(self.chunks) > _FEW_CHUNKS:
+            for number, chunk in enumerate(self.chunks):
                 for bucket in _buckets(chunk.area):
                     self._buckets.setdefault(bucket, []).append(number)
 
@@ -77,29 +77,29 @@ class Grid(Generic[T]):
             code = codes.setdefault(value, len(codes) + 1)
             chunks[corner][row % side * side + column % side] = code
         return cls(
-            (Block(Area(x, y, x + side, y + side), chunks[y, x]) for y, x in sorted(chunks)),
+            (Chunk(CellRange(x, y, x + side, y + side), chunks[y, x]) for y, x in sorted(chunks)),
             {code: value for value, code in codes.items()},
         )
 
     def get(self, column: int, row: int) -> T | None:
         """Return the value of one cell, or None if it is empty."""
-        chunks: Iterable[Block] = self.blocks
+        chunks: Iterable[Chunk] = self.chunks
         if self._buckets:
             numbers = self._buckets.get((column // _BUCKET, row // _BUCKET), ())
-            chunks = map(self.blocks.__getitem__, numbers)
+            chunks = map(self.chunks.__getitem__, numbers)
         for (left, top, right, bottom), codes in chunks:
             if left <= column < right and top <= row < bottom:
                 code = codes[(row - top) * (right - left) + column - left]
                 return self.palette.get(code) if code else None
         return None
 
-    def meaning(self, palette: Mapping[int, U]) -> "Grid[U]":
+    def with_palette(self, palette: Mapping[int, U]) -> "Grid[U]":
         """Return the same cells with another palette. The two grids share their memory."""
         other = cast("Grid[U]", copy.copy(self))
         other.palette = palette
         return other
 
-    def cells(self, area: Area | None = None) -> Iterator[tuple[int, int, T]]:
+    def cells(self, area: CellRange | None = None) -> Iterator[tuple[int, int, T]]:
         """Yield `(column, row, value)` for the filled cells of `area`, or of the whole grid.
 
         Each chunk is gone through row by row. A text level or a finite Tiled map is one chunk.
@@ -122,18 +122,18 @@ class Grid(Generic[T]):
 
     def count(self) -> int:
         """Return how many cells are filled."""
-        return sum(sum(map(self.palette.__contains__, chunk.codes)) for chunk in self.blocks)
+        return sum(sum(map(self.palette.__contains__, chunk.codes)) for chunk in self.chunks)
 
-    def _near(self, area: Area | None) -> Sequence[Block]:
+    def _near(self, area: CellRange | None) -> Sequence[Chunk]:
         if area is None or not self._buckets:
-            return self.blocks
-        if (area.right - area.left) * (area.bottom - area.top) > len(self.blocks) * _BUCKET**2:
-            return self.blocks
+            return self.chunks
+        if (area.right - area.left) * (area.bottom - area.top) > len(self.chunks) * _BUCKET**2:
+            return self.chunks
         numbers = {number for bucket in _buckets(area) for number in self._buckets.get(bucket, ())}
-        return [self.blocks[number] for number in sorted(numbers)]
+        return [self.chunks[number] for number in sorted(numbers)]
 
 
-def _buckets(area: Area) -> Iterator[tuple[int, int]]:
+def _buckets(area: CellRange) -> Iterator[tuple[int, int]]:
     for y in range(area.top // _BUCKET, (area.bottom - 1) // _BUCKET + 1):
         for x in range(area.left // _BUCKET, (area.right - 1) // _BUCKET + 1):
             yield x, y

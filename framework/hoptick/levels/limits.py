@@ -3,7 +3,7 @@
 MAX_FILE_BYTES = 128 * 2**20
 MAX_CELLS = 16_000_000
 """The most cells in all layers of a level. At four bytes each, this bounds decompression too."""
-NESTING = 32
+MAX_NESTING = 32
 """The deepest that groups may lie within groups, and properties within properties."""
 MAX_COORDINATE = 1e9
 """The largest coordinate or length, in px."""

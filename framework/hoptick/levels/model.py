@@ -35,7 +35,7 @@ class Box(NamedTuple):
     """Its height in px."""
 
     @property
-    def centre(self) -> Point:
+    def center(self) -> Point:
         """The point in its middle."""
         return Point(self.left + self.width / 2, self.top + self.height / 2)
 
@@ -76,7 +76,7 @@ Value: TypeAlias = (
 """Any value that a custom property can have."""
 Properties: TypeAlias = Mapping[str, Value]
 """The custom properties of a map, layer, tile or object, by name."""
-Polygon: TypeAlias = tuple[Point, ...]
+Outline: TypeAlias = tuple[Point, ...]
 """The corners of a shape, in order."""
 Shape: TypeAlias = Literal[
     "rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile", "text"
@@ -194,11 +194,11 @@ class Tile(NamedTuple):
             width, height = height, width
         return Box(x, y + cell_height - height, width, height)
 
-    def polygons(self, cell_height: float) -> tuple[Polygon, ...]:
+    def polygons(self, cell_height: float) -> tuple[Outline, ...]:
         """Return its collision shapes as flipped, in px from its cell's top-left corner."""
         return tuple(self.placed(shape.points, cell_height) for shape in self.art.shapes)
 
-    def placed(self, points: Iterable[Point], cell_height: float) -> Polygon:
+    def placed(self, points: Iterable[Point], cell_height: float) -> Outline:
         """Return where points of the unflipped art lie, in px from its cell's top-left corner."""
         left, top, width, height = self.box(cell_height)
 
@@ -213,7 +213,7 @@ class Tile(NamedTuple):
         return tuple(map(place, points))
 
 
-class Text(NamedTuple):
+class TextBlock(NamedTuple):
     """The words of a Tiled text object, and how they are set within the object's box."""
 
     text: str
@@ -271,14 +271,14 @@ class MapObject:
     """Its width and height in px, before rotation."""
     rotation: float = 0.0
     """Its rotation in degrees clockwise."""
-    points: Polygon = ()
+    points: Outline = ()
     """Its outline in px, after rotation. A rectangle's corners go clockwise from the top left."""
     tile: Tile | None = None
     """The tile that it shows, or None.
 
     The tile stands on the bottom-left corner of the unrotated object.
     """
-    text: Text | None = None
+    text: TextBlock | None = None
     """The words and style of a text object, or None for any other object."""
     visible: bool = True
     """Whether it is shown in the editor."""

@@ -56,9 +56,11 @@ def _open(path: Path) -> dict[str, Callable[[], Map]]:
     from hoptick.levels import files
 
     suffix = path.suffix.lower()
-    with files.reporting(path):
+    with files.as_game_error(path):
         if suffix not in SUFFIXES:
-            raise files.Flaw(f"is not a level file; their names end in {', '.join(SUFFIXES)}")
+            raise files.LevelFileError(
+                f"is not a level file; their names end in {', '.join(SUFFIXES)}"
+            )
         if suffix == ".txt":
             text = files.read_text(path)
             return {path.stem: lambda: parse_text(text, path.stem, source=path)}

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from hoptick.levels.model import Box, Color, Point, Polygon
+from hoptick.levels.model import Box, Color, Outline, Point
 
 _ROUND_SIDES = 16
 _HEX_COLOR = re.compile(r"#([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")
@@ -17,14 +17,14 @@ def parse_color(text: str | None) -> Color | None:
     return Color(*bytes.fromhex(match[2] + (match[1] or "ff")))
 
 
-def corners(box: Box) -> Polygon:
+def corners(box: Box) -> Outline:
     """Return the corners of a box, clockwise from the top left."""
     left, top, width, height = box
     right, bottom = left + width, top + height
     return Point(left, top), Point(right, top), Point(right, bottom), Point(left, bottom)
 
 
-def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Polygon:
+def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Outline:
     """Return the outline of a box with round corners, such as an ellipse or a capsule."""
     points = []
     steps = _ROUND_SIDES // 4
@@ -37,7 +37,7 @@ def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Po
     return tuple(dict.fromkeys(points))
 
 
-def placed(points: Iterable[Point], origin: Point, degrees: float) -> Polygon:
+def rotate_and_move(points: Iterable[Point], origin: Point, degrees: float) -> Outline:
     """Return `points` rotated clockwise about (0, 0), and then moved by `origin`."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return tuple(
@@ -45,7 +45,7 @@ def placed(points: Iterable[Point], origin: Point, degrees: float) -> Polygon:
     )
 
 
-def around(points: Polygon) -> Box:
+def bounding_box(points: Outline) -> Box:
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 

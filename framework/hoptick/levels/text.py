@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hoptick.errors import GameError
 from hoptick.levels import limits
-from hoptick.levels.grid import Area, Block, Grid
+from hoptick.levels.grid import CellRange, Chunk, Grid
 from hoptick.levels.model import Map, ValueLayer
 
 EMPTY = "."
@@ -48,7 +48,7 @@ def parse_text(
     code_of = dict.fromkeys({*text, EMPTY}, 0) | {mark: code for code, mark in palette.items()}
     for row in rows:
         codes.extend(map(code_of.__getitem__, row.ljust(width, EMPTY)))
-    grid = Grid([Block(Area(0, 0, width, height), codes)], palette)
+    grid = Grid([Chunk(CellRange(0, 0, width, height), codes)], palette)
     return Map(
         name=name,
         source=source,

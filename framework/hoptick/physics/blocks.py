@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from hoptick.errors import GameError
 
 Point = tuple[float, float]
-Polygon = Sequence[Point]
+Corners = Sequence[Point]
 Rect = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 Trapezoid = tuple[float, float, float, float, float, float]
@@ -48,7 +48,7 @@ class Block:
     A polygon with more than 2,000 corners, or with a corner that is not finite, raises `GameError`.
     """
 
-    polygons: Sequence[Polygon] | None = None
+    polygons: Sequence[Corners] | None = None
     """Its outlines, which may be concave, in px from the cell's top-left corner.
 
     None fills the whole cell.
@@ -84,7 +84,7 @@ class Block:
         return [trapezoid for polygon in self.polygons or () for trapezoid in _trapezoids(polygon)]
 
 
-def _trapezoids(polygon: Polygon) -> list[Trapezoid]:
+def _trapezoids(polygon: Corners) -> list[Trapezoid]:
     edges = [sorted(pair) for pair in itertools.pairwise([*polygon, *polygon[:1]])]
     trapezoids: list[Trapezoid] = []
     for left, right in itertools.pairwise(sorted({x for x, _ in polygon})):

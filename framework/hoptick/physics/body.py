@@ -525,7 +525,7 @@ class Body(Box):
     def ceiling(self) -> State:
         """A condition that holds while its top is against something, even upside down."""
         if self._ceiling is None:
-            self._ceiling = State("against a ceiling", clock=self._grounded.clock)
+            self._ceiling = State("against a ceiling", clock=self._grounded._clock)
         return self._ceiling
 
     @property
@@ -533,7 +533,7 @@ class Body(Box):
         """A condition that holds while `left_wall` or `right_wall` does."""
         if self._at_wall is None:
             left, right = self._left_wall, self._right_wall
-            self._at_wall = State("against a wall", left.value or right.value, left.clock)
+            self._at_wall = State("against a wall", left.value or right.value, left._clock)
             self._at_wall._fell_at = max(left._fell_at, right._fell_at)
         return self._at_wall
 
@@ -724,7 +724,7 @@ for _class in Body, Sensor, Platform:
 
 def _new_state(name: str, value: bool, like: State) -> State:
     """Make a contact state on first use, with the clock and history of the state `like`."""
-    state = State(name, value, like.clock)
+    state = State(name, value, like._clock)
     state._fell_at = like._fell_at
     return state
 

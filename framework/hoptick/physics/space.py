@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar, cast, overload
 
 from hoptick.errors import GameError, MistakeError
-from hoptick.physics.blocks import Block, Point, Polygon
+from hoptick.physics.blocks import Block, Corners, Point
 from hoptick.physics.body import Body
 from hoptick.physics.kernel import digests, paths, probes, stepping
 from hoptick.physics.kernel.boxes import (
@@ -158,7 +158,7 @@ class Space:
 
     def pieces(
         self, left: float, top: float, right: float, bottom: float
-    ) -> list[tuple[Polygon, str]]:
+    ) -> list[tuple[Corners, str]]:
         """Return the terrain in and around a rectangle, as pairs of an outline and its type.
 
         An outline is a sequence of (x, y) corners. The type is "solid", "one_way" or a zone's name.
@@ -247,7 +247,7 @@ class Space:
         lazy_states = body._ceiling, body._at_wall, body._standing, body._head_blocked
         for state in (body._grounded, body._left_wall, body._right_wall, *lazy_states):
             if state is not None:
-                state.clock = self._scheduler
+                state._clock = self._scheduler
         self._body_changed(body)
         for kind in body._touch_listeners:
             self._listen(body, kind)
@@ -396,14 +396,14 @@ class Space:
 
     def _listen(self, body: Body, kind: Kind) -> None:
         listener = body._touch_listeners[kind]
-        listener._state.clock = self._scheduler
+        listener._state._clock = self._scheduler
         self._group(kind).listen(self._broadphase, body, listener)
 
     def _watch_zones(self, body: Body) -> None:
         self._zone_watchers[body] = None
         body._traced = True
         for state in body._zones.values():
-            state.clock = self._scheduler
+            state._clock = self._scheduler
         self._refresh([body])
 
     def _with_neighbours(self, body: Body) -> list[Box]:
@@ -457,7 +457,7 @@ def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, floa
     return best, least
 
 
-def _outline(shape: Shape) -> Polygon:
+def _outline(shape: Shape) -> Corners:
     left, top, right, bottom = bounds(shape)
     if (slope := shape._slope) is None:
         return (left, top), (right, top), (right, bottom), (left, bottom)

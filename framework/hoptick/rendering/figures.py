@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hoptick.rendering.commands import Area
 from hoptick.rendering.images import Drawing
-from hoptick.scene import Color
+from hoptick.scene import ColorLike
 from hoptick.scene.camera import turn
 from hoptick.scene.colors import rgba
 
@@ -38,8 +38,8 @@ class Figure(NamedTuple):
 def box(
     area: Area,
     radius: float,
-    color: Color | None,
-    outline: Color | None,
+    color: ColorLike | None,
+    outline: ColorLike | None,
     outline_px: float,
 ) -> Figure:
     """Return a rounded box, whose outline lies within it."""
@@ -59,7 +59,9 @@ def box(
     return Figure(markup, area)
 
 
-def ellipse(area: Area, color: Color | None, outline: Color | None, outline_px: float) -> Figure:
+def ellipse(
+    area: Area, color: ColorLike | None, outline: ColorLike | None, outline_px: float
+) -> Figure:
     """Return an ellipse, whose outline lies within it."""
     left, top, width, height = area
     markup = (
@@ -70,7 +72,7 @@ def ellipse(area: Area, color: Color | None, outline: Color | None, outline_px: 
     return Figure(markup, area)
 
 
-def dot(px: int, color: Color) -> Drawing:
+def dot(px: int, color: ColorLike) -> Drawing:
     """Return a disc that is `px` wide."""
     return ellipse((0, 0, px, px), color, None, 0).whole()
 
@@ -90,7 +92,7 @@ def glow(px: int) -> Figure:
 
 
 def path(
-    points: Sequence[complex], color: Color | None, outline: Color | None, outline_px: float
+    points: Sequence[complex], color: ColorLike | None, outline: ColorLike | None, outline_px: float
 ) -> Figure:
     """Return a line between two points, or a polygon through more."""
     tag = "polygon" if len(points) > 2 else "polyline"
@@ -108,7 +110,7 @@ def _around(points: list[tuple[float, float]], margin: float) -> Area:
     return left, top, math.ceil(max(xs) + margin) - left, math.ceil(max(ys) + margin) - top
 
 
-def _paint(fill: Color | None, stroke: Color | None, width: float) -> str:
+def _paint(fill: ColorLike | None, stroke: ColorLike | None, width: float) -> str:
     words = [f'stroke-width="{width:f}"']
     for part, color in ("fill", fill), ("stroke", stroke):
         if color is None:

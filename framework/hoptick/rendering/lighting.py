@@ -65,7 +65,8 @@ def _shadowed(page: Page, square: Area, seen: Area, color: Rgba, dark: Triangles
     left, top, width, height = seen
     size = offscreen_side(width), offscreen_side(height)
     square = square[0] - left, square[1] - top, *square[2:]
-    commands = [Fill((0, 0, *size), BLACK), _glow(page, square, size, color, "normal"), dark]
+    glow = _glow(page, square, size, color, "normal")
+    commands: list[Command] = [Fill((0, 0, *size), BLACK), glow, dark]
     return Offscreen(size, Frame(commands, opaque=True), left, top, blend="add")
 
 

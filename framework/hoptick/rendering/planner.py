@@ -29,6 +29,7 @@ from hoptick.rendering.viewport import Viewport, viewport
 from hoptick.scene import Scene, View, Visual
 from hoptick.scene.colors import BLACK, rgba
 from hoptick.scene.order import Run, split_into_runs
+from hoptick.scene.particles import Burst
 from hoptick.scene.visual import NOWHERE, MapLayer
 
 _MIN_STRETCH, _MAX_STRETCH = 0.55, 1.6  # of a map's chunks, in mid-zoom
@@ -135,7 +136,8 @@ class Planner:
         bursts = particles.back_to_front(scene)
         runs = [run for run in runs if not run.fixed and run.view in (None, view)]
         # Within a layer, particles are in front of visuals.
-        for each in heapq.merge(runs, bursts, key=attrgetter("layer")):
+        layers: Iterable[Run | Burst] = heapq.merge(runs, bursts, key=attrgetter("layer"))
+        for each in layers:
             if darkness is not None and each.layer >= scene.unlit_layer:
                 page.add(darkness)
                 darkness = None

@@ -14,7 +14,7 @@ from hoptick.rendering.look import HIDDEN, Box, Look, Write, box_about, flip_of
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, paint_of, painted
 from hoptick.rendering.viewport import HALF
-from hoptick.scene import Anchor, Circle, Color, Line, Polygon, Rectangle, Shape
+from hoptick.scene import Anchor, Circle, ColorLike, Line, Polygon, Rectangle, Shape
 from hoptick.scene.colors import WHITE, Rgba
 from hoptick.scene.visual import NOWHERE
 
@@ -122,8 +122,8 @@ def _boxed(page: Page, shape: Rectangle | Circle, box: Box, thickness: float, sh
 
 def _path(
     points: list[Pair],
-    fill: Color | None,
-    stroke: Color | None,
+    fill: ColorLike | None,
+    stroke: ColorLike | None,
     thickness: float,
     shape: Shape,
     shift: Pair,

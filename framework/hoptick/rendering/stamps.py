@@ -17,7 +17,7 @@ from hoptick.rendering.images import (
     flipped,
 )
 from hoptick.rendering.lettering import Lettering
-from hoptick.scene import Color, Visual
+from hoptick.scene import ColorLike, Visual
 from hoptick.scene.clips import Cel
 from hoptick.scene.colors import WHITE, Rgba, rgba
 from hoptick.scene.visual import Blend
@@ -49,7 +49,7 @@ def faded(color: Rgba, alpha: float, steps: int = _ALPHA_STEPS) -> Rgba:
     return color[0], color[1], color[2], round(max(alpha, 0) * steps) * color[3] // steps
 
 
-def paint_of(visual: Visual, tint: Color | None = None) -> Paint:
+def paint_of(visual: Visual, tint: ColorLike | None = None) -> Paint:
     """Return the paint that a visual's alpha, blend and flash ask for."""
     if tint is None and visual.alpha >= 1 and visual.flash is None and visual.blend == "normal":
         return PLAIN
@@ -57,7 +57,7 @@ def paint_of(visual: Visual, tint: Color | None = None) -> Paint:
     return Paint(faded(WHITE if tint is None else _rgba(tint), visual.alpha), visual.blend, flash)
 
 
-def painted(color: Color, paint: Paint) -> Rgba:
+def painted(color: ColorLike, paint: Paint) -> Rgba:
     """Return what a flat colour looks like in a paint."""
     red, green, blue, alpha = _rgba(color)
     if paint.flash is not None:

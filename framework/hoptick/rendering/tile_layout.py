@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hoptick.errors import GameError
-from hoptick.levels import Area, Box, ImageLayer, Layer, ObjectLayer, Point, Tile, TileLayer
-from hoptick.levels.shapes import around, corners, placed
+from hoptick.levels import Box, CellRange, ImageLayer, Layer, ObjectLayer, Point, Tile, TileLayer
+from hoptick.levels.shapes import bounding_box, corners, rotate_and_move
 from hoptick.rendering.images import Measurer
 from hoptick.rendering.tile_text import text_tile
 
@@ -61,13 +61,13 @@ def _tiles(layer: TileLayer, offset: Point) -> Layout:
     width, height = layer.cell_width, layer.cell_height
     boxes = {tile: tile.box(height) for stack in grid.palette.values() for tile in stack}
     cell = Box(0, 0, width, height)
-    reach = around(tuple(point for box in {cell, *boxes.values()} for point in corners(box)))
+    reach = bounding_box(tuple(point for box in {cell, *boxes.values()} for point in corners(box)))
     overlapping = reach != cell
     across = -1 if layer.draw_order.startswith("left") else 1
     down = -1 if layer.draw_order.endswith("up") else 1
 
     def find(view: Box, scale: float) -> list[Placed]:
-        area = Area(
+        area = CellRange(
             math.floor((view.left - x0 - reach.left - reach.width) / width) + 1,
             math.floor((view.top - y0 - reach.top - reach.height) / height) + 1,
             math.ceil((view.left + view.width - x0 - reach.left) / width),
@@ -144,7 +144,7 @@ def _objects(layer: ObjectLayer, measurer: Measurer) -> Layout:
         if each.visible and (tile := each.tile or text_tile(each, measurer)):
             box = tile.box(each.size.y)
             origin = each.points[0] if each.points else Point(*each.bounds[:2])
-            bounds = around(placed(corners(box), origin, each.rotation))
+            bounds = bounding_box(rotate_and_move(corners(box), origin, each.rotation))
             x = bounds.left + (bounds.width - box.width) / 2
             y = bounds.top + (bounds.height - box.height) / 2
             tile = tile._replace(alpha=tile.alpha * each.opacity)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hoptick.levels import MapObject, Point, Text, Tile, TileArt
+from hoptick.levels import MapObject, Point, TextBlock, Tile, TileArt
 from hoptick.rendering.images import Collage, Glyphs, Measurer, Size, Stamp, drawable, font_px
 
 # Text is measured once at this size, so that its lines break in the same places at every zoom.
@@ -23,7 +23,7 @@ class _Run(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TextArt(TileArt):
-    text: Text
+    text: TextBlock
     runs: tuple[_Run, ...]
 
     def image_at(self, size: Size, measurer: Measurer) -> Collage:
@@ -67,7 +67,9 @@ def text_tile(thing: MapObject, measurer: Measurer) -> Tile | None:
     return Tile(art, shift=Point(left, bottom - height))
 
 
-def _lines(text: Text, width: float, measure: Callable[[str], float]) -> Iterator[tuple[str, bool]]:
+def _lines(
+    text: TextBlock, width: float, measure: Callable[[str], float]
+) -> Iterator[tuple[str, bool]]:
     """Yield each line, and whether its paragraph goes on. A word too long for a line is split."""
     for paragraph in drawable(text.text).splitlines() or [""]:
         line = ""
@@ -98,6 +100,6 @@ def _aligned(
         yield line, (width - measure(line)) * _SHARE_BEFORE.get(align, 0)
 
 
-def _glyphs(text: Text, words: str, px: float) -> Glyphs:
+def _glyphs(text: TextBlock, words: str, px: float) -> Glyphs:
     styles = text.bold, text.italic, text.underline, text.strikeout
     return Glyphs(words, text.font_file, font_px(px), "left", 0, *styles)

@@ -1,13 +1,13 @@
 """Recording the input of a level, and replaying it to get the same run again."""
 
 from hoptick.replay.recording import Recording, read_recording, write_recording
-from hoptick.replay.run import DiffersError, Replay, Run
+from hoptick.replay.run import DivergenceError, Playthrough, Replay
 
 __all__ = [
-    "DiffersError",
+    "DivergenceError",
+    "Playthrough",
     "Recording",
     "Replay",
-    "Run",
     "read_recording",
     "write_recording",
 ]

@@ -10,7 +10,7 @@ from typing import Any
 
 from hoptick.replay.divergence import checksums, diverged_entity
 from hoptick.replay.recording import Recording
-from hoptick.replay.run import Run
+from hoptick.replay.run import Playthrough
 from hoptick.scheduler import is_user_code
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world import World
@@ -22,7 +22,7 @@ _CLOCK_OWNERS = {"time", "datetime", "date", "pygame.time"}
 _GLOBAL_RANDOM = getattr(random.random, "__self__", None)
 
 
-def check_twice(make: Callable[[], Run], inputs: Recording) -> list[str]:
+def check_twice(make: Callable[[], Playthrough], inputs: Recording) -> list[str]:
     """Play the same inputs on two runs from `make`, and return a message for each fault.
 
     The state hashes are compared on every tick. Plain attributes take far longer to read, so they

@@ -13,7 +13,7 @@ from hoptick.scheduler import Stage
 from hoptick.world import HASH_VERSION, Game, HeroType, Level, World
 
 
-class DiffersError(Exception):
+class DivergenceError(Exception):
     """A replay has reached a state that differs from the one that was recorded."""
 
     def __init__(self, tick: int, entity: str | None = None) -> None:
@@ -25,7 +25,7 @@ class DiffersError(Exception):
         """The name of the entity that differs, or None if that is not known."""
 
 
-class Run:
+class Playthrough:
     """One attempt at a level: its world, and a recording of the input so far.
 
     `sim.run` and `app.run` are of this class. With `hashing`, the recording also holds a hash of
@@ -136,7 +136,7 @@ class Run:
         }
 
 
-class Replay(Run):
+class Replay(Playthrough):
     """A run that takes its input from a recording, and from the player once that has ended.
 
     Raises `GameError` if the recording names a level, a hero or an action that the game lacks.
@@ -213,6 +213,6 @@ class Replay(Run):
             found = world._hasher.digest(version)[:HASH_BYTES]
         if found != self.source._hash_of(tick):
             expected = self.source._checksums_of(tick)
-            raise DiffersError(
+            raise DivergenceError(
                 tick, diverged_entity(world, expected, version) if expected else None
             )

@@ -3,7 +3,7 @@
 from hoptick.scene.assets import Assets
 from hoptick.scene.bitmap import Bitmap
 from hoptick.scene.camera import Camera
-from hoptick.scene.colors import Color
+from hoptick.scene.colors import ColorLike
 from hoptick.scene.emitter import Emitter
 from hoptick.scene.group import Group
 from hoptick.scene.light import Light
@@ -23,7 +23,7 @@ __all__ = [
     "Camera",
     "Canvas",
     "Circle",
-    "Color",
+    "ColorLike",
     "Emitter",
     "Group",
     "Light",

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
 from hoptick.errors import GameError
-from hoptick.scene.colors import Color, rgba
+from hoptick.scene.colors import ColorLike, rgba
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -41,8 +41,8 @@ class Bitmap:
 
     def __init__(
         self,
-        source: str | Sequence[Sequence[Color | None]] | Image,
-        palette: Mapping[str, Color | None] | None = None,
+        source: str | Sequence[Sequence[ColorLike | None]] | Image,
+        palette: Mapping[str, ColorLike | None] | None = None,
     ) -> None:
         if hasattr(source, "getbands"):
             self._size: tuple[int, int] = _checked(*source.size)  # type: ignore[union-attr]
@@ -81,8 +81,8 @@ def _checked(width: int, height: int) -> tuple[int, int]:
 
 
 def _colors_of(
-    row: Sequence[Color | None], palette: Mapping[str, Color | None]
-) -> Sequence[Color | None]:
+    row: Sequence[ColorLike | None], palette: Mapping[str, ColorLike | None]
+) -> Sequence[ColorLike | None]:
     if not isinstance(row, str):
         return row
     if missing := set(row) - {".", " ", *palette}:
@@ -93,5 +93,5 @@ def _colors_of(
     return [palette.get(character) for character in row]
 
 
-def _pixel(color: Color | None) -> bytes:
+def _pixel(color: ColorLike | None) -> bytes:
     return _CLEAR if color is None else bytes(rgba(color))

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from hoptick.errors import GameError, unknown
 
-Color: TypeAlias = str | tuple[float, ...]
+ColorLike: TypeAlias = str | tuple[float, ...]
 """A CSS name, "#rrggbb", "#rrggbbaa", or three or four channels from 0 to 255."""
 Rgba: TypeAlias = tuple[int, int, int, int]
 
@@ -13,7 +13,7 @@ WHITE: Rgba = (255, 255, 255, 255)
 BLACK: Rgba = (0, 0, 0, 255)
 
 
-def rgba(color: Color) -> Rgba:
+def rgba(color: ColorLike) -> Rgba:
     """Return a colour's four channels. They are clamped, since a tween may overshoot."""
     if isinstance(color, str):
         return _parse(color)
@@ -26,7 +26,7 @@ def rgba(color: Color) -> Rgba:
         ) from None
 
 
-def stored(color: Color) -> tuple[float, ...]:
+def stored(color: ColorLike) -> tuple[float, ...]:
     """Return the tuple that a colour attribute keeps.
 
     An opaque name gives three channels, and a tuple keeps its length.
@@ -36,7 +36,7 @@ def stored(color: Color) -> tuple[float, ...]:
 
 
 def tween_ends(
-    start: Color | None, goal: Color | None, none: Rgba | None = None
+    start: ColorLike | None, goal: ColorLike | None, none: Rgba | None = None
 ) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """Return two colours as tuples of one length, to tween between.
 

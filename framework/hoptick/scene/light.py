@@ -3,7 +3,7 @@
 from typing import Any, Unpack
 
 from hoptick.errors import GameError
-from hoptick.scene.colors import Color
+from hoptick.scene.colors import ColorLike
 from hoptick.scene.visual import Visual, _Options
 
 
@@ -24,7 +24,7 @@ class Light(Visual):
 
     radius: float = 0
     """How far it reaches, in px."""
-    color: Color = (255, 255, 255)
+    color: ColorLike = (255, 255, 255)
     """Its colour at the centre. White shows things in their own colours."""
     shadows: bool = False
     """Whether solid terrain casts shadows. Bodies and one-way platforms cast none."""
@@ -32,7 +32,7 @@ class Light(Visual):
     def __init__(
         self,
         radius: float,
-        color: Color = "white",
+        color: ColorLike = "white",
         *,
         shadows: bool = False,
         **options: Unpack[_Options],

@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 
 from hoptick.errors import GameError, unknown
 from hoptick.scene.clips import Cel
-from hoptick.scene.colors import Color, Rgba, rgba
+from hoptick.scene.colors import ColorLike, Rgba, rgba
 from hoptick.scene.pictures import Picture, frozen
 from hoptick.scene.visual import Blend
 
@@ -32,7 +32,7 @@ class Particles:
 
     count: int = 12
     """How many there are in one burst."""
-    colors: Sequence[Color] = ("white",)
+    colors: Sequence[ColorLike] = ("white",)
     """Each particle is a dot of one of these colours, or a `picture` that is tinted by it."""
     picture: Picture | None = None
     """A picture, of which each particle shows one frame. With None, they are dots."""

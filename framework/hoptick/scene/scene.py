@@ -14,7 +14,7 @@ from hoptick.scene import colors
 from hoptick.scene.assets import Assets
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.camera import Camera
-from hoptick.scene.colors import Color
+from hoptick.scene.colors import ColorLike
 from hoptick.scene.emitter import Emitter, Point
 from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles, Trail
@@ -93,8 +93,8 @@ class Scene(Guarded):
         self._emitters: list[Emitter] = []
         # The world replaces this with its own way to list the outlines of terrain in a rectangle.
         self._terrain: Callable[..., Sequence[tuple[Sequence[Point], str]]] = lambda *_: ()
-        self._ambient: Color = (255, 255, 255)
-        self._background: Color | None = (211, 244, 247)
+        self._ambient: ColorLike = (255, 255, 255)
+        self._background: ColorLike | None = (211, 244, 247)
         self._music: str | None = None
 
     @property
@@ -108,12 +108,12 @@ class Scene(Guarded):
         return tuple(self._views)
 
     @property
-    def background(self) -> Color | None:
+    def background(self) -> ColorLike | None:
         """The colour behind everything. With None, the scene beneath this one shows through."""
         return self._background
 
     @background.setter
-    def background(self, color: Color | None) -> None:
+    def background(self, color: ColorLike | None) -> None:
         if isinstance(color, str) and Path(color).suffix[1:].isalpha():
             raise GameError(
                 f"scene.background is a colour: for a picture, show `Sprite({color!r}, layer=-10)`"
@@ -121,7 +121,7 @@ class Scene(Guarded):
         self._background = None if color is None else colors.stored(color)
 
     @property
-    def ambient(self) -> Color:
+    def ambient(self) -> ColorLike:
         """The light that falls everywhere, which multiplies the colours of the world.
 
         It is white by default, and assigning None makes it white again. A darker colour dims all
@@ -130,7 +130,7 @@ class Scene(Guarded):
         return self._ambient
 
     @ambient.setter
-    def ambient(self, color: Color | None) -> None:
+    def ambient(self, color: ColorLike | None) -> None:
         self._ambient = colors.stored("white" if color is None else color)
 
     @property
@@ -347,7 +347,7 @@ class Scene(Guarded):
                 trail = Trail(moved.real, moved.imag, 1 / self._scheduler.rate)
                 self._add_burst(emitter.particles, place.real, place.imag, count, trail)
 
-    def _color_ends(self, name: str, goal: Any) -> tuple[Color, Color] | None:
+    def _color_ends(self, name: str, goal: Any) -> tuple[ColorLike, ColorLike] | None:
         """Return the two ends of a tween, if `name` is one of its colours."""
         if name == "ambient":
             return colors.tween_ends(self.ambient, goal, colors.WHITE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from hoptick.errors import GameError
-from hoptick.scene.colors import Color
+from hoptick.scene.colors import ColorLike
 from hoptick.scene.visual import Visual, _Options
 
 Point = tuple[float, float]
@@ -23,9 +23,9 @@ class Shape(Visual):
 
     __slots__ = ()
 
-    color: Color | None = (255, 255, 255)
+    color: ColorLike | None = (255, 255, 255)
     """The colour that fills it. None leaves it hollow."""
-    outline: Color | None = None
+    outline: ColorLike | None = None
     """The colour of its edge, or None for no edge."""
     outline_width: float = 2
     """The width of its edge, in px."""
@@ -65,9 +65,9 @@ class Rectangle(Shape):
         self,
         width: float | None = None,
         height: float | None = None,
-        color: Color | None = (255, 255, 255),
+        color: ColorLike | None = (255, 255, 255),
         radius: float = 0,
-        outline: Color | None = None,
+        outline: ColorLike | None = None,
         **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
@@ -86,8 +86,8 @@ class Circle(Shape):
     def __init__(
         self,
         radius: float,
-        color: Color | None = (255, 255, 255),
-        outline: Color | None = None,
+        color: ColorLike | None = (255, 255, 255),
+        outline: ColorLike | None = None,
         **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
@@ -108,8 +108,8 @@ class Polygon(Shape):
     def __init__(
         self,
         points: Sequence[Point],
-        color: Color | None = (255, 255, 255),
-        outline: Color | None = None,
+        color: ColorLike | None = (255, 255, 255),
+        outline: ColorLike | None = None,
         **options: Unpack[_ShapeOptions],
     ) -> None:
         super().__init__()
@@ -141,7 +141,7 @@ class Line(Shape):
         self,
         start: Point,
         end: Point,
-        color: Color = "white",
+        color: ColorLike = "white",
         width: float = 2,
         **options: Unpack[_ShapeOptions],
     ) -> None:

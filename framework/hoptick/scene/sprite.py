@@ -10,7 +10,7 @@ from hoptick import art
 from hoptick.errors import GameError, unknown
 from hoptick.levels import Tile
 from hoptick.scene.clips import NUDGE, Clip
-from hoptick.scene.colors import Color
+from hoptick.scene.colors import ColorLike
 from hoptick.scene.pictures import DEFAULT_FPS, Picture, clip, frozen
 from hoptick.scene.playing import EndOfPass, FrameReached
 from hoptick.scene.visual import Visual, _Options
@@ -28,7 +28,7 @@ class _SpriteOptions(_Options, total=False):
     flip_y: bool
     scale_x: float
     scale_y: float
-    tint: Color | None
+    tint: ColorLike | None
     repeat: bool
     repeat_x: bool
     scroll: tuple[float, float]
@@ -59,7 +59,7 @@ class Sprite(Visual):
     """How many times wider it is drawn. A negative number mirrors it."""
     scale_y: float = 1
     """How many times taller it is drawn. A negative number turns it upside down."""
-    tint: Color | None = None
+    tint: ColorLike | None = None
     """A colour that multiplies its own, or None."""
     repeat: bool = False
     """Whether the picture is tiled over `size`, or else the body's box, or else everything."""

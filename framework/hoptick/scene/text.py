@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
 from hoptick.errors import GameError, unknown
-from hoptick.scene.colors import Color
+from hoptick.scene.colors import ColorLike
 from hoptick.scene.pictures import Picture, clip, frozen
 from hoptick.scene.visual import Visual, _Options
 
@@ -20,14 +20,14 @@ class _TextOptions(_Options, total=False):
     font: str | None
     align: Align
     width: float | None
-    outline: Color | None
+    outline: ColorLike | None
     scale_x: float
     scale_y: float
 
 
 class _PanelOptions(_TextOptions, total=False):
-    background: Color | None
-    border: Color | None
+    background: ColorLike | None
+    border: ColorLike | None
     padding: float | tuple[float, float]
     radius: float
     min_size: tuple[float, float]
@@ -51,7 +51,7 @@ class Text(Visual):
     """What it says: any object, or a function that returns one. It is formatted for each frame."""
     size: float = 20
     """The size of its font, in px."""
-    color: Color = (255, 255, 255)
+    color: ColorLike = (255, 255, 255)
     """The colour of its letters."""
     font: str | None = None
     """The name of a TTF or OTF file among the assets, or None for the game's font."""
@@ -59,7 +59,7 @@ class Text(Visual):
     """How its lines line up: "left", "center" or "right". To place the block, use `origin`."""
     width: float | None = None
     """The width in px at which lines wrap, which is then the block's width. None never wraps."""
-    outline: Color | None = None
+    outline: ColorLike | None = None
     """The colour of a rim around the letters, or None for no rim."""
     scale_x: float = 1
     """How many times wider it is drawn. A negative number mirrors it."""
@@ -70,7 +70,7 @@ class Text(Visual):
         self,
         text: object,
         size: float = 20,
-        color: Color = "white",
+        color: ColorLike = "white",
         **options: Unpack[_TextOptions],
     ) -> None:
         super().__init__()
@@ -109,9 +109,9 @@ class Panel(Text):
 
     __slots__ = ()
 
-    background: Color | None = (32, 38, 66, 216)
+    background: ColorLike | None = (32, 38, 66, 216)
     """The colour of the rounded box, or None for a hollow one."""
-    border: Color | None = None
+    border: ColorLike | None = None
     """The colour of the rounded box's edge, or None for no edge."""
     padding: float | tuple[float, float] = (18, 10)
     """The space in px around the text: one number, or a pair for x and y."""
@@ -133,7 +133,7 @@ class Panel(Text):
         self,
         text: object,
         size: float = 20,
-        color: Color = "white",
+        color: ColorLike = "white",
         **options: Unpack[_PanelOptions],
     ) -> None:
         super().__init__(text, size, color)

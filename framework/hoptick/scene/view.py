@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from hoptick.errors import GameError
-from hoptick.scheduler.guards import unused
+from hoptick.scheduler.guards import check_used
 
 if TYPE_CHECKING:
     from hoptick.scene.camera import Camera
@@ -48,7 +48,7 @@ class WithBlock(Generic[T]):
 
     def __del__(self) -> None:
         if not self._was_used:
-            unused(
+            check_used(
                 sys._getframe().f_back, f"`{self._name}` lasts for a block: put `with` before it"
             )
 

@@ -88,7 +88,7 @@ class _Options(TypedDict, total=False):
     visible: bool
     alpha: float
     blend: Blend
-    flash: colors.Color | None
+    flash: colors.ColorLike | None
     fixed: bool
     view: View | None
     parallax: float | tuple[float, float]
@@ -145,7 +145,7 @@ class Visual:
     """Its opacity, from 0 for invisible to 1 for opaque."""
     blend: Blend = "normal"
     """How it mixes with what is behind it: "add" brightens, and "multiply" darkens."""
-    flash: colors.Color | None = None
+    flash: colors.ColorLike | None = None
     """A colour that replaces its own, or None. A translucent colour replaces it in part."""
     fixed: bool = False
     """Whether it is placed in px of the view, whatever the camera does, and above the world."""
@@ -193,7 +193,7 @@ class Visual:
         """Return the groups that it is in, from the innermost to the outermost."""
         return [] if self._group is None else [self._group, *self._group._groups()]
 
-    def _color_ends(self, name: str, goal: Any) -> tuple[colors.Color, colors.Color] | None:
+    def _color_ends(self, name: str, goal: Any) -> tuple[colors.ColorLike, colors.ColorLike] | None:
         """Return the two ends of a tween, if `name` is one of its colours."""
         if name not in _COLORS:
             return None

@@ -19,10 +19,10 @@ _UNAWAITED = "coroutine '.*' was never awaited"
 
 def check_awaited(frame: FrameType | None, what: str, elsewhere: list[str] | None = None) -> bool:
     """Fail the running behaviour if `frame` is discarding an awaitable that it just made."""
-    return unused(frame, f"nothing waited for {what}: put `await` before it", elsewhere)
+    return check_used(frame, f"nothing waited for {what}: put `await` before it", elsewhere)
 
 
-def unused(frame: FrameType | None, message: str, elsewhere: list[str] | None = None) -> bool:
+def check_used(frame: FrameType | None, message: str, elsewhere: list[str] | None = None) -> bool:
     """Fail the running behaviour with `message` if `frame` is discarding a value it just made.
 
     Call this from `__del__`. It returns whether a behaviour was failed. Outside any behaviour, the

@@ -94,7 +94,7 @@ class Scheduler:
         """The tasks that will run in the next round."""
         self.rate = rate
         self.phase = Phase.PAINT
-        self.moment = 1
+        self.half_tick = 1
         """Time in half ticks: even before a tick's physics, odd after it."""
         self.timers: dict[int, Watchers] = {}
         """The watchers to wake at the start of each future tick."""
@@ -171,7 +171,7 @@ class Scheduler:
     def begin_tick(self) -> None:
         """Advance one tick, and mark the tasks that wait for it as ready. None runs yet."""
         self.tick += 1
-        self.moment = 2 * self.tick
+        self.half_tick = 2 * self.tick
         self.phase = Phase.TICK
         stepper = self.stepper
         if stepper.parked:
@@ -180,7 +180,7 @@ class Scheduler:
         if self.tick in self.timers:
             notify(self.timers.pop(self.tick))
 
-    def enter(self, phase: Phase) -> None:
+    def run_phase(self, phase: Phase) -> None:
         """Run a phase: the tasks that wait for it or are ready, and all that they wake."""
         self.phase = phase
         if watchers := self.phases[phase]:
@@ -195,8 +195,8 @@ class Scheduler:
         self.begin_tick()
         for phase in Phase:
             if phase is Phase.AFTER_PHYSICS:
-                self.moment += 1
-            self.enter(phase)
+                self.half_tick += 1
+            self.run_phase(phase)
 
     def settle(self) -> None:
         """Run the behaviours that are ready, without moving time on."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hoptick.errors import GameError
-from hoptick.files import DRAFTS, replace_file, retry
+from hoptick.files import DRAFT_PATTERN, replace_file, retry
 
 MAX_BYTES = 16 * 2**20
 WRITE_WAIT_SECONDS = 5.0
@@ -58,9 +58,9 @@ class Disk:
     def remove_drafts(self) -> bool:
         """Delete the temporary files of interrupted writes. Return whether there were any."""
         with contextlib.suppress(OSError):
-            if any(self.folder.glob(DRAFTS)):
+            if any(self.folder.glob(DRAFT_PATTERN)):
                 with self.write_lock() as locked:
-                    drafts = list(self.folder.glob(DRAFTS)) if locked else []
+                    drafts = list(self.folder.glob(DRAFT_PATTERN)) if locked else []
                     for draft in drafts:
                         draft.unlink()
                     return bool(drafts)

@@ -6,7 +6,7 @@ from pathlib import Path
 from hoptick.errors import BehaviourError
 from hoptick.launch import on_stage
 from hoptick.project import replay_command
-from hoptick.replay import Replay, Run, write_recording
+from hoptick.replay import Playthrough, Replay, write_recording
 from hoptick.scene import Circle, Line
 from hoptick.scheduler import Stage
 from hoptick.testing.sim import Sim
@@ -34,7 +34,7 @@ def leave_evidence(sim: Sim, stem: Path, folder: Path) -> list[str]:
     return lines
 
 
-async def _repeats(stage: Stage, run: Run, state: bytes) -> bool:
+async def _repeats(stage: Stage, run: Playthrough, state: bytes) -> bool:
     """Return whether the run's recording, replayed alone, ends as the test did."""
     replay = None
     try:

@@ -23,7 +23,7 @@ from hoptick.input.devices import KEYBOARD
 from hoptick.input.holds import MENU_ACTIONS, Hold, feed
 from hoptick.input.names import CONTROLS
 from hoptick.project import find_game
-from hoptick.replay import Run
+from hoptick.replay import Playthrough
 from hoptick.replay.determinism import check_twice
 from hoptick.replay.trail import Trail
 from hoptick.scheduler import Stage
@@ -57,10 +57,10 @@ class Sim:
         self.stage = stage
         """The stage that the simulation's worlds run on."""
         self._game, self._folder = game, folder
-        self._run: Run | None = None
+        self._run: Playthrough | None = None
         self._app: App | None = None
         self._history, self._trail = History(), Trail()
-        self._make_run: Callable[[], Run] | None = None
+        self._make_run: Callable[[], Playthrough] | None = None
         self._last_state = b""
         """The hash of the world just before the test's end closed it."""
         self._updates_pictures = False
@@ -84,11 +84,11 @@ class Sim:
         self._game = game
 
     @property
-    def _last_run(self) -> Run | None:
+    def _last_run(self) -> Playthrough | None:
         return (self._app.run or self._app._last_played) if self._app else self._run
 
     @property
-    def run(self) -> Run:
+    def run(self) -> Playthrough:
         """The current run, with its recording. Raises `MistakeError` if no level is open."""
         run = self._app.run if self._app else self._run
         if run is None:
@@ -139,7 +139,7 @@ class Sim:
         if legend:
             level = self.game.level(level)[1]
             level = dataclasses.replace(level, legend={**level.legend, **legend})
-        self._open(functools.partial(Run, self.stage, self.game, level, hero, seed))
+        self._open(functools.partial(Playthrough, self.stage, self.game, level, hero, seed))
         return self.world
 
     def launch(
@@ -379,7 +379,7 @@ class Sim:
         if faults := check_twice(self._run_factory(), self.run.recording):
             raise AssertionError("\n".join(faults))
 
-    def _run_factory(self) -> Callable[[], Run]:
+    def _run_factory(self) -> Callable[[], Playthrough]:
         if self._make_run is None:
             raise MistakeError("this needs a level: call `sim.load(...)` first")
         return self._make_run
@@ -389,7 +389,7 @@ class Sim:
         self._reset(None)
         self._open(make_run)
 
-    def _open(self, load: Callable[[], Run]) -> None:
+    def _open(self, load: Callable[[], Playthrough]) -> None:
         self._make_run = load
         self._run = load()
         self._sound_reader = SoundReader(self._run.world.scene)

@@ -47,7 +47,7 @@ class Wait(Generic[T_co]):
         raise NotImplementedError
 
     def __await__(self) -> Steps[T_co]:
-        fiber = running() or current()
+        fiber = running() or current_fiber()
         stepper = fiber.stepper
         stepper.awaits += 1
         if stepper.awaits > _MAX_AWAITS_PER_ROUND and stepper.awaits > 100 * len(stepper.fibers):
@@ -171,7 +171,7 @@ def refuse(thing: object, taker: str) -> NoReturn:
     raise MistakeError(f"{taker} cannot take {problem}")
 
 
-def current() -> Fiber:
+def current_fiber() -> Fiber:
     """Return the running task, or raise `MistakeError` outside a behaviour."""
     fiber = running()
     if fiber is None:

@@ -10,8 +10,8 @@ import trio
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker
-from hoptick.waits.base import NextEvent, Steps, Wait, current, refuse
-from hoptick.waits.conditions import Condition, checked
+from hoptick.waits.base import NextEvent, Steps, Wait, current_fiber, refuse
+from hoptick.waits.conditions import Condition, require_condition
 
 
 class Winner(NamedTuple):
@@ -81,7 +81,7 @@ def until(wait: Wait[Any]) -> Iterator[trio.CancelScope]:
     It raises `MistakeError` outside a behaviour, or if `wait` is not a wait.
     """
     with trio.CancelScope() as scope:
-        guard = Guard(wait, current().scheduler, scope)
+        guard = Guard(wait, current_fiber().scheduler, scope)
         try:
             yield scope
         finally:
@@ -97,7 +97,7 @@ def during(condition: Condition) -> contextlib.AbstractContextManager[trio.Cance
     It gives a cancel scope, as `until` does. It raises `MistakeError` if given anything but a
     condition.
     """
-    return until(~checked(condition, "`during`"))
+    return until(~require_condition(condition, "`during`"))
 
 
 class Guard:

@@ -77,10 +77,10 @@ class Condition(Wait[None]):
         return Repeat(next_wait)
 
     def __or__(self, other: Condition) -> Condition:
-        return Derived(lambda: self or other, "{} or {}", self, checked(other, "`|`"))
+        return Derived(lambda: self or other, "{} or {}", self, require_condition(other, "`|`"))
 
     def __and__(self, other: Condition) -> Condition:
-        return Derived(lambda: self and other, "{} and {}", self, checked(other, "`&`"))
+        return Derived(lambda: self and other, "{} and {}", self, require_condition(other, "`&`"))
 
     def __invert__(self) -> Condition:
         return Derived(lambda: not self, "not {}", self)
@@ -133,7 +133,7 @@ class Polled(Derived):
         return (scheduler.polled, *sources_of(self._parts, scheduler))
 
 
-def checked(thing: Condition, taker: str) -> Condition:
+def require_condition(thing: Condition, taker: str) -> Condition:
     """Return `thing` if it is a condition, or else raise `MistakeError`.
 
     A plain bool would never change, and an event has no truth value.
@@ -170,14 +170,14 @@ def condition(test: Callable[[], object], name: str | None = None) -> Condition:
 class State(Condition):
     """A condition that the engine sets, such as `body.grounded`. It remembers when it last held."""
 
-    __slots__ = ("_fell_at", "_watchers", "clock", "name", "value")
+    __slots__ = ("_clock", "_fell_at", "_watchers", "name", "value")
 
     def __init__(self, name: str, value: bool = False, clock: Scheduler | None = None) -> None:
         self.name = name
         """What messages and the inspector call it."""
         self.value = value
         """Whether it holds now. Change it with `set`, which also wakes those who wait."""
-        self.clock = clock
+        self._clock = clock
         self._fell_at = _NEVER
         self._watchers = UNWATCHED
 
@@ -212,8 +212,8 @@ class State(Condition):
 
     def _set_silently(self, value: bool) -> None:
         """Change it without waking anyone, so that several states can change as one."""
-        if self.value and not value and self.clock is not None:
-            self._fell_at = self.clock.moment
+        if self.value and not value and self._clock is not None:
+            self._fell_at = self._clock.half_tick
         self.value = value
 
     def set(self, value: bool) -> None:
@@ -233,9 +233,9 @@ class State(Condition):
         to_ticks(duration, 1)  # Refuse a bad duration now, rather than when it is first needed.
 
         def recently() -> bool:
-            if self.value or (clock := self.clock) is None:
+            if self.value or (clock := self._clock) is None:
                 return self.value
-            return clock.moment < self._fell_at + 2 * to_ticks(duration, clock.rate)
+            return clock.half_tick < self._fell_at + 2 * to_ticks(duration, clock.rate)
 
         span = f"{duration:g} s" if isinstance(duration, int | float) else duration
         return Polled(recently, f"{{}} within {span}", self)

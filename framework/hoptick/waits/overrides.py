@@ -8,11 +8,11 @@ from typing import ClassVar
 from weakref import WeakValueDictionary
 
 from hoptick.errors import unknown
-from hoptick.scheduler.guards import unused
+from hoptick.scheduler.guards import check_used
 from hoptick.waits.base import PerInstance
 
 
-def read(target: object, name: str) -> object:
+def read_attribute(target: object, name: str) -> object:
     """Return an attribute's value, unwrapping a `Property`. Raise `GameError` if there is none."""
     if not hasattr(target, name):
         known = [each for each in dir(target) if not each.startswith("_")]
@@ -56,7 +56,7 @@ class _Layers:
 
     def __init__(self, target: object, name: str) -> None:
         self.target, self.name = target, name
-        self.original = read(target, name)
+        self.original = read_attribute(target, name)
         self.strong: dict[object, object] = {}
         self.weak: dict[object, object] = {}
 
@@ -89,7 +89,11 @@ class _Layers:
 
     def _keep_assignment(self) -> None:
         """If the game has assigned over the weak overrides, its value replaces them."""
-        if self.weak and not self.strong and (now := read(self.target, self.name)) != self._top():
+        if (
+            self.weak
+            and not self.strong
+            and (now := read_attribute(self.target, self.name)) != self._top()
+        ):
             self.original = now
             self.weak.clear()
 
@@ -120,4 +124,6 @@ class _Override:
 
     def __del__(self) -> None:
         if self._token is None:
-            unused(sys._getframe().f_back, "an override lasts for a block: put `with` before it")
+            check_used(
+                sys._getframe().f_back, "an override lasts for a block: put `with` before it"
+            )

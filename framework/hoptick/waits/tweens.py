@@ -4,10 +4,10 @@ from collections.abc import Callable, Sized
 from typing import Any
 
 from hoptick.errors import MistakeError
-from hoptick.waits.base import current
+from hoptick.waits.base import current_fiber
 from hoptick.waits.combine import race
 from hoptick.waits.conditions import Condition
-from hoptick.waits.overrides import read
+from hoptick.waits.overrides import read_attribute
 from hoptick.waits.time import Duration, tick, to_ticks
 
 _OVERSHOOT = 1.7
@@ -58,7 +58,7 @@ async def tween(
     Gives True on arrival, or False as soon as the entity that `target` belongs to ends. Raises
     `GameError` at once if an attribute does not exist, or has no values between its ends.
     """
-    count = to_ticks(duration, current().scheduler.rate)
+    count = to_ticks(duration, current_fiber().scheduler.rate)
     if not goals or not callable(curve):
         raise MistakeError("name what a tween changes, as in `tween(door, 0.5, y=64)`")
     paths = [(name, *_ends(target, name, goal)) for name, goal in goals.items()]
@@ -66,7 +66,9 @@ async def tween(
     if ended is None:  # a body or a visual
         ended = getattr(getattr(target, "owner", None), "ended", None)
     cut = ended if isinstance(ended, Condition) else None
-    mine = cut is None or cut is getattr(getattr(current().label, "owner", None), "ended", None)
+    mine = cut is None or cut is getattr(
+        getattr(current_fiber().label, "owner", None), "ended", None
+    )
     step = tick() if cut is None or mine else race(cut, tick())
     for done in range(1, count + 1):
         await step
@@ -85,7 +87,7 @@ def _ends(target: object, name: str, goal: Any) -> tuple[Any, Any]:
     """Give the two ends of one attribute's path, having checked that there is a way between."""
     if name in ("curve", "ease", "easing") and callable(goal):
         raise MistakeError("a tween's curve comes third: `tween(door, 0.5, ease.smooth, y=64)`")
-    start = read(target, name)
+    start = read_attribute(target, name)
     color_ends = getattr(target, "_color_ends", None)  # visuals and scenes know their colours
     if color_ends is not None and (ends := color_ends(name, goal)) is not None:
         return ends[0], ends[1]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from hoptick.app.ui.items import Fact, Item, Slider, Toggle, ValueItem, text_of
 from hoptick.app.ui.style import MenuStyle
-from hoptick.scene import Circle, Color, Polygon, Rectangle, Sprite, Text, Visual
+from hoptick.scene import Circle, ColorLike, Polygon, Rectangle, Sprite, Text, Visual
 from hoptick.waits import ease, tween
 from hoptick.world import Entity
 
@@ -20,7 +20,7 @@ _OPENING_SECONDS, _GLIDE_SECONDS = 0.15, 0.06
 _RISE_PX = 14
 
 
-def veil(color: Color, layer: float, alpha: float = 1) -> Rectangle:
+def veil(color: ColorLike, layer: float, alpha: float = 1) -> Rectangle:
     """Make a rectangle that covers the screen. It is not `fixed`, so it can lie behind a menu."""
     return Rectangle(_VEIL_SIZE_PX, _VEIL_SIZE_PX, color, layer=layer, alpha=alpha)
 
@@ -114,7 +114,9 @@ class Card(Entity):
         else:
             self._draw_row(item, x, y, color, detail_color)
 
-    def _draw_cell(self, item: Item, x: float, y: float, color: Color, detail_color: Color) -> None:
+    def _draw_cell(
+        self, item: Item, x: float, y: float, color: ColorLike, detail_color: ColorLike
+    ) -> None:
         style, detail = self._style, text_of(item.detail)
         room, lift = style.width - 2 * _INSET, style.text_size * 0.65 if detail else 0
         side, bottom = style.width / 2 - _ICON, y + style.height / 2 - _GAP
@@ -125,7 +127,9 @@ class Card(Entity):
         if item.icon is not None:
             self._add(Sprite(item.icon, (_ICON, _ICON), origin=(0.5, 1)), x + side, bottom)
 
-    def _draw_row(self, item: Item, x: float, y: float, color: Color, detail_color: Color) -> None:
+    def _draw_row(
+        self, item: Item, x: float, y: float, color: ColorLike, detail_color: ColorLike
+    ) -> None:
         style, detail = self._style, text_of(item.detail)
         left, right = x - style.width / 2 + _INSET, self._right(x)
         if item.icon is not None:
@@ -171,7 +175,14 @@ class Card(Entity):
                 self._add(arrow, 0, edge + 3 * direction)
 
     def _draw_text(
-        self, text: str, scale: float, color: Color, x: float, y: float, side: float, room: float
+        self,
+        text: str,
+        scale: float,
+        color: ColorLike,
+        x: float,
+        y: float,
+        side: float,
+        room: float,
     ) -> None:
         if text:
             size = _size_to_fit(text, self._style.text_size * scale, room)

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
 from hoptick.scene import Visual
-from hoptick.waits.overrides import read
+from hoptick.waits.overrides import read_attribute
 
 TextSource = str | Callable[[], str]
 """Text, or a function that is called for the text whenever the menu changes."""
@@ -76,10 +76,10 @@ class ValueItem(Item):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        read(self.target, self.name)
+        read_attribute(self.target, self.name)
 
     def _set(self, value: object) -> bool:
-        changed = value != read(self.target, self.name)
+        changed = value != read_attribute(self.target, self.name)
         setattr(self.target, self.name, value)
         return changed
 
@@ -91,7 +91,7 @@ class Toggle(ValueItem):
     @property
     def on(self) -> bool:
         """Whether the attribute is true."""
-        return bool(read(self.target, self.name))
+        return bool(read_attribute(self.target, self.name))
 
     def adjust(self, way: int) -> bool:
         """Switch off for left (-1) or on for right (1). Return whether the value changed."""
@@ -120,7 +120,7 @@ class Slider(ValueItem):
     @property
     def part(self) -> float:
         """How full the slider is, from 0 to 1."""
-        value: float = read(self.target, self.name)  # type: ignore[assignment]
+        value: float = read_attribute(self.target, self.name)  # type: ignore[assignment]
         return min(max((value - self.low) / (self.high - self.low), 0), 1)
 
     def adjust(self, way: int) -> bool:
@@ -131,5 +131,5 @@ class Slider(ValueItem):
         """Move to the step nearest to `part`, from 0 to 1. Return whether the value changed."""
         step = min(max(round(part * self.steps), 0), self.steps)
         value = round(self.low + (self.high - self.low) * step / self.steps, 9)
-        stays_whole = isinstance(read(self.target, self.name), int) and not value % 1
+        stays_whole = isinstance(read_attribute(self.target, self.name), int) and not value % 1
         return self._set(int(value) if stays_whole else value)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hoptick.scene import Color
+from hoptick.scene import ColorLike
 
 FADE_SECONDS = 0.2
 
@@ -16,21 +16,21 @@ class MenuStyle:
     Sizes are in px of the menus' view, which is 960 x 540 by default.
     """
 
-    card: Color = "#fffaf0"
+    card: ColorLike = "#fffaf0"
     """The colour of a menu's background."""
-    ink: Color = "#2b3150"
+    ink: ColorLike = "#2b3150"
     """The colour of text, outlines and fades."""
-    faint: Color = "#767b96"
+    faint: ColorLike = "#767b96"
     """The colour of hints, details and disabled items."""
-    well: Color = "#ebe6de"
+    well: ColorLike = "#ebe6de"
     """The colour behind the cells of a grid, and of the empty part of a slider."""
-    accent: Color = "#ffd24a"
+    accent: ColorLike = "#ffd24a"
     """The colour behind the item that has the focus."""
-    fill: Color = "#2ec4b6"
+    fill: ColorLike = "#2ec4b6"
     """The colour of the filled part of a slider, and of a toggle that is on."""
-    veil: Color | None = (24, 22, 48, 130)
+    veil: ColorLike | None = (24, 22, 48, 130)
     """The colour that dims whatever is behind a menu, or None to leave it as it is."""
-    title_color: Color | None = None
+    title_color: ColorLike | None = None
     """The colour of the title, or None to use `ink`."""
     title_size: float = 36
     """The font size of the title."""

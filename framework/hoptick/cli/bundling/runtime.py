@@ -18,10 +18,10 @@ from hoptick.cli.bundling.search import files_of_level
 from hoptick.cli.entry import main
 from hoptick.cli.group import hoptick
 from hoptick.errors import GameError
-from hoptick.files import replace_file, unused
+from hoptick.files import replace_file, unused_path
 from hoptick.launch import INTERRUPTED, exits, on_stage
 from hoptick.project import import_game
-from hoptick.replay import DiffersError, Run, write_recording
+from hoptick.replay import DivergenceError, Playthrough, write_recording
 from hoptick.scheduler import Stage
 from hoptick.storage import naming, user_folder
 from hoptick.world import Game
@@ -65,7 +65,7 @@ def reporting_crashes(title: str, save_name: str, *, playing: bool) -> Iterator[
         error = ending.__context__  # This is what `exits` has printed, if it ended the game.
         if ending.code not in (0, None, INTERRUPTED) and isinstance(error, Exception):
             mistyped = isinstance(error.__context__, click.ClickException)
-            refused = isinstance(error, GameError | DiffersError) and not playing
+            refused = isinstance(error, GameError | DivergenceError) and not playing
             if not (mistyped or refused):
                 _report(error, title, save_name, playing)
         raise
@@ -81,7 +81,7 @@ def _report(error: Exception, title: str, save_name: str, playing: bool) -> None
     name, where = f"crash-{time.strftime('%Y%m%d-%H%M%S')}.txt", ""
     for folder in user_folder(save_name), None:  # None stands for the temporary folder.
         with contextlib.suppress(GameError, OSError):
-            path = unused(Path(folder or tempfile.gettempdir(), name))
+            path = unused_path(Path(folder or tempfile.gettempdir(), name))
             replace_file(path, text.encode(errors="backslashreplace"))
             where = f"The details are in this file. Please send it to the game's author:\n{path}"
             print(where, file=sys.stderr)
@@ -130,7 +130,7 @@ def _try_levels(
         for name in game.named_levels:
             Path("level.txt").write_text(name, "utf-8")  # The builder names the one that fails.
             read = files_of_level(game, name)
-            run = Run(stage, game, name)
+            run = Playthrough(stage, game, name)
             with contextlib.closing(run.world) as world:
                 run.step()
                 save_picture(world, Path("trial.png"))

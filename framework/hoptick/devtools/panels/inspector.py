@@ -11,7 +11,7 @@ from hoptick.debugging.lanes import Lanes
 from hoptick.devtools.panels import colors
 from hoptick.devtools.panels.probes import Stopwatch, attached
 from hoptick.physics import Body
-from hoptick.replay import Run
+from hoptick.replay import Playthrough
 from hoptick.world import Entity, World
 
 LANE_TICKS = 150
@@ -76,7 +76,7 @@ class Inspector:
         if notches < 0 or len(self.rows) > _ROWS_PER_NOTCH:
             self._scroll = max(self._scroll + notches * _ROWS_PER_NOTCH, 0)
 
-    def attach(self, run: Run) -> None:
+    def attach(self, run: Playthrough) -> None:
         """Keep a probe on a run while the inspector is open, and remove it once that is closed."""
         probe = attached(run, Probe)
         if probe is not None and not self.open:
@@ -93,7 +93,7 @@ class Inspector:
         index = int((at[1] - _MARGIN_PX) // LINE_PX)
         return self.rows[index].entity if 0 <= index < len(self.rows) else None
 
-    def draw_tree(self, pen: Pen, area: Area, run: Run | None, menus: World | None) -> None:
+    def draw_tree(self, pen: Pen, area: Area, run: Playthrough | None, menus: World | None) -> None:
         left, top, width, height = area
         pen.fill(area, colors.PANEL)
         picked = None if run is None else self.picked(run.world)
@@ -116,7 +116,7 @@ class Inspector:
                     color = colors.PICKED
                 x = pen.text(words, x, y, color, end - x - 4)
 
-    def draw_lanes(self, pen: Pen, area: Area, run: Run | None) -> None:
+    def draw_lanes(self, pen: Pen, area: Area, run: Playthrough | None) -> None:
         left, top, width, height = area
         pen.fill(area, colors.PANEL)
         if run is None or (probe := attached(run, Probe)) is None:

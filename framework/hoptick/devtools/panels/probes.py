@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
-from hoptick.replay import Run
+from hoptick.replay import Playthrough
 from hoptick.scheduler import Fiber
 from hoptick.world import World
 
@@ -14,7 +14,7 @@ T = TypeVar("T")
 _TICKS_PER_PERIOD = 60
 
 
-def attached(run: Run, kind: type[T]) -> T | None:
+def attached(run: Playthrough, kind: type[T]) -> T | None:
     """Return the run's observer of this class, if it has one."""
     return next((each for each in run._observers if isinstance(each, kind)), None)
 

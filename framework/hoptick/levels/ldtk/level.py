@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from hoptick.levels import files, shapes
-from hoptick.levels.files import Flaw, blame
-from hoptick.levels.grid import Area, Block, Grid
+from hoptick.levels.files import LevelFileError, error_context
+from hoptick.levels.grid import CellRange, Chunk, Grid
 from hoptick.levels.ldtk import schema
 from hoptick.levels.ldtk.fitting import background, fitted
 from hoptick.levels.ldtk.tilesets import Tilesets
@@ -60,7 +60,7 @@ class LevelReader:
         records = level.layer_instances or []
         layers: list[Layer] = list(self._background())
         for record in reversed(records):
-            with blame(f"layer {record.name!r}"):
+            with error_context(f"layer {record.name!r}"):
                 layers += self._layers(record)
         # The grid that a hero walks on says more about the level's scale than decoration does.
         cells = [each.cell for each in records if each.kind == "IntGrid"]
@@ -158,7 +158,7 @@ class LevelReader:
         pivot = Point(*(entity.pivot or (definition.pivot_x, definition.pivot_y)))
         position = Point(entity.px[0] + offset.x, entity.px[1] + offset.y)
         bounds = Box(position.x - pivot.x * size.x, position.y - pivot.y * size.y, *size)
-        with blame(f"entity {entity.name!r}"):
+        with error_context(f"entity {entity.name!r}"):
             art = self._tilesets.part(entity.picture)
             return MapObject(
                 id=entity.iid or self._entities,
@@ -176,7 +176,7 @@ class LevelReader:
         values: dict[str, Value] = {}
         for field in fields:
             kind = field.kind.removeprefix("Array<").removesuffix(">")
-            with blame(f"field {field.name!r}"):
+            with error_context(f"field {field.name!r}"):
                 if isinstance(field.content, list):
                     items = (self._value(kind, item, cell, offset) for item in field.content)
                     values[field.name] = tuple(items)
@@ -202,7 +202,7 @@ class LevelReader:
         text = msgspec.convert(content, str)
         if kind == "Color":
             return shapes.parse_color(text)
-        return files.named(self._sources[0], text) if kind == "FilePath" else text
+        return files.resolve_path(self._sources[0], text) if kind == "FilePath" else text
 
 
 def _values(record: schema.Layer, definition: schema.LayerDef, base: Layer) -> ValueLayer:
@@ -215,14 +215,16 @@ def _values(record: schema.Layer, definition: schema.LayerDef, base: Layer) -> V
     else:
         codes = array("I", record.int_grid_csv)
     if len(codes) != count:
-        raise Flaw(f"should have {record.columns} x {record.rows} cells, but has {len(codes):,}")
+        raise LevelFileError(
+            f"should have {record.columns} x {record.rows} cells, but has {len(codes):,}"
+        )
     values = {v.value or number: v for number, v in enumerate(definition.int_grid_values, 1)}
     names = {code: value.identifier or str(code) for code, value in values.items()}
     groups = {group.uid: group.identifier for group in definition.int_grid_values_groups}
     palette = {code: names.get(code, str(code)) for code in sorted(set(codes)) if code}
     return ValueLayer(
         **vars(base),
-        grid=Grid([Block(Area(0, 0, record.columns, record.rows), codes)], palette),
+        grid=Grid([Chunk(CellRange(0, 0, record.columns, record.rows), codes)], palette),
         cell_width=record.cell,
         cell_height=record.cell,
         colors={names[n]: c for n, v in values.items() if (c := shapes.parse_color(v.color))},

@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from hoptick.levels import files
-from hoptick.levels.files import Flaw, blame
+from hoptick.levels.files import LevelFileError, error_context
 from hoptick.levels.ldtk import schema
 from hoptick.levels.ldtk.level import LevelReader
 from hoptick.levels.model import Map, Point
@@ -28,30 +28,32 @@ def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
     # LDtk keeps the levels of game.ldtk in the folder game, and their definitions in the project.
     own = _parse(data, schema.Level)
     project_path = _project_of(path)
-    with blame(project_path.name):
+    with error_context(project_path.name):
         project = _parse(files.read_bytes(project_path), schema.Project)
     if levels := _levels(project_path, project, own.uid):
         return levels
-    raise Flaw(f"is not one of the levels of {project_path}")
+    raise LevelFileError(f"is not one of the levels of {project_path}")
 
 
 def _project_of(level_path: Path) -> Path:
-    name = files.beside(level_path, ".").name
+    name = files.relative_path(level_path, ".").name
     try:
         return files.find(level_path, f"../{name}.ldtk", "project")
-    except Flaw:
-        with suppress(Flaw):
+    except LevelFileError:
+        with suppress(LevelFileError):
             return files.find(level_path, f"../{name}.json", "project")
         raise
 
 
 def _parse(data: bytes, kind: type[T]) -> T:
     if old := _BEFORE_0_5.search(data):
-        raise Flaw(f"is from LDtk {old[1].decode()}, before 0.5; save it again in a newer LDtk")
+        raise LevelFileError(
+            f"is from LDtk {old[1].decode()}, before 0.5; save it again in a newer LDtk"
+        )
     try:
         return files.decode_json(data, kind)
     except msgspec.ValidationError as error:
-        raise Flaw(f"is not a valid LDtk {kind.__name__.lower()}: {error}") from None
+        raise LevelFileError(f"is not a valid LDtk {kind.__name__.lower()}: {error}") from None
 
 
 def _levels(
@@ -61,11 +63,11 @@ def _levels(
     names: dict[str | int | None, str] = {}
 
     def read(level: schema.Level, name: str, world: str, position: Point) -> Map:
-        with files.reporting(path), blame(f"level {name!r}"):
+        with files.as_game_error(path), error_context(f"level {name!r}"):
             sources = [path]
             if level.layer_instances is None and (written := level.external_rel_path):
                 sources.append(files.find(path, written, "level file"))
-                with blame(written):
+                with error_context(written):
                     level = _parse(files.read_bytes(sources[-1]), schema.Level)
             return LevelReader(sources, project, level, names).read(name, world, position)
 
@@ -83,5 +85,5 @@ def _levels(
             if only_uid in (None, level.uid):
                 readers[name] = partial(read, level, name, world.identifier, position)
     if not names:
-        raise Flaw("has no levels")
+        raise LevelFileError("has no levels")
     return readers

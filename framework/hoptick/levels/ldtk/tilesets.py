@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from hoptick.levels.files import Flaw, find
+from hoptick.levels.files import LevelFileError, find
 from hoptick.levels.ldtk import schema
 from hoptick.levels.model import TileArt
 
@@ -19,7 +19,7 @@ class Tilesets:
 
     def get(self, uid: int | None) -> schema.TilesetDef:
         if uid is None or uid not in self._definitions:
-            raise Flaw(f"uses the tileset {uid}, which the project does not define")
+            raise LevelFileError(f"uses the tileset {uid}, which the project does not define")
         return self._definitions[uid]
 
     def part(self, rect: schema.TileRect | None) -> TileArt | None:

@@ -7,8 +7,8 @@ from array import array
 
 import msgspec
 
-from hoptick.levels.files import CellBudget, Flaw
-from hoptick.levels.grid import Area, Block
+from hoptick.levels.files import CellBudget, LevelFileError
+from hoptick.levels.grid import CellRange, Chunk
 from hoptick.levels.tiled import schema
 
 _CSV_SLICE = 2**16  # characters at a time, so that the numbers never all exist as objects
@@ -16,7 +16,7 @@ _NUMBERS = msgspec.json.Decoder(list[int])
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-def read_chunks(layer: schema.Layer, level: schema.Map, budget: CellBudget) -> list[Block]:
+def read_chunks(layer: schema.Layer, level: schema.Map, budget: CellBudget) -> list[Chunk]:
     """The layer's global tile ids, flip bits included."""
     chunks = layer.chunks
     if chunks is None:
@@ -33,9 +33,11 @@ def read_chunks(layer: schema.Layer, level: schema.Map, budget: CellBudget) -> l
         codes = _decode(chunk.data, layer, count)
         if len(codes) != count:
             found = "more" if len(codes) > count else f"{len(codes):,}"
-            raise Flaw(f"should have {chunk.width} x {chunk.height} cells, but has {found}")
-        area = Area(chunk.x, chunk.y, chunk.x + chunk.width, chunk.y + chunk.height)
-        blocks[chunk.y, chunk.x] = Block(area, codes)
+            raise LevelFileError(
+                f"should have {chunk.width} x {chunk.height} cells, but has {found}"
+            )
+        area = CellRange(chunk.x, chunk.y, chunk.x + chunk.width, chunk.y + chunk.height)
+        blocks[chunk.y, chunk.x] = Chunk(area, codes)
     return [blocks[corner] for corner in sorted(blocks)]
 
 
@@ -58,9 +60,9 @@ def _decode(data: list[int] | str, layer: schema.Layer, count: int) -> "array[in
             if sys.byteorder == "big":
                 codes.byteswap()
         else:
-            raise Flaw(f"has the unknown encoding {layer.encoding!r}")
+            raise LevelFileError(f"has the unknown encoding {layer.encoding!r}")
     except (ValueError, OverflowError, zlib.error, msgspec.DecodeError) as error:
-        raise Flaw(f"its cells are damaged ({error})") from None
+        raise LevelFileError(f"its cells are damaged ({error})") from None
     return codes
 
 
@@ -81,7 +83,7 @@ def _unpack(packed: bytes, compression: str | None, max_bytes: int) -> bytes:
             raise ValueError("the compressed data is cut off")
         return plain
     if compression != "zstd":
-        raise Flaw(f"has the unknown compression {compression!r}")
+        raise LevelFileError(f"has the unknown compression {compression!r}")
     import zstandard
 
     try:

@@ -13,7 +13,7 @@ class Classes:
     """The classes that a map can use. Its project is looked for when it first names a class."""
 
     def __init__(self, map_path: Path) -> None:
-        self._folder = files.beside(map_path, ".")
+        self._folder = files.relative_path(map_path, ".")
         self.files: list[Path] = []
         """The project's file, once it has been found."""
 
@@ -25,9 +25,9 @@ class Classes:
         """The classes of the nearest project that holds the map, in the map's folder or above."""
         for folder in (self._folder, *self._folder.parents):
             for path in _projects_in(folder):
-                with files.blame(path):
+                with files.error_context(path):
                     project = parse(files.read_bytes(path), schema.Project)
-                held = [files.beside(path, each) for each in project.folders]
+                held = [files.relative_path(path, each) for each in project.folders]
                 if folder == self._folder or any(map(self._folder.is_relative_to, held)):
                     self.files.append(path)
                     return {each.name: {m.name: m for m in each.members} for each in project.types}

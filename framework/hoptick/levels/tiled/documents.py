@@ -8,13 +8,13 @@ from xml.parsers import expat
 import msgspec
 
 from hoptick.levels import limits
-from hoptick.levels.files import Flaw, decode_json, too_deep
+from hoptick.levels.files import LevelFileError, decode_json, too_deep
 from hoptick.levels.tiled.schema import EMBEDDED
 
 T = TypeVar("T")
 
 _LAYERS = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
-_MAX_XML_DEPTH = 3 * limits.NESTING + 8  # groups, then two elements for each level of class
+_MAX_XML_DEPTH = 3 * limits.MAX_NESTING + 8  # groups, then two elements for each level of class
 
 
 def parse(data: bytes, kind: type[T]) -> T:
@@ -22,16 +22,16 @@ def parse(data: bytes, kind: type[T]) -> T:
     data = data.lstrip()
     name = kind.__name__.lower()
     if not data:
-        raise Flaw("is empty")
+        raise LevelFileError("is empty")
     try:
         if not data.startswith((b"<", codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return decode_json(data, kind)
         root = _parse_xml(data)
         if root.tag != name:
-            raise Flaw(f"is not a Tiled {name}: it holds a <{root.tag}>")
+            raise LevelFileError(f"is not a Tiled {name}: it holds a <{root.tag}>")
         return msgspec.convert(_record(root), kind, strict=False)
     except msgspec.ValidationError as error:
-        raise Flaw(f"is not a valid Tiled {name}: {error}") from None
+        raise LevelFileError(f"is not a valid Tiled {name}: {error}") from None
 
 
 def _parse_xml(data: bytes) -> Element:
@@ -51,7 +51,9 @@ def _parse_xml(data: bytes) -> Element:
         builder.end(tag)
 
     def refuse_entity(*_: object) -> None:
-        raise Flaw("declares an XML entity, which Tiled never does and which could be huge")
+        raise LevelFileError(
+            "declares an XML entity, which Tiled never does and which could be huge"
+        )
 
     parser = expat.ParserCreate()
     parser.buffer_text = True
@@ -62,7 +64,7 @@ def _parse_xml(data: bytes) -> Element:
     try:
         parser.Parse(data, True)
     except (expat.ExpatError, LookupError, ValueError) as error:
-        raise Flaw(f"is cut off or damaged ({error})") from None
+        raise LevelFileError(f"is cut off or damaged ({error})") from None
     return builder.close()
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from hoptick.levels import files, limits
-from hoptick.levels.files import Flaw, blame
-from hoptick.levels.grid import Area, Block, Grid
+from hoptick.levels.files import LevelFileError, error_context
+from hoptick.levels.grid import CellRange, Chunk, Grid
 from hoptick.levels.model import (
     ORIGIN,
     WHITE,
@@ -38,10 +38,10 @@ _BLENDS: dict[str, Literal["add", "multiply"]] = {"add": "add", "multiply": "mul
 
 
 def read_tiled(path: Path, data: bytes) -> Map:
-    with files.reporting(path):
+    with files.as_game_error(path):
         record = parse(data, schema.Map)
         if record.orientation != "orthogonal":
-            raise Flaw(f"is {record.orientation}, and only orthogonal maps can be read")
+            raise LevelFileError(f"is {record.orientation}, and only orthogonal maps can be read")
         return _Reader(path, record).read()
 
 
@@ -63,7 +63,7 @@ class _Reader:
         properties = self._properties.read(record, self._path, record.class_name)
         sources = [self._path, *self._tilesets, *self._templates, *self._properties.classes.files]
         area = _used_area(layers) if record.infinite else None
-        left, top, right, bottom = area or Area(0, 0, record.width, record.height)
+        left, top, right, bottom = area or CellRange(0, 0, record.width, record.height)
         return Map(
             name=self._path.stem,
             source=self._path,
@@ -83,10 +83,10 @@ class _Reader:
         )
 
     def _layers(self, records: list[schema.Layer], group: Layer) -> Iterator[Layer]:
-        if len(group.groups) > limits.NESTING:
+        if len(group.groups) > limits.MAX_NESTING:
             raise files.too_deep()
         for record in records:
-            with blame(f"layer {record.name!r}"):
+            with error_context(f"layer {record.name!r}"):
                 base = self._within(group, record)
                 layer = None if record.type == "group" else self._layer(record, base)
             if layer:
@@ -150,17 +150,17 @@ class _Reader:
             return ImageLayer(
                 **vars(base), art=art, repeat_x=record.repeatx, repeat_y=record.repeaty
             )
-        raise Flaw(f"has the unknown type {record.type!r}")
+        raise LevelFileError(f"has the unknown type {record.type!r}")
 
     def _image(self, record: schema.Layer, visible: bool) -> TileArt | None:
         try:
             return self._pictures.art(record, self._path) if record.image else None
-        except Flaw:
+        except LevelFileError:
             if visible:
                 raise
             return None  # a hidden sketch to trace over is often not shipped with the map
 
-    def _grid(self, blocks: list[Block]) -> Grid[tuple[Tile, ...]]:
+    def _grid(self, blocks: list[Chunk]) -> Grid[tuple[Tile, ...]]:
         used: set[int] = set()
         for _, codes in blocks:
             for start in range(0, len(codes), _SCAN_CELLS):
@@ -185,10 +185,10 @@ class _Reader:
             return Tileset(record, file, self._pictures, self._properties, self._shape)
         path = files.find(file, record.source, "tileset")
         if path not in self._tilesets:
-            with blame(record.source):
+            with error_context(record.source):
                 record = parse(files.read_bytes(path), schema.Tileset)
                 if record.type != "tileset":
-                    raise Flaw("is not a Tiled tileset")
+                    raise LevelFileError("is not a Tiled tileset")
             self._tilesets[path] = Tileset(
                 record, path, self._pictures, self._properties, self._shape
             )
@@ -200,35 +200,35 @@ class _Reader:
 
     def _object(self, record: schema.Object, file: Path, gids: Gids, offset: Point) -> MapObject:
         draft = self._draft(record, file, gids)
-        with blame(f"object {record.name or record.id!r}"):
+        with error_context(f"object {record.name or record.id!r}"):
             return objects.place(draft, self._properties, offset)
 
     def _draft(self, record: schema.Object, file: Path, gids: Gids) -> objects.Draft:
         template = self._template(record.template, file) if record.template else None
-        with blame(f"object {record.name or record.id!r}"):
+        with error_context(f"object {record.name or record.id!r}"):
             return objects.draft(record, self._properties.written(record, file), gids, template)
 
     def _template(self, written: str, file: Path) -> objects.Draft | None:
         path = files.find(file, written, "template")
         if path not in self._templates:
-            if sum(each is None for each in self._templates.values()) >= limits.NESTING:
+            if sum(each is None for each in self._templates.values()) >= limits.MAX_NESTING:
                 raise files.too_deep()
             self._templates[path] = None
-            with blame(written):
+            with error_context(written):
                 record = parse(files.read_bytes(path), schema.Template)
                 gids = self._read_gids([record.tileset] if record.tileset else [], path)
                 self._templates[path] = self._draft(record.object, path, gids)
         elif self._templates[path] is None:
-            raise Flaw(f"the template {written!r} refers to itself")
+            raise LevelFileError(f"the template {written!r} refers to itself")
         return self._templates[path]
 
 
-def _used_area(layers: tuple[Layer, ...]) -> Area | None:
+def _used_area(layers: tuple[Layer, ...]) -> CellRange | None:
     """The cells that an infinite map covers, or None if it has no tiles."""
     columns: list[int] = []
     rows: list[int] = []
     for grid in (layer.grid for layer in layers if isinstance(layer, TileLayer)):
-        for (left, top, right, bottom), codes in grid.blocks:
+        for (left, top, right, bottom), codes in grid.chunks:
             if left // _CHUNK == (right - 1) // _CHUNK and top // _CHUNK == (bottom - 1) // _CHUNK:
                 if any(codes):
                     columns.append(left)
@@ -241,7 +241,7 @@ def _used_area(layers: tuple[Layer, ...]) -> Area | None:
             )
     if not columns:
         return None
-    return Area(
+    return CellRange(
         min(columns) // _CHUNK * _CHUNK,
         min(rows) // _CHUNK * _CHUNK,
         (max(columns) // _CHUNK + 1) * _CHUNK,

@@ -10,11 +10,11 @@ from hoptick.levels.model import (
     Box,
     Color,
     MapObject,
+    Outline,
     Point,
-    Polygon,
     Properties,
     Shape,
-    Text,
+    TextBlock,
 )
 from hoptick.levels.tiled import schema
 from hoptick.levels.tiled.properties import PropertyReader, merged
@@ -85,15 +85,15 @@ def place(drafted: Draft, reader: PropertyReader, offset: Point) -> MapObject:
     else:
         shape, outline = _outline(record)
     if shape in ("polygon", "polyline"):
-        size = Point(*shapes.around(outline)[2:])
+        size = Point(*shapes.bounding_box(outline)[2:])
     position = Point(record.x + offset.x, record.y + offset.y)
-    points = shapes.placed(outline, position, record.rotation or 0)
+    points = shapes.rotate_and_move(outline, position, record.rotation or 0)
     return MapObject(
         id=record.id,
         name=record.name,
         class_name=class_name,
         shape=shape,
-        bounds=shapes.around(points),
+        bounds=shapes.bounding_box(points),
         position=position,
         size=size,
         rotation=record.rotation or 0,
@@ -113,7 +113,7 @@ def _anchor(alignment: str) -> tuple[float, float]:
     return _ANCHORS.get(alignment, (0.5, 0.5))
 
 
-def _outline(record: schema.Object) -> tuple[Shape, Polygon]:
+def _outline(record: schema.Object) -> tuple[Shape, Outline]:
     width, height = record.width, record.height
     if points := record.polygon or record.polyline:
         return "polygon" if record.polygon else "polyline", tuple(Point(p.x, p.y) for p in points)
@@ -127,8 +127,8 @@ def _outline(record: schema.Object) -> tuple[Shape, Polygon]:
     return "text" if record.text else "rectangle", shapes.corners(Box(0, 0, width, height))
 
 
-def _text(text: schema.Text) -> Text:
-    return Text(
+def _text(text: schema.Text) -> TextBlock:
+    return TextBlock(
         text.text,
         size=text.pixelsize,
         color=shapes.parse_color(text.color) or Color(0, 0, 0),

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hoptick.levels import limits
-from hoptick.levels.files import Flaw, blame, named, too_deep
+from hoptick.levels.files import LevelFileError, error_context, resolve_path, too_deep
 from hoptick.levels.model import ObjectRef, Properties, Record, Value
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled.classes import Classes
@@ -49,27 +49,27 @@ class PropertyReader:
         if not (members := self.classes.members(class_name)):
             return {}
         if class_name not in self._defaults:
-            if sum(each is None for each in self._defaults.values()) >= limits.NESTING:
+            if sum(each is None for each in self._defaults.values()) >= limits.MAX_NESTING:
                 raise too_deep()
             self._defaults[class_name] = None
             project = self.classes.files[0]
-            with blame(f"{project.name}: class {class_name!r}"):
+            with error_context(f"{project.name}: class {class_name!r}"):
                 self._defaults[class_name] = self.completed(
                     "", self._all(members.values(), project)
                 )
         if (defaults := self._defaults[class_name]) is None:
-            raise Flaw(f"the class {class_name!r} holds itself")
+            raise LevelFileError(f"the class {class_name!r} holds itself")
         return defaults
 
     def _all(self, listed: Iterable[Property], file: Path) -> dict[str, Value]:
         values = {}
         for each in listed:
-            with blame(f"property {each.name!r}"):
+            with error_context(f"property {each.name!r}"):
                 values[each.name] = self._typed(each, file, 1)
         return values
 
     def _typed(self, prop: Property, file: Path, depth: int) -> Value:
-        if depth > limits.NESTING:
+        if depth > limits.MAX_NESTING:
             raise too_deep()
         kind, value = prop.type, prop.value
         if isinstance(value, dict):  # in JSON, only the project knows the types of the members
@@ -125,7 +125,7 @@ def _scalar(kind: str, value: bool | int | float | str | None, file: Path) -> Va
     if kind == "color":
         return parse_color(str(value))
     if kind == "file":
-        return named(file, str(value)) if value else None
+        return resolve_path(file, str(value)) if value else None
     try:
         if kind == "object":
             number = msgspec.convert(value or 0, int, strict=False)
@@ -134,5 +134,5 @@ def _scalar(kind: str, value: bool | int | float | str | None, file: Path) -> Va
             plain: Value = msgspec.convert(value or 0, _PLAIN[kind], strict=False)
             return plain
     except msgspec.ValidationError:
-        raise Flaw(f"{value!r} is not a valid {kind}") from None
+        raise LevelFileError(f"{value!r} is not a valid {kind}") from None
     return value

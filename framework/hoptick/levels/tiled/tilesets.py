@@ -9,7 +9,7 @@ from pathlib import Path
 from hoptick.art import SUFFIXES
 from hoptick.art import read as read_art
 from hoptick.levels import limits
-from hoptick.levels.files import Flaw, blame, find
+from hoptick.levels.files import LevelFileError, error_context, find
 from hoptick.levels.model import Color, Flip, Frame, MapObject, Point, Tile, TileArt
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled import schema
@@ -35,7 +35,9 @@ class Pictures:
     def art(self, owner: Pictured, file: Path) -> TileArt:
         """The whole picture that `owner`, written in `file`, names."""
         if owner.image.startswith(schema.EMBEDDED):
-            raise Flaw("has a picture embedded in it; save the picture as a file of its own")
+            raise LevelFileError(
+                "has a picture embedded in it; save the picture as a file of its own"
+            )
         key = (file, owner.image)
         if key not in self._found:
             path = find(file, owner.image, "picture")
@@ -44,7 +46,9 @@ class Pictures:
         # Like Tiled, trust the picture over the size noted when the map was last saved.
         width, height = size or (owner.imagewidth, owner.imageheight)
         if not width or not height:
-            raise Flaw(f"cannot tell the size of the picture {owner.image!r}; save it as PNG")
+            raise LevelFileError(
+                f"cannot tell the size of the picture {owner.image!r}; save it as PNG"
+            )
         return TileArt(path, None, width, height, color_key=_color_key(owner))
 
 
@@ -92,7 +96,7 @@ class Tileset:
 
     def art(self, number: int) -> TileArt:
         if number not in self._arts:
-            with blame(f"tileset {self.record.name!r}"):
+            with error_context(f"tileset {self.record.name!r}"):
                 self._arts[number] = self._described(number)
         return self._arts[number]
 
@@ -141,7 +145,7 @@ class Tileset:
         record = self.record
         width, height, margin = record.tilewidth, record.tileheight, record.margin
         if not width or not height:
-            raise Flaw("its tiles have no size")
+            raise LevelFileError("its tiles have no size")
         columns = int(sheet.width - margin + record.spacing) // (width + record.spacing)
         if columns <= 0:
             return None
@@ -171,7 +175,7 @@ class Gids:
             check_distinct(len(self._tiles) + 1)
             index = bisect_right(self._firsts, number) - 1
             if index < 0:
-                raise Flaw(f"tile {number} is in no tileset")
+                raise LevelFileError(f"tile {number} is in no tileset")
             first, open_tileset = self._tilesets[index]
             tileset = open_tileset()
             flip = Flip(gid >> _FLIP_SHIFT & 7)
@@ -181,4 +185,6 @@ class Gids:
 
 def check_distinct(count: int) -> None:
     if count > limits.MAX_DISTINCT_TILES:
-        raise Flaw(f"uses more than the limit of {limits.MAX_DISTINCT_TILES:,} different tiles")
+        raise LevelFileError(
+            f"uses more than the limit of {limits.MAX_DISTINCT_TILES:,} different tiles"
+        )

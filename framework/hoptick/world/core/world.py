@@ -19,7 +19,7 @@ from hoptick.scene import Scene, Visual
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.view import Followed, Rect, View
 from hoptick.scheduler import Phase, Scheduler, Stage
-from hoptick.scheduler.guards import unused
+from hoptick.scheduler.guards import check_used
 from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.entity import E, Entity
@@ -73,7 +73,7 @@ class _Showing:
     def __del__(self) -> None:
         if not self._was_used:
             advice = "`showing` lasts for a block: put `with` before it, or use `show`"
-            unused(sys._getframe().f_back, advice)
+            check_used(sys._getframe().f_back, advice)
 
 
 class World(Guarded):
@@ -437,15 +437,15 @@ class World(Guarded):
         snapshot = self.input._take() if recorded is None else recorded
         if snapshot is not self._snapshot:
             self._feed(snapshot)
-        scheduler.enter(Phase.TICK)
-        scheduler.enter(Phase.BEFORE_PHYSICS)
-        scheduler.moment += 1
+        scheduler.run_phase(Phase.TICK)
+        scheduler.run_phase(Phase.BEFORE_PHYSICS)
+        scheduler.half_tick += 1
         self.space._step(self.dt)
-        scheduler.enter(Phase.AFTER_PHYSICS)
+        scheduler.run_phase(Phase.AFTER_PHYSICS)
         # Touches are reported in the order that they happened, and behaviours react in between.
         while self.space._report_touches():
             scheduler.settle()
-        scheduler.enter(Phase.PAINT)
+        scheduler.run_phase(Phase.PAINT)
         self._follow_hero()
         if self.live and self._jobs.unlaunched and not self.offline:
             self._jobs.launch()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from hoptick.errors import callable_name
 from hoptick.levels import Properties
-from hoptick.levels.files import Flaw, blame
+from hoptick.levels.files import LevelFileError, error_context
 from hoptick.world.core.signatures import signature_of
 from hoptick.world.loading.names import normalize
 
@@ -70,14 +70,14 @@ class ArgumentBinder:
             unset = [short for short in parameters if short not in given]
             for name in unmatched:
                 if near := _closest(normalize(name), unset):
-                    raise Flaw(
+                    raise LevelFileError(
                         f"property {name!r}: {callable_name(make)} has no such parameter; "
                         f"did you mean {parameters[near].name!r}?"
                     )
 
         for short, (name, hint, default) in parameters.items():
             value = properties[given[short]] if short in given else None
-            with blame(f"property {given.get(short, name)!r}"):
+            with error_context(f"property {given.get(short, name)!r}"):
                 if value is not None:
                     values[name] = self._convert(value, hint)
                 elif short not in given and (supplied := supply(hint)) is not EMPTY:
@@ -85,7 +85,7 @@ class ArgumentBinder:
                 elif default is EMPTY and type(None) in typing.get_args(hint):
                     values[name] = None
                 elif default is EMPTY:
-                    raise Flaw(f"is missing, and {callable_name(make)} needs it")
+                    raise LevelFileError(f"is missing, and {callable_name(make)} needs it")
         return values
 
 

@@ -16,12 +16,12 @@ from hoptick.levels import (
     Map,
     MapObject,
     ObjectLayer,
+    Outline,
     Point,
-    Polygon,
     TileLayer,
     ValueLayer,
 )
-from hoptick.levels.files import Flaw, blame, reporting
+from hoptick.levels.files import LevelFileError, as_game_error, error_context
 from hoptick.levels.shapes import corners
 from hoptick.physics import Block
 from hoptick.world.loading import names
@@ -88,7 +88,7 @@ class ClassifiedMap:
         self.spawns: list[Spawn] = []
         self.spare_starts: list[Spawn] = []
         """Start points that are as likely as `start` but not in `spawns`, for further players."""
-        with reporting(tilemap.source or tilemap.name):
+        with as_game_error(tilemap.source or tilemap.name):
             if tilemap.format == "text":
                 check_marks(tilemap, self._legend)
             elif strict:
@@ -143,9 +143,9 @@ class ClassifiedMap:
                 entry.add_role(match.meaning, grid.palette[code])
             elif match.meaning is not None:
                 makers[code] = code
-        entry.tiles = grid.meaning(tiles)
+        entry.tiles = grid.with_palette(tiles)
         entry.cells = colliders_of(entry.tiles, cell)
-        for column, row, code in grid.meaning(makers).cells():
+        for column, row, code in grid.with_palette(makers).cells():
             box = Box(layer.offset.x + column * cell[0], layer.offset.y + row * cell[1], *cell)
             self._add_spawn(meanings[code], _cell_object(box, grid.palette[code], layer), layer)
 
@@ -167,7 +167,7 @@ class ClassifiedMap:
             for tile in stack:
                 each = matches[tile.art]
                 if each and isinstance(each.meaning, Tile):
-                    with blame(f"tile {tile.art.id} of {tile.art.tileset!r}"):
+                    with error_context(f"tile {tile.art.id} of {tile.art.tileset!r}"):
                         for kind, polygons in self._colliders.of_tile(tile, each.meaning, height):
                             pieces += _blocks(kind, polygons)
                             entry.add_role(kind, each.name)
@@ -177,10 +177,10 @@ class ClassifiedMap:
                 blocks[code] = tuple(pieces)
             if shown := tuple(tile for tile in stack if not _replaces_picture(matches[tile.art])):
                 kept[code] = shown
-        entry.cells = grid.meaning(blocks)
+        entry.cells = grid.with_palette(blocks)
         if makers:
-            entry.picture = replace(layer, grid=grid.meaning(kept))
-        for column, row, stack in grid.meaning(makers).cells():
+            entry.picture = replace(layer, grid=grid.with_palette(kept))
+        for column, row, stack in grid.with_palette(makers).cells():
             x, y = layer.offset.x + column * layer.cell_width, layer.offset.y + row * height
             for tile in stack:
                 if (each := matches[tile.art]) and callable(each.meaning):
@@ -222,7 +222,7 @@ class ClassifiedMap:
             else:
                 match = _unless_not_solid(obj, _combined(own, of_layer))
             if match and isinstance(match.meaning, Tile):
-                with blame(describe_object(obj)):
+                with error_context(describe_object(obj)):
                     for kind, polygons in self._colliders.of_object(obj, match.meaning):
                         entry.shapes += _blocks(kind, polygons)
                         if polygons:
@@ -268,11 +268,11 @@ def _replaces_picture(match: Match | None) -> bool:
     return match.meaning is Player or not match.is_usual
 
 
-def _blocks(kind: Tile, polygons: list[Polygon]) -> list[Block]:
+def _blocks(kind: Tile, polygons: list[Outline]) -> list[Block]:
     try:
         return [block] if polygons and (block := kind.shaped(polygons)) else []
     except GameError as error:
-        raise Flaw(str(error)) from None
+        raise LevelFileError(str(error)) from None
 
 
 def _cell_object(box: Box, name: str, layer: Layer, tile: levels.Tile | None = None) -> MapObject:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from hoptick import levels
 from hoptick.art import read as read_art
 from hoptick.errors import GameError
-from hoptick.levels import Box, MapObject, Point, Polygon, TileArt
-from hoptick.levels.shapes import corners, placed
+from hoptick.levels import Box, MapObject, Outline, Point, TileArt
+from hoptick.levels.shapes import corners, rotate_and_move
 from hoptick.world.loading.names import SLOPE, NameResolver
-from hoptick.world.tiles.tile import Outline, Tile
+from hoptick.world.tiles.tile import Tile
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -31,7 +31,7 @@ class ColliderReader:
 
     def of_tile(
         self, tile: levels.Tile, kind: Tile, cell_height: float
-    ) -> Iterator[tuple[Tile, list[Polygon]]]:
+    ) -> Iterator[tuple[Tile, list[Outline]]]:
         """Yield each kind of terrain in a placed tile, with polygons relative to its cell.
 
         The shapes drawn in the editor come first. Without those, the outline of `kind` is used,
@@ -49,15 +49,18 @@ class ColliderReader:
         else:
             yield kind, [corners(tile.box(cell_height))]
 
-    def of_object(self, obj: MapObject, kind: Tile) -> Iterator[tuple[Tile, list[Polygon]]]:
+    def of_object(self, obj: MapObject, kind: Tile) -> Iterator[tuple[Tile, list[Outline]]]:
         """Yield each kind of terrain in a map object, with polygons in world pixels."""
         if obj.shape == "tile" and obj.tile:
             for named, polygons in self.of_tile(obj.tile, kind, obj.size.y):
-                yield named, [placed(each, obj.points[0], obj.rotation) for each in polygons]
+                yield (
+                    named,
+                    [rotate_and_move(each, obj.points[0], obj.rotation) for each in polygons],
+                )
         elif obj.shape != "text":
             yield kind, _polygons(obj.points, obj.shape)
 
-    def _measure_slope(self, art: TileArt) -> Outline | None:
+    def _measure_slope(self, art: TileArt) -> list[tuple[int, float]] | None:
         """Return the outline of a slope that is as high at each side as its picture is."""
         from PIL import Image  # It is slow to import, and few maps need it.
 
@@ -85,7 +88,7 @@ def _read_sheet(path: Path, frame: int) -> "PIL.Image.Image":
         return sheet.copy()
 
 
-def _polygons(outline: Polygon, shape: str) -> list[Polygon]:
+def _polygons(outline: Outline, shape: str) -> list[Outline]:
     """Return an outline as polygons. An open line becomes a thin wall under each segment."""
     distinct = tuple(dict.fromkeys(outline))
     if len(distinct) > 2 and (shape != "polyline" or outline[0] == outline[-1]):
@@ -94,7 +97,7 @@ def _polygons(outline: Polygon, shape: str) -> list[Polygon]:
     return [_thickened(a, b) for a, b in itertools.pairwise(path) if a != b]
 
 
-def _thickened(a: Point, b: Point) -> Polygon:
+def _thickened(a: Point, b: Point) -> Outline:
     if a.x == b.x:
         return corners(Box(a.x - _LINE_PX / 2, min(a.y, b.y), _LINE_PX, abs(a.y - b.y)))
     return a, b, Point(b.x, b.y + _LINE_PX), Point(a.x, a.y + _LINE_PX)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hoptick.levels import Box, Point
-from hoptick.levels.shapes import around, corners
+from hoptick.levels.shapes import bounding_box, corners
 from hoptick.world.loading.classify import ClassifiedMap
 from hoptick.world.rules.player import Player
 
@@ -27,25 +27,25 @@ def extent(classified: ClassifiedMap) -> Box:
         if getattr(each.make, "func", each.make) is Player
     ]
     # The hero stands on the bottom of its start, so this point is within its body.
-    heroes = [Point(box.centre.x, box.top + box.height - tilemap.tile_height / 2) for box in starts]
+    heroes = [Point(box.center.x, box.top + box.height - tilemap.tile_height / 2) for box in starts]
     near = _padded(whole, margin)
     if not tilemap.infinite and _contains(whole, *heroes) and _contains(near, *floors):
         return whole
 
-    places = [*heroes, *floors, *(each.object.bounds.centre for each in classified.spawns)]
+    places = [*heroes, *floors, *(each.object.bounds.center for each in classified.spawns)]
     beyond = [_padded(Box(*each, 0, 0), margin) for each in places if not _contains(whole, each)]
     highest = min([whole.top, *(each.y for each in places)])
     sky = Point(whole.left, highest - _HEADROOM_TILES * tilemap.tile_height)
     if not tilemap.infinite and highest == whole.top:
         sky = Point(whole.left, whole.top)
-    return around((sky, *(corner for box in (whole, *beyond) for corner in corners(box))))
+    return bounding_box((sky, *(corner for box in (whole, *beyond) for corner in corners(box))))
 
 
 def _floors(classified: ClassifiedMap) -> Iterator[Point]:
     """Yield both ends of the top of each solid shape that is wider than it is high."""
     for block in (block for entry in classified.layers for block in entry.shapes if block.solid):
         for polygon in block.polygons or ():
-            box = around(tuple(Point(*corner) for corner in polygon))
+            box = bounding_box(tuple(Point(*corner) for corner in polygon))
             if box.width >= box.height:
                 yield from corners(box)[:2]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hoptick.errors import GameError, unknown
 from hoptick.levels import Layer, Map, ObjectLayer, TileLayer, ValueLayer
-from hoptick.levels.shapes import around
+from hoptick.levels.shapes import bounding_box
 from hoptick.world.drop_in import DropIn
 from hoptick.world.loading import names
 from hoptick.world.loading.classify import ClassifiedMap
@@ -108,7 +108,9 @@ def _coverage(tilemap: Map, layer: Layer) -> float:
         area = layer.grid.count() * layer.cell_width * layer.cell_height
     elif isinstance(layer, ObjectLayer):
         plain = (each for each in layer.objects if not (each.class_name or each.text))
-        area = sum(math.prod(max(side, 1) for side in around(each.points)[2:]) for each in plain)
+        area = sum(
+            math.prod(max(side, 1) for side in bounding_box(each.points)[2:]) for each in plain
+        )
     return area / max(tilemap.width * tilemap.height, 1)
 
 

@@ -83,7 +83,7 @@ def _visible_layers(
             kinds = entry.tiles.palette.items()
             # The framework's stand-in art would only cover a map that has art of its own.
             own = {code: kind for code, kind in kinds if kind not in names.USUAL.values()}
-            tiles = entry.tiles.meaning(own) if painted else entry.tiles
+            tiles = entry.tiles.with_palette(own) if painted else entry.tiles
             cell = layer.cell_width, layer.cell_height
             if (grid := autotile(tiles, cell, assets, layer.grid.area)).palette:
                 yield entry, _as_tile_layer(layer, grid)
@@ -118,7 +118,7 @@ def with_tile_art(tilemap: Map, legend: Legend, assets: Assets) -> Map:
     classified = ClassifiedMap(tilemap, dict.fromkeys(palette.values()) | tiles)
     layers = [layer for _, layer in _visible_layers(classified, assets)]
     others = {code: mark for code, mark in palette.items() if mark not in tiles}
-    letters = replace(marks, name="letters", grid=marks.grid.meaning(others))
+    letters = replace(marks, name="letters", grid=marks.grid.with_palette(others))
     return replace(tilemap, layers=(*layers, letters))
 
 

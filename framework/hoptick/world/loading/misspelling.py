@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hoptick.errors import GameError, near_miss, unknown
 from hoptick.levels import Layer, Map, ObjectLayer, TileLayer, ValueLayer
-from hoptick.levels.files import Flaw
+from hoptick.levels.files import LevelFileError
 from hoptick.world.loading import names
 from hoptick.world.loading.legend import Legend
 from hoptick.world.tiles.tile import Tile
@@ -27,7 +27,7 @@ def check_marks(tilemap: Map, legend: Legend) -> None:
             continue
         is_mark_list = not any(map(str.isalnum, name)) or name.strip() in unknown_marks
         if is_mark_list or _appears_in_a_row(layer, name):
-            raise Flaw(
+            raise LevelFileError(
                 f"the legend's {name!r} has {len(name)} characters, but each character of a text "
                 "level is a tile of its own; give each mark one character and its own line"
             )
@@ -36,7 +36,7 @@ def check_marks(tilemap: Map, legend: Legend) -> None:
         problem = unknown("mark", mark, [name for name in legend if len(name) == 1])
         if holder := next((name for name in longer if mark in name and name in not_words), None):
             problem = GameError(f"{problem} (a mark is one character, so {holder!r} is not one)")
-        raise Flaw(f"row {row + 1}, column {column + 1}: {problem}")
+        raise LevelFileError(f"row {row + 1}, column {column + 1}: {problem}")
 
 
 def _appears_in_a_row(layer: ValueLayer, name: str) -> bool:
@@ -44,7 +44,9 @@ def _appears_in_a_row(layer: ValueLayer, name: str) -> bool:
     grid = layer.grid
     if not set(name) <= set(grid.palette.values()):
         return False
-    firsts = grid.meaning({code: mark for code, mark in grid.palette.items() if mark == name[0]})
+    firsts = grid.with_palette(
+        {code: mark for code, mark in grid.palette.items() if mark == name[0]}
+    )
     return any(
         all(grid.get(column + step, row) == mark for step, mark in enumerate(name))
         for column, row, _ in firsts.cells()
@@ -84,7 +86,7 @@ def check_spelling(tilemap: Map, legend: Legend) -> None:
             for name in (*item_names, *layer_names):
                 if near := misspelt_entry(name, name not in item_names):
                     where = f"layer {layer.name!r}" + (f": {place}" if name in item_names else "")
-                    raise Flaw(
+                    raise LevelFileError(
                         f"{where}: the map says {name!r} and the legend says {near!r}; spell them "
                         f"alike, or if they differ on purpose, add {_line_for(name)} to the legend"
                     )

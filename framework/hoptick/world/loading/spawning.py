@@ -9,8 +9,8 @@ from typing import Any
 
 from hoptick.errors import GameError, callable_name
 from hoptick.levels import Box, Map, MapObject, Point, limits
-from hoptick.levels.files import Flaw, blame, reporting
-from hoptick.levels.shapes import around, corners, placed
+from hoptick.levels.files import LevelFileError, as_game_error, error_context
+from hoptick.levels.shapes import bounding_box, corners, rotate_and_move
 from hoptick.physics import Body
 from hoptick.scene import Sprite
 from hoptick.world.core.entity import Entity, placing_origin
@@ -48,8 +48,8 @@ class Spawner:
         key = id(obj)
         if key in self._being_made:
             raise self._reference_error(obj, "go in a circle")
-        if len(self._being_made) > limits.NESTING:
-            raise self._reference_error(obj, f"make a chain of more than {limits.NESTING}")
+        if len(self._being_made) > limits.MAX_NESTING:
+            raise self._reference_error(obj, f"make a chain of more than {limits.MAX_NESTING}")
         if key not in self._made and (spawn := self._by_object.get(key)):
             self._being_made.add(key)
             self._made[key] = self._make_entity(spawn)
@@ -75,10 +75,12 @@ class Spawner:
                 return self._world
             return obj if hint in (MapObject, "MapObject") else EMPTY
 
-        with reporting(self._where), blame(describe_object(obj)):
+        with as_game_error(self._where), error_context(describe_object(obj)):
             made = spawn.make(**self._binder.bind(spawn.make, obj.properties, supply))
             if made is not None and not isinstance(made, Entity):
-                raise Flaw(f"{callable_name(spawn.make)} must give an Entity or None, not {made!r}")
+                raise LevelFileError(
+                    f"{callable_name(spawn.make)} must give an Entity or None, not {made!r}"
+                )
         return made
 
     def _place(self, entity: Entity, spawn: Spawn) -> None:
@@ -106,4 +108,4 @@ class Spawner:
 
 
 def _centre_of_picture(obj: MapObject, box: Box) -> Point:
-    return around(placed(corners(box), obj.points[0], obj.rotation)).centre
+    return bounding_box(rotate_and_move(corners(box), obj.points[0], obj.rotation)).center

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hoptick.levels import Box, Point
-from hoptick.levels.shapes import around
+from hoptick.levels.shapes import bounding_box
 from hoptick.physics import Space
 
 Place = tuple[float, float]
@@ -62,7 +62,7 @@ def _is_free(space: Space, feet: Place, size: Place) -> bool:
     )
     right, bottom = box.left + box.width, box.top + box.height
     for outline, kind in space.pieces(box.left, box.top, right, bottom):
-        left, top, wide, high = around(tuple(Point(*corner) for corner in outline))
+        left, top, wide, high = bounding_box(tuple(Point(*corner) for corner in outline))
         meets = left < right and box.left < left + wide and top < bottom and box.top < top + high
         if meets and kind in ("solid", "deadly"):
             return False

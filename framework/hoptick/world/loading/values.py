@@ -16,7 +16,7 @@ from typing import Any
 from hoptick import levels
 from hoptick.errors import callable_name, unknown
 from hoptick.levels import Box, Color, Map, MapObject, ObjectRef, Point, TileArt
-from hoptick.levels.files import Flaw, blame, named
+from hoptick.levels.files import LevelFileError, error_context, resolve_path
 from hoptick.levels.shapes import parse_color
 from hoptick.scene import Sprite
 from hoptick.world.core.entity import Entity
@@ -49,7 +49,9 @@ class Converter:
 
     def __call__(self, value: Any, hint: Any) -> object:
         if isinstance(hint, str):
-            raise Flaw(f"its type, {hint}, must be imported or defined at the top of its module")
+            raise LevelFileError(
+                f"its type, {hint}, must be imported or defined at the top of its module"
+            )
         # Look through a `type` alias or a `NewType`.
         hint = getattr(hint, "__value__", None) or getattr(hint, "__supertype__", hint)
         kind, inner = typing.get_origin(hint) or hint, typing.get_args(hint)
@@ -67,7 +69,7 @@ class Converter:
             return {name: self(each, inner[1] if inner else Any) for name, each in value.items()}
         if isinstance(kind, type) and (made := self._to_class(value, kind)) is not None:
             return made
-        raise Flaw(f"should be {_describe_type(hint)}, not {_describe_value(value)}")
+        raise LevelFileError(f"should be {_describe_type(hint)}, not {_describe_value(value)}")
 
     @functools.cached_property
     def _objects(self) -> dict[int | str, MapObject]:
@@ -85,7 +87,7 @@ class Converter:
         if kind is Color and isinstance(value, str):
             return parse_color(value)
         if kind is Path and isinstance(value, str):
-            return named(self._map.source or Path("level"), value)
+            return resolve_path(self._map.source or Path("level"), value)
         if kind is Sprite and isinstance(value, TileArt | Path):
             return Sprite(levels.Tile(value) if isinstance(value, TileArt) else value)
         if kind is str and isinstance(value, Path | Color):
@@ -99,12 +101,12 @@ class Converter:
         if len(real) == 1:
             return self(value, real[0])
         for hint in real:
-            with contextlib.suppress(Flaw):
+            with contextlib.suppress(LevelFileError):
                 return self(value, hint)
         wanted = " or ".join(
             map(_describe_type, [each for each in real if each is not int] or real)
         )
-        raise Flaw(f"should be {wanted}, not {_describe_value(value)}")
+        raise LevelFileError(f"should be {wanted}, not {_describe_value(value)}")
 
     def _to_collection(self, values: tuple[Any, ...], kind: Any, inner: tuple[Any, ...]) -> object:
         if kind is tuple and inner and inner[-1] is not ...:
@@ -112,19 +114,21 @@ class Converter:
         else:
             hints = (inner[0] if inner else Any,) * len(values)
         if len(hints) != len(values):
-            raise Flaw(f"should have {len(hints)} items, not {len(values)}")
+            raise LevelFileError(f"should have {len(hints)} items, not {len(values)}")
         items = []
         for number, (value, hint) in enumerate(zip(values, hints, strict=True), 1):
-            with blame(f"item {number}"):
+            with error_context(f"item {number}"):
                 items.append(self(value, hint))
         return kind(items) if kind in (list, set, frozenset) else tuple(items)
 
     def _follow_reference(self, reference: ObjectRef, hint: Any) -> object:
         """Convert a reference to another object into its entity, box, centre or points."""
         if reference.level is not None:
-            raise Flaw(f"points into the level {reference.level!r}, so its type must be ObjectRef")
+            raise LevelFileError(
+                f"points into the level {reference.level!r}, so its type must be ObjectRef"
+            )
         if (target := self._objects.get(reference.id)) is None:
-            raise Flaw(f"points at the object {reference.id}, which is not in the map")
+            raise LevelFileError(f"points at the object {reference.id}, which is not in the map")
         kind = typing.get_origin(hint) or hint
         if hint is MapObject:
             return target
@@ -133,12 +137,14 @@ class Converter:
         if isinstance(kind, type) and issubclass(kind, Entity):
             if isinstance(entity := self._entity_of(target), kind):
                 return entity
-            raise Flaw(f"points at {describe_object(target)}, which is no {kind.__name__}")
+            raise LevelFileError(
+                f"points at {describe_object(target)}, which is no {kind.__name__}"
+            )
         if hint is Point or hint == tuple[float, float]:
-            return target.bounds.centre
+            return target.bounds.center
         if kind in _COLLECTIONS:
             return self(target.points, hint)
-        raise Flaw(
+        raise LevelFileError(
             f"should be {_describe_type(hint)}, not a reference to {describe_object(target)}"
         )
 
@@ -181,7 +187,7 @@ def _find_choice(value: Any, choices: Mapping[str, Any]) -> Any:
     for name, choice in choices.items():
         if normalize(name).casefold() == normalize(str(value)).casefold():
             return choice
-    raise Flaw(str(unknown("choice", value, choices)))
+    raise LevelFileError(str(unknown("choice", value, choices)))
 
 
 def _describe_type(hint: Any) -> str:

@@ -8,8 +8,8 @@ from typing import overload
 
 from hoptick import levels
 from hoptick.errors import GameError
-from hoptick.levels import Area, Grid, TileArt
-from hoptick.levels.grid import Block
+from hoptick.levels import CellRange, Grid, TileArt
+from hoptick.levels.grid import Chunk
 from hoptick.levels.model import Frame
 from hoptick.scene import Assets
 from hoptick.scene.pictures import DEFAULT_FPS, clip, sheet_cel
@@ -23,7 +23,7 @@ _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # Top, right, bottom and left, as i
 
 
 def autotile(
-    tiles: Grid[Tile], cell_size: tuple[int, int], assets: Assets, enclosed: Area | None = None
+    tiles: Grid[Tile], cell_size: tuple[int, int], assets: Assets, enclosed: CellRange | None = None
 ) -> Grid[tuple[levels.Tile, ...]]:
     """Return a grid of the pictures for a grid of tiles. Each is chosen when it is first drawn.
 
@@ -61,7 +61,7 @@ def autotile(
         return codes[picture, index]
 
     palette = {code: (levels.Tile(_art(look, cell_size, assets)),) for look, code in codes.items()}
-    return Grid((Block(area, _LazyCodes(area, code_at)) for area, _ in tiles.blocks), palette)
+    return Grid((Chunk(area, _LazyCodes(area, code_at)) for area, _ in tiles.chunks), palette)
 
 
 def _art(look: Look, cell_size: tuple[int, int], assets: Assets) -> TileArt:
@@ -86,7 +86,7 @@ def _art(look: Look, cell_size: tuple[int, int], assets: Assets) -> TileArt:
 class _LazyCodes(Sequence[int]):
     """The palette codes of an area's cells, row by row, each worked out when it is asked for."""
 
-    def __init__(self, area: Area, code_at: Callable[[int, int], int]) -> None:
+    def __init__(self, area: CellRange, code_at: Callable[[int, int], int]) -> None:
         self._area, self._code_at = area, code_at
         self._places = range((area.right - area.left) * (area.bottom - area.top))
 

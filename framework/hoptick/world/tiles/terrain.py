@@ -15,7 +15,7 @@ Colliders = Grid[tuple[Block, ...]]
 
 def colliders_of(tiles: Grid[Tile], cell_size: tuple[int, int]) -> Colliders:
     blocks = {code: tile.block(*cell_size) for code, tile in tiles.palette.items()}
-    return tiles.meaning({code: (block,) for code, block in blocks.items() if block})
+    return tiles.with_palette({code: (block,) for code, block in blocks.items() if block})
 
 
 def add_colliders(

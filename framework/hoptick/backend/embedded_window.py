@@ -12,7 +12,7 @@ PygameEvent = pygame.Event
 PygameSurface = pygame.Surface
 
 
-class BorrowedWindow(Window):
+class EmbeddedWindow(Window):
     """Draws on a surface of the host program, which keeps the display and the event queue."""
 
     is_ours = False
@@ -25,7 +25,7 @@ class BorrowedWindow(Window):
     def surface(self) -> pygame.Surface:
         return self._surface
 
-    def borrow(self, surface: pygame.Surface) -> None:
+    def set_surface(self, surface: pygame.Surface) -> None:
         self._surface = surface
 
     def translate(self, event: pygame.Event) -> Iterator[Event]:
