@@ -9,7 +9,7 @@ import msgspec
 
 from hoptick.errors import GameError
 from hoptick.storage.folders import MAX_BYTES
-from hoptick.storage.values import from_plain
+from hoptick.values import from_plain
 
 T = TypeVar("T")
 Migration = Callable[[dict[str, Any]], dict[str, Any]]

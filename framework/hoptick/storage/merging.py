@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from hoptick.storage.values import PlainSet
+from hoptick.values import PlainSet
 
 _ABSENT: Any = object()
 

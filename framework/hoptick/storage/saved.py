@@ -13,7 +13,7 @@ from hoptick.errors import GameError
 from hoptick.storage.folders import Disk, Memory, UnreadableError
 from hoptick.storage.format import BadValueError, Format, Migration
 from hoptick.storage.merging import conflicts, merge, same, with_unknown_fields
-from hoptick.storage.values import check_class, from_plain, to_plain, updated
+from hoptick.values import check_class, from_plain, to_plain, updated
 
 T = TypeVar("T")
 

@@ -88,7 +88,7 @@ def updated(old: Any, new: Any) -> Any:
     elif isinstance(old, set) and isinstance(new, set):
         old.clear()
         old.update(new)
-    elif type(old) is type(new) and (fields := _fields(type(old))) and not _is_frozen(type(old)):
+    elif type(old) is type(new) and (fields := field_names(type(old))) and not _is_frozen(type(old)):
         for name in fields:
             setattr(old, name, updated(getattr(old, name), getattr(new, name)))
     else:
@@ -96,7 +96,7 @@ def updated(old: Any, new: Any) -> Any:
     return old
 
 
-def _fields(kind: type) -> dict[str, str]:
+def field_names(kind: type) -> dict[str, str]:
     """The name in the file of each field of a dataclass or Struct. Other classes have none."""
     if issubclass(kind, msgspec.Struct):
         return dict(zip(kind.__struct_fields__, kind.__struct_encode_fields__, strict=True))
@@ -131,7 +131,7 @@ def _check_annotations(kind: type) -> None:
     if not (dataclasses.is_dataclass(kind) or issubclass(kind, msgspec.Struct)):
         return
     hints = typing.get_type_hints(kind)
-    declared = {*_fields(kind), *getattr(kind, "__dataclass_fields__", ())}
+    declared = {*field_names(kind), *getattr(kind, "__dataclass_fields__", ())}
     for base in kind.__mro__:
         for name, default in vars(base).items():
             shared = typing.ClassVar in (hints.get(name), typing.get_origin(hints.get(name)))
@@ -152,7 +152,7 @@ def _parts(value: Any, where: str) -> Iterator[tuple[Any, str]]:
     elif isinstance(value, list | tuple | set | frozenset):
         yield from ((each, f"{where}[{place}]") for place, each in enumerate(value))
     else:
-        yield from ((getattr(value, name), f"{where}.{name}") for name in _fields(type(value)))
+        yield from ((getattr(value, name), f"{where}.{name}") for name in field_names(type(value)))
 
 
 def _can_store(value: object) -> bool:
@@ -189,7 +189,7 @@ def _checked(value: Any, plain: Any, back: Any, where: str) -> Any:
     if isinstance(value, list | tuple) and len(value) == len(back):
         parts = zip(_parts(value, where), plain, back, strict=True)
         return [_checked(each, form, again, place) for (each, place), form, again in parts]
-    if fields := _fields(type(value)):
+    if fields := field_names(type(value)):
         for name in getattr(value, "__dict__", ()):
             if not (name.startswith("_") or hasattr(type(back), name) or hasattr(back, name)):
                 raise GameError(
@@ -204,7 +204,7 @@ def _checked(value: Any, plain: Any, back: Any, where: str) -> Any:
 
 
 def _keeps_its_type(value: object, back: object) -> bool:
-    if _fields(type(value)):
+    if field_names(type(value)):
         return type(back) is type(value)
     alike = (int | float, set | frozenset, bytes | bytearray, type(back))
     return any(isinstance(value, kind) and isinstance(back, kind) for kind in alike)
