@@ -1,4 +1,4 @@
-"""Converts a save's value to plain JSON values and back, refusing what would load differently."""
+"""Converts a save or a carry to plain JSON values and back, refusing what would differ then."""
 
 import dataclasses
 import functools
@@ -88,7 +88,9 @@ def updated(old: Any, new: Any) -> Any:
     elif isinstance(old, set) and isinstance(new, set):
         old.clear()
         old.update(new)
-    elif type(old) is type(new) and (fields := field_names(type(old))) and not _is_frozen(type(old)):
+    elif (
+        type(old) is type(new) and (fields := field_names(type(old))) and not _is_frozen(type(old))
+    ):
         for name in fields:
             setattr(old, name, updated(getattr(old, name), getattr(new, name)))
     else:

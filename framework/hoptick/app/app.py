@@ -150,17 +150,30 @@ class App:
 
     @contextlib.contextmanager
     def play(
-        self, level: str | Path | Level | None = None, hero: str | None = None
+        self,
+        level: str | Path | Level | None = None,
+        hero: str | None = None,
+        *,
+        carry: object = None,
     ) -> Iterator[World]:
         """Open a level under the player's control for a `with` block, and give its world.
 
         `level` is a name, a file or a `Level`, and is the game's first level by default. The world
-        closes when the block ends. Raises `GameError` if the level or the hero is unknown, or the
-        level cannot be read.
+        closes when the block ends.
+
+        `world.carry` starts as a copy of `carry`, and can still be read after the block. If `carry`
+        is a `Saved`, the level starts from its value, and `world.save()` writes to it.
+
+        Raises `GameError` if the level or the hero is unknown, the level cannot be read, or the
+        carry is not of the game's class.
         """
+        value = carry.value if isinstance(carry, Saved) else carry
+        hero = hero or self.hero
         run = self._prepared_run or Playthrough(
-            self.stage, self.game, level, hero or self.hero, self.seed, hashing=self.hashing
+            self.stage, self.game, level, hero, self.seed, hashing=self.hashing, carry=value
         )
+        if isinstance(carry, Saved):
+            run.world._save_carry = carry.save
         self._last_played, self._prepared_run = run, None
         self.devices._new_level(run.level.players)
         with self._showing(run, listening=True):

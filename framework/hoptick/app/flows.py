@@ -9,6 +9,7 @@ from hoptick.app.menus import menu
 from hoptick.app.options_menu import load_settings
 from hoptick.app.ui.items import Fact, Item
 from hoptick.errors import MistakeError
+from hoptick.storage import Saved
 from hoptick.waits import race, seconds
 from hoptick.world import SELF_PAUSE, Level, World
 
@@ -41,18 +42,29 @@ async def default_flow(app: App) -> None:
 
 
 async def play_levels(
-    app: App, first: str | None = None, on_finish: Callable[[World], object] | None = None
+    app: App,
+    first: str | None = None,
+    on_finish: Callable[[World], object] | None = None,
+    *,
+    carry: object = None,
 ) -> None:
     """Play the levels in order, with a pause menu and a results menu, until the player quits.
 
     Play begins at `first`, unless the command line names a level. `on_finish` is called with each
     world as it is finished, which is a good moment to save progress.
 
+    The first level gets `carry`, and each later one gets what the level before it ended with. A
+    restart goes back to what the level began with. If `carry` is a `Saved`, it is written at each
+    `world.save()` and each step to the next level, and a restart goes back to what it holds.
+
     Raises `GameError` if a level is unknown, or if its setup pauses it.
     """
     level: str | Path | Level | None = app.level or first
     while True:
-        with app.play(level) as world:
+        with app.play(level, carry=carry) as world:
+            assert app.run is not None
+            if not isinstance(carry, Saved):  # A rewind may have put another level here.
+                carry = app.run.recording._carry_in(app.game)
             if world.paused:
                 raise MistakeError(f"the setup of {world.name!r} paused it, but {SELF_PAUSE}")
             fade_in(app)
@@ -61,6 +73,10 @@ async def play_levels(
                 return
             if choice == "Next level":
                 level = level_after(app)
+                if isinstance(carry, Saved):
+                    carry.save(world.carry)
+                elif app.game.carry is not None:
+                    carry = world.carry
 
 
 async def _play(app: App, world: World, on_finish: Callable[[World], object] | None) -> str | None:

@@ -180,7 +180,8 @@ def restarted(run: Playthrough, game: Game) -> Playthrough:
     if isinstance(run, Replay):
         return Replay(stage, game, run.source, check=run.check)
     hero = run.hero if game is run.game or not callable(run.hero) else recording.hero
-    fresh = Playthrough(stage, game, _level_of(run), hero, recording.seed, hashing=run._hashing)
+    level, carry = _level_of(run), recording._carry_in(game)
+    fresh = Playthrough(stage, game, level, hero, recording.seed, hashing=run._hashing, carry=carry)
     fresh.world.name = fresh.recording.level = recording.level
     return fresh
 

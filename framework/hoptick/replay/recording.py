@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -13,7 +13,7 @@ from hoptick.errors import GameError
 from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.divergence import CHECKSUM_BYTES
-from hoptick.world import HASH_VERSION, DropIn
+from hoptick.world import HASH_VERSION, DropIn, Game
 
 FORMAT = "hoptick recording"
 HASH_BYTES = 4
@@ -54,6 +54,8 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     """The hero's name in the game, or None if the game has no name for it."""
     seed: int
     """The seed of `world.random`."""
+    carry: dict[str, Any] | None = None
+    """The fields of `world.carry` at the start, or None if all were at their defaults."""
     ticks: Annotated[int, msgspec.Meta(ge=0, le=MAX_TICKS)]
     """How many ticks were recorded."""
     inputs: list[Change]
@@ -73,6 +75,9 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
                 snapshot = inputs[index][1]
                 index += 1
             yield snapshot
+
+    def _carry_in(self, game: Game) -> object:
+        return None if self.carry is None else game.read_carry(self.carry)
 
     def _hash_of(self, tick: int) -> bytes:
         return bytes(self.hashes[(tick - 1) * HASH_BYTES : tick * HASH_BYTES])

@@ -11,6 +11,7 @@ from hoptick.replay.divergence import checksums, diverged_entity
 from hoptick.replay.recording import FORMAT, HASH_BYTES, Recording, read_recording
 from hoptick.scheduler import Stage
 from hoptick.world import HASH_VERSION, Game, HeroType, Level, World
+from hoptick.world.core.carry import carry_to_data, copy_carry
 
 
 class DivergenceError(Exception):
@@ -46,6 +47,7 @@ class Playthrough:
         seed: int = 0,
         *,
         hashing: bool = False,
+        carry: object = None,
     ) -> None:
         name, chosen = game.level(level)
         self.game = game
@@ -55,7 +57,9 @@ class Playthrough:
         self.hero = hero
         """The name or class of the hero that was asked for, or None for the default."""
         self._hashing = self._records_checksums = hashing
-        self.world = game.load(stage, chosen, hero, seed)
+        carry = copy_carry(game.carry, carry)
+        is_default = carry == copy_carry(game.carry, None)
+        self.world = game.load(stage, chosen, hero, seed, carry=carry)
         """The world that the level was loaded into."""
         self.world.name = name
         heroes = game.named_heroes.items()
@@ -65,6 +69,7 @@ class Playthrough:
             level=name,
             hero=next((known for known, each in heroes if each is self.world.hero_type), None),
             seed=seed,
+            carry=None if is_default else carry_to_data(game.carry, carry),
             ticks=0,
             inputs=[],
             hashes=bytearray(),
@@ -157,7 +162,8 @@ class Replay(Playthrough):
             for held in snapshot.held:
                 if held.action not in game.actions:
                     raise unknown("action", held.action, game.actions)
-        super().__init__(stage, game, level, source.hero, source.seed, hashing=True)
+        carry = source._carry_in(game)
+        super().__init__(stage, game, level, source.hero, source.seed, hashing=True, carry=carry)
         self.source = source
         """The recording that is replayed."""
         self.check = check and bool(source.hashes)

@@ -27,6 +27,8 @@ class Guarded:
     """The attributes whose misspellings are refused."""
     _ELSEWHERE: ClassVar[Mapping[str, str]] = {}
     """The names of things that the engine keeps in another place, each with what to write."""
+    _SHADOWABLE: ClassVar[tuple[str, ...]] = ()
+    """The methods whose names a game may use for attributes of its own."""
 
     def _assign(self, name: str, value: Any) -> None:
         own, member = self.__dict__, getattr(type(self), name, None)
@@ -37,7 +39,7 @@ class Guarded:
                 raise MistakeError(f"{self._NOUN}.{name} would do nothing: {advice}. {RENAME}")
             if not set_watched(self, name, value):
                 own[name] = value
-        elif callable(member) and not callable(value):
+        elif callable(member) and not callable(value) and name not in self._SHADOWABLE:
             raise MistakeError(f"{self._NOUN}.{name} is a method: call it. {RENAME}")
         elif isinstance(member, property) and member.fset is None:
             raise MistakeError(f"{self._NOUN}.{name} cannot be set. {RENAME}")

@@ -1,6 +1,7 @@
 """`Storage` and `Saved`: objects that are kept in files between runs of a game."""
 
 import contextlib
+import copy
 import itertools
 import json
 import logging
@@ -130,12 +131,19 @@ class Saved(Generic[T]):
         if pending and not found.blocked and storage.allowed():
             self._sync()
 
-    def save(self) -> bool:
+    def save(self, value: T | None = None) -> bool:
         """Write the value if it has changed. Return False if that failed or is not allowed now.
 
-        What another copy of the game has saved meanwhile is kept, and appears in `value` too. It
-        raises `GameError`, naming the field, if the value holds something that cannot be stored.
+        If a `value` is given, a copy of it first becomes the saved value, as in
+        `saved.save(world.carry)`. What another copy of the game has saved meanwhile is kept, and
+        appears in the saved value too. It raises `GameError` if the value is of another class, or
+        holds something that cannot be stored.
         """
+        if value is not None:
+            if type(value) is not (kind := self._format.kind):
+                raise GameError(f"the save {self._name!r} holds a {kind.__name__}, not {value!r}")
+            to_plain(value)  # This names a field that cannot be stored, before anything changes.
+            self.value = updated(self.value, copy.deepcopy(value))
         if same(to_plain(self.value), self._synced):
             if self._has_pending and self._storage.allowed():
                 self._sync()

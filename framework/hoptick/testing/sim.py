@@ -31,6 +31,7 @@ from hoptick.testing.history import History
 from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, HeroType, Legend, Level, World
+from hoptick.world.core.carry import copy_carry
 
 T = TypeVar("T")
 Rule = Callable[[World], object]
@@ -127,19 +128,24 @@ class Sim:
         game: Game | None = None,
         legend: Legend | None = None,
         seed: int = 0,
+        carry: object = None,
     ) -> World:
         """Open a level, closing the previous one, and return its world.
 
         `level` is the text of a level, its name in the game, or a file. `Level()` gives an empty
         world. `hero` is a name or an entity class. `game` replaces `sim.game`, `legend` adds marks
-        to the legend, and `seed` seeds `world.random`. Raises `GameError` if the level or the hero
-        is unknown or cannot be loaded.
+        to the legend, and `seed` seeds `world.random`. `world.carry` starts as a copy of `carry`.
+        Raises `GameError` if the level or the hero is unknown or cannot be loaded, or if the carry
+        is not of the game's class.
         """
         self._reset(game)
         if legend:
             level = self.game.level(level)[1]
             level = dataclasses.replace(level, legend={**level.legend, **legend})
-        self._open(functools.partial(Playthrough, self.stage, self.game, level, hero, seed))
+        carry = copy_carry(self.game.carry, carry)
+        self._open(
+            functools.partial(Playthrough, self.stage, self.game, level, hero, seed, carry=carry)
+        )
         return self.world
 
     def launch(

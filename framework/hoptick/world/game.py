@@ -21,6 +21,7 @@ from hoptick.levels import SUFFIXES, Map, parse_text, read_map
 from hoptick.scene import Assets
 from hoptick.scheduler import Stage
 from hoptick.scheduler.stalls import may_be_slow
+from hoptick.world.core.carry import carry_from_data, check_carry_class, copy_carry
 from hoptick.world.core.entity import Entity
 from hoptick.world.core.world import World
 from hoptick.world.drop_in import DropIn
@@ -192,6 +193,11 @@ class Game:
     """A function that is called with every new world, before the level's own `setup`."""
     flow: Callable[[Any], Awaitable[object]] | None = None
     """A coroutine function that is given the `App`, and runs the menus and chooses the levels."""
+    carry: type | None = None
+    """A dataclass for what is carried from level to level, which each has as `world.carry`.
+
+    As in a save, every field needs a default and a type that can be stored.
+    """
     rate: int = 60
     """The number of ticks in a second."""
     _script: Path = field(default_factory=_callers_file, repr=False)
@@ -213,6 +219,8 @@ class Game:
                 raise MistakeError(f"a hero is a subclass of Entity, and {hero.__name__} is not")
         _check_function("a Game's `setup`", self.setup)
         _check_function("a Game's `flow`", self.flow)
+        if self.carry is not None:
+            check_carry_class(self.carry)
         Bindings(self.keys)  # This reports a wrong key at the line that makes the game.
         check_legend(self.legend)
 
@@ -296,6 +304,13 @@ class Game:
         """Return the path of an asset, or raise `GameError`. A `Path` is returned as it is."""
         return name if isinstance(name, Path) else self.library.path(name)
 
+    def read_carry(self, data: dict[str, Any]) -> Any:
+        """Make an instance of the `carry` class from JSON values, such as `Recording.carry`.
+
+        Missing fields get their defaults. Data that does not fit the class raises `GameError`.
+        """
+        return carry_from_data(self.carry, data)
+
     @may_be_slow()
     @_garbage_collector_paused()
     def load(
@@ -304,14 +319,18 @@ class Game:
         level: str | Path | Level | None = None,
         hero: str | HeroType | None = None,
         seed: int = 0,
+        *,
+        carry: object = None,
     ) -> World:
         """Build a level's world, and return it ready for its first tick.
 
         `level` is anything that the method `level` accepts. `hero` is a hero's name or class, and
-        replaces the level's own. `seed` seeds `world.random`. Close the world when it is done with.
+        replaces the level's own. `seed` seeds `world.random`. The world gets a copy of `carry`.
+        Close the world when it is done with.
 
-        An unknown name or a faulty map raises `GameError`.
+        An unknown name, a faulty map or a carry that does not fit raises `GameError`.
         """
+        carry = copy_carry(self.carry, carry)
         name, level = self.level(level)
         guest = self.guest if level.drop_in and not (hero or level.hero) else None
         if not callable(hero):
@@ -321,6 +340,7 @@ class Game:
         if guest and classified:
             hero = guest(scale_of(classified))
         world = World(stage, self, seed)
+        world.carry = carry
         try:
             world.name, world.hero_type, world.players = name, hero, level.players
             if classified:

@@ -5,12 +5,14 @@ that an entity had when it was spawned. Of a value that is not a number, text, a
 or an enum, it sees only the type. Old recordings rely on its exact bytes.
 
 Version 2 adds the contents of all values, all other properties, the bodies' settings, the state
-of the stock moves, the name of each entity's class, and `world.random`.
+of the stock moves, the name of each entity's class, `world.random`, and `world.carry` unless that
+is at its defaults.
 """
 
 from __future__ import annotations
 
 import enum
+import functools
 import hashlib
 import struct
 import zlib
@@ -23,6 +25,7 @@ from hoptick.physics import Body
 from hoptick.waits import Property
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.carry import carry_fingerprint, copy_carry
 from hoptick.world.core.entity import Entity
 
 if TYPE_CHECKING:
@@ -181,6 +184,10 @@ class Hasher:
         del found["paused"]  # Menus set it, and a replay has no menus.
         return found
 
+    @functools.cached_property
+    def _default_carry(self) -> str:
+        return carry_fingerprint(copy_carry(self._world.game.carry, None))
+
     def _world_values(self) -> list[object]:
         """Return the state of `world.random`, and the world's properties with their names."""
         # The last few words are enough: each draw changes the last, and a new seed changes all.
@@ -188,6 +195,10 @@ class Hasher:
         values: list[object] = [*words[-4:], next_gauss]
         for name, each in self._world_properties().items():
             values += name, each._value
+        if self._world.game.carry is not None and self._world.carry is not None:
+            carry = carry_fingerprint(self._world.carry)
+            if carry != self._default_carry:
+                values.append(carry)
         return values
 
 

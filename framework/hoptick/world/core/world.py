@@ -22,6 +22,7 @@ from hoptick.scheduler import Phase, Scheduler, Stage
 from hoptick.scheduler.guards import check_used
 from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
 from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.carry import carry_from_data, carry_to_data
 from hoptick.world.core.entity import E, Entity
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.outside import Jobs
@@ -106,6 +107,7 @@ class World(Guarded):
         "died": "it is a signal, and `hero.end()` is a death",
     }
     _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line")
+    _SHADOWABLE = ("save",)
     _ELSEWHERE: ClassVar = {
         "finish": "set `world.finished = True`",
         "gravity": "each body has its own, so set `body.gravity`",
@@ -154,6 +156,13 @@ class World(Guarded):
         self.entities: dict[int, Entity] = {}
         """The living entities by `id`, oldest first. Do not change this dict."""
 
+        self.carry: Any = None
+        """The level's own copy of what was carried into it, or None if the game names no `carry`.
+
+        It is there before any `setup` runs. Change it in place, and read it back when the level
+        is over.
+        """
+        self._save_carry: Callable[[Any], object] | None = None
         self.name = ""
         """The name of the level, or "" if the world was not loaded from one."""
         self.map: Map | None = None
@@ -383,6 +392,16 @@ class World(Guarded):
         """
         self.scene.play_sound(name, pitch=pitch, volume=volume)
 
+    def save(self) -> None:
+        """Write `carry` to the save that the flow gave to `app.play`, as at a save point.
+
+        Nothing is written in a replay, a rewind or a demo, or if the level was given no save. It
+        raises `GameError` if the game names no `carry`, or that holds what cannot be saved.
+        """
+        carry = carry_from_data(self.game.carry, carry_to_data(self.game.carry, self.carry))
+        if self.live and self._save_carry is not None:
+            self._save_carry(carry)
+
     def freeze(self, duration: Duration) -> None:
         """Hold back the next tick in a window, for a hit pause. A plain number is in seconds.
 
@@ -469,7 +488,7 @@ class World(Guarded):
         """Return an 8-byte hash of the world's state, by which two runs can be compared.
 
         It covers the entities, their bodies, properties and stock moves, the world's own
-        properties and `random`. It does not cover plain attributes or visuals.
+        properties, `carry` and `random`. It does not cover plain attributes or visuals.
         """
         return self._hasher.digest()
 
