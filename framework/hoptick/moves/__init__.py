@@ -10,8 +10,9 @@ Lengths are in px and speeds in px per second. A duration is in seconds, or is `
 """
 
 from hoptick.moves.climbing import Climb, WallJump, WallKick, WallSlide
+from hoptick.moves.crates import Pushable
 from hoptick.moves.dashing import Dash
-from hoptick.moves.enemies import CarefulPatrol, Chase, Patrol, Stomp
+from hoptick.moves.enemies import CarefulPatrol, Chase, Invulnerable, Patrol, Stomp
 from hoptick.moves.falling import DropThrough, Fall, FastFall, Hang
 from hoptick.moves.jumping import (
     AirJumps,
@@ -48,12 +49,14 @@ __all__ = [
     "FollowPath",
     "Footing",
     "Hang",
+    "Invulnerable",
     "Jump",
     "KeepMomentum",
     "Lean",
     "Motion",
     "Move",
     "Patrol",
+    "Pushable",
     "RoundCorners",
     "Run",
     "ShortHop",

@@ -1,10 +1,11 @@
-"""Enemy behaviours: patrolling, chasing and being stomped."""
+"""Enemy behaviours: patrolling, chasing and being stomped. Also a hero's grace against them."""
 
 from dataclasses import dataclass
 
 from hoptick.moves.state import approach, motion, sign
-from hoptick.waits import after_physics, race, tick, until, weak_override
-from hoptick.world import Entity, end_entity
+from hoptick.waits import Duration, after_physics, race, tick, until, weak_override
+from hoptick.waits.time import span
+from hoptick.world import Entity, end_entity, is_invulnerable
 
 _CONTACT_PX = 1e-6
 
@@ -89,7 +90,8 @@ class Stomp:
 
     List it in the enemy's behaviours. A touch is from above if the stomper's centre is more than
     `margin` higher, or if it began the tick on top, as judged by the stomper's own gravity. The
-    stomper rebounds as fast as it fell, unless it is in a mode of your own.
+    stomper rebounds as fast as it fell, unless it is in a mode of your own. Whichever of the two
+    is invulnerable is not ended.
     """
 
     kind: type[Entity]
@@ -106,7 +108,30 @@ class Stomp:
             if (body.y - hero.y) * down > self.margin or feet_were <= head_was + _CONTACT_PX:
                 if not motion(hero).in_custom_mode:
                     hero.body.launch(-abs(hero.body.impact_vy) * down)
-                motion(hero).stomped.emit(entity)
-                end_entity(entity)
+                if not is_invulnerable(entity):
+                    motion(hero).stomped.emit(entity)
+                    end_entity(entity)
+            elif is_invulnerable(hero):
+                Entity.start(entity, _end_if_still_touching(entity, hero))
             else:
                 end_entity(hero)
+
+
+async def _end_if_still_touching(enemy: Entity, hero: Entity) -> None:
+    """End a hero whose invulnerability is over before it has left the enemy."""
+    while enemy.body.distance_to(hero) <= _CONTACT_PX and not hero.ended:
+        if not is_invulnerable(hero):
+            return end_entity(hero)
+        await after_physics()
+
+
+@dataclass(frozen=True)
+class Invulnerable:
+    """Begin each life with a moment in which the entity blinks and cannot be hurt."""
+
+    duration: Duration
+    """How long it lasts, in seconds or as `ticks(n)`."""
+
+    async def __call__(self, entity: Entity) -> None:
+        with Entity.invulnerable(entity):
+            await span(self.duration)

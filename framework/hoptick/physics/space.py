@@ -78,6 +78,7 @@ class Space:
         self._far_from_zones: dict[Body, Point] = {}  # where each last found that no zone was near
         self._touches: deque[list[Touch]] = deque()
         self._triggers: dict[Trigger, None] = {}
+        self._after_moving: Callable[[], None] | None = None  # It moves the attached bodies.
 
     @property
     def bodies(self) -> list[Body]:
@@ -287,6 +288,8 @@ class Space:
             raise
         for box, start in starts.items():
             box._previous_x, box._previous_y = start
+        if self._after_moving is not None:
+            self._after_moving()
         stepping.update_stale_contacts(broadphase, dt, changes)
 
         states = _update_contact_states(changes)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from hoptick.rendering.motion import smooth_turn
 from hoptick.scene import Scene, View
 from hoptick.scene.camera import turn
+from hoptick.scene.following import LONGEST_PAN
 
 HALF = 0.5001
 """Added before flooring. It is off the exact half so that float noise never flips a tie."""
-_LONGEST_PAN = 0.25  # of the view in one tick: any more is a cut
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,7 @@ def viewport(target_size: tuple[int, int], shown: Scene | View, between: float =
     if camera._was is not None and scene._remembers:
         was_x, was_y, was_zoom, was_angle = camera._was
         dx, dy = x - was_x, y - was_y
-        if max(abs(dx) / camera.view[0], abs(dy) / camera.view[1]) * zoom <= _LONGEST_PAN:
+        if max(abs(dx) / camera.view[0], abs(dy) / camera.view[1]) * zoom <= LONGEST_PAN:
             x, y, zoom = x - dx * back, y - dy * back, zoom - (zoom - was_zoom) * back
             angle -= smooth_turn(angle - was_angle) * back
     angle = angle % 360 if math.isfinite(angle) else 0.0

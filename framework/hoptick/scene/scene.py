@@ -213,8 +213,7 @@ class Scene(Guarded):
         view = View(self, camera)
         view.rect, view.follow = rect, follow
         camera.bounds, camera.zoom = main.bounds, main.zoom if zoom is None else zoom
-        camera.follows = False
-        camera.look_at(main.x, main.y)
+        camera._centre_on(main.x, main.y)
         view._aim()
         self._views.append(view)
         try:
@@ -229,7 +228,8 @@ class Scene(Guarded):
     ) -> AbstractContextManager[list[View]]:
         """Share the screen between one view of each entity, for the length of a `with` block.
 
-        Two stand side by side, and more fill a grid, with `gap` px of black between them.
+        Two stand side by side, and more fill a grid, with `gap` px of black between them. Each
+        camera starts with the main one's dead zone, look-ahead and smoothing, and shares its zones.
         """
         return WithBlock(self._split_screen(followed, gap), "split_screen")
 
@@ -247,6 +247,7 @@ class Scene(Guarded):
                 row, column = divmod(number, columns)
                 rect = column * across, row * down, across - gap, down - gap
                 views.append(stack.enter_context(self.open_view(rect, follow=each)))
+                views[-1].camera._follow_like(self.camera)
             yield views
 
     def show_layer(self, map_layer: levels.Layer, layer: float = 0) -> MapLayer:

@@ -71,7 +71,7 @@ class View:
         self.camera = camera
         """The camera that it looks through."""
         self.follow: Followed | None = None
-        """What its camera is pointed at on every tick, if anything."""
+        """What its camera follows, if anything. In the main view it replaces the hero."""
         self.visible = True
         """Whether it shows the world. The main view's fixed visuals are drawn in any case."""
         self._corner: tuple[float, float] = (0, 0)
@@ -118,9 +118,8 @@ class View:
         self.scene.show(visual).view = self
         return visual
 
-    def _aim(self) -> None:
-        if self.follow is not None:
-            self.camera.look_at(self.follow.x, self.follow.y)
+    def _aim(self, hero: Followed | None = None) -> None:
+        self.camera._follow(hero if self.follow is None else self.follow)
 
     def __repr__(self) -> str:
         return f"<View {self.rect}>"

@@ -10,8 +10,9 @@ Imports inside this package go down this list:
 - `tiles` has the kinds of tile and lays them, and `drop_in` has the options for foreign maps.
 """
 
+from hoptick.world.core.attachments import HitBox
 from hoptick.world.core.declarations import Behaviours
-from hoptick.world.core.entity import Entity, end_entity
+from hoptick.world.core.entity import Entity, end_entity, is_invulnerable
 from hoptick.world.core.hashing import VERSION as HASH_VERSION
 from hoptick.world.core.hashing import Hashed, attach_hashed
 from hoptick.world.core.outside import OutsideError
@@ -35,6 +36,7 @@ __all__ = [
     "Game",
     "Hashed",
     "HeroType",
+    "HitBox",
     "Legend",
     "Level",
     "OutsideError",
@@ -44,6 +46,7 @@ __all__ = [
     "attach_hashed",
     "build",
     "end_entity",
+    "is_invulnerable",
     "is_level_file",
     "with_tile_art",
 ]

@@ -123,7 +123,7 @@ SLIPS = {
     "world.scene.burst(Particles, 1, 2)": r"Particles\(\.\.\.\)",
     "world.camera.follow = False": "spell it `follows`",
     "world.camera.follows = hero": "True or False",
-    "world.camera.target = hero": "look_at",
+    "world.camera.target = hero": "camera.targets",
     "world.camera.shake = 5": "call it",
     "world.camera.view = 800": "width, height",
     "world.camera.x = 1, 2": "a number of px",

@@ -13,19 +13,24 @@ from hoptick.input import Controls
 from hoptick.physics import Body
 from hoptick.scene import Sprite, Visual
 from hoptick.scene.attributes import RENAME
-from hoptick.waits import Behaviour, Property, Signal, State, override
+from hoptick.scene.view import WithBlock
+from hoptick.waits import Behaviour, Condition, Property, Signal, State, override
 from hoptick.waits.behaviour import Running
 from hoptick.world.core import assignments
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.declarations import Behaviours, engine_method, finish_class, prepare_class
 from hoptick.world.core.handlers import Handler, on_each, on_first
+from hoptick.world.core.invulnerability import Invulnerability
 
 if TYPE_CHECKING:
+    from hoptick.world.core.attachments import HitBox
     from hoptick.world.core.world import World
 
 T = TypeVar("T")
 E = TypeVar("E", bound="Entity")
 V = TypeVar("V", bound=Visual)
+Facing = float | tuple[float, float] | Property[Any]
+"""A side (-1 or 1), a direction such as `(0, -1)` for up, or a property that holds either."""
 
 _PLAIN_TYPES = frozenset({float, int, bool, str, tuple, list, dict, type(None)})
 _MAX_ORIGIN = 4  # In body sizes. A larger `origin` must have been meant as pixels.
@@ -102,6 +107,8 @@ class Entity:
     """A list of the living entities whose `parent` this one is, oldest first."""
     visuals = _Shadowable[list[Visual]]("_visual_list")
     """A list of the visuals that the entity shows, oldest first."""
+    is_invulnerable = _Shadowable[Condition]("_is_invulnerable")
+    """A condition that holds while the entity is in an `invulnerable` block."""
 
     # A game may take most public names for itself, so the engine uses private ones. It writes
     # them straight to `__dict__`, which is faster and also works on a frozen dataclass.
@@ -346,10 +353,67 @@ class Entity:
         """Spawn a child entity, which ends when this one does, and return it.
 
         The arguments are those of `World.spawn`, but the default position is this entity's
-        centre. The child does not move with its parent.
+        centre. The child does not move with its parent: `attach` is for that.
         """
         at = (self.x, self.y) if at is None else at
         return self.world.spawn(child, at, feet=feet, parent=self)
+
+    def attach(
+        self,
+        child: E | Callable[[], E],
+        x: float = 0,
+        y: float = 0,
+        *,
+        facing: Facing | None = None,
+    ) -> E:
+        """Spawn a child that moves with this entity and ends with it, and return the child.
+
+        Its centre stays `x` px ahead of this entity's centre, and `y` px below that. Ahead is to
+        the right, unless the stock moves face left or the sprite has `flip_x`. Then it is to the
+        left, and the child's sprite is mirrored too. `facing` names the way instead: 1, -1, a
+        direction such as `(0, -1)` for up, or a `Property` that holds one of these.
+
+        Attaching a child again gives it a new offset. Any other entity that is spawned already
+        raises `GameError`.
+        """
+        return self.world._attachments.attach(self, child, x, y, facing)
+
+    def hit_box(
+        self,
+        width: float | str,
+        height: float | None = None,
+        x: float = 0,
+        y: float = 0,
+        *,
+        category: str = "hit box",
+        facing: Facing | None = None,
+    ) -> AbstractContextManager[HitBox]:
+        """Attach a `HitBox` of this size, in px, for the length of a `with` block.
+
+        `x`, `y` and `facing` place it as `attach` does. If it faces up or down, its width and
+        height change places. Other bodies can wait for `touches(category)`.
+
+        With a name in place of the size, it follows that Aseprite slice of the entity's sprite,
+        and is off on frames that lack it. A picture that has no such slice raises `GameError`.
+        """
+        block = self.world._attachments.hit_box(self, (width, height), (x, y), category, facing)
+        return WithBlock(block, "hit_box")
+
+    def invulnerable(self, *, blink: bool = True) -> AbstractContextManager[None]:
+        """Make deadly zones, `Stomp` and hit boxes pass the entity by, for a `with` block.
+
+        Its sprite blinks meanwhile, unless `blink` is False. Blocks may overlap. A fall out of
+        the level still kills a hero.
+        """
+        return WithBlock(self._invulnerability.block(blink), "invulnerable")
+
+    @functools.cached_property
+    def _invulnerability(self) -> Invulnerability:
+        return Invulnerability(self)
+
+    @property
+    def _is_invulnerable(self) -> State:
+        return self._invulnerability.holds
 
     def show(self, visual: V) -> V:
         """Draw a visual relative to this entity until the entity ends, and return the visual."""
@@ -447,6 +511,11 @@ class Entity:
 def end_entity(entity: Entity) -> None:
     """End an entity of any class, even one that uses the name `end` for something of its own."""
     entity._end_entity()
+
+
+def is_invulnerable(entity: Entity) -> Condition:
+    """Return `entity.is_invulnerable`, even if its class uses that name for something else."""
+    return entity._is_invulnerable
 
 
 def placing_origin(entity: Entity) -> tuple[float, float]:

@@ -20,8 +20,9 @@ from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.view import Followed, Rect, View
 from hoptick.scheduler import Phase, Scheduler, Stage
 from hoptick.scheduler.guards import check_used
-from hoptick.waits import Behaviour, Duration, Property, Signal, to_ticks
+from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, State, to_ticks
 from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.attachments import Attachments
 from hoptick.world.core.carry import carry_from_data, carry_to_data
 from hoptick.world.core.entity import E, Entity
 from hoptick.world.core.hashing import Hasher
@@ -106,7 +107,7 @@ class World(Guarded):
         "pointer": "it follows the mouse",
         "died": "it is a signal, and `hero.end()` is a death",
     }
-    _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line")
+    _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line", "respawn_delay")
     _SHADOWABLE = ("save",)
     _ELSEWHERE: ClassVar = {
         "finish": "set `world.finished = True`",
@@ -123,6 +124,10 @@ class World(Guarded):
 
     deaths = Property(0)
     """The number of times that a hero has died in this world."""
+    lives: Property[int]
+    """The lives that are left, the present one included. It exists after `limit_lives`."""
+    game_over: Condition
+    """A condition that holds when no life and no hero is left. It exists after `limit_lives`."""
     finished = Property(False)
     """Set this to True when the level is won. The game's flow waits for it."""
     paused = Property(False)
@@ -183,6 +188,10 @@ class World(Guarded):
         self.died = Signal[Entity]("a death")
         """A signal that emits each hero as it dies."""
 
+        self._respawn_delay: Duration = 0
+        self._limits_lives = False
+        self._game_over = State("game over")
+        self._attachments = Attachments()
         self._time_scale = 1.0
         self._frozen_seconds = 0.0
         self.live = True
@@ -227,6 +236,30 @@ class World(Guarded):
         if not 0 <= scale < math.inf:
             raise MistakeError(f"world.time_scale must be 0 or more, not {scale!r}")
         self._time_scale = scale
+
+    @property
+    def respawn_delay(self) -> Duration:
+        """The seconds from a hero's death to its next life. A negative one raises `GameError`."""
+        return self._respawn_delay
+
+    @respawn_delay.setter
+    def respawn_delay(self, delay: Duration) -> None:
+        to_ticks(delay, self.game.rate)
+        self._respawn_delay = delay
+
+    def limit_lives(self, count: int) -> None:
+        """Give the players `count` lives to share. Without this call there is no limit.
+
+        Each death takes one from `lives`, and at 0 no hero comes until you add one. `game_over`
+        holds once the last hero has died. A count below 1 raises `GameError`.
+        """
+        if not isinstance(count, int) or count < 1:
+            raise MistakeError(f"`limit_lives` takes a whole number from 1, not {count!r}")
+        if not self._limits_lives:
+            # Until now, a game was free to use these two names for attributes of its own.
+            lives = Property(count, "lives")
+            vars(self).update(lives=lives, _limits_lives=True, game_over=self._game_over)
+        self.lives.value = count
 
     @property
     def tick(self) -> int:
@@ -465,6 +498,8 @@ class World(Guarded):
         while self.space._report_touches():
             scheduler.settle()
         scheduler.run_phase(Phase.PAINT)
+        if self._attachments.links:
+            self._attachments.follow()
         self._follow_hero()
         if self.live and self._jobs.unlaunched and not self.offline:
             self._jobs.launch()
@@ -479,10 +514,10 @@ class World(Guarded):
 
     def _follow_hero(self) -> None:
         """Move the main camera after the hero, and each other view after what it follows."""
-        self.camera._follow(None if self._hero is None else self._hero._anchor)
+        hero = self._hero
         for view in self.scene._views:
-            if view.follow is not None:
-                view._aim()
+            view._aim(hero)
+            hero = None
 
     def state(self) -> bytes:
         """Return an 8-byte hash of the world's state, by which two runs can be compared.

@@ -7,6 +7,8 @@ from hoptick.physics import Body
 from hoptick.scene import Rectangle
 from hoptick.scene.attributes import RENAME
 from hoptick.waits import Condition, after_physics, condition
+from hoptick.waits.conditions import Derived
+from hoptick.waits.time import span
 from hoptick.world.core.entity import Entity, end_entity
 from hoptick.world.core.world import World
 
@@ -28,7 +30,22 @@ async def play(start: Player) -> None:
         await _death_of(hero)
         end_entity(hero)
         world.deaths += 1
+        if world._limits_lives:
+            world.lives.value = max(world.lives.value - 1, 0)
         world.died.emit(hero)
+        await _next_life(world)
+
+
+async def _next_life(world: World) -> None:
+    """Wait until there is a life to use, and for the respawn delay."""
+    if world._limits_lives and not world.lives:
+        heroes = [start._hero for start in world.find_all(Player)]
+        world._game_over.set(all(hero is None or hero._has_ended for hero in heroes))
+    if world.respawn_delay:
+        await span(world.respawn_delay)
+    if world._limits_lives:
+        await (world.lives > 0)
+        world._game_over.set(False)
 
 
 def _death_of(hero: Entity) -> Condition:
@@ -41,7 +58,10 @@ def _death_of(hero: Entity) -> Condition:
         return hero.y >= world.death_line
 
     gone = hero.ended | condition(has_fallen, "a fall")
-    return gone | hero.body.in_zone("deadly") if isinstance(hero._anchor, Body) else gone
+    if not isinstance(hero._anchor, Body):
+        return gone
+    deadly, spared = hero.body.in_zone("deadly"), hero._is_invulnerable
+    return gone | Derived(lambda: deadly and not spared.value, "{}", deadly, spared)
 
 
 async def join_player(first: Player, player: int) -> None:
@@ -86,6 +106,7 @@ class Player(Entity):
 
     behaviours = (play,)
     """The one behaviour of a start, which spawns a hero and replaces it whenever it dies."""
+    _hero: Entity | None = None
 
     def __init__(self, player: int = 0) -> None:
         self.player = player
@@ -110,6 +131,7 @@ class Player(Entity):
             raise MistakeError(f"{hero}: `player` is the number of a hero's player. {RENAME}")
         vars(hero)["player"] = self.player
         self.spawn(hero, feet=(self.x, self.y))
+        self._hero = hero
         if not hero._visuals:
             hero._show_visual(Rectangle(color=_PLAIN_HERO_COLOR, radius=4))
         if self.player == 0:
