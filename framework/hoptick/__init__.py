@@ -52,7 +52,17 @@ if TYPE_CHECKING:
         until,
         whenever,
     )
-    from hoptick.world import Behaviours, EdgeSheet, Entity, Game, Level, Player, Tile, World
+    from hoptick.world import (
+        Behaviours,
+        EdgeSheet,
+        Entity,
+        Game,
+        Journey,
+        Level,
+        Player,
+        Tile,
+        World,
+    )
 else:
     __getattr__, __dir__ = lazy.exports(
         __name__,
@@ -81,6 +91,7 @@ __all__ = [
     "Game",
     "GameError",
     "Group",
+    "Journey",
     "Level",
     "Light",
     "Line",

@@ -337,6 +337,8 @@ class TileLayer(Layer):
     """The height of a cell in px."""
     draw_order: str = "right-down"
     """Which way columns and rows are drawn, which matters where tiles overlap."""
+    painted_from: str = ""
+    """The name of the IntGrid from which LDtk's rules chose these tiles, or ""."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

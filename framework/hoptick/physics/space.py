@@ -186,16 +186,26 @@ class Space:
         out of its cell, in px. `blocks` lists those that the cells hold, so that misspelt zones and
         categories can be recognised. A cell size that is not positive raises `GameError`.
         """
+        self._broadphase.terrain.grids.append(
+            self._new_grid(cell, area, cell_size, origin, overhang)
+        )
+        self._vocabulary.add_blocks(blocks)
+        self.changed(-math.inf, -math.inf, math.inf, math.inf)
+
+    def _new_grid(
+        self,
+        cell: Callable[[int, int], Sequence[Block] | None],
+        area: tuple[int, int, int, int],
+        cell_size: tuple[float, float],
+        origin: tuple[float, float],
+        overhang: float,
+    ) -> Grid:
         (width, height), (x, y) = cell_size, origin
         if not (width > 0 and height > 0 and math.isfinite(width + height + x + y + overhang)):
             raise GameError(f"a grid cannot have cells of {width:g} x {height:g} px at {origin}")
         size, corner = (float(width), float(height)), (float(x), float(y))
         column, row, columns, rows = map(int, area)
-        self._vocabulary.add_blocks(blocks)
-        self._broadphase.terrain.grids.append(
-            Grid(cell, (column, row, columns, rows), size, corner, float(overhang))
-        )
-        self.changed(-math.inf, -math.inf, math.inf, math.inf)
+        return Grid(cell, (column, row, columns, rows), size, corner, float(overhang))
 
     def add_shape(self, block: Block) -> None:
         """Add a block whose polygons are in world px. One with no polygons raises `GameError`."""

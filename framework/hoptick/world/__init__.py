@@ -20,6 +20,7 @@ from hoptick.world.core.pausing import SELF_PAUSE
 from hoptick.world.core.world import World
 from hoptick.world.drop_in import DropIn
 from hoptick.world.game import Game, HeroType, Level, is_level_file
+from hoptick.world.journey import Journey
 from hoptick.world.loading.build import build
 from hoptick.world.loading.layers import with_tile_art
 from hoptick.world.loading.legend import Legend
@@ -37,6 +38,7 @@ __all__ = [
     "Hashed",
     "HeroType",
     "HitBox",
+    "Journey",
     "Legend",
     "Level",
     "OutsideError",

@@ -123,8 +123,14 @@ class LevelReader:
             yield _values(record, definition, base)
         if record.kind != "IntGrid" or record.auto_layer_tiles:
             grid = self._tiles(record, definition)
+            source = self._layer_defs.get(definition.auto_source_layer_def_uid or -1)
+            values = source.identifier if source and record.kind == "AutoLayer" else ""
             yield TileLayer(
-                **vars(base), grid=grid, cell_width=record.cell, cell_height=record.cell
+                **vars(base),
+                grid=grid,
+                cell_width=record.cell,
+                cell_height=record.cell,
+                painted_from=record.name if record.kind == "IntGrid" else values,
             )
 
     def _tiles(self, record: schema.Layer, definition: schema.LayerDef) -> Grid[tuple[Tile, ...]]:

@@ -156,6 +156,8 @@ class ValueGroup(_Record):
 
 class LayerDef(_Record):
     uid: int = -1
+    identifier: str = ""
+    auto_source_layer_def_uid: int | None = None
     int_grid_values: list[GridValue] = []
     int_grid_values_groups: list[ValueGroup] = []
     tileset_def_uid: int | None = None

@@ -99,6 +99,8 @@ def piece(block: Block, trapezoid: Trapezoid, x: float, y: float) -> Shape:
 class Terrain:
     def __init__(self) -> None:
         self.grids: list[Grid] = []
+        # Gives the further terrain that may reach into a rectangle, such as that of rooms.
+        self.parts: Callable[[Rect], list[Terrain]] | None = None
         self.shapes: dict[Block, list[Shape]] = {}
         self._buckets: dict[tuple[int, int], list[Shape]] = {}
         self._oversized: list[Shape] = []
@@ -166,21 +168,27 @@ class Terrain:
         return patch
 
     def _build_patch(self, rect: Rect) -> Patch:
+        found: list[Shape] = []
+        if self.parts is not None:
+            for part in self.parts(rect):
+                part._collect(rect, found)
+        self._collect(rect, found)
+        solids = _merged([shape for shape in found if shape._stops != OPEN])
+        return Patch(solids, [shape for shape in found if shape._zone])
+
+    def _collect(self, rect: Rect, found: list[Shape]) -> None:
         left, top, right, bottom = rect
         cells = cells_of(left, top, right, bottom, _BUCKET)
         if count(cells) > len(self._buckets):
             buckets = list(self._buckets.values())
         else:
             buckets = [self._buckets.get(key, []) for key in keys(cells)]
-        found: list[Shape] = []
         for shape in {each: None for bucket in [*buckets, self._oversized] for each in bucket}:
             edges = bounds(shape)
             if edges[0] <= right and left <= edges[2] and edges[1] <= bottom and top <= edges[3]:
                 found.append(shape)
         for grid in self.grids:
             grid.collect(rect, found)
-        solids = _merged([shape for shape in found if shape._stops != OPEN])
-        return Patch(solids, [shape for shape in found if shape._zone])
 
 
 def _merged(shapes: list[Shape]) -> list[Shape]:

@@ -27,12 +27,14 @@ from hoptick.waits.fingerprints import fingerprint
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.carry import carry_fingerprint, copy_carry
 from hoptick.world.core.entity import Entity
+from hoptick.world.journey import Journey
 
 if TYPE_CHECKING:
     from hoptick.world.core.world import World
 
 VERSION = 2
 
+_NO_JOURNEY = Journey()
 _MOTION = struct.Struct("<dddd")
 
 
@@ -199,6 +201,10 @@ class Hasher:
             carry = carry_fingerprint(self._world.carry)
             if carry != self._default_carry:
                 values.append(carry)
+        if self._world._tiles.checksum:
+            values.append(self._world._tiles.checksum)
+        if (journey := self._world._own_journey) != _NO_JOURNEY:
+            values.append(carry_fingerprint(journey))
         return values
 
 

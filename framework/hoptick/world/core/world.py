@@ -13,7 +13,7 @@ import trio
 
 from hoptick.errors import GameError, MistakeError
 from hoptick.input import NO_INPUT, Controls, InputQueue, Snapshot
-from hoptick.levels import Grid, Map
+from hoptick.levels import Map
 from hoptick.physics import Body, Space
 from hoptick.scene import Scene, Visual
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
@@ -28,7 +28,8 @@ from hoptick.world.core.entity import E, Entity
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
-from hoptick.world.tiles.terrain import add_colliders, colliders_of, show_tiles
+from hoptick.world.journey import Journey
+from hoptick.world.tiles.editing import Tiles
 from hoptick.world.tiles.tile import Tile
 
 if TYPE_CHECKING:
@@ -108,7 +109,11 @@ class World(Guarded):
         "died": "it is a signal, and `hero.end()` is a death",
     }
     _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line", "respawn_delay")
-    _SHADOWABLE = ("save",)
+    _SHADOWABLE = (
+        "tile_at",
+        "set_tile",
+        "save",
+    )
     _ELSEWHERE: ClassVar = {
         "finish": "set `world.finished = True`",
         "gravity": "each body has its own, so set `body.gravity`",
@@ -167,6 +172,8 @@ class World(Guarded):
         It is there before any `setup` runs. Change it in place, and read it back when the level
         is over.
         """
+        self._own_journey = Journey()
+        self._tiles = Tiles(self.space, self.scene, lambda: self._journey.gone)
         self._save_carry: Callable[[Any], object] | None = None
         self.name = ""
         """The name of the level, or "" if the world was not loaded from one."""
@@ -370,19 +377,36 @@ class World(Guarded):
         return self.root.start(script(self) if callable(script) else script, name)
 
     def fill(
-        self, tile: Tile, left: float, top: float, columns: int, rows: int, size: int = 32
+        self, tile: Tile | None, left: float, top: float, columns: int, rows: int, size: int = 32
     ) -> None:
         """Lay a rectangle of tiles, for a level that is built in code.
 
         Its top-left corner is at (`left`, `top`), in pixels, and need not be on any grid. It has
-        `columns` by `rows` square tiles, each `size` pixels wide.
+        `columns` by `rows` square tiles, each `size` pixels wide. With None for the tile, it
+        clears each tile, of any layer, whose middle is in that rectangle.
         """
-        if not isinstance(tile, Tile):
-            raise MistakeError(f"`fill` takes a Tile, such as `Tile(picture)`, not {tile!r}")
-        cells = {(column, row): tile for column in range(columns) for row in range(rows)}
-        tiles, cell_size, origin = Grid.of(cells), (size, size), (left, top)
-        add_colliders(self.space, colliders_of(tiles, cell_size), cell_size, origin)
-        show_tiles(self.scene, self.game.library, tiles, cell_size, origin)
+        area = left, top, left + columns * size, top + rows * size
+        self._tiles.fill(f"{self.name}/fill {left:g},{top:g}/", tile, area, size)
+
+    def tile_at(self, x: float, y: float) -> Tile | None:
+        """Return the `Tile` at a point in px, from the frontmost layer that has one, or None.
+
+        It is the very object that the legend or `fill` was given, so `is` can tell its kind.
+        """
+        return self._tiles.at(x, y)
+
+    def set_tile(self, x: float, y: float, tile: Tile | None, *, for_good: bool = False) -> None:
+        """Replace the tile that `tile_at` finds at a point in px. None clears it.
+
+        Collision and the picture follow at once. In a level with rooms, the change lasts until
+        the hero leaves that room. With `for_good`, the `journey` remembers that the cell is
+        cleared; giving a tile as well raises `GameError`.
+        """
+        self._tiles.set(x, y, tile, for_good)
+
+    @property
+    def _journey(self) -> Journey:
+        return self.carry if isinstance(self.carry, Journey) else self._own_journey
 
     def show(self, visual: V) -> V:
         """Draw a visual that belongs to no entity, and return it.

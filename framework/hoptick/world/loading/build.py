@@ -1,13 +1,12 @@
 """Building a world from a map: first the terrain, then the pictures, then the entities."""
 
-from hoptick.levels import Map, TileLayer, ValueLayer
+from hoptick.levels import Map
 from hoptick.world.core.world import World
 from hoptick.world.loading.classify import ClassifiedMap
 from hoptick.world.loading.extent import extent
-from hoptick.world.loading.layers import show_layers
+from hoptick.world.loading.layers import frame_map, lay_map
 from hoptick.world.loading.legend import Legend
 from hoptick.world.loading.spawning import Spawner
-from hoptick.world.tiles.terrain import add_colliders
 
 
 def build(world: World, tilemap: Map, legend: Legend) -> None:
@@ -31,12 +30,7 @@ def build_classified(world: World, classified: ClassifiedMap) -> None:
 
     for entry in classified.layers:
         world.terrain.update(entry.roles)
-        if entry.cells is not None and isinstance(layer := entry.layer, TileLayer | ValueLayer):
-            add_colliders(
-                world.space, entry.cells, (layer.cell_width, layer.cell_height), layer.offset
-            )
-        for block in entry.shapes:
-            world.space.add_shape(block)
-    show_layers(world, classified)
+    frame_map(world, tilemap)
+    world._tiles.layers += lay_map(world, world._tiles.section, classified)
     spawns = [*classified.spawns, *classified.spare_starts[: world.players - 1]]
     Spawner(world, tilemap, spawns).spawn_all()

@@ -56,7 +56,7 @@ class ClassifiedLayer:
     cells: Colliders | None = None
     """The colliders of a tile layer or a value layer."""
     tiles: Grid[Tile] | None = None
-    """The legend's tile for each cell of a value layer."""
+    """The legend's tile for each cell of a value layer or a tile layer."""
     shapes: list[Block] = field(default_factory=list)
     """The colliders of an object layer."""
     roles: dict[str, dict[str, None]] = field(default_factory=dict)
@@ -161,12 +161,13 @@ class ClassifiedMap:
     def _classify_tiles(self, entry: ClassifiedLayer, layer: TileLayer) -> None:
         grid, height = layer.grid, layer.cell_height
         matches = self._match_tiles(layer)
-        blocks, makers, kept = {}, {}, {}
+        blocks, makers, kept, kinds = {}, {}, {}, {}
         for code, stack in grid.palette.items():
             pieces: list[Block] = []
             for tile in stack:
                 each = matches[tile.art]
                 if each and isinstance(each.meaning, Tile):
+                    kinds[code] = each.meaning
                     with error_context(f"tile {tile.art.id} of {tile.art.tileset!r}"):
                         for kind, polygons in self._colliders.of_tile(tile, each.meaning, height):
                             pieces += _blocks(kind, polygons)
@@ -177,7 +178,7 @@ class ClassifiedMap:
                 blocks[code] = tuple(pieces)
             if shown := tuple(tile for tile in stack if not _replaces_picture(matches[tile.art])):
                 kept[code] = shown
-        entry.cells = grid.with_palette(blocks)
+        entry.cells, entry.tiles = grid.with_palette(blocks), grid.with_palette(kinds)
         if makers:
             entry.picture = replace(layer, grid=grid.with_palette(kept))
         for column, row, stack in grid.with_palette(makers).cells():

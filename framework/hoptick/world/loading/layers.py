@@ -1,18 +1,21 @@
-"""Showing a map in a world: the drawing order of its layers, the zoom and the background."""
+"""Laying a map in a world: its terrain, the order of its pictures, the zoom and the background."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from hoptick import levels
 from hoptick.levels import Grid, Layer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
 from hoptick.scene import Assets, Polygon
+from hoptick.scene.visual import MapLayer
 from hoptick.world.core.world import World
 from hoptick.world.loading import names
 from hoptick.world.loading.classify import ClassifiedLayer, ClassifiedMap
-from hoptick.world.loading.legend import Legend
+from hoptick.world.loading.legend import SOLID, Legend
 from hoptick.world.tiles.autotile import autotile
-from hoptick.world.tiles.terrain import TILE_LAYER
+from hoptick.world.tiles.layer import TerrainLayer, tile_layer
+from hoptick.world.tiles.repainting import Repainter
+from hoptick.world.tiles.terrain import TILE_LAYER, Section
 from hoptick.world.tiles.tile import Tile
 
 FRONT_LAYER = 1.0
@@ -22,9 +25,8 @@ TILE_ON_SCREEN_PX = 32
 _BARE_TERRAIN_COLOR = "#7083b5"
 
 
-def show_layers(world: World, classified: ClassifiedMap) -> None:
-    """Add a map's layers to the scene, and choose the zoom and the background to suit it."""
-    tilemap = classified.map
+def frame_map(world: World, tilemap: Map) -> None:
+    """Choose the zoom and the background to suit a map."""
     if tilemap.format != "text":
         zoom_to(world, tilemap, tilemap.tile_height)
         world.camera.look_at(world.camera.x, world.camera.y)  # This applies the bounds.
@@ -32,16 +34,56 @@ def show_layers(world: World, classified: ClassifiedMap) -> None:
             tilemap
         )
     set_background(world, tilemap)
+    world._tiles.cell_size = tilemap.tile_width, tilemap.tile_height
 
-    shown = list(_visible_layers(classified, world.game.library, world.scene._font))
-    front = set(map(id, classified.layers[_first_in_front(classified) :]))
-    for entry, layer in shown:
-        world.scene.show_layer(layer, FRONT_LAYER if id(entry) in front else TILE_LAYER)
-    if all(_is_only_text(layer) for _, layer in shown):  # The map has no art, so draw its shapes.
+
+def lay_map(
+    world: World, section: Section, classified: ClassifiedMap, room: str = ""
+) -> list[TerrainLayer]:
+    """Add a map's colliders and pictures to a section, and return its layers of terrain."""
+    tilemap, first_in_front = classified.map, _first_in_front(classified)
+    terrain: dict[str, TerrainLayer] = {}
+    painted: list[tuple[TileLayer, MapLayer]] = []
+    has_art = False
+    for number, entry in enumerate(classified.layers):
+        depth = FRONT_LAYER if number >= first_in_front else TILE_LAYER
+        layer, laid = entry.layer, None
+        if isinstance(layer, TileLayer | ValueLayer) and entry.tiles and entry.tiles.palette:
+            name = layer.name if layer.name not in terrain else f"{layer.name} {number}"
+            key, cell = f"{world.name}/{room}/{name}/", (layer.cell_width, layer.cell_height)
+            laid = TerrainLayer(section, key, entry.tiles, cell, layer.offset, entry.cells)
+            terrain[name], laid.depth = laid, depth
+            laid.beyond = partial(_beyond, layer.grid)
+            if isinstance(layer, ValueLayer) and layer.visible:
+                has_art |= laid.draw(_drawn_by_legend(tilemap, layer, entry.tiles), layer)
+        for block in entry.shapes:
+            section.add_shape(block)
+        if picture := _editors_picture(entry, world.scene._font):
+            has_art |= not _is_only_text(picture)
+            visual = section.add_visual(MapLayer(picture, layer=depth))
+            if laid:
+                laid.own_picture = visual
+            if isinstance(picture, TileLayer) and picture.painted_from:
+                painted.append((picture, visual))
+    for picture, visual in painted:
+        source = terrain.get(picture.painted_from)
+        if source and source.cell_size == (picture.cell_width, picture.cell_height):
+            source.repainters.append(Repainter(visual))
+    if not has_art:  # Draw its shapes instead.
         for block in (block for entry in classified.layers for block in entry.shapes):
             for points in block.polygons or ():
                 alpha = 1 if block.solid else 0.4
-                world.show(Polygon(points, _BARE_TERRAIN_COLOR, layer=TILE_LAYER, alpha=alpha))
+                shape = Polygon(points, _BARE_TERRAIN_COLOR, layer=TILE_LAYER, alpha=alpha)
+                section.add_visual(shape)
+    for laid in terrain.values():
+        world._tiles.clear_what_is_gone(laid)
+    return list(terrain.values())
+
+
+def _beyond(grid: Grid[Any], column: int, row: int) -> Tile | None:
+    """Count the cells outside a map as ground."""
+    left, top, right, bottom = grid.area
+    return None if left <= column < right and top <= row < bottom else SOLID
 
 
 def _is_only_text(layer: Layer) -> bool:
@@ -66,47 +108,26 @@ def zoom_to(world: World, tilemap: Map, tile_px: float) -> None:
     world.camera.zoom = max(zoom, int(fits) if fits >= 1 else fits)
 
 
-def _visible_layers(
-    classified: ClassifiedMap, assets: Assets, font: Path | None = None
-) -> Iterator[tuple[ClassifiedLayer, Layer]]:
-    """Yield each layer that has something to draw, in the form in which it is drawn.
-
-    A value layer that the editor painted no tiles over gets the pictures of the legend's tiles.
-    """
-    layers = classified.map.layers
+def _drawn_by_legend(tilemap: Map, layer: ValueLayer, tiles: Grid[Tile]) -> Grid[Tile]:
+    """Return the tiles of a value layer that show their own pictures, and not the editor's."""
+    layers = tilemap.layers
     painted = {each.name for each in layers if isinstance(each, TileLayer) and each.grid.palette}
-    for entry in classified.layers:
-        layer = entry.picture
-        if not layer.visible:
-            continue
-        if isinstance(layer, ValueLayer) and entry.tiles is not None and layer.name not in painted:
-            kinds = entry.tiles.palette.items()
-            # The framework's stand-in art would only cover a map that has art of its own.
-            own = {code: kind for code, kind in kinds if kind not in names.USUAL.values()}
-            tiles = entry.tiles.with_palette(own) if painted else entry.tiles
-            cell = layer.cell_width, layer.cell_height
-            if (grid := autotile(tiles, cell, assets, layer.grid.area)).palette:
-                yield entry, _as_tile_layer(layer, grid)
-        elif isinstance(layer, ObjectLayer):
-            if shown := tuple(
-                _with_font(obj, font) for obj in layer.objects if obj.tile or obj.text
-            ):
-                yield entry, replace(layer, objects=shown)
-        elif not isinstance(layer, ValueLayer):
-            yield entry, layer
+    if not painted:
+        return tiles
+    # The framework's stand-in art would only cover a map that has art of its own.
+    own = {code: kind for code, kind in tiles.palette.items() if kind not in names.USUAL.values()}
+    return tiles.with_palette({} if layer.name in painted else own)
 
 
-def _as_tile_layer(layer: ValueLayer, grid: Grid[tuple[levels.Tile, ...]]) -> TileLayer:
-    return TileLayer(
-        name=layer.name,
-        offset=layer.offset,
-        parallax=layer.parallax,
-        parallax_origin=layer.parallax_origin,
-        parallax_scale=layer.parallax_scale,
-        grid=grid,
-        cell_width=layer.cell_width,
-        cell_height=layer.cell_height,
-    )
+def _editors_picture(entry: ClassifiedLayer, font: Path | None) -> Layer | None:
+    """Return what the editor draws of a layer, or None if that is nothing."""
+    layer = entry.picture
+    if not layer.visible or isinstance(layer, ValueLayer):
+        return None
+    if isinstance(layer, ObjectLayer):
+        shown = tuple(_with_font(obj, font) for obj in layer.objects if obj.tile or obj.text)
+        return replace(layer, objects=shown) if shown else None
+    return layer
 
 
 def with_tile_art(tilemap: Map, legend: Legend, assets: Assets) -> Map:
@@ -115,8 +136,10 @@ def with_tile_art(tilemap: Map, legend: Legend, assets: Assets) -> Map:
     assert isinstance(marks, ValueLayer)
     palette = marks.grid.palette
     tiles = {mark: tile for mark, tile in legend.items() if isinstance(tile, Tile) and tile.picture}
-    classified = ClassifiedMap(tilemap, dict.fromkeys(palette.values()) | tiles)
-    layers = [layer for _, layer in _visible_layers(classified, assets)]
+    kinds = {code: tiles[mark] for code, mark in palette.items() if mark in tiles}
+    cell = marks.cell_width, marks.cell_height
+    grid = autotile(marks.grid.with_palette(kinds), cell, assets, partial(_beyond, marks.grid))
+    layers = [tile_layer(grid, cell, marks.offset, marks)] if grid.palette else []
     others = {code: mark for code, mark in palette.items() if mark not in tiles}
     letters = replace(marks, name="letters", grid=marks.grid.with_palette(others))
     return replace(tilemap, layers=(*layers, letters))

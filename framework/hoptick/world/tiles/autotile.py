@@ -17,51 +17,57 @@ from hoptick.world.tiles.tile import EdgeSheet, Tile
 
 Look = tuple[str | Path | EdgeSheet, int]
 """A picture, and for an `EdgeSheet` the number of one of its tiles."""
+Beyond = Callable[[int, int], Tile | None]
+"""Gives the tile that an empty cell counts as, so that no edge is drawn along a map's border."""
 
 _MAX_CODES_KEPT = 2**14
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # Top, right, bottom and left, as in `EdgeSheet`.
 
 
 def autotile(
-    tiles: Grid[Tile], cell_size: tuple[int, int], assets: Assets, enclosed: CellRange | None = None
+    tiles: Grid[Tile], cell_size: tuple[int, int], assets: Assets, beyond: Beyond | None = None
 ) -> Grid[tuple[levels.Tile, ...]]:
-    """Return a grid of the pictures for a grid of tiles. Each is chosen when it is first drawn.
-
-    If `enclosed` is given, the cells outside that area count as ground, so that no edge is drawn
-    along the border of a map.
-    """
+    """Return a grid of the pictures for a grid of tiles. Each is chosen when it is first drawn."""
     codes: dict[Look, int] = {}
     for kind in tiles.palette.values():
         for picture in filter(None, (kind.picture, kind.under)):
             for index in range(2 ** len(_SIDES) if isinstance(picture, EdgeSheet) else 1):
                 codes.setdefault((picture, index), len(codes) + 1)
 
-    def is_open(x: int, y: int) -> bool:
-        if tile := tiles.get(x, y):
-            if isinstance(tile.picture, EdgeSheet):  # It joins up even if it is only scenery.
-                return False
-            return not (tile.is_ground and tile.picture)  # An invisible wall leaves the edge open.
-        return enclosed is None or (
-            enclosed.left <= x < enclosed.right and enclosed.top <= y < enclosed.bottom
-        )
-
     @functools.lru_cache(_MAX_CODES_KEPT)  # Zooming asks for each cell in view on every frame.
     def code_at(x: int, y: int) -> int:
-        if (tile := tiles.get(x, y)) is None:
-            return 0
-        above = tiles.get(x, y - 1)
-        picture = above.under if above and above.under and tile.is_ground else tile.picture
-        if not picture:
-            return 0
-        index = 0
-        if isinstance(picture, EdgeSheet):
-            for bit, (dx, dy) in enumerate(_SIDES):
-                if is_open(x + dx, y + dy):
-                    index += 2**bit
-        return codes[picture, index]
+        look = look_at(tiles, x, y, beyond)
+        return codes[look] if look else 0
 
-    palette = {code: (levels.Tile(_art(look, cell_size, assets)),) for look, code in codes.items()}
+    palette = {code: stack_of(look, cell_size, assets) for look, code in codes.items()}
     return Grid((Chunk(area, _LazyCodes(area, code_at)) for area, _ in tiles.chunks), palette)
+
+
+def look_at(tiles: Grid[Tile], x: int, y: int, beyond: Beyond | None) -> Look | None:
+    """Choose the picture for one cell, or None if it shows nothing."""
+    if (tile := tiles.get(x, y)) is None:
+        return None
+    above = tiles.get(x, y - 1)
+    picture = above.under if above and above.under and tile.is_ground else tile.picture
+    if not picture:
+        return None
+    index = 0
+    if isinstance(picture, EdgeSheet):
+        for bit, (dx, dy) in enumerate(_SIDES):
+            if not _joins(tiles.get(x + dx, y + dy) or (beyond and beyond(x + dx, y + dy))):
+                index += 2**bit
+    return picture, index
+
+
+def _joins(tile: Tile | None) -> bool:
+    """Return whether no edge is drawn against a tile. An invisible wall leaves the edge open."""
+    if tile is None:
+        return False
+    return isinstance(tile.picture, EdgeSheet) or bool(tile.is_ground and tile.picture)
+
+
+def stack_of(look: Look, cell_size: tuple[int, int], assets: Assets) -> tuple[levels.Tile, ...]:
+    return (levels.Tile(_art(look, cell_size, assets)),)
 
 
 def _art(look: Look, cell_size: tuple[int, int], assets: Assets) -> TileArt:
