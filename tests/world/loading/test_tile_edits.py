@@ -39,7 +39,7 @@ def pictures(world):
     return {(x, y): stack[0].art.source for grid in grids for x, y, stack in grid.cells()}
 
 
-def test_tile_at_gives_the_legends_own_tile(world):
+async def test_tile_at_gives_the_legends_own_tile(world):
     assert world.tile_at(12, 12) is BRICK
     assert world.tile_at(12, 20) is world.tile_at(-500, 12) is None
 
@@ -54,7 +54,7 @@ async def test_a_body_falls_when_its_tile_is_cleared(sim, world):
 
 
 @pytest.mark.parametrize("place", [(12, 20), (-100, -100)])
-def test_a_tile_can_be_set_where_there_was_none(world, place):
+async def test_a_tile_can_be_set_where_there_was_none(world, place):
     world.set_tile(*place, BRICK)
     assert world.tile_at(*place) is BRICK
     assert world.space.solid_at(*place)
@@ -63,7 +63,7 @@ def test_a_tile_can_be_set_where_there_was_none(world, place):
     assert not world.space.solid_at(*place)
 
 
-def test_the_hash_follows_the_tiles(world):
+async def test_the_hash_follows_the_tiles(world):
     before, seen = world.state(), set()
     for x, tile in (4, None), (12, None), (12, LAVA):
         world.set_tile(x, 12, tile)
@@ -73,19 +73,19 @@ def test_the_hash_follows_the_tiles(world):
     assert len(seen - {before}) == 3
 
 
-def test_fill_clears_the_tiles_whose_middles_it_covers(world):
+async def test_fill_clears_the_tiles_whose_middles_it_covers(world):
     world.fill(None, 2, 0, 2, 9, size=8)
     assert [world.tile_at(x, y) for y in (12, 28) for x in (4, 12, 20)] == [None, None, BRICK] * 2
     assert not world.space.solid_at(4, 12)
 
 
 @pytest.mark.parametrize("arguments", [(0, 0, "#"), (0, float("nan"), None), ((0, 0), 0, None)])
-def test_a_wrong_tile_or_point_is_refused(world, arguments):
+async def test_a_wrong_tile_or_point_is_refused(world, arguments):
     with pytest.raises(GameError):
         world.set_tile(*arguments)
 
 
-def test_a_tiled_cell_gets_its_picture_and_its_shape_back(load, editor):
+async def test_a_tiled_cell_gets_its_picture_and_its_shape_back(load, editor):
     slope = editor.tile(3, shapes=[editor.thing(polygon=[(0, 8), (8, 0), (8, 8)])])
     world = load(editor.map(editor.tiles("Ground", ".322"), tiles=[slope]))
     before, pieces, ground = pictures(world), world.space.pieces(0, 0, 32, 8), world.tile_at(12, 4)
@@ -97,7 +97,7 @@ def test_a_tiled_cell_gets_its_picture_and_its_shape_back(load, editor):
     assert pictures(world)[0, 0] == before[3, 0]
 
 
-def test_an_edited_level_looks_like_one_that_was_drawn_so(sim, tmp_path):
+async def test_an_edited_level_looks_like_one_that_was_drawn_so(sim, tmp_path):
     Image.effect_noise((32, 32), 90).convert("RGB").save(tmp_path / "edges.png")
     rock = Tile(EdgeSheet(tmp_path / "edges.png", tile_px=8))
 
