@@ -30,6 +30,7 @@ nav:
       - Physics: physics.md
       - Stock moves: moves.md
       - Drawing and sound: drawing.md
+      - The camera: camera.md
       - Art files: art-files.md
       - Levels: levels.md
       - Menus: menus.md

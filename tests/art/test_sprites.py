@@ -220,3 +220,22 @@ async def test_a_tile_of_a_legend_plays_its_animation(sim, game):
     assert color_at(world, 480, 270) == BLUE
     await sim.step(12)
     assert color_at(world, 480, 270) == GREEN
+
+
+async def test_an_entitys_hit_box_follows_a_slice_and_is_off_without_it(sim, world):
+    class Knight(Entity):
+        sprite = Sprite("hero.aseprite#back", origin=(0, 0), fps=0)
+
+    class Dummy(Entity):
+        body = Body(100, 100, gravity=0)
+
+    knight, touched = world.spawn(Knight), world.spawn(Dummy).body.touching("hit box")
+    with knight.hit_box("sword") as box:
+        await sim.step()
+        assert not touched
+        knight.sprite.frame, knight.sprite.flip_x = 1, True
+        await sim.step()
+        assert touched and (box.left, box.top, box.right, box.bottom) == (-8, 0, -5, 1)
+        knight.sprite.frame = 0
+        await sim.step()
+        assert not touched

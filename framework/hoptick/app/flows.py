@@ -82,14 +82,16 @@ async def play_levels(
 async def _play(app: App, world: World, on_finish: Callable[[World], object] | None) -> str | None:
     choice = None
     while choice in (None, "Resume"):
-        await race(world.finished, app.ui.controls()["pause"].press())
-        if world.finished:
-            if on_finish is not None:
-                on_finish(world)
+        await race(world.finished, world._game_over, app.ui.controls()["pause"].press())
+        if world.finished and on_finish is not None:
+            on_finish(world)
+        if world.finished or world._game_over:
             await seconds(RESULTS_DELAY_SECONDS)
         with world.paused.override(True):
             if world.finished:
                 choice = await menu(app, "Finished!", _results(app), closable=False)
+            elif world._game_over:
+                choice = await menu(app, "Game over", ["Try again", "Quit"], closable=False)
             else:
                 choice = await menu(app, "Paused", ["Resume", "Restart", "Quit"])
             if choice not in (None, "Resume", "Quit"):

@@ -189,7 +189,7 @@ class Camera(Guarded):
             and edges[1] < edges[3]
         ):
             raise MistakeError(f"a camera zone is (left, top, right, bottom), not {box!r}")
-        if zoom is not None and not 0 < zoom < math.inf:
+        if zoom is not None and not (isinstance(zoom, int | float) and 0 < zoom < math.inf):
             raise MistakeError(f"a camera zone's zoom must be above 0, not {zoom!r}")
         left, top, right, bottom = edges
         zone = Zone((left, top, right, bottom), zoom, to_ticks(duration, self._scheduler.rate))

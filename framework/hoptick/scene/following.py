@@ -19,6 +19,7 @@ Pose = tuple[float, float, float]
 LONGEST_PAN = 0.25
 """A move of more than this fraction of the view in one tick is a jump, and is shown as a cut."""
 _LOOK_AHEAD_SECONDS = 0.4
+_RETURN_FACTOR = 4  # The way back from a pan takes this many times `smoothing`.
 _SAFE_AREA = 0.85  # The fraction of the view in which targets are kept.
 _NEAR_PX, _NEAR_ZOOM = 0.02, 1e-4  # Easing ends this near to its goal, so that the picture rests.
 _STILL_PX = 1e-4
@@ -64,12 +65,15 @@ class Follower:
             snap = True
             camera._was = None
 
+        if self._focus is None and not self.ticks_left:  # It returns from a pan, gently.
+            self.slide(round(_RETURN_FACTOR * self._ticks(camera.smoothing)), camera.bounds)
         zone = next((each for each in reversed(camera._zones) if _holds(each.edges, x, y)), None)
         if zone != self._zone and (changed := zone or self._zone):
             self.slide(max(changed.ticks, self.ticks_left), camera.bounds)
         self._zone = zone
 
-        closes = 1.0 if snap else self._share(camera.smoothing)
+        # As a slide begins, the pose jumps to its goal, and the slide's offset hides the jump.
+        closes = 1.0 if snap or self._offset is None else self._share(camera.smoothing)
         wanted = self._zoom_factor(targets, max(xs) - min(xs), max(ys) - min(ys))
         factor = _ease(self._pose[2], wanted, closes, _NEAR_ZOOM)
         goal = self._confine(*self._aim(x, y, snap), factor)
@@ -79,9 +83,10 @@ class Follower:
             reach_x, reach_y = (side * _SAFE_AREA / 2 / camera.zoom for side in camera.view)
             new_x, new_y = _clamp(new_x, x, reach_x), _clamp(new_y, y, reach_y)
         self._pose = *self._confine(new_x, new_y, factor), factor
-        if snap:
-            self.ticks_left = 0
-        return self._slid() if self.ticks_left else self._pose
+        if self.ticks_left and not snap:
+            return self._slid()
+        self._offset, self.ticks_left = (0, 0, 0), 0
+        return self._pose
 
     def _aim(self, x: float, y: float, snap: bool) -> tuple[float, float]:
         """Return the point to look at: the middle of the dead zone, plus the look-ahead."""
@@ -139,9 +144,11 @@ class Follower:
 
     def _share(self, duration: Duration) -> float:
         """Return the share of a gap to close on each tick, to close two thirds in `duration`."""
-        rate = self._camera._scheduler.rate
-        ticks = duration.count(rate) if isinstance(duration, Span) else duration * rate
-        return 1 / max(float(ticks) + 0.5, 1.0)
+        return 1 / max(self._ticks(duration) + 0.5, 1.0)
+
+    def _ticks(self, duration: Duration) -> float:
+        rate: int = self._camera._scheduler.rate
+        return duration.count(rate) if isinstance(duration, Span) else duration * rate
 
 
 def confine(

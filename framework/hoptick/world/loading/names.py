@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from hoptick.levels import Layer, MapObject, Properties, TileArt, ValueLayer
 from hoptick.world.loading.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning
+from hoptick.world.rules.camera_zone import CameraZone
 from hoptick.world.rules.finish import Finish
 from hoptick.world.rules.player import Player
 
@@ -26,6 +27,7 @@ _USUAL_NAMES: list[tuple[Meaning, str]] = [
     (SLOPE, "slope ramp"),
     (Player, "player playerstart playerspawn hero start startpoint spawn spawnpoint"),
     (Finish, "goal finish exit flag"),
+    (CameraZone, "camerazone"),
     (None, "water"),
 ]
 USUAL: Legend = {name: meaning for meaning, names in _USUAL_NAMES for name in names.split()}

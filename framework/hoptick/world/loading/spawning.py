@@ -19,6 +19,7 @@ from hoptick.world.loading.arguments import EMPTY
 from hoptick.world.loading.classify import Spawn
 from hoptick.world.loading.names import describe_object
 from hoptick.world.loading.values import Converter
+from hoptick.world.rules.camera_zone import CameraZone
 from hoptick.world.rules.player import Player
 
 
@@ -65,7 +66,7 @@ class Spawner:
     def _make_entity(self, spawn: Spawn) -> Entity | None:
         """Call the legend's class or function, with the object's properties as its arguments."""
         if spawn.match.is_usual:  # The map's properties were not meant for a built-in class.
-            return spawn.make()
+            return CameraZone(spawn.object) if spawn.make is CameraZone else spawn.make()
         obj = spawn.object
 
         def supply(hint: Any) -> object:
