@@ -1,4 +1,4 @@
-"""Ready-made behaviours for platformers: running, jumping, climbing, patrolling and more.
+"""Ready-made behaviours: running, jumping, climbing, patrolling, walking paths and more.
 
 List them in the `behaviours` of any entity that has a body:
 
@@ -31,6 +31,7 @@ from hoptick.moves.platforms import FollowPath, Shuttle
 from hoptick.moves.presets import Move, modern
 from hoptick.moves.running import EasedRun, Run, left_wins
 from hoptick.moves.state import Motion, Takeoff, motion, override_while
+from hoptick.moves.top_down import EightWay, GridWalk, walk_path, walk_to
 from hoptick.waits import weak_override
 
 __all__ = [
@@ -44,10 +45,12 @@ __all__ = [
     "Dash",
     "DropThrough",
     "EasedRun",
+    "EightWay",
     "Fall",
     "FastFall",
     "FollowPath",
     "Footing",
+    "GridWalk",
     "Hang",
     "Invulnerable",
     "Jump",
@@ -72,5 +75,7 @@ __all__ = [
     "modern",
     "motion",
     "override_while",
+    "walk_path",
+    "walk_to",
     "weak_override",
 ]

@@ -1,13 +1,16 @@
 """Enemy behaviours: patrolling, chasing and being stomped. Also a hero's grace against them."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from hoptick.moves.state import approach, motion, sign
-from hoptick.waits import Duration, after_physics, race, tick, until, weak_override
+from hoptick.moves.top_down import pursue
+from hoptick.waits import Duration, after_physics, race, tick, ticks, until, weak_override
 from hoptick.waits.time import span
 from hoptick.world import Entity, end_entity, is_invulnerable
 
 _CONTACT_PX = 1e-6
+_LOOK_TICKS = 8
+"""Chasers that use paths come in crowds, so they take turns to look for a quarry."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,10 @@ class CarefulPatrol(Patrol):
 
 @dataclass(frozen=True)
 class Chase:
-    """Run toward the nearest entity of a class once it comes near, until it gets away."""
+    """Run toward the nearest entity of a class once it comes near, until it gets away.
+
+    In a top-down level it finds its way round walls, and waits where there is no way.
+    """
 
     speed: float
     """The running speed in px per second."""
@@ -68,20 +74,38 @@ class Chase:
     """The gap between the two bodies, in px, above which the chase ends."""
     kind: type[Entity]
     """The class of entity to chase."""
+    _: KW_ONLY
+    paths: bool | None = None
+    """Whether it follows paths round walls, for which its body must have no gravity.
+
+    The default is to do so in a top-down level. With False it heads straight for its quarry there.
+    """
 
     async def __call__(self, entity: Entity) -> None:
         body, state, world = entity.body, motion(entity), entity.world
+        top_down = world.space.top_down
+        paths = top_down if self.paths is None else self.paths
         while True:
-            await tick()
+            await (
+                ticks(_LOOK_TICKS - (world.tick + entity._id) % _LOOK_TICKS) if paths else tick()
+            )
             target = world.space.nearest(body.x, body.y, self.kind)
             if target is not None and body.distance_to(target) < self.near and not state.mode:
                 with weak_override(state, mode="chase"), until(state.mode != "chase"):
-                    while not target.ended and body.distance_to(target) <= self.far:
-                        # Never overshoot, or it would shake from side to side below its target.
-                        body.vx = approach(0, (target.x - body.x) / world.dt, self.speed)
-                        state.face(sign(round(body.vx, 6)))
-                        await tick()
+                    if paths or top_down:
+                        await pursue(entity, target, self.speed, self.far, paths)
+                        body.vy = 0
+                    else:
+                        await self._run_after(entity, target)
                     body.vx = 0
+
+    async def _run_after(self, entity: Entity, target: Entity) -> None:
+        body, state = entity.body, motion(entity)
+        while not target.ended and body.distance_to(target) <= self.far:
+            # Never overshoot, or it would shake from side to side below its target.
+            body.vx = approach(0, (target.x - body.x) / entity.world.dt, self.speed)
+            state.face(sign(round(body.vx, 6)))
+            await tick()
 
 
 @dataclass(frozen=True)

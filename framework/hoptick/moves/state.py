@@ -93,6 +93,8 @@ class Motion(Hashed):
         """Whether `Jump` ignores the button for now."""
         self.drops_barred: bool = False
         """Whether `DropThrough` ignores the button for now."""
+        self.heading: tuple[float, float] = (1.0, 0.0)
+        """The (x, y) direction, of length 1, in which a top-down move last turned the entity."""
         self._fall_limit: float | None = None
         self._gravity_factor = 1.0
         self._fall_adds_gravity = False

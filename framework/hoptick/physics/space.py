@@ -36,6 +36,7 @@ from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
 from hoptick.physics.kernel.triggers import Trigger, crossed
 from hoptick.physics.mistakes import check_speeds, clamped
+from hoptick.physics.pathfinding import Pathfinder
 from hoptick.physics.raycast import Hit, cast_ray
 from hoptick.physics.spelling import Vocabulary
 from hoptick.physics.touches import Kind, KindGroup, Touch, in_rounds, is_kind
@@ -66,6 +67,7 @@ class Space:
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._broadphase = Broadphase()
+        self._pathfinder = Pathfinder(self._broadphase)
         self._vocabulary = Vocabulary()
         self._bodies: dict[Body, None] = {}
         self._groups: dict[Kind, KindGroup] = {}
@@ -79,6 +81,11 @@ class Space:
         self._touches: deque[list[Touch]] = deque()
         self._triggers: dict[Trigger, None] = {}
         self._after_moving: Callable[[], None] | None = None  # It moves the attached bodies.
+
+    @property
+    def top_down(self) -> bool:
+        """Whether the level is seen from above, as `Game.top_down` or `Level.top_down` says."""
+        return self._broadphase.top_down
 
     @property
     def bodies(self) -> list[Body]:
@@ -157,6 +164,18 @@ class Space:
         members = None if kind is None else self._group(kind).members
         return cast_ray(self._broadphase, start, end, members, ignore)
 
+    def path(self, body: object, goal: object) -> list[Point] | None:
+        """Return points that lead a body to a goal in straight lines, or None if it cannot fit.
+
+        `body` is a body or an entity, and `goal` is an (x, y) point, a body or an entity. The
+        points are for the body's centre, and do not include its start. The last is the goal, or
+        else the nearest place from which the body touches the goal. Terrain and the solid bodies
+        that stand still are in the way, unless the body ignores them. Gravity is not considered.
+
+        A point that is inside a wall, is not finite or is over 100,000 px away raises `GameError`.
+        """
+        return self._pathfinder.path(body, goal)
+
     def pieces(
         self, left: float, top: float, right: float, bottom: float
     ) -> list[tuple[Corners, str]]:
@@ -230,6 +249,7 @@ class Space:
             left - margin, top - margin, right + margin, bottom + margin
         )
         self._broadphase.terrain.forget(cells_of(left, top, right, bottom, CELL))
+        self._pathfinder.forget((left, top, right, bottom))
         self._far_from_zones.clear()
         boxes = list(self._broadphase.boxes_in(left, top, right, bottom))
         for box in boxes:
@@ -248,6 +268,8 @@ class Space:
                 self._vocabulary.check_kind(kind, body._ignores_line)
         for name in body._zones:
             self._vocabulary.zones.ask(name)
+        if self._broadphase.top_down:
+            body.gravity = 0
         body.owner, body._space, body._order = owner, self, self._added
         body._previous_x, body._previous_y = body._x, body._y
         body._shift_x = body._shift_y = 0.0

@@ -68,6 +68,8 @@ class Level:
     """Entries that add to the game's legend, or replace its entries, for this level only."""
     players: int = 1
     """The number of people who can play the level at once."""
+    top_down: bool | None = None
+    """Whether this level is seen from above. The default is the game's `top_down`."""
     title: str = ""
     """The name that menus show for the level."""
     demo: str | Path | None = None
@@ -197,6 +199,12 @@ class Game:
     """A dataclass for what is carried from level to level, which each has as `world.carry`.
 
     As in a save, every field needs a default and a type that can be stored.
+    """
+    top_down: bool = False
+    """Whether the levels are seen from above.
+
+    Every body's `gravity` is then set to 0 as it is spawned, there is no death line, slopes are
+    slanted walls, and `scene.y_sort` is on.
     """
     rate: int = 60
     """The number of ticks in a second."""
@@ -343,6 +351,8 @@ class Game:
         world.carry = carry
         try:
             world.name, world.hero_type, world.players = name, hero, level.players
+            if self.top_down if level.top_down is None else level.top_down:
+                world.space._broadphase.top_down = world.scene.y_sort = True
             if classified:
                 build_classified(world, classified)
                 if level.drop_in:

@@ -48,6 +48,8 @@ class Broadphase:
         self.repositioned: dict[Box, None] = {}
         # While riders are carried, the platforms that move are not in their way.
         self.carrying = False
+        # Seen from above, a slope is a slanted wall: no box climbs it or keeps to it.
+        self.top_down = False
 
     def begin_step(self) -> None:
         self.fast_movers.clear()

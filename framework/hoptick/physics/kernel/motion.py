@@ -62,6 +62,8 @@ def walk(broadphase: Broadphase, box: Box, goal: float) -> Shape | None:
     """Go sideways to `goal`, up slopes and steps, and give the wall that stops it, if any."""
     side = 1.0 if goal >= box._x else -1.0
     hit = slide_x(broadphase, box, goal)
+    if broadphase.top_down:
+        return hit
     base, down = box._y, box._down
     stalls = climbs = 0
     while hit is not None and stalls < _MAX_STALLS and climbs < _MAX_CLIMBS:
@@ -146,12 +148,12 @@ def _round_corner(broadphase: Broadphase, box: Box, ceiling: Shape, goal: float)
 def _fall(broadphase: Broadphase, box: Box, goal: float, run: float) -> None:
     hit = slide_y(broadphase, box, goal)
     if hit is None:
-        if box._contacts & box._footing and run > 0.0:
+        if box._contacts & box._footing and run > 0.0 and not broadphase.top_down:
             _snap_to_slope(broadphase, box, run)
         return
     down = box._down
     gradient = incline(box, hit, down)
-    if abs(gradient) > STEEPEST:  # too steep to stand on: slip down it
+    if abs(gradient) > STEEPEST and not broadphase.top_down:  # too steep to stand on: slip down
         y = box._y
         slide_x(broadphase, box, box._x + (goal - y) * down / gradient)
         hit = slide_y(broadphase, box, goal)

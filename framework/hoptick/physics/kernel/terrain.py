@@ -147,7 +147,7 @@ class Terrain:
         """Return the pieces that may reach into a rectangle."""
         cells = cells_of(left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, CELL)
         if count(cells) > _MAX_CELLS_KEPT:
-            return self._build_patch((left - 1.0, top - 1.0, right + 1.0, bottom + 1.0))
+            return self.gather((left - 1.0, top - 1.0, right + 1.0, bottom + 1.0))
         return self._patch(cells)
 
     def _patch(self, cells: Cells) -> Patch:
@@ -155,7 +155,7 @@ class Terrain:
         if patch is None:
             if count(cells) == 1:
                 left, top = cells[0] * CELL, cells[1] * CELL
-                patch = self._build_patch((left, top, left + CELL, top + CELL))
+                patch = self.gather((left, top, left + CELL, top + CELL))
             else:
                 parts = [self._patch((x, y, x, y)) for x, y in keys(cells)]
                 solids = {shape: None for part in parts for shape in part.solids}
@@ -167,7 +167,21 @@ class Terrain:
             self._spans[cells[2] - cells[0], cells[3] - cells[1]] = None
         return patch
 
-    def _build_patch(self, rect: Rect) -> Patch:
+    def extents(self) -> list[Rect]:
+        """Return rectangles that between them hold all the terrain."""
+        found = [bounds(shape) for shapes in self.shapes.values() for shape in shapes]
+        for grid in self.grids:
+            (width, height), (column, row, columns, rows) = grid.size, grid.area
+            x, y, out = (
+                grid.origin[0] + column * width,
+                grid.origin[1] + row * height,
+                grid.overhang,
+            )
+            found.append((x - out, y - out, x + columns * width + out, y + rows * height + out))
+        return found
+
+    def gather(self, rect: Rect) -> Patch:
+        """Return the pieces in a rectangle, without keeping them."""
         found: list[Shape] = []
         if self.parts is not None:
             for part in self.parts(rect):

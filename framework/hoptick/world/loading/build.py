@@ -24,8 +24,11 @@ def build_classified(world: World, classified: ClassifiedMap) -> None:
     tilemap = classified.map
     left, top, width, height = extent(classified)
     right, bottom = left + width, top + height
-    world.map, world.death_line = tilemap, bottom + tilemap.tile_height
-    world.upper_death_line = top - tilemap.tile_height
+    world.map = tilemap
+    if not world.space.top_down:
+        world.death_line = bottom + tilemap.tile_height
+        world.upper_death_line = top - tilemap.tile_height
+    world.space._pathfinder.keep_within((left, top, right, bottom))
     world.camera.bounds = (left, top, right, bottom)
 
     for entry in classified.layers:
