@@ -102,8 +102,8 @@ class Camera(Guarded):
                     "than the hero, set `camera.targets = [entity]`"
                 )
             self._moved, self._has_switched = None, True
-        elif name == "bounds" and hasattr(value, "bottom"):  # a pygame Rect lists its size instead
-            value = value.left, value.top, value.right, value.bottom
+        elif name == "bounds" and hasattr(value, "width"):
+            value = _edges_of(value)
         elif name in _NUMBERS and not (name == "bounds" and value is None):
             if not hasattr(value, "__len__") or len(value) != len(_NUMBERS[name]):
                 raise MistakeError(f"camera.{name} is ({', '.join(_NUMBERS[name])}), not {value!r}")
@@ -181,7 +181,7 @@ class Camera(Guarded):
         `zoom` there, if one is given, and eases in and out over `duration` seconds. Where zones
         overlap, the newest applies. A box with no area, or a zoom of 0 or less, raises `GameError`.
         """
-        edges = (box.left, box.top, box.right, box.bottom) if hasattr(box, "bottom") else box
+        edges = _edges_of(box) if hasattr(box, "width") else box
         if not (
             isinstance(edges, Sequence)
             and len(edges) == 4
@@ -304,6 +304,11 @@ def turn(x: float, y: float, degrees: float) -> tuple[float, float]:
         return x, y
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return x * cos - y * sin, x * sin + y * cos
+
+
+def _edges_of(box: Any) -> Edges:
+    """Return the edges of a `levels.Box` or a pygame `Rect`, which list their size instead."""
+    return box.left, box.top, box.left + box.width, box.top + box.height
 
 
 def _point_of(target: Any) -> tuple[float, float]:
