@@ -4,25 +4,43 @@ import tempfile
 import traceback
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from hoptick.app import App
 from hoptick.errors import BehaviourError, GameError
 from hoptick.files import slug, unused_path
 from hoptick.project import replay_command
-from hoptick.replay import DivergenceError, Playthrough, Replay, write_recording
+from hoptick.replay import DivergenceError, Playthrough, Recording, Replay, write_recording
 from hoptick.replay.determinism import is_game_code
 
 
-def keep_crash(run: Playthrough | None, error: BaseException) -> None:
-    """If a tick of this run raised `error`, write its recording and note how to replay it."""
-    if run is None or not run._crashed or isinstance(run, Replay):
+def keep_crash(app: App, run: Playthrough | None, error: BaseException) -> None:
+    """If loading a level or a tick of `run` raised `error`, write the sitting for a replay."""
+    if app.replay is not None:
         return
-    name = f"crash-{slug(run.recording.level, 'level')}.json"
+    if run is not None and run._crashed and not isinstance(run, Replay):
+        recording = run.recording
+    elif loading := _failed_loading(error):
+        recording = replace(loading, earlier=app._played)
+    else:
+        return
+    name = f"crash-{slug(recording.level, 'level')}.json"
     try:
         path = unused_path(Path(name))
-        write_recording(run.recording, path)
+        write_recording(recording, path)
     except GameError:  # The current folder may be read-only.
         path = Path(tempfile.mkdtemp(prefix="hoptick-"), name)
-        write_recording(run.recording, path)
-    error.add_note(f"to see this crash again: {replay_command(path, run.game, Path.cwd())}")
+        write_recording(recording, path)
+    options = ["--run", str(len(recording.runs))] if recording.earlier else []
+    command = replay_command(path, app.game, Path.cwd(), *options)
+    error.add_note(f"to see this crash again: {command}")
+
+
+def _failed_loading(error: BaseException | None) -> Recording | None:
+    """The recording of a level whose own code raised the error as it loaded, if that is so."""
+    while error is not None and "_recording" not in vars(error):
+        error = error.__cause__
+    return None if error is None or isinstance(error, GameError) else vars(error)["_recording"]
 
 
 def explain(error: BaseException) -> list[str]:

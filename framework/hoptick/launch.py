@@ -13,7 +13,7 @@ import trio
 
 from hoptick.app import App
 from hoptick.errors import BehaviourError, GameError, unwrap_group
-from hoptick.files import slug, unused_path
+from hoptick.files import unused_path
 from hoptick.project import capture_imported_game
 from hoptick.replay import DivergenceError, Replay, write_recording
 from hoptick.replay.determinism import is_game_code
@@ -150,21 +150,10 @@ async def show(
 
 
 def _record(app: App, path: Path) -> None:
-    """Write the last run to `path`, and beside it each earlier one that was finished."""
-    runs = list(app._finished_runs)
-    if app._last_played is not None:
-        runs.append(app._last_played.recording)
-    last = next((each for each in reversed(runs) if each.ticks), None)
-    if last is None:
-        if sys.exception() is None:
-            print(f"hoptick: no level was played, so {path} was not written", file=sys.stderr)
-        return
-    write_recording(last, path)
-    for recording in app._finished_runs:
-        if recording is not last:
-            beside = unused_path(path.with_stem(f"{path.stem}-{slug(recording.level, 'level')}"))
-            write_recording(recording, beside)
-            print(f"hoptick: your finish of {recording.level} is in {beside}", file=sys.stderr)
+    if app.recording is not None:
+        write_recording(app.recording, path)
+    elif sys.exception() is None:
+        print(f"hoptick: no level was played, so {path} was not written", file=sys.stderr)
 
 
 def print_guesses(world: World) -> None:

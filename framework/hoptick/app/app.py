@@ -8,6 +8,8 @@ from collections.abc import Callable, Coroutine, Hashable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from hoptick.app.pacer import Pacer
 from hoptick.app.settings import Settings
 from hoptick.app.sounds import SoundReader
@@ -21,8 +23,9 @@ from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.scene import Scene
 from hoptick.scene.scene import Sound
 from hoptick.scheduler import Stage, running
+from hoptick.scheduler.stalls import may_be_slow
 from hoptick.storage import Saved, Storage
-from hoptick.waits import Behaviour, Signal, seconds, until
+from hoptick.waits import Behaviour, Signal, seconds, tick, until
 from hoptick.world import Game, Level, World
 
 
@@ -106,8 +109,12 @@ class App:
         self.run: Playthrough | None = None
         """The run of the level on screen, or None."""
         self._last_played: Playthrough | None = None
-        self._finished_runs: list[Recording] = []
-        """With `hashing`, each run that was finished and then left."""
+        self._played: list[Recording] = []
+        """The runs of this sitting that have ended, oldest first."""
+        self._levels: dict[int, str | Level] = {}
+        """The level of each run by its index, since a recording cannot hold an unlisted `setup`."""
+        self._caught_up_to = 0
+        """How many runs of `_played` a restarted flow has been led past by `_catch_up`."""
         self._prepared_run: Playthrough | None = None
         """A run in progress for the next `play` to take over, after a rewind or a reload."""
         self.replay: Replay | None = None
@@ -125,6 +132,14 @@ class App:
         """Whether the flow has ended, and with it the game."""
         return self._flow is not None and not self._flow.running
 
+    @property
+    def recording(self) -> Recording | None:
+        """The recording of the sitting so far, or None if no level has run a tick."""
+        last = self._prepared_run or self._last_played
+        if last is not None and last.recording.ticks:
+            return last.recording
+        return replace(self._played[-1], earlier=self._played[:-1]) if self._played else None
+
     def begin(self, replay: Replay | None = None) -> None:
         """Start the game's flow. With a `replay`, show that to its end instead."""
         self.replay = replay
@@ -138,10 +153,17 @@ class App:
     def _successor(self, game: Game, level: str | Level | None, hero: str | None) -> App:
         """An app that is set up like this one, to take its place after a rewind or a reload."""
         app = App(self.stage, game, level, hero, seed=self.seed, hashing=self.hashing)
-        app.storage._files, app._finished_runs = self.storage._files, self._finished_runs
+        app.storage._files, app._levels = self.storage._files, self._levels
         app._is_drawn, app.full_screen = self._is_drawn, self.full_screen
         app.sound_volume, app.music_volume = self.sound_volume, self.music_volume
         return app
+
+    def _reopen(self, recording: Recording, index: int, game: Game | None = None) -> Playthrough:
+        """Load the level of one of the sitting's runs again, as that run began."""
+        game = game or self.game
+        level, carry = self._levels[index], recording._carry_in(game)
+        hero, seed = recording.hero, recording.seed
+        return Playthrough(self.stage, game, level, hero, seed, hashing=self.hashing, carry=carry)
 
     def quit(self) -> None:
         """End the flow, which ends the game."""
@@ -167,6 +189,13 @@ class App:
         Raises `GameError` if the level or the hero is unknown, the level cannot be read, or the
         carry is not of the game's class.
         """
+        if (earlier := self._catch_up(level)) is not None:
+            with self._showing(earlier, listening=False):
+                yield earlier.world
+            return
+        if self._caught_up_to:
+            self._caught_up_to = 0
+            self.storage._forget_unsaved()
         value = carry.value if isinstance(carry, Saved) else carry
         hero = hero or self.hero
         run = self._prepared_run or Playthrough(
@@ -174,12 +203,51 @@ class App:
         )
         if isinstance(carry, Saved):
             run.world._save_carry = carry.save
-        self._last_played, self._prepared_run = run, None
         self.devices._new_level(run.level.players)
-        with self._showing(run, listening=True):
+        with self._recorded(run), self._showing(run, listening=True):
             yield run.world
-        if self.hashing and run.world.finished:
-            self._finished_runs.append(run.recording)
+
+    @contextlib.contextmanager
+    def _recorded(self, run: Playthrough) -> Iterator[None]:
+        """Make a run the latest of the sitting. One that is opened inside another comes first."""
+        outer = self._last_played if self.run is self._last_played else None
+        self._prepared_run = None
+        self._make_latest(run)
+        try:
+            yield
+        finally:
+            if run.recording.ticks:
+                self._played = run.recording.runs
+            if outer is not None:
+                self._make_latest(outer)
+
+    def _make_latest(self, run: Playthrough) -> None:
+        self._last_played, run.recording.earlier = run, self._played
+        self._levels[run._index] = run.world.name if run.is_named else run.level
+
+    @may_be_slow()
+    def _catch_up(self, level: str | Path | Level | None) -> Playthrough | None:
+        """Give a restarted flow a level that was finished earlier in the sitting, as it ended.
+
+        A flow that ignores `self.level` begins again at its first level after a rewind. This leads
+        it on to the level of `_prepared_run`, with its own variables as they were.
+        """
+        if self._prepared_run is None or not self._played:
+            return None
+        name = self.game.level(level)[0]
+        if name == self._prepared_run.recording.level:
+            return None
+        for index in range(self._caught_up_to, len(self._played)):
+            if (recording := self._played[index]).level == name and recording.finished:
+                self._caught_up_to = index + 1
+                run = self._reopen(recording, index)
+                run.recording.earlier = self._played[:index]
+                run._hashing = run._records_checksums = False
+                for snapshot in recording.snapshots():
+                    run._advance(snapshot)
+                run.world.finished.value = True  # After a reload the same input may fall short.
+                return run
+        return None
 
     @contextlib.contextmanager
     def demo(self, level: str | None = None) -> Iterator[World]:
@@ -287,6 +355,8 @@ class App:
 
         Nothing that results from recorded input may. Menus over a demo or a paused level may.
         """
+        if self._caught_up_to:
+            return False
         played = self.run.world if self.run and self._listening else None
         if (fiber := running()) and fiber.scheduler is not self.ui._scheduler:
             return played is not None and fiber.scheduler is played._scheduler and played.live
@@ -340,6 +410,8 @@ class App:
 
     def _step_level(self) -> None:
         assert self.run is not None
+        if self.run is self.replay and self.replay._between_runs:
+            return  # The flow opens the next level, and shows it.
         if self._is_drawn:
             self.run.world.scene.remember()
         self.run.step()
@@ -347,7 +419,12 @@ class App:
 
 
 async def _watch(app: App, replay: Replay) -> None:
-    with app._showing(replay, listening=True), until(app.ui.controls()["back"].press()):
-        while not replay.done:
-            await seconds(0.1)
-        await seconds(1)
+    with until(app.ui.controls()["back"].press()):
+        while True:
+            with app._showing(replay, listening=True):
+                while not (replay.done or replay._between_runs):
+                    await tick()
+                if replay.done:
+                    await seconds(1)
+                    return
+            replay._open_next()

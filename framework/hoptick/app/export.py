@@ -24,9 +24,11 @@ def save_gif(replay: Replay, path: Path, renderer: RendererName | None = None) -
     ticks_a_frame, due = world.game.rate / FRAME_RATE, 0.0
     with render.filming(renderer or "software") as capture, GifWriter(path) as gif:
         gif.add(capture([(world.scene, 1.0)], size))
+        ticks = 0
         while not replay.done:
-            world.scene.remember()
+            replay.world.scene.remember()
             replay.step()
-            while due + ticks_a_frame <= world.tick:
+            ticks += 1
+            while due + ticks_a_frame <= ticks:
                 due += ticks_a_frame
-                gif.add(capture([(world.scene, 1 - (world.tick - due))], size))
+                gif.add(capture([(replay.world.scene, 1 - (ticks - due))], size))

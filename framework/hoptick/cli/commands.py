@@ -143,14 +143,25 @@ def _replay_options(command: F) -> F:
 
 @hoptick.command()
 @click.argument("file", type=FILE)
+@click.option(
+    "--run",
+    metavar="LEVEL|N",
+    help="Take one run of a whole sitting: a level's last finish, or the Nth run.",
+)
 @_replay_options
 def replay(
-    file: Path, window: bool, gif: Path | None, record: Path | None, renderer: "RendererName | None"
+    file: Path,
+    run: str | None,
+    window: bool,
+    gif: Path | None,
+    record: Path | None,
+    renderer: "RendererName | None",
 ) -> None:
     """Re-run a recording. Exit status 1 if the run differs from the recorded one."""
     game = current_game()
+    level = int(run) if run and run.isdecimal() else run
     _run_replay(
-        lambda stage: Replay.open(stage, game, file, check=not record),
+        lambda stage: Replay.open(stage, game, file, check=not record, level=level),
         window,
         gif,
         record,

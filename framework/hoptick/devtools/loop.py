@@ -181,9 +181,9 @@ class ToolLoop(Loop):
         return True
 
     def _drag(self) -> None:
-        if (recording := self.bench.timeline.recording) is not None:
+        if self.bench.timeline.recording is not None:
             fraction = bar.fraction_at(self._pointer.x, self.window.surface.width)
-            self.bench.go_to(round(fraction * recording.ticks))
+            self.bench.go_to(round(fraction * self.bench.timeline.end))
 
     def _scrub(self, seconds: float) -> None:
         self._scrub_seconds += seconds
@@ -219,10 +219,13 @@ class ToolLoop(Loop):
         surface.set_clip(None)
 
     def _draw_bar(self) -> None:
-        bench, recording = self.bench, self.bench.timeline.recording
-        tick = bench.timeline.target
-        end = max(tick, 0 if recording is None else recording.ticks)
-        knob = tick / end if end else 0.0
+        bench, timeline = self.bench, self.bench.timeline
+        knob = timeline.target / max(timeline.target, timeline.end, 1)
+        index, tick = timeline.locate_target()
+        runs = [] if timeline.recording is None else timeline.recording.runs
+        place = f"tick {tick} of {max(tick, runs[index].ticks if runs else 0)}"
+        if len(runs) > 1:
+            place = f"{index + 1}/{len(runs)} {runs[index].level}, {place}"
         if bench.busy:
             state = f"re-running, {bench.progress:.0%}"
         elif bench.paused:
@@ -230,9 +233,7 @@ class ToolLoop(Loop):
         else:
             state = "playing" if bench.speed == 1 else f"{bench.speed:g}x"
         shown = knob * bench.progress if bench.busy else knob
-        bar.draw_bar(
-            Pen(self.window.surface, self._typeface), f"tick {tick} of {end}  {state}", shown, knob
-        )
+        bar.draw_bar(Pen(self.window.surface, self._typeface), f"{place}  {state}", shown, knob)
 
     def _draw_messages(self) -> None:
         if self.bench.error:

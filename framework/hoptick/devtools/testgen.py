@@ -15,6 +15,7 @@ from hoptick.input import NO_INPUT, Snapshot
 from hoptick.input.holds import MENU_ACTIONS
 from hoptick.project import spec_of
 from hoptick.replay import Playthrough, Recording, Replay
+from hoptick.values import field_names
 from hoptick.world import World
 
 _MAX_LINE_LENGTH = 88
@@ -30,9 +31,10 @@ def write_test(run: Playthrough, root: Path) -> Generator[float, None, Path]:
         raise GameError("this tick crashed, so it has no outcome to test: step back first")
     assertions, state = _assertions(run.world), run.world.state()
     # Prefer the shorter test, if it has the same outcome.
-    recording = _without_pointer_and_menus(run.recording)
+    played = run.recording.runs[-1]
+    recording = _without_pointer_and_menus(played)
     if (yield from _replay_outcome(run, recording)) != (assertions, state):
-        recording = run.recording
+        recording = played
         if (yield from _replay_outcome(run, recording))[0] != assertions:
             raise GameError(
                 "no test was written, as the same input does not give the same run again: "
@@ -79,6 +81,10 @@ def _assertions(world: World) -> list[str]:
         for name, each in hero._watched_properties().items():
             if name.isidentifier() and name[0] != "_" and (comparison := _comparison(each.value)):
                 lines.append(f"assert sim.hero.{name}.value {comparison}")
+    if world.game.carry is not None:
+        for name in field_names(world.game.carry):
+            if comparison := _comparison(getattr(world.carry, name, ())):
+                lines.append(f"assert world.carry.{name} {comparison}")
     kinds = Counter(type(entity).__name__ for entity in world.entities.values())
     lines.append("alive = Counter(type(each).__name__ for each in world.entities.values())")
     lines += [f"assert alive[{literal(kind)}] == {count}" for kind, count in sorted(kinds.items())]
@@ -108,10 +114,16 @@ def _test_source(recording: Recording, assertions: list[str], spec: str | None, 
     arguments = ["LEVEL" if level else literal(recording.level)]
     if recording.hero is not None:
         arguments.append(f"hero={literal(recording.hero)}")
+    body = []
     if spec is not None:
         constants.append(f"GAME = {literal(spec)}")
-        arguments.append("game=find_game(GAME, ROOT)")
-    body = _call_lines("world = sim.load", [*arguments, f"seed={recording.seed}"])
+        body.append("sim.game = find_game(GAME, ROOT)")
+    arguments.append(f"seed={recording.seed}")
+    if recording.carry is not None:
+        fields = [f"    {literal(key)}: {literal(each)}," for key, each in recording.carry.items()]
+        constants += "CARRY = {", *fields, "}"
+        arguments.append("carry=sim.game.read_carry(CARRY)")
+    body += _call_lines("world = sim.load", arguments)
     if has_results:
         body.append("world.offline = True  # the results of outside work are given below")
     body += [*_input_lines(recording), "", *assertions]

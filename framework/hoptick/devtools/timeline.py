@@ -1,12 +1,17 @@
-"""Rewinding: moves a game to any tick of its run, and lets play go on from there.
+"""Rewinding: moves a game to any tick of its sitting, and lets play go on from there.
 
 A suspended coroutine cannot be copied, so an earlier tick is reached by starting a second run and
 feeding it the recorded input. The game's flow knows nothing of that run until play resumes from it.
 Then a new `App` takes it over.
+
+A position counts through the whole sitting. Each run takes one position for its tick 0 and one for
+each tick after that, so in the first run a position is simply the tick.
 """
 
 import contextlib
 from collections.abc import Callable, Generator, Iterator
+
+from msgspec.structs import replace
 
 from hoptick.app import App
 from hoptick.errors import BehaviourError
@@ -55,29 +60,45 @@ class Timeline:
 
     @property
     def target(self) -> int:
-        """The tick that is on screen, or soon will be."""
+        """The position that is on screen, or soon will be."""
         if self._target is not None:
             return self._target
-        return 0 if self.run is None else self.run.world.tick
+        return 0 if self.run is None else _start_of(self.run.recording) + self.run.world.tick
 
-    def set_target(self, tick: int) -> None:
-        """Set the tick that `seek` goes to. This also redirects a seek that is under way."""
+    @property
+    def end(self) -> int:
+        """The last position that has been recorded."""
+        recording = self.recording
+        return 0 if recording is None else _start_of(recording) + recording.ticks
+
+    def locate_target(self) -> tuple[int, int]:
+        """Return the index of the target's run in the sitting, and its tick in that run."""
+        tick, earlier = self.target, self.recording.earlier if self.recording else []
+        for index, run in enumerate(earlier):
+            if tick <= run.ticks:
+                return index, tick
+            tick -= run.ticks + 1
+        return len(earlier), tick
+
+    def set_target(self, position: int) -> None:
+        """Set the position that `seek` goes to. This also redirects a seek that is under way."""
         if (recording := self.recording) is not None:
-            self._full_recording, self._target = recording, min(max(tick, 0), recording.ticks)
+            self._full_recording, self._target = recording, min(max(position, 0), self.end)
 
     def seek(self) -> SlicedTask:
         """Show the target tick. The input after it is kept, so that it can be stepped to again."""
         try:
             while (shown := self.run) is not None and (recording := self.recording) is not None:
-                if shown.world.tick == self.target and self._can_continue(shown):
+                index, tick = self.locate_target()
+                if (shown._index, shown.world.tick) == (index, tick) and self._can_continue(shown):
                     break
-                run = self._latest_before_target()
+                run = self._latest_before(index, tick)
                 if run is None:
-                    run = self._restart(shown, self.game)
+                    run = self._restart(shown, self.game, recording, index)
                     with _discarded_on_error(run.world):
-                        yield from rerun(run, recording, lambda: self.target)
+                        yield from self._run_to_target(run, recording)
                 else:
-                    yield from rerun(run, recording, lambda: self.target)
+                    yield from self._run_to_target(run, recording)
                 self._show(run)
         finally:
             self._target = None
@@ -85,7 +106,8 @@ class Timeline:
     def go_live(self) -> SlicedTask:
         """Make the app ready to resume from the tick on screen."""
         if (run := self.run) is not None and not self._can_continue(run):
-            self.set_target(run.world.tick - 1 if run._crashed else run.world.tick)
+            tick = run.world.tick - 1 if run._crashed else run.world.tick
+            self.set_target(_start_of(run.recording) + tick)
             yield from self.seek()
         if self.broken or self._preview is not None:
             self._replace_app(self.game, self._preview)
@@ -100,15 +122,18 @@ class Timeline:
         if shown is None or recording is None:
             self._replace_app(game, None)
         else:
-            self._full_recording, tick = recording, min(shown.world.tick, recording.ticks)
-            run = self._restart(shown, game)
+            self._full_recording, inputs = recording, recording.runs[shown._index]
+            tick = min(shown.world.tick, inputs.ticks)
+            recording = replace(recording, earlier=_unchecked(recording.earlier))
+            run = self._restart(shown, game, recording, shown._index)
             with _discarded_on_error(run.world):
-                yield from rerun(run, recording, lambda: tick)
+                yield from rerun(run, inputs, lambda: tick)
                 if live or not run.world.finished:
                     self._replace_app(game, run)
                 else:
                     # Given a finished run, the flow would save the result and leave the level.
                     self._show(run)
+            self._full_recording = recording
         self.game = game
 
     def note_crash(self, run: Playthrough | None) -> None:
@@ -120,13 +145,29 @@ class Timeline:
     def _can_continue(self, run: Playthrough) -> bool:
         return run.game is self.game and not (run._crashed or run.world._scheduler.closed)
 
-    def _latest_before_target(self) -> Playthrough | None:
+    def _latest_before(self, index: int, tick: int) -> Playthrough | None:
         runs = [run for run in (self.app.run, self._preview) if run and self._can_continue(run)]
-        earlier = [run for run in runs if run.world.tick <= self.target]
+        earlier = [run for run in runs if run._index == index and run.world.tick <= tick]
         return max(earlier, key=lambda run: run.world.tick, default=None)
 
-    def _restart(self, original: Playthrough, game: Game) -> Playthrough:
-        run = restarted(original, game)
+    def _run_to_target(self, run: Playthrough, sitting: Recording) -> SlicedTask:
+        def tick() -> int:
+            index, tick = self.locate_target()
+            return tick if index == run._index else 0  # The target may move to another run.
+
+        return rerun(run, sitting.runs[run._index], tick)
+
+    def _restart(
+        self, shown: Playthrough, game: Game, sitting: Recording, index: int
+    ) -> Playthrough:
+        """Start one of the sitting's runs again. Each has its own carry, so no other need run."""
+        if index == shown._index:
+            run = restarted(shown, game)
+        elif isinstance(shown, Replay):
+            run = Replay(self.app.stage, game, shown.source, check=shown.check, first=index)
+        else:
+            run = self.app._reopen(sitting.runs[index], index, game)
+        run.recording.earlier = sitting.earlier[:index]
         self.on_rerun(run)
         return run
 
@@ -141,6 +182,10 @@ class Timeline:
         hero = run.hero if run is not None and isinstance(run.hero, str) else old.hero
         app = old._successor(game, level, hero)
         app._prepared_run = run
+        if run is not None:
+            app._played = run.recording.earlier
+        elif old.recording is not None:
+            app._played = old.recording.runs if game is old.game else _unchecked(old.recording.runs)
         with _discarded_on_error(app.ui):
             app.begin(run if isinstance(run, Replay) else None)
         app.devices._copy_players(old.devices)
@@ -169,6 +214,16 @@ def rerun(run: Playthrough, recording: Recording, target: Callable[[], int]) -> 
         yield world.tick / end
 
 
+def _unchecked(runs: list[Recording]) -> list[Recording]:
+    """Drop the hashes of runs that were played before a reload, since the code has changed."""
+    return [replace(run, hashes=bytearray(), checksums=bytearray()) for run in runs]
+
+
+def _start_of(recording: Recording) -> int:
+    """Return the position of tick 0 of a recording's last run."""
+    return sum(run.ticks + 1 for run in recording.earlier)
+
+
 def _level_of(run: Playthrough) -> str | Level:
     """Return the level's name if the game lists it, since a name is still valid after a reload."""
     return run.world.name if run.is_named else run.level
@@ -178,7 +233,7 @@ def restarted(run: Playthrough, game: Game) -> Playthrough:
     """Return a new run of the same level, hero and seed, in `game`, which may be a new version."""
     stage, recording = run.world.stage, run.recording
     if isinstance(run, Replay):
-        return Replay(stage, game, run.source, check=run.check)
+        return Replay(stage, game, run.source, check=run.check, first=run._index)
     hero = run.hero if game is run.game or not callable(run.hero) else recording.hero
     level, carry = _level_of(run), recording._carry_in(game)
     fresh = Playthrough(stage, game, level, hero, recording.seed, hashing=run._hashing, carry=carry)

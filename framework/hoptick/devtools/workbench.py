@@ -31,7 +31,9 @@ class Workbench:
 
     def __init__(self, app: App, *, watch: bool = False) -> None:
         self.timeline = timeline = Timeline(app)
-        self.inspector = Inspector(lambda world: timeline.target - world.tick < LANE_TICKS)
+        self.inspector = Inspector(
+            lambda world: timeline.locate_target()[1] - world.tick < LANE_TICKS
+        )
         self.paused, self.speed = False, 1.0
         self.progress = 0.0
         """How much of the current task is done, from 0 to 1."""
@@ -71,8 +73,9 @@ class Workbench:
             self._run_tasks()
         elif not self.paused:
             self.timeline.forget_future()
+            world = run and run.world
             self._advance_app(lambda: self.app._advance(seconds * self.speed))
-            if self.timeline.run is not run:
+            if (self.timeline.run and self.timeline.run.world) is not world:
                 self.old_trail = None
                 self.inspector.pick(None)
 
@@ -85,16 +88,16 @@ class Workbench:
         """Change to the next slower speed, or from the slowest back to full speed."""
         self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
 
-    def go_to(self, tick: int) -> None:
-        """Pause at a tick of the run so far."""
+    def go_to(self, position: int) -> None:
+        """Pause at a position in the sitting so far, as `Timeline` counts them."""
         self.paused = True
-        self.timeline.set_target(tick)
+        self.timeline.set_target(position)
         self._tasks.append(self.timeline.seek())
 
     def step(self, ticks: int) -> None:
         """Move by `ticks` through the recording. At its end, play one more tick on live input."""
-        recording, now = self.timeline.recording, self.timeline.target
-        if ticks < 0 or (recording is not None and now < recording.ticks):
+        now = self.timeline.target
+        if ticks < 0 or now < self.timeline.end:
             self.go_to(now + ticks)
         else:
             self.paused = True
@@ -148,7 +151,7 @@ class Workbench:
             advance()
         except Exception as error:
             run = self.app.run or run
-            keep_crash(run, error)
+            keep_crash(self.app, run, error)
             if self.live is None and not self.busy:
                 raise
             self.paused = True

@@ -1,4 +1,6 @@
-"""The recording format: JSON that holds a level, a seed, the inputs and a hash of each tick."""
+"""The recording format: JSON that holds each level played, its inputs and a hash of each tick."""
+
+from __future__ import annotations
 
 import bisect
 import os
@@ -9,11 +11,11 @@ from typing import Annotated, Any
 
 import msgspec
 
-from hoptick.errors import GameError
+from hoptick.errors import GameError, unknown
 from hoptick.files import replace_file
 from hoptick.input import NO_INPUT, Snapshot
 from hoptick.replay.divergence import CHECKSUM_BYTES
-from hoptick.world import HASH_VERSION, DropIn, Game
+from hoptick.world import HASH_VERSION, DropIn, Game, Level
 
 FORMAT = "hoptick recording"
 HASH_BYTES = 4
@@ -35,6 +37,7 @@ class _Header(msgspec.Struct):
 class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
     """All that is needed to repeat a run: the level, the seed and the input of each tick.
 
+    The recording of a whole sitting describes its last run, and holds the others in `earlier`.
     A recording names no code, so opening one runs none. Whoever replays it supplies the game.
     """
 
@@ -65,6 +68,32 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     checksums: bytearray = msgspec.field(default_factory=bytearray, name="clues")
     """8 bytes a tick that tell a replay which entity has diverged. They may stop early."""
 
+    finished: bool = False
+    """Whether the level was finished."""
+    earlier: list[Recording] = []
+    """The runs that came before this one in the same sitting, oldest first."""
+
+    @property
+    def runs(self) -> list[Recording]:
+        """Each run of the sitting as a recording of its own, in order. This one is the last."""
+        return [*self.earlier, msgspec.structs.replace(self, earlier=[])]
+
+    def run_of(self, level: str | int) -> Recording:
+        """Return one run of the sitting, as a recording of its own.
+
+        A number counts the runs from 1. A level's name gives its last finished run, or its last
+        run if none was finished. Raises `GameError` if there is no such run.
+        """
+        runs = self.runs
+        if isinstance(level, int):
+            if not 1 <= level <= len(runs):
+                raise GameError(f"there is no run {level}: the recording has 1 to {len(runs)}")
+            return runs[level - 1]
+        found = [each for each in runs if each.level.casefold() == level.casefold()]
+        if not found:
+            raise unknown("recorded level", level, list(dict.fromkeys(run.level for run in runs)))
+        return ([each for each in found if each.finished] or found)[-1]
+
     def snapshots(self, after: int = 0) -> Iterator[Snapshot]:
         """Yield the input of each tick in order, starting with the tick that follows `after`."""
         inputs = self.inputs
@@ -75,6 +104,14 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
                 snapshot = inputs[index][1]
                 index += 1
             yield snapshot
+
+    def _described_level(self) -> str | Level:
+        if self.text is not None:
+            return Level(self.text, players=self.players)
+        if self.file is not None:
+            file = Path(self.file)
+            return Level(file, part=self.part, drop_in=self.drop_in, players=self.players)
+        return self.level
 
     def _carry_in(self, game: Game) -> object:
         return None if self.carry is None else game.read_carry(self.carry)
@@ -88,6 +125,16 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
 
 def write_recording(recording: Recording, path: Path) -> None:
     """Save a recording as JSON. Raises `GameError` if the file cannot be written."""
+    *earlier, last = [_as_stored(run, path) for run in recording.runs]
+    last.earlier = earlier
+    try:
+        data = msgspec.json.encode(last)
+    except UnicodeEncodeError as error:
+        raise GameError(f"{path}: cannot hold the name {error.object!a}: it is not UTF-8") from None
+    replace_file(path, data + b"\n")
+
+
+def _as_stored(recording: Recording, path: Path) -> Recording:
     ticks = recording.ticks
     # Ctrl-C can leave part of one more tick in the recording, so cut that off.
     recording = msgspec.structs.replace(
@@ -100,11 +147,7 @@ def write_recording(recording: Recording, path: Path) -> None:
         folder = path.absolute().parent
         if Path(recording.file).drive == folder.drive:
             recording.file = Path(os.path.relpath(recording.file, folder)).as_posix()
-    try:
-        data = msgspec.json.encode(recording)
-    except UnicodeEncodeError as error:
-        raise GameError(f"{path}: cannot hold the name {error.object!a}: it is not UTF-8") from None
-    replace_file(path, data + b"\n")
+    return recording
 
 
 def read_recording(path: Path) -> Recording:
@@ -131,14 +174,24 @@ def read_recording(path: Path) -> Recording:
         raise GameError(f"{path}: cannot read this recording: {error.strerror}") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise GameError(f"{path}: is damaged, or is not a recording: {error}") from None
-    if damage := _find_damage(recording):
-        raise GameError(f"{path}: this recording is damaged: {damage}")
-    if recording.file is not None:
-        recording.file = os.path.normpath(path.absolute().parent / recording.file)
+    runs = recording.runs
+    for number, run in enumerate(runs, 1):
+        if damage := _find_damage(run):
+            where = f"in run {number}, " if recording.earlier else ""
+            raise GameError(f"{path}: this recording is damaged: {where}{damage}")
+    if sum(run.ticks for run in runs) > MAX_TICKS:
+        raise GameError(f"{path}: is past the limit of {MAX_TICKS} ticks for a recording")
+    for run in *recording.earlier, recording:
+        if run.file is not None:
+            run.file = os.path.normpath(path.absolute().parent / run.file)
     return recording
 
 
 def _find_damage(recording: Recording) -> str | None:
+    if recording.earlier:
+        return "it has earlier runs of its own"
+    if recording.format != FORMAT or not 1 <= recording.version <= HASH_VERSION:
+        return "its format or its version is unknown"
     if len(recording.hashes) not in (0, recording.ticks * HASH_BYTES):
         return f"it has {len(recording.hashes) // HASH_BYTES} hashes for {recording.ticks} ticks"
     if len(recording.checksums) % CHECKSUM_BYTES:

@@ -75,6 +75,11 @@ class Storage:
             raise GameError(f"the save {name!r} is open already, as {type(saved.value).__name__}")
         return saved
 
+    def _forget_unsaved(self) -> None:
+        """Put each open save back to what it was when it was last read or written."""
+        for saved in self._open.values():
+            saved.value = updated(saved.value, from_plain(saved._synced, type(saved.value)))
+
 
 class _ActiveFile(NamedTuple):
     """The file that a save uses now."""

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import trio
 
 from hoptick.app import App
+from hoptick.app.checking import check_levels
 from hoptick.app.sounds import SoundReader
 from hoptick.debugging.lanes import Lanes
 from hoptick.debugging.tree import describe_world
@@ -28,6 +29,7 @@ from hoptick.replay.determinism import check_twice
 from hoptick.replay.trail import Trail
 from hoptick.scheduler import Stage
 from hoptick.testing.history import History
+from hoptick.testing.relaunch import Relaunch, advance, finish_level
 from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, HeroType, Legend, Level, World
@@ -60,6 +62,7 @@ class Sim:
         self._game, self._folder = game, folder
         self._run: Playthrough | None = None
         self._app: App | None = None
+        self._relaunch: Relaunch | None = None
         self._history, self._trail = History(), Trail()
         self._make_run: Callable[[], Playthrough] | None = None
         self._last_state = b""
@@ -163,6 +166,7 @@ class Sim:
         """
         self._reset(game)
         self._app = App(self.stage, self.game, level, hero, folder=folder)
+        self._relaunch = Relaunch(self._app, folder)
         self._app.begin()
         return self._app
 
@@ -226,7 +230,7 @@ class Sim:
     def point(self, x: float, y: float) -> None:
         """Move the mouse pointer to a position in px of the view."""
         if self._app is not None:
-            self._app._point(lambda scene: (x, y))
+            self._do(lambda app: app._point(lambda scene: (x, y)))
         else:
             self.world.input.point(x, y)
 
@@ -379,10 +383,15 @@ class Sim:
         """Check that the level is deterministic, by playing the input so far twice more.
 
         Raises `AssertionError` if the two runs differ, or if the game reads the wall clock or the
-        global `random`.
+        global `random`. In a launched game it checks each level played so far. It also launches the
+        game again on the same keys, and names each line at which the flow changes a level directly.
         """
         __tracebackhide__ = True
-        if faults := check_twice(self._run_factory(), self.run.recording):
+        if self._app is not None and self._relaunch is not None:
+            faults = [*self._relaunch.check_flow(), *check_levels(self._app)]
+        else:
+            faults = check_twice(self._run_factory(), self.run.recording)
+        if faults:
             raise AssertionError("\n".join(faults))
 
     def _run_factory(self) -> Callable[[], Playthrough]:
@@ -413,7 +422,9 @@ class Sim:
     def _step(self) -> None:
         __tracebackhide__ = True
         if (app := self._app) is not None:
-            app._advance(app.ui.dt)
+            if app.run is not None and app.run.world.finished and not app.run.recording.finished:
+                self._do(finish_level)  # The test has set it.
+            self._do(advance)
             run = app.run
             self._sounds += [str(sound.name) for sound in app.sounds]
         else:
@@ -441,7 +452,16 @@ class Sim:
     def _change(self, control: str, pad: int, strength: float) -> None:
         if control not in CONTROLS:
             raise unknown("key or button", control, sorted(CONTROLS))
-        self.app.change(pad if control.startswith("pad ") else KEYBOARD, control, strength)
+        device = pad if control.startswith("pad ") else KEYBOARD
+        self._do(lambda app: app.change(device, control, strength))
+
+    def _do(self, action: Callable[[App], None]) -> None:
+        """Do something to the launched game, and keep it for `assert_repeats` to do again."""
+        __tracebackhide__ = True
+        app = self.app
+        assert self._relaunch is not None
+        self._relaunch.actions.append(action)
+        action(app)
 
     def _reset(self, game: Game | None) -> None:
         if self._app or self._run:
