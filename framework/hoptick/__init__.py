@@ -62,6 +62,8 @@ if TYPE_CHECKING:
         Player,
         Tile,
         World,
+        choose,
+        say,
     )
 else:
     __getattr__, __dir__ = lazy.exports(
@@ -115,6 +117,7 @@ __all__ = [
     "after_physics",
     "all_of",
     "before_physics",
+    "choose",
     "condition",
     "during",
     "ease",
@@ -123,6 +126,7 @@ __all__ = [
     "paint",
     "play",
     "race",
+    "say",
     "seconds",
     "tick",
     "ticks",

@@ -10,6 +10,8 @@ from hoptick.waits import Condition, Duration, NextEvent, State, Steps, Wait, to
 from hoptick.waits.base import parked
 from hoptick.waits.conditions import require_condition
 
+_LONG_AGO = 2**40  # in half ticks
+
 
 class Button(State):
     """One action of one player, such as `controls["jump"]`.
@@ -158,6 +160,13 @@ class Controls:
         ]
         self._x, self._y = self.axis("left", "right"), self.axis("up", "down")
         return changed
+
+    def _forget_presses(self) -> None:
+        """Keep the presses so far from every buffer and every `within`."""
+        for button in self._buttons.values():
+            button.spend()
+            if button._fell_at > 0:
+                button._fell_at -= _LONG_AGO
 
     def _announce(self, changed: Iterable[Button]) -> None:
         """Wake those who wait for these buttons."""

@@ -76,6 +76,7 @@ class Space:
         self._added = 0
         self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}}
         self._lists: dict[int, list[Box]] = {}
+        self._held: set[Box] = set()
         self._zone_watchers: dict[Body, None] = {}
         self._far_from_zones: dict[Body, Point] = {}  # where each last found that no zone was near
         self._touches: deque[list[Touch]] = deque()
@@ -277,10 +278,8 @@ class Space:
         self._added += 1
         self._bodies[body] = self._roles[body._role][body] = None
         self._lists.pop(body._role, None)
-        lazy_states = body._ceiling, body._at_wall, body._standing, body._head_blocked
-        for state in (body._grounded, body._left_wall, body._right_wall, *lazy_states):
-            if state is not None:
-                state._clock = self._scheduler
+        for state in _contact_states(body):
+            state._clock = self._scheduler
         self._body_changed(body)
         for kind in body._touch_listeners:
             self._listen(body, kind)
@@ -312,9 +311,9 @@ class Space:
             pass
         broadphase.begin_step()
         try:
-            starts = move_platforms(broadphase, self._list(PLATFORM), dt, crushed)
-            stepping.move_bodies(broadphase, self._list(BODY), dt, starts, changes)
-            stepping.move_sensors(broadphase, self._list(SENSOR), dt)
+            starts = move_platforms(broadphase, self._going(PLATFORM), dt, crushed)
+            stepping.move_bodies(broadphase, self._going(BODY), dt, starts, changes)
+            stepping.move_sensors(broadphase, self._going(SENSOR), dt)
         except TypeError:
             check_speeds(self._bodies)
             raise
@@ -347,6 +346,20 @@ class Space:
                 body._bumped.emit()
         for box in crushed:
             cast(Body, box).crushed.emit()
+
+    def _hold(self, bodies: Iterable[Body]) -> None:
+        """Keep these bodies still for the next step, without ageing what `within` remembers."""
+        self._held = set()
+        for body in bodies:
+            self._held.add(body)
+            body._previous_x, body._previous_y = body._x, body._y
+            for state in (*_contact_states(body), *body._zones.values()):
+                state._fell_at += 2
+
+    def _going(self, role: int) -> list[Box]:
+        """Return the bodies of a role that are not held."""
+        boxes = self._list(role)
+        return [box for box in boxes if box not in self._held] if self._held else boxes
 
     def _report_touches(self) -> bool:
         """Report the next round of the last step's touches, and return False if none was left.
@@ -498,6 +511,12 @@ def _outline(shape: Shape) -> Corners:
         return (left, top), (right, top), (right, bottom), (left, bottom)
     tops = (left, slope.top_at(left)), (right, slope.top_at(right))
     return *tops, (right, slope.bottom_at(right)), (left, slope.bottom_at(left))
+
+
+def _contact_states(body: Body) -> list[State]:
+    lazy = body._ceiling, body._at_wall, body._standing, body._head_blocked
+    made = [state for state in lazy if state is not None]
+    return [body._grounded, body._left_wall, body._right_wall, *made]
 
 
 def _update_contact_states(changes: Changes) -> list[State]:

@@ -25,15 +25,21 @@ class Lettering:
         self._measurer = measurer
         self._fonts = ByteCache[tuple[Path | None, str], Path | None](4 * MEGABYTE)
         self._images = ByteCache[Glyphs, tuple[Image, Size]](MEGABYTE)
+        self._lines = ByteCache[Glyphs, tuple[str, ...]](MEGABYTE)
         self._reported: set[tuple[Path | None, str]] = set()
 
     def forget(self) -> None:
         self._fonts.clear()
         self._images.clear()
+        self._lines.clear()
 
     def image(self, glyphs: Glyphs) -> tuple[Image, Size]:
         """Return an image of the text, and its size."""
         return self._images.fetch(glyphs, self._set)
+
+    def lines(self, glyphs: Glyphs) -> tuple[str, ...]:
+        """Return the lines that the text wraps into."""
+        return self._lines.fetch(glyphs, lambda _: tuple(self._wrapped(glyphs)))
 
     def _set(self, glyphs: Glyphs) -> tuple[Image, Size]:
         glyphs = glyphs._replace(words=glyphs.words.translate(_VARIATION_SELECTORS))
@@ -55,7 +61,7 @@ class Lettering:
     def _wrapped(self, glyphs: Glyphs) -> Iterator[str]:
         for paragraph in glyphs.words.splitlines():
             line, width = "", 0
-            for word in re.findall(r" *[^ ]+| +", paragraph):
+            for word in self._words(glyphs, paragraph):
                 if glyphs.wrap_px:
                     width += self._width(glyphs, word)
                     if line and width > glyphs.wrap_px:
@@ -64,6 +70,14 @@ class Lettering:
                         width = self._width(glyphs, word)
                 line += word
             yield line
+
+    def _words(self, glyphs: Glyphs, paragraph: str) -> Iterator[str]:
+        """Split where a line may break: at spaces, and anywhere in a word that fits on no line."""
+        for word in re.findall(r" *[^ ]+| +", paragraph):
+            if 0 < glyphs.wrap_px < self._width(glyphs, word.lstrip(" ")):
+                yield from word
+            else:
+                yield word
 
     def _width(self, glyphs: Glyphs, words: str) -> int:
         return sum(run.size[0] for run in self._runs(glyphs, words))

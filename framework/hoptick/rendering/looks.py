@@ -12,9 +12,11 @@ from hoptick.rendering.look import HIDDEN, Look, box_about, flip_of
 from hoptick.rendering.page import Page
 from hoptick.rendering.shapes import MOVING_HAIRLINE, is_moving_hairline, shape_look
 from hoptick.rendering.stamps import paint_of
+from hoptick.rendering.talk import talk_look
 from hoptick.rendering.text import text_look
 from hoptick.rendering.tilemap import ShownLayer
 from hoptick.scene import Anchor, Canvas, Group, Light, Line, Rectangle, Shape, Sprite, Text, Visual
+from hoptick.scene.talk import TalkBox
 from hoptick.scene.visual import MapLayer
 
 _SPARE_LOOKS = 2048
@@ -65,6 +67,8 @@ class Looks:
                 self._expiring.setdefault(due, []).append(key)
         elif isinstance(visual, Shape):
             look = shape_look(page, visual, anchor, shift, page.scales_of(visual))
+        elif isinstance(visual, TalkBox):
+            look, lasts = talk_look(page, visual), False
         elif isinstance(visual, Text):
             look, lasts = text_look(page, visual, shift), lasts and isinstance(visual.text, str)
         elif isinstance(visual, Group):  # `place` goes on to its children

@@ -9,8 +9,9 @@ from hoptick.scene.group import Group
 from hoptick.scene.light import Light
 from hoptick.scene.particles import Particles
 from hoptick.scene.pictures import Picture, Sheet
-from hoptick.scene.scene import Scene, Sound
+from hoptick.scene.scene import Scene
 from hoptick.scene.shapes import Circle, Line, Polygon, Rectangle, Shape
+from hoptick.scene.sounds import Sound, SoundHandle
 from hoptick.scene.sprite import Sprite
 from hoptick.scene.text import Panel, Text
 from hoptick.scene.view import View
@@ -37,6 +38,7 @@ __all__ = [
     "Shape",
     "Sheet",
     "Sound",
+    "SoundHandle",
     "Sprite",
     "Text",
     "View",

@@ -29,6 +29,7 @@ class Assets:
         self._clips = ByteCache[Hashable, Any](16 * MEGABYTE, lambda clip: 256 * len(clip.cels))
         self._found: dict[str | Path, tuple[Path, ...]] = {}
         self._listings: dict[Path, dict[str, Path]] = {}
+        self._lengths: dict[Path, float | None] = {}
         self._checked: set[tuple[str | Path, media.Kind]] = set()
 
     def path(self, name: str | Path, kind: media.Kind | None = None) -> Path:
@@ -52,6 +53,11 @@ class Assets:
             self._checked.add((glob, kind))
         return found
 
+    def _sound_length(self, path: Path) -> float | None:
+        if path not in self._lengths:
+            self._lengths[path] = media.sound_length(path)
+        return self._lengths[path]
+
     def _files_used(self) -> set[Path]:
         """Return the files that names have led to so far."""
         return {path for paths in self._found.values() for path in paths}
@@ -61,6 +67,7 @@ class Assets:
         self._clips.clear()
         self._found.clear()
         self._checked.clear()
+        self._lengths.clear()
         self._listings.clear()
 
     def _find(self, name: str | Path) -> tuple[Path, ...]:

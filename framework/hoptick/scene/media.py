@@ -67,3 +67,14 @@ def check(path: Path, kind: Kind) -> None:
     else:
         cause = f"it is not a {kind} in a known format, so save it as {formats.usual}"
     raise GameError(f"{path}: cannot read this {kind}: {cause}")
+
+
+def sound_length(path: Path) -> float | None:
+    """Return a sound's length in seconds, or None if its file does not tell."""
+    from tinytag import TinyTag, TinyTagException  # Few games ask, so do not import it at start.
+
+    try:
+        with path.open("rb") as file:  # Given no name, it goes by the content and not the suffix.
+            return TinyTag.get(file_obj=file, tags=False).duration
+    except (OSError, TinyTagException):
+        return None

@@ -86,6 +86,7 @@ class _Showings(AsyncIterator[bool]):
 
 def _until_tick_or_change(sprite: Sprite, due: float, waker: Waker) -> Steps[None]:
     timers = waker.scheduler.timers
+    waker.scheduler.admit(sprite)
     if sprite._watchers is None:
         sprite._watchers = {}
     timer = {} if due == math.inf else timers.setdefault(int(due), {})

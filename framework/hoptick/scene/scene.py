@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, KeysView, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from hoptick import levels
 from hoptick.errors import GameError
@@ -19,27 +19,13 @@ from hoptick.scene.emitter import Emitter, Point
 from hoptick.scene.order import Run, sort_into_runs
 from hoptick.scene.particles import Burst, Particles, Trail
 from hoptick.scene.pictures import clip
+from hoptick.scene.sounds import Sound, SoundHandle, Source, Started, checked_volume
 from hoptick.scene.view import Followed, Rect, View, WithBlock
 from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
 from hoptick.scheduler import Scheduler
-from hoptick.waits import override
+from hoptick.waits import Duration, override, to_ticks
 
 V = TypeVar("V", bound=Visual)
-
-_LOWEST_PITCH, _HIGHEST_PITCH = 1 / 8, 8
-
-
-class Sound(NamedTuple):
-    """A sound that began on this tick, as `scene.sounds` lists it."""
-
-    name: str | Path
-    """The name that it was played by."""
-    path: Path
-    """The file that the name led to."""
-    pitch: float = 1
-    """Its pitch: 2 is an octave higher and half as long."""
-    volume: float = 1
-    """Its volume: 1 is as it was recorded."""
 
 
 class Scene(Guarded):
@@ -58,12 +44,21 @@ class Scene(Guarded):
         "views": "use `with world.open_view(...)`",
         "visuals": "use `show` and `hide`",
     }
-    _SETTINGS = ("ambient", "background", "music", "pixel_art", "unlit_layer", "y_sort")
+    _SETTINGS = (
+        "ambient",
+        "background",
+        "music",
+        "music_fade",
+        "music_volume",
+        "pixel_art",
+        "unlit_layer",
+        "y_sort",
+    )
     _ELSEWHERE: ClassVar = {
         **dict.fromkeys((*BACKGROUND_NAMES, "color", "colour"), "set `scene.background`"),
         **{name: f"set `world.camera.{name}`" for name in ("zoom", "view", "follows")},
         **{name: f"set `world.{name}`" for name in ("paused", "time_scale")},
-        **dict.fromkeys(("volume", "music_volume"), "the player sets that in the options menu"),
+        "volume": "set `scene.music_volume`, or the `volume` of what `play_sound` returns",
         **dict.fromkeys(("ambient_light", "ambient_color", "darkness"), "set `scene.ambient`"),
         "gravity": "each body has its own, so set `body.gravity`",
         "sound": "call `play_sound`",
@@ -96,6 +91,9 @@ class Scene(Guarded):
         self._ambient: ColorLike = (255, 255, 255)
         self._background: ColorLike | None = (211, 244, 247)
         self._music: str | None = None
+        self._music_fade: Duration = 1.0
+        self._music_volume = 1.0
+        self._loops: list[SoundHandle] = []  # Some of them may have stopped.
 
     @property
     def visuals(self) -> KeysView[Visual]:
@@ -143,6 +141,25 @@ class Scene(Guarded):
         if name is not None:
             self._assets.path(name, "sound")
         self._music = name
+
+    @property
+    def music_fade(self) -> Duration:
+        """How many seconds a change of `music` takes. Setting less than 0 raises `GameError`."""
+        return self._music_fade
+
+    @music_fade.setter
+    def music_fade(self, duration: Duration) -> None:
+        to_ticks(duration, 1)  # This refuses a bad duration.
+        self._music_fade = duration
+
+    @property
+    def music_volume(self) -> float:
+        """A factor for the player's music volume. Setting less than 0 raises `GameError`."""
+        return self._music_volume
+
+    @music_volume.setter
+    def music_volume(self, volume: float) -> None:
+        self._music_volume = checked_volume(volume, "scene.music_volume")
 
     @property
     def music_path(self) -> Path | None:
@@ -299,17 +316,27 @@ class Scene(Guarded):
         burst = Burst(particles, x, y, now, seed, cels, count, trail)
         heapq.heappush(self._bursts, (last, seed, burst))
 
-    def play_sound(self, name: str | Path, pitch: float = 1, volume: float = 1) -> None:
-        """Play a sound from the assets once. A pitch of 2 is an octave higher and half as long.
+    def play_sound(
+        self, name: str | Path, pitch: float = 1, volume: float = 1, *, loop: bool = False
+    ) -> SoundHandle:
+        """Play a sound from the assets, and return its handle.
 
-        Raises `GameError` if the file is missing, the pitch is not from 1/8 to 8, or the volume is
-        below 0.
+        A pitch of 2 is an octave higher and half as long. Raises `GameError` if the file is
+        missing, the pitch is not from 1/8 to 8, or the volume is below 0.
         """
-        if not _LOWEST_PITCH <= pitch <= _HIGHEST_PITCH:
-            raise GameError(f"{name}: pitch goes from 1/8 to {_HIGHEST_PITCH}, not {pitch!r}")
-        if not 0 <= volume < math.inf:
-            raise GameError(f"{name}: volume must be 0 or more, not {volume!r}")
-        self.sounds.append(Sound(name, self._assets.path(name, "sound"), pitch, volume))
+        return self._play(name, pitch, volume, loop, None)
+
+    def _play(
+        self, name: str | Path, pitch: float, volume: float, loop: bool, source: Source | None
+    ) -> SoundHandle:
+        sound = Started(name, self._assets.path(name, "sound"), pitch, volume)
+        sound.handle = handle = SoundHandle(self, Sound(*sound), loop, source)
+        self.sounds.append(sound)
+        if loop:
+            if len(self._loops).bit_count() == 1:  # Sweeping at each doubling costs little.
+                self._loops = [each for each in self._loops if not each._is_stopped]
+            self._loops.append(handle)
+        return handle
 
     def remember(self) -> None:
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""

@@ -216,6 +216,7 @@ class Sprite(Visual):
             self._choose_timing()
         if len(self._clip.cels) > 1:  # from now on it differs from the visual it was copied from
             self._revision = object()
+        scene._scheduler.admit(self)
 
     def _leave(self) -> None:
         self._wake_watchers()
@@ -264,6 +265,8 @@ class Sprite(Visual):
 
     def _restart(self, progress: float) -> None:
         self._since, self._progress, self._revision = self._now(), progress, object()
+        if self.scene is not None:
+            self.scene._scheduler.admit(self)
         self._wake_watchers()
 
     def _wake_watchers(self) -> None:

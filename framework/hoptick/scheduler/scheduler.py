@@ -43,7 +43,18 @@ class Waker(Protocol):
     @property
     def scheduler(self) -> Scheduler: ...
 
+    @property
+    def lag(self) -> int: ...
+
     def wake(self) -> None: ...
+
+
+class Holds(Protocol):
+    """Decides which tasks stand still, while a world is held."""
+
+    def begin_tick(self) -> None: ...
+
+    def admit(self, thing: object) -> None: ...
 
 
 Watchers = dict[Waker, int]
@@ -101,6 +112,8 @@ class Scheduler:
         self.phases: tuple[Watchers, ...] = tuple({} for _ in Phase)
         self.polled: Watchers = {}
         """The watchers to wake at the start of every tick and again after physics."""
+        self.holds: Holds | None = None
+        """The world's holds, or None while it has none."""
         self.closed = False
         self.generators = Generators(self.stepper)
         self._stage = stage
@@ -131,10 +144,16 @@ class Scheduler:
                 on_end(label, False, None)
         else:
             self._scopes[scope] = on_end
+            self.admit(label)
             self.stepper.start_task(
                 functools.partial(self._run_behaviour, scope, script, label), label
             )
         return scope
+
+    def admit(self, thing: object) -> None:
+        """Let a thing that the running behaviour starts or awaits go on in a hold, if that does."""
+        if self.holds is not None:
+            self.holds.admit(thing)
 
     async def _run_behaviour(self, scope: trio.CancelScope, script: Any, label: object) -> None:
         # Keep the locals few: every behaviour holds this frame, and Trio holds another as large.
@@ -174,6 +193,8 @@ class Scheduler:
         self.half_tick = 2 * self.tick
         self.phase = Phase.TICK
         stepper = self.stepper
+        if self.holds is not None:
+            self.holds.begin_tick()
         if stepper.parked:
             self.ready.update(stepper.parked)
             stepper.parked.clear()

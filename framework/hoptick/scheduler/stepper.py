@@ -16,7 +16,7 @@ import itertools
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar, cast
 
@@ -80,10 +80,22 @@ class Fiber(Generic[D]):
     """One Trio task of a behaviour, with what the stepper needs to know about it.
 
     `label` identifies the behaviour, and `order` is the task's place in every round. `wait` is what
-    it last awaited, and `since` is the tick on which it began to.
+    it last awaited, and `since` is the tick on which it began to. `lag` counts the ticks for which
+    it has been held.
     """
 
-    __slots__ = ("label", "order", "resume", "run", "scheduler", "since", "stepper", "task", "wait")
+    __slots__ = (
+        "label",
+        "lag",
+        "order",
+        "resume",
+        "run",
+        "scheduler",
+        "since",
+        "stepper",
+        "task",
+        "wait",
+    )
 
     def __init__(self, stepper: Stepper[D], task: Task, order: int, label: object) -> None:
         self.stepper, self.scheduler = stepper, stepper.driver
@@ -92,6 +104,7 @@ class Fiber(Generic[D]):
         self.resume: Callable[[Any], object] = task.coro.send
         self.wait: Described | None = None
         self.since = stepper.driver.tick
+        self.lag = 0
 
     @property
     def cancelled(self) -> bool:
@@ -304,6 +317,8 @@ class Stepper(trio.abc.Clock, Generic[D]):
         """The tasks that sleep until the next tick."""
         self.deadlines: dict[int, dict[trio.CancelScope, None]] = {}
         """The cancel scopes that time out on each tick."""
+        self.held: dict[Fiber[D], dict[Any, None]] = {}
+        """The tasks that stand still on this tick, each with the wakers to wake when it goes on."""
         self.running: Fiber[D] | None = None
         self.at_risk: WaitingErrors = []
         """The errors that the running task may lose, because its wait is being cut short."""
@@ -346,6 +361,8 @@ class Stepper(trio.abc.Clock, Generic[D]):
                 if tick in self.deadlines:
                     for scope in tuple(self.deadlines[tick]):
                         scope.cancel()
+                if self.held:
+                    self._set_held_aside()
                 if not self.ready:
                     return True
                 max_wakeups -= len(self.ready)
@@ -357,6 +374,38 @@ class Stepper(trio.abc.Clock, Generic[D]):
             self.running = None
             runner.clock, context["task"], _thread.stepper = outside
             sys.set_asyncgen_hooks(*hooks)
+
+    def hold(self, fibers: Iterable[Fiber[D]]) -> None:
+        """Keep these tasks still for the tick that has just begun, and let all others go on.
+
+        A task that is cancelled is never held, so that it can clean up.
+        """
+        before = self.held
+        self.held = {each: before.pop(each, {}) for each in fibers if not each.cancelled}
+        scopes: dict[trio.CancelScope, None] = {}
+        for fiber in self.held:
+            fiber.lag += 1
+            if self.deadlines:
+                scopes |= dict.fromkeys(fiber.scopes_inside(self._nursery.cancel_scope))
+        outside, _thread.stepper = _thread.stepper, self  # The new deadlines are in game time.
+        try:
+            for scope in scopes:
+                if scope in self._router._due:
+                    scope.deadline += self.period
+        finally:
+            _thread.stepper = outside
+        for wakers in before.values():
+            for waker in wakers:
+                waker.wake()
+
+    def _set_held_aside(self) -> None:
+        for fiber in [each for each in self.ready if each in self.held]:
+            if fiber.cancelled:
+                for waker in self.held.pop(fiber):
+                    waker.wake()
+            else:
+                del self.ready[fiber]
+                self.held[fiber][fiber] = None
 
     @enable_ki_protection
     def run_at_once(self, fiber: Fiber[D]) -> None:

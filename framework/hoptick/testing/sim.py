@@ -30,6 +30,7 @@ from hoptick.replay.trail import Trail
 from hoptick.scheduler import Stage
 from hoptick.testing.history import History
 from hoptick.testing.relaunch import Relaunch, advance, finish_level
+from hoptick.testing.talking import skip_talk
 from hoptick.waits import Duration, Wait, ticks, to_ticks
 from hoptick.waits.combine import Guard
 from hoptick.world import Entity, Game, HeroType, Legend, Level, World
@@ -208,6 +209,15 @@ class Sim:
         self.hold(*actions, player=player)
         await self.step(ticks)
         self.release(*actions, player=player)
+
+    async def skip_talk(self, *answers: str) -> list[str]:
+        """Wait for a box of `say` or `choose`, press on until none is open, and return the pages.
+
+        Each `choose` takes the next of `answers`, and a missing or unknown one raises `GameError`.
+        It raises `AssertionError` if no box opens, or if an answer is left over.
+        """
+        __tracebackhide__ = True
+        return await skip_talk(self, list(answers))
 
     def key_down(self, control: str, pad: int = 0) -> None:
         """Press a key, or a button such as "pad a" on the gamepad with the number `pad`.

@@ -74,6 +74,7 @@ class Behaviour(Wait[bool]):
 
     def _watch(self, waker: Waker) -> Steps[bool]:
         if self.running:
+            waker.scheduler.admit(self)
             self._watchers = self._watchers or {}
             yield from parked((self._watchers,), waker, lambda: not self.running)
         return self.completed

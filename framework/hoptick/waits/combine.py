@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, overload
 import trio
 
 from hoptick.errors import MistakeError
-from hoptick.scheduler import PARK, Scheduler, Waker
+from hoptick.scheduler import PARK, Scheduler, Waker, running
 from hoptick.waits.base import NextEvent, Steps, Wait, current_fiber, refuse
 from hoptick.waits.conditions import Condition, require_condition
 
@@ -107,12 +107,13 @@ class Guard:
     and `close` raises the error in the code that asked for the wait.
     """
 
-    __slots__ = ("_error", "_scope", "_steps", "scheduler", "value")
+    __slots__ = ("_error", "_fiber", "_scope", "_steps", "scheduler", "value")
 
     def __init__(self, wait: Wait[Any], scheduler: Scheduler, scope: trio.CancelScope) -> None:
         if not isinstance(wait, Wait):
             refuse(wait, "`until`")
         self.scheduler, self._scope = scheduler, scope
+        self._fiber = running()
         self.value: Any = None
         self._steps: Steps[Any] | None = wait._watch(self)
         self._error: Exception | None = None
@@ -120,7 +121,14 @@ class Guard:
         if self._error is not None:
             self.close()
 
+    @property
+    def lag(self) -> int:
+        return 0 if self._fiber is None else self._fiber.lag
+
     def wake(self) -> None:
+        if (held := self.scheduler.stepper.held) and self._fiber in held:
+            held[self._fiber][self] = None
+            return
         steps, self._steps = self._steps, None
         if steps is not None:
             try:

@@ -73,13 +73,19 @@ def to_ticks(duration: Duration, rate: int) -> int:
 
 
 def until_tick(scheduler: Scheduler, due: int, waker: Waker) -> Steps[None]:
-    if due > scheduler.tick:
-        bucket = scheduler.timers.setdefault(due, {})
+    """Wait for the tick `due`, and then for as many ticks as the waker was held meanwhile."""
+
+    def is_due() -> bool:
+        return scheduler.tick >= due
+
+    while due > scheduler.tick:
+        bucket, lag = scheduler.timers.setdefault(due, {}), waker.lag
         try:
-            yield from parked((bucket,), waker, lambda: scheduler.tick >= due)
+            yield from parked((bucket,), waker, is_due)
         finally:
             if not bucket:
                 scheduler.timers.pop(due, None)
+        due += waker.lag - lag
 
 
 class _NextTick(Wait[None]):
@@ -111,7 +117,7 @@ def _phase(phase: Phase) -> Callable[[Waker], Steps[None]]:
         watchers[waker] = watchers.get(waker, 0) + 1
         try:
             yield PARK
-            while scheduler.tick < due or (scheduler.tick == due and scheduler.phase < phase):
+            while scheduler.tick < due or scheduler.phase < phase:
                 yield PARK
         finally:
             if (count := watchers.pop(waker)) > 1:

@@ -6,10 +6,12 @@ Imports inside this package go down this list:
 - `loading` turns a map into terrain, pictures and entities. A map object becomes an entity in
   `loading/spawning.py`.
 - `rules` has the entities that start, kill and finish a hero.
+- `talk` has `say` and `choose`.
 - `core` is a level in play: `World`, `Entity` and the state hash.
 - `tiles` has the kinds of tile and lays them, and `drop_in` has the options for foreign maps.
 """
 
+from hoptick.scene.talk import TalkStyle
 from hoptick.world.core.attachments import HitBox
 from hoptick.world.core.declarations import Behaviours
 from hoptick.world.core.entity import Entity, end_entity, is_invulnerable
@@ -25,12 +27,14 @@ from hoptick.world.loading.build import build
 from hoptick.world.loading.layers import with_tile_art
 from hoptick.world.loading.legend import Legend
 from hoptick.world.rules.player import Player
+from hoptick.world.talk import Dialogue, choose, say
 from hoptick.world.tiles.tile import EdgeSheet, Tile
 
 __all__ = [
     "HASH_VERSION",
     "SELF_PAUSE",
     "Behaviours",
+    "Dialogue",
     "DropIn",
     "EdgeSheet",
     "Entity",
@@ -43,12 +47,15 @@ __all__ = [
     "Level",
     "OutsideError",
     "Player",
+    "TalkStyle",
     "Tile",
     "World",
     "attach_hashed",
     "build",
+    "choose",
     "end_entity",
     "is_invulnerable",
     "is_level_file",
+    "say",
     "with_tile_art",
 ]

@@ -54,4 +54,5 @@ def key_hint(
             )
         return template.format_map({action: label(action) for action in actions})
 
+    vars(words)["_template"] = template  # `say` times a page by this.
     return words

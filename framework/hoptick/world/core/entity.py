@@ -13,6 +13,7 @@ from hoptick.input import Controls
 from hoptick.physics import Body
 from hoptick.scene import Sprite, Visual
 from hoptick.scene.attributes import RENAME
+from hoptick.scene.sounds import SoundHandle, Source
 from hoptick.scene.view import WithBlock
 from hoptick.waits import Behaviour, Condition, Property, Signal, State, override
 from hoptick.waits.behaviour import Running
@@ -436,6 +437,18 @@ class Entity:
             self.world.scene.hide(visual)
 
     _show_visual, _hide_visual = show, hide  # A game may use the public names for itself.
+
+    def play_sound(
+        self, name: str, *, pitch: float = 1.0, volume: float = 1.0, loop: bool = False
+    ) -> SoundHandle:
+        """Play a sound that comes from this entity, and return its handle.
+
+        It is panned to the entity's side of the view, and dies away over one view's width outside
+        it. A loop ends with the entity, and any other sound plays to its end. The arguments are
+        those of `World.play_sound`.
+        """
+        source = Source(self._anchor, lambda: self._has_ended)
+        return self.world.scene._play(name, pitch, volume, loop, source)
 
     def override(self, **values: object) -> AbstractContextManager[None]:
         """Set attributes or properties for the length of a `with` block.

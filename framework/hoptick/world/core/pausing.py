@@ -6,7 +6,8 @@ from hoptick.waits import Property
 
 SELF_PAUSE = (
     "a level cannot pause itself: a paused world has no ticks, so none of its behaviours could "
-    "ever resume it. Pause it from the game's flow, or use `world.freeze(seconds)` for a hit pause"
+    "ever resume it. Use `with world.hold():` to keep the rest of the level still, or "
+    "`world.freeze(seconds)` for a hit pause, or pause it from the game's flow"
 )
 
 

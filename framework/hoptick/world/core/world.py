@@ -17,15 +17,17 @@ from hoptick.levels import Map
 from hoptick.physics import Body, Space
 from hoptick.scene import Scene, Visual
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
-from hoptick.scene.view import Followed, Rect, View
+from hoptick.scene.sounds import SoundHandle
+from hoptick.scene.talk import TalkStyle
+from hoptick.scene.view import Followed, Rect, View, WithBlock
 from hoptick.scheduler import Phase, Scheduler, Stage
 from hoptick.scheduler.guards import check_used
 from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, State, to_ticks
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.attachments import Attachments
-from hoptick.world.core.carry import carry_from_data, carry_to_data
 from hoptick.world.core.entity import E, Entity
 from hoptick.world.core.hashing import Hasher
+from hoptick.world.core.holding import Holds
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
 from hoptick.world.journey import Journey
@@ -34,6 +36,7 @@ from hoptick.world.tiles.tile import Tile
 
 if TYPE_CHECKING:
     from hoptick.world.game import Game
+    from hoptick.world.talk import Dialogue
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Visual)
@@ -108,7 +111,15 @@ class World(Guarded):
         "pointer": "it follows the mouse",
         "died": "it is a signal, and `hero.end()` is a death",
     }
-    _SETTINGS = ("paused", "finished", "deaths", "time_scale", "death_line", "respawn_delay")
+    _SETTINGS = (
+        "paused",
+        "finished",
+        "deaths",
+        "time_scale",
+        "death_line",
+        "talk_style",
+        "respawn_delay",
+    )
     _SHADOWABLE = (
         "tile_at",
         "set_tile",
@@ -139,7 +150,7 @@ class World(Guarded):
     """While this is true the world runs no ticks, but menus go on. Set it from the game's flow.
 
     If one of the world's own behaviours turns it on, that raises `GameError`, since the behaviour
-    could never resume.
+    could never resume. A behaviour uses `hold` instead.
     """
 
     def __init__(self, stage: Stage, game: Game, seed: int = 0) -> None:
@@ -205,6 +216,15 @@ class World(Guarded):
         """This is False during a replay or a rewind, when nothing should be saved or sent."""
         self.offline = False
         """If this is true, `outside` starts no work, and a test calls `input.deliver` instead."""
+
+        self._holds = Holds(self)
+        self.held = self._holds.held
+        """A condition that is true while a block of `hold` is open."""
+        self.talk_style = TalkStyle()
+        """The `TalkStyle` of the boxes that `say` and `choose` open from now on."""
+        self.dialogue: Dialogue | None = None
+        """What the open box of `say` or `choose` shows, or None if no box is open."""
+        self._dialogues: list[Dialogue] = []
 
         self._jobs = Jobs(stage._nursery, self.input)
         self._controls: dict[int, Controls] = {}
@@ -331,6 +351,7 @@ class World(Guarded):
             self.space._add_body(anchor, instance)
         if type(instance) is self.hero_type and instance.player == 0:
             self.hero = instance
+        self._scheduler.admit(instance)
         instance._enter(self, number, parent)
         if number in self.entities:  # Its `setup` may have ended it.
             self._hasher.add(instance)
@@ -442,22 +463,30 @@ class World(Guarded):
         """
         return self.scene.split_screen(*followed, gap=gap)
 
-    def play_sound(self, name: str, *, pitch: float = 1.0, volume: float = 1.0) -> None:
-        """Play a sound from the game's assets once. An unknown name raises `GameError`.
+    def play_sound(
+        self, name: str, *, pitch: float = 1.0, volume: float = 1.0, loop: bool = False
+    ) -> SoundHandle:
+        """Play a sound from the game's assets, and return a handle that can stop or fade it.
 
-        `pitch` and `volume` are factors, and 1 plays the sound as it was recorded.
+        `pitch` and `volume` are factors, and 1 plays the sound as it was recorded. With `loop` it
+        repeats until it is stopped or the level closes. An unknown name raises `GameError`.
         """
-        self.scene.play_sound(name, pitch=pitch, volume=volume)
+        return self.scene.play_sound(name, pitch, volume, loop=loop)
 
-    def save(self) -> None:
-        """Write `carry` to the save that the flow gave to `app.play`, as at a save point.
+    def hold(self, *exempt: Entity) -> contextlib.AbstractContextManager[None]:
+        """Keep the rest of the level still for a `with` block, from the next tick on.
 
-        Nothing is written in a replay, a rewind or a demo, or if the level was given no save. It
-        raises `GameError` if the game names no `carry`, or that holds what cannot be saved.
+            with world.hold():
+                await say(keeper, "Stay a while.")
+
+        Bodies, sprites and other behaviours stop, and later go on as if no time had passed. No
+        press made meanwhile reaches them. The behaviour that holds goes on, with its entity's
+        sprites and all that it starts, spawns, shows or awaits. So do the `exempt` entities and
+        their children, the camera, particles and sound.
+
+        Of several open holds the newest applies. Outside a behaviour it raises `GameError`.
         """
-        carry = carry_from_data(self.game.carry, carry_to_data(self.game.carry, self.carry))
-        if self.live and self._save_carry is not None:
-            self._save_carry(carry)
+        return WithBlock(self._holds.hold(exempt), "hold")
 
     def freeze(self, duration: Duration) -> None:
         """Hold back the next tick in a window, for a hit pause. A plain number is in seconds.
