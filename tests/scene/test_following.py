@@ -167,3 +167,13 @@ async def test_a_rectangle_named_camera_zone_in_a_map_is_one(sim, tmp_path):
     )
     camera = sim.load(Level(tmp_path / "arena.tmx"), Flyer).camera
     assert (camera.x, camera.y, camera.zoom) == (1160, 890, 3)
+
+
+@pytest.mark.parametrize("smoothing", [0, 0.2])
+async def test_it_slides_to_the_bounds_of_the_next_room(sim, world, hero, smoothing):
+    camera = world.camera
+    camera.bounds, camera.slide, camera.smoothing = (-960, -270, 0, 270), 0.5, smoothing
+    await sim.step(90)
+    camera._cross((0, -270, 960, 270))
+    xs = await path(sim, camera, 30)
+    assert (xs[0], xs[15], xs[30]) == (-480, 0, 480) and min(steps(xs)) > 0

@@ -5,13 +5,14 @@ from hoptick import (
     Body,
     Entity,
     GameError,
+    Level,
     Property,
     Sensor,
     Sprite,
     ticks,
     until,
 )
-from hoptick.moves import motion
+from hoptick.moves import EightWay, motion
 from hoptick.scene import Bitmap
 
 
@@ -160,3 +161,14 @@ async def test_a_block_without_with_is_reported(sim, world, name):
     world.spawn(Knight).start(slip)
     with pytest.raises(BehaviourError, match="put `with` before it"):
         await sim.step(2)
+
+
+async def test_seen_from_above_a_hit_box_points_the_way_that_its_entity_walks(sim):
+    class Walker(Knight):
+        behaviours = (EightWay(60),)
+
+    sim.load(Level("...\n.P.\n...", top_down=True), Walker)
+    sim.hold("down")
+    await sim.step(2)
+    with sim.hero.hit_box(30, 10, x=20) as box:
+        assert (box.x, box.y, box.body.height) == (sim.hero.x, sim.hero.y + 20, 30)

@@ -39,7 +39,7 @@ class Attachment:
         """Return the way that counts as ahead, as a vector of length 1."""
         facing: Any = self.facing.value if isinstance(self.facing, Property) else self.facing
         if facing is None:
-            return (-1 if _faces_left(self.parent) else 1), 0
+            return _ahead_of(self.parent)
         try:
             x, y = (facing, 0) if isinstance(facing, int | float) else facing
             length = math.sqrt(x * x + y * y)
@@ -50,13 +50,16 @@ class Attachment:
             ) from None
 
 
-def _faces_left(entity: Entity) -> bool:
+def _ahead_of(entity: Entity) -> tuple[float, float]:
     if (own := entity.world._attachments.of(entity)) is not None:
-        return own.is_mirrored
+        return own.direction()
     motion = vars(entity).get(MOTION_KEY)
-    if motion is not None and motion.facing.value == -1:
-        return True
-    return entity._sprite is not None and entity._sprite.flip_x
+    if motion is not None and entity.world.space.top_down:
+        heading: tuple[float, float] = motion.heading
+        return heading
+    faces_left = motion is not None and motion.facing.value == -1
+    is_flipped = entity._sprite is not None and entity._sprite.flip_x
+    return (-1 if faces_left or is_flipped else 1), 0
 
 
 class Attachments:

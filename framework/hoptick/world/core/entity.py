@@ -371,8 +371,9 @@ class Entity:
 
         Its centre stays `x` px ahead of this entity's centre, and `y` px below that. Ahead is to
         the right, unless the stock moves face left or the sprite has `flip_x`. Then it is to the
-        left, and the child's sprite is mirrored too. `facing` names the way instead: 1, -1, a
-        direction such as `(0, -1)` for up, or a `Property` that holds one of these.
+        left, and the child's sprite is mirrored too. In a top-down level it is the `heading` of the
+        stock moves. `facing` names the way instead: 1, -1, a direction such as `(0, -1)` for up,
+        or a `Property` that holds one of these.
 
         Attaching a child again gives it a new offset. Any other entity that is spawned already
         raises `GameError`.
