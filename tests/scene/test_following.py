@@ -177,3 +177,15 @@ async def test_it_slides_to_the_bounds_of_the_next_room(sim, world, hero, smooth
     camera._cross((0, -270, 960, 270))
     xs = await path(sim, camera, 30)
     assert (xs[0], xs[15], xs[30]) == (-480, 0, 480) and min(steps(xs)) > 0
+
+
+async def test_a_pan_goes_on_while_the_level_is_held(sim, world, hero):
+    async def show(_):
+        with world.hold(), override(world.camera, follows=False):
+            await world.camera.pan_to((300, 0), 0.5)
+            await seconds(1)
+
+    hero.body.vx = 60
+    world.start(show)
+    await sim.step(40)
+    assert (world.camera.x, hero.x) == (300, 0)
