@@ -157,19 +157,15 @@ def test_play_watch_reloads_and_records_the_reloaded_run(folder, hoptick_command
 
 def test_recording_keeps_a_finish_that_the_flow_has_moved_on_from(folder, hoptick_command):
     (folder / "g.py").write_text(THREE_RUNS, encoding="utf-8")
-    (folder / "run-ete.json").write_text("mine")
     result = hoptick_command(
         "play", "--game", "g.py", "--record", "run.json", env=WINDOW, cwd=folder
     )
-    assert (result.returncode, result.stderr.count("\n")) == (0, 1), result.stderr
-    assert sorted(path.name for path in folder.glob("*.json")) == [
-        "run-ete-2.json",
-        "run-ete.json",
-        "run.json",
-    ]
-    assert (folder / "run-ete.json").read_text() == "mine"
-    assert read_recording(folder / "run-ete-2.json").level == "été"
+    assert (result.returncode, result.stderr) == (0, "")
     assert read_recording(folder / "run.json").level == "last"
+    words = "replay", "run.json", "--run", "été", "--record", "demo.json", "--game", "g.py"
+    assert hoptick_command(*words, cwd=folder).returncode == 0
+    demo = read_recording(folder / "demo.json")
+    assert (demo.level, demo.earlier) == ("été", [])
 
 
 def test_a_play_that_is_refused_leaves_the_old_recording(folder, hoptick_command):
