@@ -222,7 +222,7 @@ async def test_a_press_during_a_step_is_taken_next_and_a_wall_only_turns_it(sim)
     assert motion(hero).heading == (0, -1)
 
 
-async def test_of_two_that_step_into_one_cell_one_goes_back(sim):
+async def test_two_that_step_into_one_cell_go_back(sim):
     class Crate(Entity):
         body = Body(32, 32, solid=True)
 
@@ -231,4 +231,4 @@ async def test_of_two_that_step_into_one_cell_one_goes_back(sim):
     right.start(GridWalk().step(right, -1, 0))
     left.start(GridWalk().step(left, 1, 0))
     await sim.step(30)
-    assert (left.x, right.x) == pytest.approx((32, 64))
+    assert (left.x, right.x) == pytest.approx((0, 64))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Awaitable, Iterable
 from dataclasses import KW_ONLY, dataclass
 
-from hoptick.errors import GameError
+from hoptick.errors import MistakeError
 from hoptick.moves.state import Motion, approach, motion
 from hoptick.physics import Body
 from hoptick.physics.blocks import Point
@@ -26,7 +26,7 @@ _MAX_FAILED_WALKS = 3
 
 def _check_positive(name: str, value: float) -> None:
     if not 0 < value < math.inf:
-        raise GameError(f"`{name}` must be a finite number above 0, not {value!r}")
+        raise MistakeError(f"`{name}` must be a finite number above 0, not {value!r}")
 
 
 def _turn(state: Motion, x: float, y: float) -> None:

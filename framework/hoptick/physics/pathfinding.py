@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from hoptick.errors import GameError, MistakeError
+from hoptick.errors import MistakeError
 from hoptick.physics.blocks import Point, Rect
 from hoptick.physics.body import Body
 from hoptick.physics.kernel import slipping
@@ -49,12 +49,12 @@ class Pathfinder:
         is_thing = hasattr(other, "teleport")
         x, y = point((other.x, other.y) if is_thing else goal)
         if length(x - body.x, y - body.y) > MAX_DISTANCE:
-            raise GameError(
+            raise MistakeError(
                 f"the goal ({x:g}, {y:g}) is too far from {body}: a path reaches at most "
                 f"{MAX_DISTANCE:,.0f} px"
             )
         if not is_thing and self._is_in_wall(body, x, y):
-            raise GameError(
+            raise MistakeError(
                 f"the goal ({x:g}, {y:g}) is inside a wall, so no path leads there: choose a free "
                 "point, or test it first with `world.space.solid_at(x, y)`"
             )
@@ -83,7 +83,7 @@ def point(given: Any) -> Point:
     except (TypeError, ValueError):
         raise MistakeError(f"a place is a pair of numbers, (x, y), not {given!r}") from None
     if not is_finite:
-        raise GameError(f"a place must be two finite numbers, not ({x}, {y})")
+        raise MistakeError(f"a place must be two finite numbers, not ({x}, {y})")
     return float(x), float(y)
 
 
