@@ -97,7 +97,7 @@ async def test_probes_see_just_as_far_as_asked(room):
 @pytest.mark.parametrize("field", ["vx", "vy"])
 async def test_a_speed_that_is_not_finite_is_refused(room, field, speed):
     space = room(".", "#")
-    space.put(Body(8, 8, **{field: speed}), 16, 32)
+    setattr(space.put(Body(8, 8), 16, 32), field, speed)
     with pytest.raises(GameError, match="finite"):
         space.run()
 

@@ -6,6 +6,7 @@ touches.py detects touches, and the `kernel` package does the arithmetic.
 
 from hoptick.physics.blocks import Block, Surface
 from hoptick.physics.body import Body, Platform, Sensor
+from hoptick.physics.collisions import Collision
 from hoptick.physics.kernel import stepping as _stepping
 from hoptick.physics.raycast import Hit
 from hoptick.physics.space import Space
@@ -13,4 +14,14 @@ from hoptick.physics.space import Space
 COMPILED = not _stepping.__file__.endswith((".py", ".pyc"))
 """Whether the step runs as machine code. The results are the same either way."""
 
-__all__ = ["COMPILED", "Block", "Body", "Hit", "Platform", "Sensor", "Space", "Surface"]
+__all__ = [
+    "COMPILED",
+    "Block",
+    "Body",
+    "Collision",
+    "Hit",
+    "Platform",
+    "Sensor",
+    "Space",
+    "Surface",
+]

@@ -9,9 +9,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, overload
 
+from hoptick import angles
 from hoptick.errors import GameError, MistakeError
-from hoptick.physics.blocks import PLAIN, Rect, Surface
-from hoptick.physics.kernel import probes, riders
+from hoptick.physics import shapes
+from hoptick.physics.blocks import PLAIN, Corners, Point, Rect, Surface
+from hoptick.physics.collisions import Collision
+from hoptick.physics.kernel import outlines, probes, riders
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
     BODY,
@@ -27,6 +30,7 @@ from hoptick.physics.kernel.boxes import (
     blocking,
 )
 from hoptick.physics.kernel.broadphase import Broadphase, check_position
+from hoptick.physics.kernel.convex import Outline
 from hoptick.physics.kernel.terrain import bounds
 from hoptick.physics.mistakes import guard_read_only, hint_for, number
 from hoptick.physics.spelling import (
@@ -35,7 +39,7 @@ from hoptick.physics.spelling import (
     given_categories,
     split_kinds,
 )
-from hoptick.physics.touches import InArea, Kind, TouchListener
+from hoptick.physics.touches import InArea, Kind, TouchListener, kind_name
 from hoptick.scheduler import ATTRIBUTE_HINTS, notify
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
 
@@ -56,6 +60,7 @@ _COPIED_FIELDS = (
     *("_gravity", "_gravity_scale", "_gravity_sign", "_scale_sign", "_down", "_footing"),
     *("max_fall", "step", "corner", "_pushed_out"),
     *("_solid", "_one_way", "_stops", "_category", "_ignores", "_ignored_classes", "_surface"),
+    *("_radius", "_polygon", "_outline", "_angle", "_reach_x", "_reach_y", "_bounce"),
     "_ignores_line",
 )
 
@@ -69,8 +74,11 @@ class Body(Box):
             body = Body(32, 32, solid=True)
 
     Each argument sets the field of the same name. Lengths are in px, and y points down. A size or
-    position that is out of range raises `GameError`. So does asking about the surroundings of a
-    body that is in no world.
+    position that is out of range, a NaN and a shape with no area each raise `GameError`. So does
+    asking about the surroundings of a body that is in no world.
+
+    A `radius` or a `polygon` gives it an exact shape for touches, zones, rays and queries. It still
+    stops, and stops others, as the upright box round that shape.
     """
 
     __slots__ = (
@@ -83,9 +91,14 @@ class Body(Box):
         "_grounded",
         "_head_blocked",
         "_height",
+        "_hits",
         "_ignores_line",
         "_left_wall",
         "_one_way",
+        "_polygon",
+        "_radius",
+        "_reach_x",
+        "_reach_y",
         "_right_wall",
         "_scale_sign",
         "_solid",
@@ -97,6 +110,7 @@ class Body(Box):
         "_zones_entered",
     )
     _ROLE: ClassVar[int] = BODY
+    _BOX_TURNS: ClassVar[bool] = False  # Whether a plain box follows `angle`.
 
     # The kernel's `Box` stores these fields. They are declared again here for their documentation.
     vx: float
@@ -119,6 +133,10 @@ class Body(Box):
         width: float = 0,
         height: float = 0,
         *,
+        radius: float | None = None,
+        polygon: Corners | None = None,
+        angle: float = 0,
+        bounce: float = 0,
         gravity: float = 1200,
         gravity_scale: float = 1,
         max_fall: float = 6000,
@@ -135,16 +153,34 @@ class Body(Box):
     ) -> None:
         self._reset()
         self.gravity, self.gravity_scale = gravity, float(gravity_scale)
-        self.max_fall, self.vx, self.vy = float(max_fall), float(vx), float(vy)
-        self.step, self.corner = float(step), float(corner)
+        self.max_fall, self.vx, self.vy = (
+            number("max_fall", max_fall),
+            number("vx", vx),
+            number("vy", vy),
+        )
+        self.step, self.corner = number("step", step), number("corner", corner)
         self._solid, self._one_way, self._pushed_out = bool(solid), bool(one_way), bool(pushed_out)
         self.category, self._surface, self.ignores = category, surface or PLAIN, ignores
-        self._resize(width, height)
+        if polygon is not None:
+            if width or height or radius is not None:
+                raise MistakeError("a polygon's corners set its size: give no size and no radius")
+            self.polygon = polygon
+        elif radius is not None and not (width or height):
+            self.radius = radius
+        else:
+            self._resize(width, height)
+            if radius is not None:
+                self.radius = radius
+        if angle or bounce:
+            self.angle, self.bounce = angle, bounce
 
     def _reset(self) -> None:
         super().__init__()
         self._space: Space | None = None
-        self._width = self._height = 0.0
+        self._width = self._height = self._radius = 0.0
+        self._reach_x = self._reach_y = 0.0  # from the centre to the edges of the upright box
+        self._polygon: shapes.Polygon | None = None
+        self._hits: Signal[Collision] | None = None
         self._solid = self._one_way = False
         self._ignores_line: str | None = None
         # The signs that `gravity` and `gravity_scale` had when they were last not zero.
@@ -203,38 +239,38 @@ class Body(Box):
     @property
     def left(self) -> float:
         """The x of the left edge, in px. Setting it moves the body."""
-        return self._x - self._width / 2
+        return self._x - self._reach_x
 
     @left.setter
     def left(self, value: float) -> None:
-        self.x = value + self._width / 2
+        self.x = value + self._reach_x
 
     @property
     def right(self) -> float:
         """The x of the right edge, in px. Setting it moves the body."""
-        return self._x + self._width / 2
+        return self._x + self._reach_x
 
     @right.setter
     def right(self, value: float) -> None:
-        self.x = value - self._width / 2
+        self.x = value - self._reach_x
 
     @property
     def top(self) -> float:
         """The y of the top edge, in px. Setting it moves the body."""
-        return self._y - self._height / 2
+        return self._y - self._reach_y
 
     @top.setter
     def top(self, value: float) -> None:
-        self.y = value + self._height / 2
+        self.y = value + self._reach_y
 
     @property
     def bottom(self) -> float:
         """The y of the bottom edge, in px. Setting it moves the body."""
-        return self._y + self._height / 2
+        return self._y + self._reach_y
 
     @bottom.setter
     def bottom(self, value: float) -> None:
-        self.y = value - self._height / 2
+        self.y = value - self._reach_y
 
     @property
     def feet(self) -> tuple[float, float]:
@@ -243,7 +279,7 @@ class Body(Box):
 
     @feet.setter
     def feet(self, value: tuple[float, float]) -> None:
-        self._place(value[0], value[1] - self._height / 2)
+        self._place(value[0], value[1] - self._reach_y)
 
     @property
     def width(self) -> float:
@@ -267,6 +303,88 @@ class Body(Box):
         self._resize(self._width, value)
 
     @property
+    def radius(self) -> float:
+        """The radius in px of a round body, or 0 if its corners are sharp.
+
+        `Sensor(radius=30)` is a circle, which grows and shrinks with its radius. With a size, the
+        radius rounds the corners, so `Sensor(60, 20, radius=10)` is a capsule. A radius that is not
+        positive, or is more than half the shorter side, raises `GameError`.
+        """
+        return self._radius
+
+    @radius.setter
+    def radius(self, value: float) -> None:
+        radius, width, height = number("radius", value), self._width, self._height
+        if self._polygon is not None or width == height == 2 * self._radius:
+            width = height = 2 * radius
+        shapes.check_radius(radius, width, height)
+        self._reshape(width, height, radius, None)
+
+    @property
+    def polygon(self) -> Corners | None:
+        """The corners of its shape before any turn, in px from its centre, or None if it has none.
+
+        They go round the edge in order, and the shape may be concave. Sides that cross, corners
+        that all lie on one line, and more than 256 corners each raise `GameError`.
+        """
+        return self._polygon
+
+    @polygon.setter
+    def polygon(self, value: Corners) -> None:
+        polygon = shapes.checked_polygon(value)
+        self._reshape(*shapes.size_of(polygon), 0.0, polygon)
+
+    @property
+    def angle(self) -> float:
+        """How many degrees the body and its entity's visuals are turned clockwise about its centre.
+
+        The shape turns too, except that the plain box of a `Body` or a `Platform` stays upright.
+        `width` and `height` stay as they are, while `left`, `right`, `top` and `bottom` enclose
+        the turned shape. An angle that is not finite raises `GameError`.
+        """
+        return self._angle
+
+    @angle.setter
+    def angle(self, value: float) -> None:
+        angle = number("angle", value)
+        if math.isinf(angle):
+            raise GameError(f"a body's `angle` must be a finite number, not {angle}")
+        if angle != self._angle:
+            self._angle, self._settings_changed = angle, True
+            is_circle = self._radius and self._width == self._height == 2 * self._radius
+            if not is_circle and (self._outline is not None or self._BOX_TURNS):
+                self._fit()
+
+    @property
+    def bounce(self) -> float:
+        """The part of its speed into a face with which the body rebounds, from 0 to 1.
+
+        At 1 it loses no speed. A body that bounces slides down slopes, and `step` and `corner` do
+        not apply to it. Any other number, or a bounce on a sensor or a platform, raises
+        `GameError`.
+        """
+        return self._bounce
+
+    @bounce.setter
+    def bounce(self, value: float) -> None:
+        bounce = number("bounce", value)
+        if not 0 <= bounce <= 1:
+            raise GameError(f"a body's `bounce` goes from 0 to 1, not {bounce:g}")
+        if bounce and isinstance(self, Sensor | Platform):
+            raise MistakeError(f"{self} cannot bounce: use `Body(..., bounce=1, gravity=0)`")
+        self._bounce = bounce
+        self._apply_settings()
+
+    def outline(self) -> list[Point]:
+        """Return points round the edge of its shape as it lies now, in px of the world."""
+        points = self._polygon or shapes.rounded_corners(
+            self._width / 2, self._height / 2, self._radius
+        )
+        angle = 0.0 if self._outline is None else self._angle
+        turned = (angles.rotate(x, y, angle) for x, y in points)
+        return [(self._x + x, self._y + y) for x, y in turned]
+
+    @property
     def gravity(self) -> float:
         """The downward acceleration in px per second squared. A negative one pulls up."""
         return self._gravity
@@ -286,7 +404,7 @@ class Body(Box):
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self._gravity_scale = float(value)
+        self._gravity_scale = number("gravity_scale", value)
         self._update_acceleration()
         if value * self._scale_sign < 0:
             self._scale_sign = -self._scale_sign
@@ -390,7 +508,10 @@ class Body(Box):
 
     def distance_to(self, other: Any) -> float:
         """Return the gap in px to another body, or to an entity's body. It is 0 if they meet."""
-        x, y = self._gaps(other)
+        box: Box = other if isinstance(other, Box) else other.body
+        if self._outline is not None or box._outline is not None:
+            return outlines.gap(self, box)
+        x, y = self._gaps(box)
         x, y = max(x, 0.0), max(y, 0.0)
         return math.sqrt(x * x + y * y)
 
@@ -399,10 +520,11 @@ class Body(Box):
 
         Lying side by side is not enough.
         """
-        return max(self._gaps(other)) < -EPS
-
-    def _gaps(self, other: Any) -> tuple[float, float]:
         box: Box = other if isinstance(other, Box) else other.body
+        are_boxes = self._outline is None and box._outline is None
+        return max(self._gaps(box)) < -EPS and (are_boxes or outlines.meets(self, box, -EPS))
+
+    def _gaps(self, box: Box) -> tuple[float, float]:
         gap_x = abs(box._x - self._x) - box._half_width - self._half_width
         gap_y = abs(box._y - self._y) - box._half_height - self._half_height
         return gap_x, gap_y
@@ -433,6 +555,17 @@ class Body(Box):
     def _resize(self, width: float, height: float) -> None:
         number("width", width)
         number("height", height)
+        if self._polygon is not None:
+            raise MistakeError(f"the corners of {self} set its size, so assign to its `polygon`")
+        if self._radius:
+            shapes.check_radius(self._radius, width, height)
+        self._reshape(width, height, self._radius, None)
+
+    def _reshape(
+        self, width: float, height: float, radius: float, polygon: shapes.Polygon | None
+    ) -> None:
+        if (radius or polygon) and isinstance(self, Platform):
+            raise MistakeError("a platform is an upright box, so it takes no radius or polygon")
         sides_fit = 0 <= width <= MAX_SIDE and 0 <= height <= MAX_SIDE
         if not sides_fit or width * height > MAX_AREA:
             raise GameError(
@@ -444,12 +577,30 @@ class Body(Box):
                 probes.widen(self._space._broadphase, self, max(width / 2, _MIN_HALF_SIZE))
             if height > self._height and self._stops != OPEN:
                 riders.lift_riders(self._space._broadphase, self, float(height - self._height))
-            self._y -= self._down * (height - self._height) / 2
+            if self._role != SENSOR or (radius == self._radius and polygon is None):
+                self._y -= self._down * (height - self._height) / 2
             if self._role == SENSOR and not self._moving:
                 self._previous_y = self._y  # no step will bring this up to date
         self._width, self._height = width, height
-        self._half_width = max(width / 2, _MIN_HALF_SIZE)
-        self._half_height = max(height / 2, _MIN_HALF_SIZE)
+        self._radius, self._polygon = radius, polygon
+        self._fit()
+
+    def _fit(self) -> None:
+        """Work out the turned shape, and the upright box round it."""
+        self._reach_x, self._reach_y = self._width / 2, self._height / 2
+        half_width = max(self._reach_x, _MIN_HALF_SIZE)
+        half_height = max(self._reach_y, _MIN_HALF_SIZE)
+        self._outline = None
+        if self._polygon or self._radius or (self._angle and self._BOX_TURNS):
+            if self._polygon:
+                parts = shapes.convex_parts(self._polygon)
+            else:
+                parts = [shapes.core(half_width, half_height, self._radius)]
+            outline = self._outline = Outline(parts, self._radius, *angles.direction(self._angle))
+            self._reach_x = half_width = outline.half_width
+            self._reach_y = half_height = outline.half_height
+        self._half_width = max(half_width, _MIN_HALF_SIZE)
+        self._half_height = max(half_height, _MIN_HALF_SIZE)
         self._apply_settings()
 
     def override(self, **values: object) -> AbstractContextManager[None]:
@@ -462,7 +613,7 @@ class Body(Box):
         This uses up coyote time: `standing.within` and `grounded.within` stop holding, and so does
         `ceiling.within` if `vy` is downward.
         """
-        self.vy = vy
+        self.vy = number("vy", vy)
         self._leave(FLOOR, self._grounded)
         if self._down < 0 or self._standing is not None:
             self._leave(HANGING, self.standing)
@@ -558,6 +709,27 @@ class Body(Box):
         if self._bumped is None:
             self._bumped = Signal("a bump into a wall")
         return self._bumped
+
+    def hits(self, kind: Kind | None = None) -> Wait[Collision]:
+        """Return a wait for the next time that the body hits something, or is hit.
+
+        It gives a `Collision`, and `async for` gives each one in order. Leaning on a wall or
+        standing on a floor is one hit, when it begins. `kind` keeps only the hits on an entity
+        class or a category, such as "terrain". It raises `GameError` for a kind as `touches` does,
+        and on a sensor, which nothing stops.
+        """
+        if isinstance(self, Sensor):
+            raise MistakeError(f"{self} passes through everything: wait for `touches(kind)`")
+        if self._hits is None:
+            self._hits, self._reports_hits = Signal("a hit"), True
+            if self._space is not None:  # A landing inside a free area would go unreported.
+                self._space._broadphase.mark_neighbours_stale(self)
+        if kind is None:
+            return self._hits
+        kind_name(kind)
+        if self._space is not None:
+            self._space._vocabulary.check_kind(kind)
+        return self._hits.where(lambda hit: hit._is_with(kind))
 
     @property
     def crushed(self) -> Signal[None]:
@@ -690,10 +862,14 @@ class Sensor(Body):
 
         class Coin(Entity):
             body = Sensor(16, 16)
+
+    `Sensor(radius=30)` is a circle, `Sensor(60, 20, radius=10)` is a capsule, and
+    `Sensor(polygon=[(12, 0), (-9, 8), (-9, -8)])` is a triangle. Each turns with `angle`.
     """
 
     __slots__ = ()
     _ROLE = SENSOR
+    _BOX_TURNS = True
 
     def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
         super().__init__(width, height, **{"gravity": 0, "category": "sensor", **settings})

@@ -25,6 +25,8 @@ _MOVE_IT = "it follows from where the body is, so set `x`, `y`, `vx` or `vy`"
 _EXAMPLE = "write `Body(24, 32, gravity=1200)`, for example"
 
 _OTHER_ENGINES = {
+    "`angle`": ("rotation", "heading"),
+    "`bounce`": ("restitution", "elasticity", "bounciness"),
     "`vx` and `vy`": ("velocity", "vel", "speed", "dx", "dy", "change_x", "change_y"),
     "`x` and `y`": ("position", "pos", "center", "centre", "center_x", "center_y"),
     "`width` and `height`": ("size", "w", "h", "rect"),
@@ -45,9 +47,14 @@ def _refuse(name: str, body: object, value: object) -> None:
 
 
 def number(name: str, value: Any) -> float:
-    """`value` as a float. Raises `MistakeError` if it is a pair, some text or `True`."""
+    """`value` as a float. Raises `MistakeError` if it is a pair, some text or `True`.
+
+    Raises `GameError` if it is NaN.
+    """
     if value is True or not hasattr(value, "__float__"):
         raise MistakeError(f"a body's `{name}` is one number, not {value!r}: {_EXAMPLE}")
+    if value != value:
+        raise GameError(f"a body's `{name}` must be finite, not NaN")
     return float(value)
 
 

@@ -10,6 +10,7 @@ from hoptick.errors import GameError
 from hoptick.physics.blocks import Point
 from hoptick.physics.kernel.boxes import ONE_WAY, OPEN, Box, Shape, by_order
 from hoptick.physics.kernel.broadphase import MAX_COORDINATE, Broadphase
+from hoptick.physics.kernel.outlines import ray_entry
 from hoptick.physics.kernel.terrain import CELL, bounds
 
 _EVEN_STRIDES = 128
@@ -87,6 +88,11 @@ def _entry(
 
     This is Cyrus-Beck clipping.
     """
+    if isinstance(shape, Box) and shape._outline is not None:
+        part, nx, ny = ray_entry(shape, x, y, dx, dy)
+        return (
+            None if part > 1 or (shape._stops == ONE_WAY and ny * down >= 0) else (part, (nx, ny))
+        )
     left, top, right, bottom = bounds(shape)
     rise = fall = 0.0
     if (slope := shape._slope) is not None:

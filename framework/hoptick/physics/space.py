@@ -10,7 +10,8 @@ from typing import Any, TypeVar, cast, overload
 from hoptick.errors import GameError, MistakeError
 from hoptick.physics.blocks import Block, Corners, Point
 from hoptick.physics.body import Body
-from hoptick.physics.kernel import digests, paths, probes, stepping
+from hoptick.physics.collisions import Collision
+from hoptick.physics.kernel import digests, outlines, paths, probes, stepping
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
     BODY,
@@ -116,6 +117,7 @@ class Space:
             if box in members
             and left + EPS - box._half_width < box._x < right - EPS + box._half_width
             and top + EPS - box._half_height < box._y < bottom - EPS + box._half_height
+            and _outline_meets(box, left, top, right, bottom)
         ]
         return [box.owner for box in sorted(found, key=by_order)]
 
@@ -126,7 +128,11 @@ class Space:
             *self._broadphase.terrain.within(*rect).solids,
             *self._broadphase.boxes_in(*rect),
         ):
-            if shape._stops == SOLID and overlap(shape, x, y, 2 * EPS, 2 * EPS):
+            if (
+                shape._stops == SOLID
+                and overlap(shape, x, y, 2 * EPS, 2 * EPS)
+                and _outline_meets(shape, *rect)
+            ):
                 return True
         return False
 
@@ -341,6 +347,12 @@ class Space:
         if new_touches:
             self._touches.extend(in_rounds(broadphase, new_touches))
             self._report_touches()
+        for box, shape, point, normal, velocity in broadphase.impacts:
+            owner = shape.owner if isinstance(shape, Box) else None
+            if (hits := cast(Body, box)._hits) is not None:
+                hits.emit(
+                    Collision(point, normal, velocity, owner, shape._surface, shape._category)
+                )
         for body in cast("list[Body]", broadphase.bumped):
             if body._bumped is not None:
                 body._bumped.emit()
@@ -494,12 +506,21 @@ class Space:
                 states.append(state)
 
 
+def _outline_meets(shape: Shape, left: float, top: float, right: float, bottom: float) -> bool:
+    """Whether the exact shape reaches into a rectangle, given that its box does."""
+    if not isinstance(shape, Box) or shape._outline is None:
+        return True
+    return outlines.meets(shape, outlines.area_near(shape, left, top, right, bottom), -EPS)
+
+
 def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, float]:
     best, least = None, math.inf
     for box in boxes:
         dx, dy = abs(box._x - x) - box._half_width, abs(box._y - y) - box._half_height
         if dx <= least and dy <= least:
             distance = math.sqrt((dx * dx if dx > 0 else 0.0) + (dy * dy if dy > 0 else 0.0))
+            if box._outline is not None:
+                distance = outlines.gap(box, Shape(x, y, x, y))
             if best is None or (distance, box._order) < (least, best._order):
                 best, least = box, distance
     return best, least

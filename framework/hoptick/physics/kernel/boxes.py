@@ -7,6 +7,8 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
+from hoptick.physics.kernel.convex import Outline
+
 EPS: Final = 1e-6
 """Two things that are within this many px of each other are in contact."""
 INF: Final = math.inf
@@ -161,6 +163,8 @@ class Box(Shape):
 
     __slots__ = (
         "_acceleration",
+        "_angle",
+        "_bounce",
         "_buried",
         "_carrier",
         "_cells",
@@ -190,6 +194,7 @@ class Box(Shape):
         "_moving",
         "_near",
         "_order",
+        "_outline",
         "_packed",
         "_packed_contacts",
         "_packed_from",
@@ -201,6 +206,7 @@ class Box(Shape):
         "_previous_x",
         "_previous_y",
         "_pushed_out",
+        "_reports_hits",
         "_settings_changed",
         "_shift_x",
         "_shift_y",
@@ -235,6 +241,12 @@ class Box(Shape):
         self.step = 0.0
         self.corner = 0.0
         self._pushed_out = True
+        self._bounce = 0.0
+        self._angle = 0.0
+        # Its exact shape, which its half sizes enclose, or None if it is just that box.
+        self._outline: Outline | None = None
+        # Whether anyone has asked for its hits.
+        self._reports_hits = False
         self.owner: Any = None
         # The categories, and the classes of owner, that it ignores.
         self._ignores: tuple[str, ...] = ()

@@ -27,6 +27,9 @@ MAX_COORDINATE: Final = 1e9
 _MARGIN: Final = 48.0
 _SKIN: Final = 2.0
 
+Impact = tuple[Box, Shape, tuple[float, float], tuple[float, float], tuple[float, float]]
+"""A box, what it hit, the point, the normal, and the velocity that the box had before."""
+
 
 class Broadphase:
     """The terrain and boxes of a space by cell, and a record of what happened in this step."""
@@ -40,6 +43,8 @@ class Broadphase:
         self.fast_movers: dict[Box, None] = {}
         # Bodies whose sideways speed a wall has taken in this step.
         self.bumped: list[Box] = []
+        # The hits in this step of the boxes that report them.
+        self.impacts: list[Impact] = []
         # For each box, those that stopped or pushed it or that it stopped in this step, and when.
         self.collisions: dict[Box, dict[Box, float]] = {}
         # The turns in the paths of the traced boxes in this step.
@@ -54,6 +59,7 @@ class Broadphase:
     def begin_step(self) -> None:
         self.fast_movers.clear()
         self.bumped.clear()
+        self.impacts.clear()
         self.collisions.clear()
         self.trails.clear()
         self.repositioned.clear()

@@ -15,7 +15,6 @@ from hoptick.physics.kernel.boxes import (
     RIGHT,
     SOLID,
     STEEPEST,
-    TERRAIN,
     WALLS,
     Box,
     Shape,
@@ -153,7 +152,7 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
     floor: Shape | None = None
     beside: list[Shape] = []
     for shape in shapes:
-        if shape._role != TERRAIN and (shape._role == BODY or is_moving(shape)):
+        if isinstance(shape, Box) and (shape._role == BODY or shape._moving or shape._reports_hits):
             return
         if abs(shape._x - x) >= shape._half_width + half_width - EPS:
             beside.append(shape)
@@ -177,7 +176,8 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
     if top + _CLEARANCE >= bottom:  # its head touches the ceiling even on the floor
         return
     box._free_floor = INF
-    if floor is not None and floor._slope is None and box._down > 0.0:
+    lands_quietly = box._bounce == 0.0 and not box._reports_hits
+    if floor is not None and floor._slope is None and box._down > 0.0 and lands_quietly:
         box._free_floor = bottom
         left = max(left, floor._x - floor._half_width - half_width)
         right = min(right, floor._x + floor._half_width + half_width)

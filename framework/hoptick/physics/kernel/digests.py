@@ -61,4 +61,12 @@ def _pack_settings(box: Box) -> bytes:
     current = -1 if box._carrier is None else box._carrier._order
     ignored = sorted(box._ignores), sorted([each.__name__ for each in box._ignored_classes])
     rest = box._stops, box._pushed_out, current, box._stays, box._category, surface.name, ignored
-    return _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()
+    packed = _pack_numbers(*[each + 0.0 for each in numbers]) + ascii(rest).encode()
+    outline = box._outline
+    if outline is not None or box._angle != 0.0 or box._bounce != 0.0:
+        extra = [box._angle, box._bounce]
+        if outline is not None:
+            extra.append(outline.radius)
+            extra += [each for part in outline.parts for point in part for each in point]
+        packed += struct.pack(f"<{len(extra)}d", *[each + 0.0 for each in extra])
+    return packed

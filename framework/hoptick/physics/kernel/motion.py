@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from hoptick.physics.kernel.bouncing import bounce
 from hoptick.physics.kernel.boxes import (
     EPS,
     FLOOR_TIME,
@@ -20,6 +21,7 @@ from hoptick.physics.kernel.boxes import (
     mark_ridden,
 )
 from hoptick.physics.kernel.broadphase import Broadphase
+from hoptick.physics.kernel.impacts import record_stop
 from hoptick.physics.kernel.sweeps import (
     buries,
     ground_of,
@@ -38,10 +40,17 @@ _MAX_CLIMBS: Final = 10_000
 def move(broadphase: Broadphase, box: Box, dt: float) -> None:
     if box._buried and box._pushed_out:
         _push_out(broadphase, box)
-    dx = box.vx * dt
+    if box._bounce > 0.0 and not box._buried:
+        bounce(broadphase, box, dt)
+        broadphase.track(box)
+        return
+    vx = box.vx
+    dx = vx * dt
     if dx != 0.0:
         wall = walk(broadphase, box, box._x + dx)
         if wall is not None:
+            if box._reports_hits or wall._role != TERRAIN:
+                record_stop(broadphase, box, wall, dx, 0.0, vx, box.vy)
             box.vx = 0.0
             broadphase.bumped.append(box)
             if wall._role != TERRAIN:
@@ -50,11 +59,11 @@ def move(broadphase: Broadphase, box: Box, dt: float) -> None:
             broadphase.trace(box)
     goal = box._y + box.vy * dt
     if box.vy * box._down < 0.0:
-        _rise(broadphase, box, goal)
+        _rise(broadphase, box, goal, vx)
     elif box._buried and _is_buried(broadphase, box) and abs(goal) < INF:
         box.vy = 0.0
     else:
-        _fall(broadphase, box, goal, abs(dx))
+        _fall(broadphase, box, goal, abs(dx), vx)
     broadphase.track(box)
 
 
@@ -123,9 +132,10 @@ def _collide(broadphase: Broadphase, box: Box, side: float, sideways: bool) -> N
                     mark_ridden(other)
 
 
-def _rise(broadphase: Broadphase, box: Box, goal: float) -> None:
+def _rise(broadphase: Broadphase, box: Box, goal: float, vx: float) -> None:
     box._y, hit = reach_y(broadphase, box, goal, -box._down)
     if hit is not None and not (box.corner > 0.0 and _round_corner(broadphase, box, hit, goal)):
+        record_stop(broadphase, box, hit, 0.0, -box._down, vx, box.vy)
         box.vy = 0.0
         if hit._role != TERRAIN:
             _collide(broadphase, box, -box._down, False)
@@ -145,13 +155,15 @@ def _round_corner(broadphase: Broadphase, box: Box, ceiling: Shape, goal: float)
     return False
 
 
-def _fall(broadphase: Broadphase, box: Box, goal: float, run: float) -> None:
+def _fall(broadphase: Broadphase, box: Box, goal: float, run: float, vx: float) -> None:
     hit = slide_y(broadphase, box, goal)
     if hit is None:
         if box._contacts & box._footing and run > 0.0 and not broadphase.top_down:
             _snap_to_slope(broadphase, box, run)
         return
     down = box._down
+    if box._reports_hits or hit._role != TERRAIN:
+        record_stop(broadphase, box, hit, 0.0, down, vx, box.vy)
     gradient = incline(box, hit, down)
     if abs(gradient) > STEEPEST and not broadphase.top_down:  # too steep to stand on: slip down
         y = box._y
@@ -160,6 +172,8 @@ def _fall(broadphase: Broadphase, box: Box, goal: float, run: float) -> None:
         has_slipped = box._y * down > y * down + EPS
         if hit is None or (has_slipped and abs(incline(box, hit, down)) > STEEPEST):
             return
+        if abs(incline(box, hit, down)) <= STEEPEST:
+            record_stop(broadphase, box, hit, 0.0, down, vx, box.vy)
     box.vy = 0.0
     if hit._role != TERRAIN:
         _collide(broadphase, box, down, False)

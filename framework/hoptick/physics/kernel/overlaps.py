@@ -16,6 +16,7 @@ from hoptick.physics.kernel.boxes import (
     collides,
 )
 from hoptick.physics.kernel.broadphase import Broadphase, cells_cover
+from hoptick.physics.kernel.outlines import meeting_time, meets
 from hoptick.physics.kernel.paths import Leg, span_within
 
 
@@ -24,7 +25,9 @@ def touching(a: Box, b: Box) -> bool:
     x = abs(a._x - b._x) - a._half_width - b._half_width
     y = abs(a._y - b._y) - a._half_height - b._half_height
     slack = -EPS if a._stops == OPEN and b._stops == OPEN else EPS
-    return min(x, y) < -EPS and max(x, y) < slack
+    if not (min(x, y) < -EPS and max(x, y) < slack):
+        return False
+    return (a._outline is None and b._outline is None) or meets(a, b, slack)
 
 
 def _overlap_time(a: Box, b: Box, leg: Leg) -> float:
@@ -38,6 +41,8 @@ def _crossing_time(a: Box, b: Box) -> float:
     """When they first overlapped, if each came in a straight line. It is `INF` if they did not."""
     leg = a._previous_x - b._previous_x, a._previous_y - b._previous_y, a._x - b._x, a._y - b._y
     time = _overlap_time(a, b, leg)
+    if time < INF and (a._outline is not None or b._outline is not None):
+        time = meeting_time(a, b, -EPS, leg[0], leg[1], leg[2] - leg[0], leg[3] - leg[1])
     if 0.0 < time < INF and (_went_round(a, b) or _went_round(b, a)):
         return INF
     return time

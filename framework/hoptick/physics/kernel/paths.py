@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from hoptick.physics.kernel.boxes import EPS, SOLID, Box, Shape, below_zero, overlap
+from hoptick.physics.kernel.boxes import EPS, INF, SOLID, Box, Shape, below_zero, overlap
 from hoptick.physics.kernel.broadphase import Broadphase
+from hoptick.physics.kernel.outlines import meeting_time
 
 Leg = tuple[float, float, float, float]
 """The x and y at which a straight part of a path starts, and those at which it ends."""
@@ -77,19 +78,30 @@ def crosses(shape: Shape, box: Box, leg: Leg) -> bool:
     return start < end
 
 
+def outline_crosses(shape: Shape, box: Box, leg: Leg) -> bool:
+    """Whether the exact shape of `box` overlaps `shape` along a leg, given that its box does."""
+    if box._outline is None:
+        return True
+    x, y, dx, dy = leg[0] - shape._x, leg[1] - shape._y, leg[2] - leg[0], leg[3] - leg[1]
+    return meeting_time(box, shape, -EPS, x, y, dx, dy) < INF
+
+
 def zones_entered(broadphase: Broadphase, box: Box) -> list[Shape]:
     """Return the zone pieces that `box` entered in the last step, except of zones it began in."""
     met: list[Shape] = []
     for leg in legs(broadphase, box):
         for shape in _zones_near(broadphase, box, leg):
-            if crosses(shape, box, leg):
+            if crosses(shape, box, leg) and outline_crosses(shape, box, leg):
                 met.append(shape)
     if not met:
         return met
     x, y = box._previous_x, box._previous_y
     near = _zones_near(broadphase, box, (x, y, x, y))
     before = [
-        shape._zone for shape in near if overlap(shape, x, y, box._half_width, box._half_height)
+        shape._zone
+        for shape in near
+        if overlap(shape, x, y, box._half_width, box._half_height)
+        and outline_crosses(shape, box, (x, y, x, y))
     ]
     return [shape for shape in met if shape._zone not in before]
 

@@ -16,6 +16,7 @@ from hoptick.physics.kernel.boxes import (
     overlap,
 )
 from hoptick.physics.kernel.broadphase import Broadphase, cells_cover
+from hoptick.physics.kernel.impacts import record_push, record_stop
 from hoptick.physics.kernel.motion import walk
 from hoptick.physics.kernel.riders import Riders, Starts, carry, find_riders
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
@@ -56,9 +57,14 @@ def _advance(broadphase: Broadphase, platform: Box, dt: float, riders: Riders) -
     if not _is_alone(platform):
         find_riders(broadphase, platform, riders)
     platform._x, platform._y, platform._moving = x, y, True
-    if slide_x(broadphase, platform, x + platform.vx * dt) is not None:
+    vx, vy = platform.vx, platform.vy
+    hit = slide_x(broadphase, platform, x + vx * dt)
+    if hit is not None:
+        record_stop(broadphase, platform, hit, vx, 0.0, vx, vy)
         platform.vx = 0.0
-    if platform.vy != 0.0 and slide_y(broadphase, platform, y + platform.vy * dt) is not None:
+    hit = slide_y(broadphase, platform, y + vy * dt) if vy != 0.0 else None
+    if hit is not None:
+        record_stop(broadphase, platform, hit, 0.0, vy, vx, vy)
         platform.vy = 0.0
     broadphase.track(platform)
     broadphase.mark_stale(platform)
@@ -152,6 +158,7 @@ def _push(
     passed, box._dropped = box._dropped, [platform, *(box._dropped or [])]
     arrived = _shove(broadphase, box, goal, sideways, starts, shoved, 0)
     box._dropped = passed
+    record_push(broadphase, box, platform, side if sideways else 0.0, 0.0 if sideways else side)
     if solid and not arrived and box not in crushed:
         crushed.append(box)
     return solid

@@ -7,6 +7,7 @@ from typing import Final
 from hoptick.physics.kernel.boxes import EPS, INF, ONE_WAY, STEEPEST, Box, Shape, overlap
 from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.contacts import rests_on, wall_gap
+from hoptick.physics.kernel.outlines import meets
 from hoptick.physics.kernel.sweeps import feet_depth, ground_of, slide_x, slide_y
 
 _DROP: Final = 1e-4
@@ -32,7 +33,8 @@ def zones(broadphase: Broadphase, box: Box) -> list[Shape]:
     near = broadphase.terrain.within(
         x - half_width, y - half_height, x + half_width, y + half_height
     ).zones
-    return [shape for shape in near if overlap(shape, x, y, half_width, half_height)]
+    found = [shape for shape in near if overlap(shape, x, y, half_width, half_height)]
+    return found if box._outline is None else [each for each in found if meets(box, each, -EPS)]
 
 
 def drop(broadphase: Broadphase, box: Box) -> bool:

@@ -76,7 +76,7 @@ def move_with_riders(broadphase: Broadphase, box: Box, dt: float, starts: Starts
         if rider._order > box._order and rider not in starts:  # it has yet to make its own move
             starts[rider] = places[rider]
     # The riders must not stop it from rising, so it first moves as if they were not there.
-    bumps, dropped = len(broadphase.bumped), box._dropped
+    bumps, impacts, dropped = len(broadphase.bumped), len(broadphase.impacts), box._dropped
     box._dropped = [*riders, *(dropped or [])]
     move(broadphase, box, dt)
     box._dropped = dropped
@@ -87,6 +87,7 @@ def move_with_riders(broadphase: Broadphase, box: Box, dt: float, starts: Starts
             broadphase.track(each)
         box.vx, box.vy = vx, vy
         del broadphase.bumped[bumps:]
+        del broadphase.impacts[impacts:]
         broadphase.trails.pop(box, None)
         move(broadphase, box, dt)
         carry(broadphase, riders, {box: (box._x - x, box._y - y)})

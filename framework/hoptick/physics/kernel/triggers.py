@@ -6,7 +6,8 @@ from typing import Any
 
 from hoptick.physics.kernel.boxes import Box
 from hoptick.physics.kernel.broadphase import Broadphase
-from hoptick.physics.kernel.paths import legs, span_within
+from hoptick.physics.kernel.outlines import area_near
+from hoptick.physics.kernel.paths import Leg, legs, outline_crosses, span_within
 
 
 class Trigger:
@@ -35,8 +36,10 @@ class Trigger:
             same_side = box._previous_y + half_height < self.top
         elif y - half_height > self.bottom:
             same_side = box._previous_y - half_height > self.bottom
-        else:
+        elif self._outline_crosses((x, y, x, y)):
             return True
+        else:
+            same_side = False
         if broadphase is None or (same_side and box not in broadphase.trails):
             return False
         return box not in broadphase.repositioned and self._was_crossed(broadphase)
@@ -46,15 +49,23 @@ class Trigger:
         x, y = box._previous_x, box._previous_y
         half_width, half_height = box._half_width, box._half_height
         across = x + half_width >= self.left and x - half_width <= self.right
-        if across and y + half_height >= self.top and y - half_height <= self.bottom:
+        began_inside = across and y + half_height >= self.top and y - half_height <= self.bottom
+        if began_inside and self._outline_crosses((x, y, x, y)):
             return False  # it began inside, so it has left rather than crossed
         left, top = self.left - half_width, self.top - half_height
         right, bottom = self.right + half_width, self.bottom + half_height
         for leg in legs(broadphase, box):
             start, end = span_within(leg, left, top, right, bottom)
-            if start < end:
+            if start < end and self._outline_crosses(leg):
                 return True
         return False
+
+    def _outline_crosses(self, leg: Leg) -> bool:
+        box = self.box
+        if box._outline is None:
+            return True
+        area = area_near(box, self.left, self.top, self.right, self.bottom)
+        return outline_crosses(area, box, leg)
 
 
 def crossed(broadphase: Broadphase, triggers: dict[Trigger, None]) -> list[Trigger]:
