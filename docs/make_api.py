@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 PACKAGES = {
     "hoptick": "Entities, waits, physics, visuals and games.",
     "hoptick.moves": "Stock behaviours for heroes, enemies and platforms.",
+    "hoptick.angles": "Angles and directions that give the same bits on every system.",
     "hoptick.app": "Menus, and the parts of a game's flow.",
     "hoptick.storage": "Saves and settings.",
     "hoptick.testing": "The test kit.",

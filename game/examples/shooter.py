@@ -5,7 +5,6 @@ Run it with `python shooter.py`. Speeds are px a second, and angles are degrees:
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import hoptick_assets
@@ -22,6 +21,7 @@ from hoptick import (
     Text,
     World,
     all_of,
+    angles,
     during,
     ease,
     play,
@@ -58,7 +58,7 @@ async def rings(boss: Boss, count: int = 4) -> None:
 async def snipe(boss: Boss, fans: int = 3) -> None:
     """Aim, flash a warning and then fire, so that a ship that keeps moving is missed."""
     ship = boss.world.find(Ship)
-    aim = math.degrees(math.atan2(ship.y - boss.y, ship.x - boss.x))
+    aim = angles.angle_of(ship.x - boss.x, ship.y - boss.y)
     with boss.sprite.override(tint="#ffb8b8"):
         await seconds(boss.warning_seconds)
     for _ in range(fans):
@@ -127,8 +127,7 @@ class Boss(Entity):
     def fire(self, angle: float, speed: float, color: str) -> None:
         """Bullets are the boss's children, so they go when it does."""
         bullet = self.spawn(Bullet)
-        bullet.body.vx = speed * math.cos(math.radians(angle))
-        bullet.body.vy = speed * math.sin(math.radians(angle))
+        bullet.body.vx, bullet.body.vy = angles.direction(angle, speed)
         bullet.sprite.tint = color
 
 
@@ -155,7 +154,7 @@ async def fly(ship: Ship) -> None:
     while True:
         await tick()
         x, y = ship.controls.x, ship.controls.y
-        step = ship.speed * ship.world.dt / max(1, math.hypot(x, y))
+        step = ship.speed * ship.world.dt / max(1, angles.length(x, y))
         ship.x = min(max(ship.x + x * step, 24), WIDTH - 24)
         ship.y = min(max(ship.y + y * step, 28), HEIGHT - 28)
         ship.sprite.angle += (ship.lean_degrees * x - ship.sprite.angle) / 5

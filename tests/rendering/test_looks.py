@@ -195,7 +195,7 @@ def test_the_speed_given_to_play_holds_for_that_picture_only(scene):
 
 
 def test_with_y_sort_what_stands_lower_is_nearer_within_its_layer(scene, shot):
-    low, high = (SimpleNamespace(_x=50, _y=y, width=20, height=20) for y in (32, 28))
+    low, high = (SimpleNamespace(_x=50, _y=y, _angle=0, width=20, height=20) for y in (32, 28))
     scene.show(Rectangle(color=RED), low)
     blue = scene.show(Rectangle(color=BLUE), high)
     assert shot().at(50, 30) == BLUE

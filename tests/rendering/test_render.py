@@ -60,7 +60,7 @@ def where(image, color=RED):
 
 
 def body(x=50.0, y=30.0, **more):
-    return SimpleNamespace(_x=x, _y=y, width=20, height=30, **more)
+    return SimpleNamespace(_x=x, _y=y, _angle=0, width=20, height=30, **more)
 
 
 def tick(scene):

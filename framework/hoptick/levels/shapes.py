@@ -1,9 +1,9 @@
 """Geometry and colour parsing that the Tiled and LDtk readers share."""
 
-import math
 import re
 from collections.abc import Iterable
 
+from hoptick import angles
 from hoptick.levels.model import Box, Color, Outline, Point
 
 _ROUND_SIDES = 16
@@ -32,14 +32,14 @@ def rounded(width: float, height: float, radius_x: float, radius_y: float) -> Ou
         x = width - radius_x if east else radius_x
         y = height - radius_y if south else radius_y
         for step in range(steps + 1):
-            angle = (quarter + step / steps) * math.pi / 2
-            points.append(_tidy(x + radius_x * math.cos(angle), y + radius_y * math.sin(angle)))
+            cos, sin = angles.direction((quarter + step / steps) * 90)
+            points.append(_tidy(x + radius_x * cos, y + radius_y * sin))
     return tuple(dict.fromkeys(points))
 
 
 def rotate_and_move(points: Iterable[Point], origin: Point, degrees: float) -> Outline:
     """Return `points` rotated clockwise about (0, 0), and then moved by `origin`."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos, sin = angles.direction(degrees)
     return tuple(
         _tidy(origin.x + x * cos - y * sin, origin.y + x * sin + y * cos) for x, y in points
     )
@@ -51,5 +51,5 @@ def bounding_box(points: Outline) -> Box:
 
 
 def _tidy(x: float, y: float) -> Point:
-    # A quarter turn should land on whole pixels, which sin and cos miss by a hair.
+    # Corners that should meet, or lie on whole pixels, may miss by a rounding error.
     return Point(round(x, 9) + 0.0, round(y, 9) + 0.0)

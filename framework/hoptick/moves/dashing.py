@@ -1,8 +1,8 @@
 """A burst of speed in any of eight directions."""
 
-import math
 from dataclasses import KW_ONLY, dataclass
 
+from hoptick import angles
 from hoptick.errors import GameError
 from hoptick.moves.state import motion, sign
 from hoptick.waits import Duration, all_of, race, span, ticks, until, weak_override
@@ -47,7 +47,7 @@ class Dash:
         x, y = sign(entity.controls.x), sign(entity.controls.y)
         x = x if x or y else state.facing.value
         state.face(x)
-        speed = self.speed / math.hypot(x, y)
+        speed = self.speed / angles.length(x, y)
         vx, vy = x * speed, y * speed
         with (
             weak_override(state, mode="dash", gravity_factor=0),

@@ -51,7 +51,9 @@ class Jump:
     async def __call__(self, entity: Entity) -> None:
         state, button = motion(entity), entity.controls["jump"]
         if self.height and self.time_to_top:
-            state.gravity = along_gravity(entity, 2 * self.height / self.time_to_top**2)
+            state.gravity = along_gravity(
+                entity, 2 * self.height / (self.time_to_top * self.time_to_top)
+            )
         own_buffer = max(1, to_ticks(self.buffer, entity.world.game.rate))
         possible = condition(state.possible_jump, "a jump is possible")
         with (

@@ -1,10 +1,10 @@
 """Behaviours that move platforms. Physics carries their riders."""
 
 import itertools
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
+from hoptick import angles
 from hoptick.errors import GameError
 from hoptick.moves.state import motion, sign
 from hoptick.waits import Duration, before_physics, ease, span, tween, until
@@ -126,7 +126,7 @@ class FollowPath:
         mode = motion(entity).mode
         while True:
             await (~mode)
-            time = math.dist((entity.x, entity.y), (x, y)) / self.speed
+            time = angles.length(x - entity.x, y - entity.y) / self.speed
             with until(mode):
                 await tween(entity, max(time, entity.world.dt), self.curve, x=x, y=y)
                 return

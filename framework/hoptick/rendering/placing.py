@@ -35,6 +35,9 @@ def place(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None =
         )
         x = anchor._x + visual.x
         y = anchor._y + visual.y
+        angle = visual.angle
+        if anchor._angle:
+            x, y, angle = visual._pose_on(anchor)
         was = visual._was
         dx = x - was.x  # not a number if the visual is new
         dy = y - was.y
@@ -49,7 +52,6 @@ def place(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None =
             if not (-reach < x < width + reach and -reach < y < height + reach):
                 continue
 
-        angle = visual.angle
         if remembers and angle != was.angle:
             turn = angle - was.angle
             if turn < max_turn and turn > min_turn:

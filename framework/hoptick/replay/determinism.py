@@ -1,7 +1,8 @@
-"""Checks that a run is deterministic, and finds lines that use real time or global randomness."""
+"""Checks that a run is deterministic, and finds lines that would not repeat in a replay."""
 
 import contextlib
 import gc
+import math
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -19,6 +20,30 @@ _MIN_TICKS_BETWEEN_SAMPLES = 30
 _MAX_SAMPLES = 40
 _CLOCKS = {"time", "monotonic", "perf_counter", "process_time", "now", "utcnow", "today"}
 _CLOCK_OWNERS = {"time", "datetime", "date", "pygame.time"}
+_VARYING_MATH = {
+    **dict.fromkeys(
+        ("sin", "cos", "tan"), "`hoptick.angles.direction`, `sin` or `cos`, in degrees"
+    ),
+    **dict.fromkeys(("atan2", "atan", "asin", "acos"), "`hoptick.angles.angle_of`, in degrees"),
+    **dict.fromkeys(("hypot", "dist"), "`hoptick.angles.length`"),
+    **dict.fromkeys(
+        (
+            "exp",
+            "exp2",
+            "expm1",
+            "pow",
+            "log",
+            "log2",
+            "log10",
+            "log1p",
+            "cbrt",
+            "sinh",
+            "cosh",
+            "tanh",
+        ),
+        "plain arithmetic or `math.sqrt`",
+    ),
+}
 _GLOBAL_RANDOM = getattr(random.random, "__self__", None)
 
 
@@ -68,7 +93,7 @@ def _attributes(world: World) -> dict[str, int]:
 
 @contextlib.contextmanager
 def _detect_unrepeatable_calls(faults: dict[str, None]) -> Iterator[None]:
-    """Add a key to `faults` for each line of the game that reads a clock or global randomness."""
+    """Add a key to `faults` for each line of the game whose result would not repeat."""
 
     def profile(frame: FrameType, event: str, called: Any) -> None:
         if event != "c_call" or not (fault := _fault_of(called)):
@@ -101,6 +126,8 @@ def _fault_of(called: Any) -> str | None:
     owner, name = getattr(called, "__self__", None), getattr(called, "__name__", "")
     if owner is _GLOBAL_RANDOM or name == "urandom":
         return "draws on the global `random`; use `world.random`"
+    if owner is math and name in _VARYING_MATH:
+        return f"`math.{name}` differs between systems; use {_VARYING_MATH[name]}"
     is_clock = name.removesuffix("_ns") in _CLOCKS or name == "get_ticks"
     if is_clock and getattr(owner, "__name__", None) in _CLOCK_OWNERS:
         return "reads the wall clock; use `world.time`, or `world.outside` for a real date"

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from hoptick import angles
 from hoptick.errors import GameError, MistakeError
 from hoptick.scene.attributes import Guarded
 from hoptick.scene.following import Edges, Follower, Zone, confine
@@ -302,7 +303,7 @@ def turn(x: float, y: float, degrees: float) -> tuple[float, float]:
     """Return a point turned clockwise about (0, 0)."""
     if not degrees:
         return x, y
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos, sin = angles.direction(degrees)
     return x * cos - y * sin, x * sin + y * cos
 
 

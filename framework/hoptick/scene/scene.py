@@ -350,6 +350,8 @@ class Scene(Guarded):
             was.x = anchor._x + visual.x
             was.y = anchor._y + visual.y
             was.angle = visual.angle
+            if anchor._angle:
+                was.x, was.y, was.angle = visual._pose_on(anchor)
         for view in self._views:
             view.camera._remember()
         self._was_scales.clear()

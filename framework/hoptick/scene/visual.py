@@ -20,7 +20,7 @@ from typing import (
     get_args,
 )
 
-from hoptick import levels
+from hoptick import angles, levels
 from hoptick.errors import GameError, unknown
 from hoptick.scene import colors
 from hoptick.scene.view import View
@@ -41,6 +41,8 @@ class Anchor(Protocol):
     @property
     def _y(self) -> float: ...
     @property
+    def _angle(self) -> float: ...
+    @property
     def width(self) -> float:
         """The width of the box, in px."""
 
@@ -50,10 +52,10 @@ class Anchor(Protocol):
 
 
 class _Nowhere:
-    __slots__ = ("_x", "_y", "height", "width")
+    __slots__ = ("_angle", "_x", "_y", "height", "width")
 
     def __init__(self) -> None:
-        self._x = self._y = self.width = self.height = 0.0
+        self._x = self._y = self._angle = self.width = self.height = 0.0
 
 
 NOWHERE: Anchor = _Nowhere()
@@ -188,6 +190,18 @@ class Visual:
     def _members(self) -> tuple[Visual, ...]:
         """Return the visuals that are shown and hidden with this one."""
         return ()
+
+    def _pose_on(self, anchor: Anchor) -> tuple[float, float, float]:
+        """Return the x, y and angle that it has in the world, on an anchor that is turned."""
+        cos, sin = angles.direction(anchor._angle)
+        pivot_x = (self.origin[0] - 0.5) * anchor.width
+        pivot_y = (self.origin[1] - 0.5) * anchor.height
+        x, y = self.x + pivot_x, self.y + pivot_y
+        return (
+            anchor._x + x * cos - y * sin - pivot_x,
+            anchor._y + x * sin + y * cos - pivot_y,
+            self.angle + anchor._angle,
+        )
 
     def _groups(self) -> list[Group]:
         """Return the groups that it is in, from the innermost to the outermost."""

@@ -38,7 +38,7 @@ async def run(hero: Meadow) -> None:
         steering = hero.controls.x
         if body.grounded and body.vx * steering <= 0:
             body.vx *= FEEL.friction
-        if steering and body.vx * steering < FEEL.run_speed * steering**2:
+        if steering and body.vx * steering < FEEL.run_speed * (steering * steering):
             body.vx += FEEL.run_gain * steering
 
 

@@ -65,7 +65,7 @@ def _draw_body(pen: Pen, view: Viewport, body: Body, picked: bool) -> None:
     box = (left, top), (right, top), (right, bottom), (left, bottom)
     corners = [view.world_to_target(*point) for point in box]
     color = colors.PICKED if picked else colors.SENSOR if isinstance(body, Sensor) else colors.BODY
-    pen.lines(corners, color, 2, closed=True)
+    pen.lines([view.world_to_target(*point) for point in body.outline()], color, 2, closed=True)
     contacts = body.ceiling, body.right_wall, body.grounded, body.left_wall
     for contact, side in zip(contacts, itertools.pairwise([*corners, corners[0]]), strict=True):
         if contact:

@@ -9,7 +9,7 @@ class PointAnchor:
     """A position with no size, which has the few members of `Body` that placing an entity needs."""
 
     __slots__ = ("x", "y")
-    width = height = 0.0
+    width = height = _angle = 0.0
     _x: float
     _y: float
 
