@@ -14,7 +14,9 @@ from hoptick.world import Level, is_level_file, with_tile_art
 
 @hoptick.command("map")
 @click.argument("file")
-@click.option("--level", "part", metavar="NAME", help="Which level of an LDtk project.")
+@click.option(
+    "--level", "part", metavar="NAME", help="Which level of an LDtk project or a Tiled world."
+)
 @click.option("--png", type=PNG, metavar="OUT", help="Draw the whole level here.")
 @click.option(
     "--tiles-only", is_flag=True, help="Draw only tile and image layers, on transparency."
@@ -33,7 +35,9 @@ def show_map(file: str, part: str | None, png: Path | None, tiles_only: bool) ->
             raise GameError(f"the level {name!r} is built in code; `simulate --png` can draw it")
         data = found
     lines = [describe(data)]
-    if data.format == "LDtk" and data.source and len(names := level_names(data.source)) > 1:
+    worlds = [each for each in data.files if each.suffix.lower() == ".world"]
+    project = data.source if data.format == "LDtk" else next(iter(worlds), None)
+    if project and len(names := level_names(project)) > 1:
         lines.append(f"levels in this file, for --level: {', '.join(names)}")
     if png is not None:
         from hoptick.backend.map_picture import render_map

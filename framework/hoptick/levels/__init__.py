@@ -28,6 +28,7 @@ from hoptick.levels.model import (
 )
 from hoptick.levels.needs import needed_files
 from hoptick.levels.reading import SUFFIXES, level_names, read_map, read_maps
+from hoptick.levels.rooms import Room
 from hoptick.levels.text import parse_text
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "Point",
     "Properties",
     "Record",
+    "Room",
     "TextBlock",
     "Tile",
     "TileArt",

@@ -10,10 +10,11 @@ from hoptick.levels.grid import CellRange, Chunk, Grid
 from hoptick.levels.model import Map, ValueLayer
 
 EMPTY = "."
+TILE_PX = 32
 
 
 def parse_text(
-    text: str, name: str = "level", *, tile_size: int = 32, source: Path | None = None
+    text: str, name: str = "level", *, tile_size: int = TILE_PX, source: Path | None = None
 ) -> Map:
     """Make a `Map` from text, in which each character is a cell of `tile_size` px.
 

@@ -11,6 +11,7 @@ Imports inside this package go down this list:
 - `tiles` has the kinds of tile and lays them, and `drop_in` has the options for foreign maps.
 """
 
+from hoptick.levels import Room
 from hoptick.scene.talk import TalkStyle
 from hoptick.world.core.attachments import HitBox
 from hoptick.world.core.declarations import Behaviours
@@ -47,6 +48,7 @@ __all__ = [
     "Level",
     "OutsideError",
     "Player",
+    "Room",
     "TalkStyle",
     "Tile",
     "World",

@@ -17,7 +17,9 @@ from typing import Any
 from hoptick.errors import GameError, MistakeError, unknown
 from hoptick.input import Bindings
 from hoptick.input.bindings import Keys
-from hoptick.levels import SUFFIXES, Map, parse_text, read_map
+from hoptick.levels import SUFFIXES, Map, level_names, parse_text, read_map
+from hoptick.levels.reading import find_level, list_levels
+from hoptick.levels.rooms import TextRooms, check_text_rooms, list_text_rooms
 from hoptick.scene import Assets
 from hoptick.scheduler import Stage
 from hoptick.scheduler.stalls import may_be_slow
@@ -31,6 +33,8 @@ from hoptick.world.loading.guessing import classify_by_guessing
 from hoptick.world.loading.layers import set_background
 from hoptick.world.loading.legend import DEFAULT_LEGEND, Legend, check_legend
 from hoptick.world.loading.playable import make_playable, scale_of
+from hoptick.world.loading.room_maps import RoomMaps
+from hoptick.world.loading.rooms import Rooms
 
 Setup = Callable[[World], object]
 """A function that prepares a new world. A coroutine function runs on as a behaviour."""
@@ -59,7 +63,16 @@ class Level:
     """
     _: KW_ONLY
     part: str | None = None
-    """The name of a level inside an LDtk project. The default is the project's first level."""
+    """The name of a level inside an LDtk project, or of the room to start in.
+
+    The default is the project's first level, or the room that has the start.
+    """
+    rooms: bool | TextRooms = False
+    """With True, all the levels of an LDtk project are rooms that the hero moves between.
+
+    A Tiled `.world` file always has rooms. For rooms of text, give no `source`, and a dict such as
+    `{"hall": (0, 0, HALL), "cave": (20, 0, CAVE)}`, with each room's column and row in tiles.
+    """
     hero: str | None = None
     """The name of one of the game's `heroes`. The default is the game's first hero."""
     setup: Setup | None = None
@@ -91,6 +104,12 @@ class Level:
             )
         _check_function("a Level's `setup`", self.setup)
         check_legend(self.legend)
+        if self.rooms is not False and not (self.rooms is True and self.source and not self.text):
+            check_text_rooms(self.rooms, self.source)
+
+    @property
+    def _has_rooms(self) -> bool:
+        return bool(self.rooms) or str(self.source).lower().endswith(".world")
 
     @property
     def text(self) -> str | None:
@@ -110,6 +129,12 @@ def _check_function(role: str, given: object) -> None:
 def is_level_file(name: str) -> bool:
     """Return whether a string names a level file, as opposed to a level or its rows."""
     return "\n" not in name and name.lower().endswith(SUFFIXES)
+
+
+def _has_several_levels(file: Path) -> bool:
+    with contextlib.suppress(GameError):  # Loading it will say what is wrong.
+        return file.suffix.lower() in (".ldtk", ".json") and len(level_names(file)) > 1
+    return False
 
 
 def _run_setup(world: World, setup: Setup | None) -> None:
@@ -292,7 +317,8 @@ class Game:
             file, part = str(name), ""
         if is_level_file(file) or Path(file).is_file():
             drop_in = None if file.lower().endswith(".txt") else DropIn()
-            return Path(file).stem, Level(Path(file), part=part or None, drop_in=drop_in)
+            rooms = _has_several_levels(path := Path(file))
+            return path.stem, Level(path, part=part or None, rooms=rooms, drop_in=drop_in)
         raise unknown("level", name, self.named_levels)
 
     def hero(self, name: str | None) -> tuple[str, HeroType] | None:
@@ -344,7 +370,8 @@ class Game:
         if not callable(hero):
             found = self.hero(hero or level.hero)
             hero = found[1] if found else None
-        classified = self._classify(name, level)
+        rooms = self._room_maps(name, level, hero) if level._has_rooms else None
+        classified = rooms.home if rooms else self._classify(name, level)
         if guest and classified:
             hero = guest(scale_of(classified))
         world = World(stage, self, seed)
@@ -353,7 +380,9 @@ class Game:
             world.name, world.hero_type, world.players = name, hero, level.players
             if self.top_down if level.top_down is None else level.top_down:
                 world.space._broadphase.top_down = world.scene.y_sort = True
-            if classified:
+            if rooms:
+                Rooms(world, rooms).build()
+            elif classified:
                 build_classified(world, classified)
                 if level.drop_in:
                     world.notes = make_playable(world, classified)
@@ -361,7 +390,10 @@ class Game:
             if classified:  # The map's own colour wins over one that the game's `setup` chose.
                 set_background(world, classified.map)
             _run_setup(world, level.setup)
+            world._places.resume()
             world.settle()
+            if world._rooms is not None:
+                world._rooms.begin()
             lacks_a_hero = hero and world.hero is None and isinstance(level.source, Path)
             if lacks_a_hero and level not in self.named_levels.values():
                 raise GameError(f"{level.source}: has no start for the hero; mark one with P")
@@ -371,6 +403,15 @@ class Game:
         world._follow_hero()
         world.camera.cut()
         return world
+
+    def _room_maps(self, name: str, level: Level, hero: HeroType | None) -> RoomMaps:
+        if isinstance(level.rooms, Mapping):
+            where, listings = name, list_text_rooms(level.rooms)
+        else:
+            file = self.file(level.source or "")
+            where, listings = str(file), list_levels(file)
+        legend = self.legend_of(level, marks=level.source is None or where.lower().endswith(".txt"))
+        return RoomMaps(where, listings, legend, level.drop_in, level.part, hero)
 
     def _classify(self, name: str, level: Level) -> ClassifiedMap | None:
         """Read a level's map, if it has one, and work out what each part of it stands for."""
@@ -392,8 +433,11 @@ class Game:
     def read(self, name: str, level: Level) -> Map | None:
         """Read a level's text or file into a `Map`, or return None if it is built in code.
 
+        Of a level with rooms, it reads the one that `part` names, or else the first.
         `name` is what errors call a text level. A missing or faulty file raises `GameError`.
         """
+        if isinstance(level.rooms, Mapping):
+            return list_text_rooms(level.rooms)[find_level(name, level.part, level.rooms)].read()
         if level.text is not None:
             return parse_text(textwrap.dedent(level.text), name)
         return None if level.source is None else read_map(self.file(level.source), level.part)

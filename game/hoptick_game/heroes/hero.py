@@ -11,7 +11,7 @@ CLIMB = Climb(speed=120)
 
 async def die_beyond_the_sides(hero: Entity) -> None:
     """End the hero a tile past a side of the map. The tile leaves room for a late jump."""
-    if area := hero.world.map:
+    if (area := hero.world.map) and not hero.world.rooms:
         left, right = area.left - area.tile_width, area.left + area.width + area.tile_width
         await (~hero.body.in_area(left, -inf, right, inf))
         hero.end()

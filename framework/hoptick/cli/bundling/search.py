@@ -41,7 +41,11 @@ _LITERAL_SUFFIX = re.compile(r"\.\w[\w-]*$")
 
 def files_of_level(game: Game, name: str) -> list[Path]:
     """The files that one of the game's levels is read from."""
-    found = game.read(name, game.named_levels[name])
+    level = game.named_levels[name]
+    if level._has_rooms and level.source is not None:
+        maps = levels.read_maps(game.file(level.source))
+        return list(dict.fromkeys(path for each in maps for path in levels.needed_files(each)))
+    found = game.read(name, level)
     return levels.needed_files(found) if found else []
 
 

@@ -66,7 +66,6 @@ class LevelReader:
         cells = [each.cell for each in records if each.kind == "IntGrid"]
         cells += [each.cell for each in records if each.kind != "Entities"]
         cell = cells[0] if cells else self._project.default_grid_size
-        properties = self._fields(level.field_instances, self._project.default_grid_size, ORIGIN)
         return Map(
             name=name,
             source=self._sources[0],
@@ -77,7 +76,7 @@ class LevelReader:
             tile_height=cell,
             layers=tuple(layers),
             background=shapes.parse_color(level.color_used or self._project.bg_color),
-            properties=properties,
+            properties=self.properties(),
             world=world,
             world_position=position,
             neighbours=tuple(
@@ -87,6 +86,9 @@ class LevelReader:
             ),
             files=(*self._sources, *self._tilesets.pictures.values()),
         )
+
+    def properties(self) -> Properties:
+        return self._fields(self._level.field_instances, self._project.default_grid_size, ORIGIN)
 
     def _background(self) -> Iterator[Layer]:
         level, place = self._level, self._level.picture_place

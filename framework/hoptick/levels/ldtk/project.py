@@ -1,7 +1,6 @@
 """An LDtk project: its worlds, and where each level is kept."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,8 @@ from hoptick.levels import files
 from hoptick.levels.files import LevelFileError, error_context
 from hoptick.levels.ldtk import schema
 from hoptick.levels.ldtk.level import LevelReader
-from hoptick.levels.model import Map, Point
+from hoptick.levels.model import Box, Map, Point
+from hoptick.levels.rooms import Listing, Room, moved_properties
 
 T = TypeVar("T")
 
@@ -21,8 +21,8 @@ T = TypeVar("T")
 _BEFORE_0_5 = re.compile(rb'"jsonVersion"\s*:\s*"(0\.[0-4]\.\d+)')
 
 
-def open_ldtk(path: Path, data: bytes) -> dict[str, Callable[[], Map]]:
-    """Return a function that reads each level, by name. An .ldtkl file gives only its own level."""
+def open_ldtk(path: Path, data: bytes) -> dict[str, Listing]:
+    """List each level by name. An .ldtkl file gives only its own level."""
     if path.suffix.lower() != ".ldtkl":
         return _levels(path, _parse(data, schema.Project))
     # LDtk keeps the levels of game.ldtk in the folder game, and their definitions in the project.
@@ -56,9 +56,7 @@ def _parse(data: bytes, kind: type[T]) -> T:
         raise LevelFileError(f"is not a valid LDtk {kind.__name__.lower()}: {error}") from None
 
 
-def _levels(
-    path: Path, project: schema.Project, only_uid: int | None = None
-) -> dict[str, Callable[[], Map]]:
+def _levels(path: Path, project: schema.Project, only_uid: int | None = None) -> dict[str, Listing]:
     worlds = project.worlds or [schema.World("", project.world_layout, project.levels)]
     names: dict[str | int | None, str] = {}
 
@@ -71,7 +69,13 @@ def _levels(
                     level = _parse(files.read_bytes(sources[-1]), schema.Level)
             return LevelReader(sources, project, level, names).read(name, world, position)
 
-    readers: dict[str, Callable[[], Map]] = {}
+    def describe(level: schema.Level, name: str, world: str, position: Point) -> Room:
+        with files.as_game_error(path), error_context(f"level {name!r}"):
+            properties = LevelReader([path], project, level, names).properties()
+        bounds, depth = Box(*position, level.px_wid, level.px_hei), level.world_depth
+        return Room(name, bounds, moved_properties(properties, position, name), world, depth)
+
+    readers: dict[str, Listing] = {}
     for world in worlds:
         x = y = 0
         for level in world.levels:
@@ -83,7 +87,8 @@ def _levels(
             )
             x, y = x + level.px_wid, y + level.px_hei
             if only_uid in (None, level.uid):
-                readers[name] = partial(read, level, name, world.identifier, position)
+                place = level, name, world.identifier, position
+                readers[name] = Listing(partial(read, *place), partial(describe, *place))
     if not names:
         raise LevelFileError("has no levels")
     return readers

@@ -126,6 +126,7 @@ class Level(_Record):
     uid: int = -1
     world_x: Whole = 0
     world_y: Whole = 0
+    world_depth: Whole = 0
     color_used: str | None = None
     bg_rel_path: str | None = None
     bg_pos: str | None = None

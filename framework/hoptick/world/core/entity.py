@@ -121,6 +121,7 @@ class Entity:
     _children: dict[int, Entity] | None = None
     _sprite: Sprite | None = None
     _is_set_up = False
+    _map_key: str | None = None
     _has_ended = False
     _ending_stack: list[Entity] | None = None  # Set while an ancestor is ending this entity.
 
@@ -477,6 +478,19 @@ class Entity:
         self.ended.set(True)
         if self._children:
             self._end_children()
+
+    def end_for_good(self) -> None:
+        """End the entity, and have `world.journey` remember that its map must not make it again.
+
+        It raises `GameError` if the entity was spawned by code, and not by a map.
+        """
+        if self._map_key is None:
+            raise MistakeError(
+                f"{self} was not placed by a map, so nothing would make it again: call `end()`"
+            )
+        if self._map_key not in (gone := self.world._journey.gone):
+            gone.append(self._map_key)
+        self._end_entity()
 
     def _end_children(self) -> None:
         """End all descendants, depth first.

@@ -11,6 +11,7 @@ is at its defaults.
 
 from __future__ import annotations
 
+import copy
 import enum
 import functools
 import hashlib
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 
 VERSION = 2
 
-_NO_JOURNEY = Journey()
 _MOTION = struct.Struct("<dddd")
 
 
@@ -81,6 +81,7 @@ class Hasher:
         self._points: dict[int, PointAnchor] = {}
         self._all_members: _AllMembers | None = None
         self._last_settings = b"", b""
+        self._last_journey: tuple[Journey, list[str]] = Journey(), []
         kind = type(world)
         self._declared = [name for name in dir(kind) if isinstance(getattr(kind, name), Property)]
 
@@ -201,10 +202,14 @@ class Hasher:
             carry = carry_fingerprint(self._world.carry)
             if carry != self._default_carry:
                 values.append(carry)
+        if self._world._rooms is not None:
+            values.append(self._world._rooms.room.name)
         if self._world._tiles.checksum:
             values.append(self._world._tiles.checksum)
-        if (journey := self._world._own_journey) != _NO_JOURNEY:
-            values.append(carry_fingerprint(journey))
+        if (journey := self._world._own_journey) != self._last_journey[0]:
+            digest = hashlib.blake2b(carry_fingerprint(journey).encode(), digest_size=8).hexdigest()
+            self._last_journey = copy.deepcopy(journey), [] if journey == Journey() else [digest]
+        values += self._last_journey[1]
         return values
 
 

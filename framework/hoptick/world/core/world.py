@@ -13,7 +13,7 @@ import trio
 
 from hoptick.errors import GameError, MistakeError
 from hoptick.input import NO_INPUT, Controls, InputQueue, Snapshot
-from hoptick.levels import Map
+from hoptick.levels import Map, Room
 from hoptick.physics import Body, Space
 from hoptick.scene import Scene, Visual
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
@@ -22,20 +22,22 @@ from hoptick.scene.talk import TalkStyle
 from hoptick.scene.view import Followed, Rect, View, WithBlock
 from hoptick.scheduler import Phase, Scheduler, Stage
 from hoptick.scheduler.guards import check_used
-from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, State, to_ticks
+from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, State, Wait, to_ticks
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.attachments import Attachments
-from hoptick.world.core.entity import E, Entity
+from hoptick.world.core.entity import E, Entity, _Shadowable
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.holding import Holds
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
+from hoptick.world.core.places import Place, Places
 from hoptick.world.journey import Journey
 from hoptick.world.tiles.editing import Tiles
 from hoptick.world.tiles.tile import Tile
 
 if TYPE_CHECKING:
     from hoptick.world.game import Game
+    from hoptick.world.loading.rooms import Rooms
     from hoptick.world.talk import Dialogue
 
 T = TypeVar("T")
@@ -121,6 +123,9 @@ class World(Guarded):
         "respawn_delay",
     )
     _SHADOWABLE = (
+        "enters",
+        "go_to",
+        "set_checkpoint",
         "tile_at",
         "set_tile",
         "save",
@@ -138,6 +143,8 @@ class World(Guarded):
         **dict.fromkeys(("fps", "tick_rate"), "set `Game(rate=...)`"),
     }
 
+    journey = _Shadowable[Journey]("_journey")
+    """The world's `Journey`. It is `carry` itself, if that inherits from `Journey`."""
     deaths = Property(0)
     """The number of times that a hero has died in this world."""
     lives: Property[int]
@@ -183,6 +190,12 @@ class World(Guarded):
         It is there before any `setup` runs. Change it in place, and read it back when the level
         is over.
         """
+        self.room: Room | None = None
+        """The `Room` that the hero is in, or None in a level without rooms."""
+        self.rooms: dict[str, Room] = {}
+        """Every `Room` of the level, by name. Reading it loads none of them."""
+        self._places = Places(self)
+        self._rooms: Rooms | None = None
         self._own_journey = Journey()
         self._tiles = Tiles(self.space, self.scene, lambda: self._journey.gone)
         self._save_carry: Callable[[Any], object] | None = None
@@ -352,6 +365,8 @@ class World(Guarded):
         if type(instance) is self.hero_type and instance.player == 0:
             self.hero = instance
         self._scheduler.admit(instance)
+        if self._rooms is not None:
+            self._rooms.adopt(instance, parent)
         instance._enter(self, number, parent)
         if number in self.entities:  # Its `setup` may have ended it.
             self._hasher.add(instance)
@@ -424,6 +439,31 @@ class World(Guarded):
         cleared; giving a tile as well raises `GameError`.
         """
         self._tiles.set(x, y, tile, for_good)
+
+    def enters(self, name: str | None = None) -> Wait[Room]:
+        """Return a wait for the hero to enter the room of this name, or any room.
+
+        It gives the `Room`, once that room's entities are spawned. A new life enters its room
+        again, and a behaviour that the level's `setup` starts sees the first room too. An unknown
+        name, or a level without rooms, raises `GameError`.
+        """
+        return self._places.enters(name)
+
+    def go_to(self, place: Place, room: str | None = None) -> None:
+        """Put the hero's feet at a place, as a door does, and enter the room that it is in.
+
+        `place` is an `ObjectRef`, a `MapObject`, `(x, y)` in px, or the name, class or mark of an
+        object in the room called `room`, which is the present one by default. The feet go to the
+        middle of an object's bottom edge. An unknown object or room raises `GameError`.
+        """
+        self._places.go_to(place, room)
+
+    def set_checkpoint(self, entity: Entity) -> None:
+        """Make each new life start with its feet at this entity's feet.
+
+        The `journey` remembers the place, so a level that is given it later starts there too.
+        """
+        self._places.set_checkpoint(entity)
 
     @property
     def _journey(self) -> Journey:
@@ -544,12 +584,17 @@ class World(Guarded):
             self._feed(snapshot)
         scheduler.run_phase(Phase.TICK)
         scheduler.run_phase(Phase.BEFORE_PHYSICS)
+        rooms = self._rooms
+        if rooms is not None and rooms.next is not None:
+            rooms.follow()
         scheduler.half_tick += 1
         self.space._step(self.dt)
         scheduler.run_phase(Phase.AFTER_PHYSICS)
         # Touches are reported in the order that they happened, and behaviours react in between.
         while self.space._report_touches():
             scheduler.settle()
+        if rooms is not None:
+            rooms.follow()
         scheduler.run_phase(Phase.PAINT)
         if self._attachments.links:
             self._attachments.follow()

@@ -36,4 +36,5 @@ def build_classified(world: World, classified: ClassifiedMap) -> None:
     frame_map(world, tilemap)
     world._tiles.layers += lay_map(world, world._tiles.section, classified)
     spawns = [*classified.spawns, *classified.spare_starts[: world.players - 1]]
+    world._places.marked = [spawn.object for spawn in spawns]
     Spawner(world, tilemap, spawns).spawn_all()

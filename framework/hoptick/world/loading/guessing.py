@@ -1,7 +1,8 @@
 """Guessing which parts of a map are terrain, when the map was made for another game."""
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from hoptick.errors import GameError, unknown
 from hoptick.levels import Layer, Map, ObjectLayer, TileLayer, ValueLayer
@@ -12,44 +13,71 @@ from hoptick.world.loading.classify import ClassifiedMap
 from hoptick.world.loading.legend import DEADLY, LADDER, ONE_WAY, SOLID, Legend, Meaning
 from hoptick.world.tiles.tile import Tile
 
+_ROOMS_TO_GUESS_FROM = 10
 _FULL_COVERAGE = 0.95  # A layer that covers this much is a backdrop, or a floor seen from above.
 
 
 def classify_by_guessing(tilemap: Map, legend: Legend, options: DropIn) -> ClassifiedMap:
     """Classify a map by the `options`, then by the game's legend, then by guesses."""
-    chosen = dict(_chosen_terrain(tilemap, options))
-    # The marks of text levels would only match an editor's names by accident.
-    legend = {name: meaning for name, meaning in legend.items() if len(name) > 1 or name.isdigit()}
-    guess_solids = not options.solid
-    guesses = dict(_guess_from_words(tilemap, solids=guess_solids))
-    classified = ClassifiedMap(
-        tilemap, guesses | legend | chosen, usual_solids=guess_solids, strict=False
-    )
-    if (
-        guess_solids
-        and not classified.has("solid", "one-way")
-        and (name := _likeliest_solid_layer(classified))
-    ):
-        return ClassifiedMap(tilemap, {**guesses, name: SOLID, **legend, **chosen}, strict=False)
+    legend = _with_choices([tilemap], legend, options)
+    classified = _classify(tilemap, legend, options)
+    if name := _missing_ground(classified, options):
+        return _classify(tilemap, {name: SOLID, **legend}, options)
     return classified
 
 
-def _chosen_terrain(tilemap: Map, options: DropIn) -> Iterator[tuple[str, Tile]]:
-    """Yield each name in the options with its tile. Raise `GameError` if the map lacks one."""
-    if options == DropIn():
-        return
-    known = list(dict.fromkeys(_all_names(tilemap)))
-    for chosen, kind in (
-        (options.solid, SOLID),
-        (options.one_way, ONE_WAY),
-        (options.ladder, LADDER),
-        (options.deadly, DEADLY),
-    ):
-        for name in chosen:
-            if not names.NameResolver({name: kind}).find(known, usual=False):
-                problem = unknown("layer, value or class", name, known)
-                raise GameError(f"{tilemap.source}: --{kind.role}: {problem}")
-            yield name, kind
+def guess_for_rooms(
+    maps: Callable[[], Iterable[Map]], legend: Legend, options: DropIn
+) -> Callable[[Map], ClassifiedMap]:
+    """Return a function that classifies any room of a world, and takes the same ground in all."""
+    legend = _with_choices(maps(), legend, options)
+    for tilemap in itertools.islice(maps(), _ROOMS_TO_GUESS_FROM):
+        classified = _classify(tilemap, legend, options)
+        if name := _missing_ground(classified, options):
+            legend = {name: SOLID, **legend}
+        if name or classified.has("solid", "one-way"):
+            break
+    return lambda tilemap: _classify(tilemap, legend, options)
+
+
+def _classify(tilemap: Map, legend: Legend, options: DropIn) -> ClassifiedMap:
+    guesses = dict(_guess_from_words(tilemap, solids=not options.solid))
+    whole = {**guesses, **legend}
+    return ClassifiedMap(tilemap, whole, usual_solids=not options.solid, strict=False)
+
+
+def _missing_ground(classified: ClassifiedMap, options: DropIn) -> str | None:
+    """Return the name of a layer to take as solid, if nothing else is ground."""
+    if options.solid or classified.has("solid", "one-way"):
+        return None
+    return _likeliest_solid_layer(classified)
+
+
+def _with_choices(maps: Iterable[Map], legend: Legend, options: DropIn) -> Legend:
+    """Add each name in the options to a legend. Raise `GameError` if none of the maps has one."""
+    chosen = {
+        **dict.fromkeys(options.solid, SOLID),
+        **dict.fromkeys(options.one_way, ONE_WAY),
+        **dict.fromkeys(options.ladder, LADDER),
+        **dict.fromkeys(options.deadly, DEADLY),
+    }
+    known: dict[str, None] = {}
+    missing, source = list(chosen), None
+    for tilemap in maps if missing else ():
+        known |= dict.fromkeys(_all_names(tilemap))
+        source = source or tilemap.source
+        missing = [
+            name
+            for name in missing
+            if not names.NameResolver({name: SOLID}).find(list(known), usual=False)
+        ]
+        if not missing:
+            break
+    if missing:
+        problem = unknown("layer, value or class", missing[0], known)
+        raise GameError(f"{source}: --{chosen[missing[0]].role}: {problem}")
+    # The marks of text levels would only match an editor's names by accident.
+    return {name: it for name, it in legend.items() if len(name) > 1 or name.isdigit()} | chosen
 
 
 def _all_names(tilemap: Map) -> Iterator[str]:

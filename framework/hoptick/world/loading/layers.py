@@ -1,9 +1,9 @@
 """Laying a map in a world: its terrain, the order of its pictures, the zoom and the background."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from hoptick.levels import Grid, Layer, Map, MapObject, ObjectLayer, TileLayer, ValueLayer
 from hoptick.scene import Assets, Polygon
@@ -24,11 +24,18 @@ TILE_ON_SCREEN_PX = 32
 """The camera zooms until a tile is about this large in its view."""
 _BARE_TERRAIN_COLOR = "#7083b5"
 
+Outside = Callable[[float, float], Tile | None]
+"""Gives the tile that autotiling sees at a point outside a map."""
 
-def frame_map(world: World, tilemap: Map) -> None:
+
+def _ground(x: float, y: float) -> Tile:
+    return SOLID
+
+
+def frame_map(world: World, tilemap: Map, *, grow: bool = True) -> None:
     """Choose the zoom and the background to suit a map."""
     if tilemap.format != "text":
-        zoom_to(world, tilemap, tilemap.tile_height)
+        zoom_to(world, tilemap, tilemap.tile_height, grow=grow)
         world.camera.look_at(world.camera.x, world.camera.y)  # This applies the bounds.
         world.scene.pixel_art = tilemap.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(
             tilemap
@@ -38,7 +45,11 @@ def frame_map(world: World, tilemap: Map) -> None:
 
 
 def lay_map(
-    world: World, section: Section, classified: ClassifiedMap, room: str = ""
+    world: World,
+    section: Section,
+    classified: ClassifiedMap,
+    room: str = "",
+    outside: Outside = _ground,
 ) -> list[TerrainLayer]:
     """Add a map's colliders and pictures to a section, and return its layers of terrain."""
     tilemap, first_in_front = classified.map, _first_in_front(classified)
@@ -53,7 +64,7 @@ def lay_map(
             key, cell = f"{world.name}/{room}/{name}/", (layer.cell_width, layer.cell_height)
             laid = TerrainLayer(section, key, entry.tiles, cell, layer.offset, entry.cells)
             terrain[name], laid.depth = laid, depth
-            laid.beyond = partial(_beyond, layer.grid)
+            laid.beyond = partial(_beyond, layer, outside)
             if isinstance(layer, ValueLayer) and layer.visible:
                 has_art |= laid.draw(_drawn_by_legend(tilemap, layer, entry.tiles), layer)
         for block in entry.shapes:
@@ -80,10 +91,11 @@ def lay_map(
     return list(terrain.values())
 
 
-def _beyond(grid: Grid[Any], column: int, row: int) -> Tile | None:
-    """Count the cells outside a map as ground."""
-    left, top, right, bottom = grid.area
-    return None if left <= column < right and top <= row < bottom else SOLID
+def _beyond(layer: TileLayer | ValueLayer, outside: Outside, column: int, row: int) -> Tile | None:
+    (left, top, right, bottom), (x, y) = layer.grid.area, layer.offset
+    if left <= column < right and top <= row < bottom:
+        return None
+    return outside(x + (column + 0.5) * layer.cell_width, y + (row + 0.5) * layer.cell_height)
 
 
 def _is_only_text(layer: Layer) -> bool:
@@ -95,17 +107,18 @@ def set_background(world: World, tilemap: Map) -> None:
         world.scene.background = tilemap.background[:3]
 
 
-def zoom_to(world: World, tilemap: Map, tile_px: float) -> None:
-    """Zoom so that tiles have their usual size on screen, or up to twice that if the map is small.
+def zoom_to(world: World, tilemap: Map, tile_px: float, *, grow: bool = True) -> None:
+    """Zoom so that tiles have their usual size on screen.
 
-    Above 1 the zoom is a whole number, so that pixels stay square.
+    With `grow`, a small map is enlarged up to twice as much. Above 1 the zoom is a whole number,
+    so that pixels stay square.
     """
     width, height = world.camera.view
     zoom = TILE_ON_SCREEN_PX / tile_px
     if zoom > 1:
         zoom = round(zoom)
     fits = min(width / max(tilemap.width, 1), height / max(tilemap.height, 1), 2 * zoom)
-    world.camera.zoom = max(zoom, int(fits) if fits >= 1 else fits)
+    world.camera.zoom = max(zoom, int(fits) if fits >= 1 else fits) if grow else zoom
 
 
 def _drawn_by_legend(tilemap: Map, layer: ValueLayer, tiles: Grid[Tile]) -> Grid[Tile]:
@@ -138,7 +151,7 @@ def with_tile_art(tilemap: Map, legend: Legend, assets: Assets) -> Map:
     tiles = {mark: tile for mark, tile in legend.items() if isinstance(tile, Tile) and tile.picture}
     kinds = {code: tiles[mark] for code, mark in palette.items() if mark in tiles}
     cell = marks.cell_width, marks.cell_height
-    grid = autotile(marks.grid.with_palette(kinds), cell, assets, partial(_beyond, marks.grid))
+    grid = autotile(marks.grid.with_palette(kinds), cell, assets, partial(_beyond, marks, _ground))
     layers = [tile_layer(grid, cell, marks.offset, marks)] if grid.palette else []
     others = {code: mark for code, mark in palette.items() if mark not in tiles}
     letters = replace(marks, name="letters", grid=marks.grid.with_palette(others))

@@ -31,33 +31,50 @@ def make_playable(world: World, classified: ClassifiedMap) -> list[str]:
     """Wall in a built world and give its hero a safe start. Return notes on what was guessed."""
     tilemap, unit = classified.map, scale_of(classified)
     zoom_to(world, tilemap, unit)
+    area = extent(classified)
+    for left in (area.left - unit, area.left + area.width):
+        fence = Box(left, area.top - area.height, unit, 3 * area.height)
+        world.space.add_shape(Block([corners(fence)]))
+    return notes_on(classified, give_a_start(world, classified))
+
+
+def notes_on(classified: ClassifiedMap, more: list[str]) -> list[str]:
+    """Return sentences that say what was taken as terrain, then `more`, then how to overrule it."""
     notes = [
         f"took as {role}: {', '.join(parts)}" for role, parts in _layers_by_role(classified).items()
     ]
     if not classified.has("solid"):
         notes.insert(0, "took nothing as solid")
-    area, bottom = extent(classified), tilemap.top + tilemap.height
-    for left in (area.left - unit, area.left + area.width):
-        fence = Box(left, area.top - area.height, unit, 3 * area.height)
-        world.space.add_shape(Block([corners(fence)]))
+    return [*notes, *more, _HOW_TO_CHOOSE]
 
-    if world.hero_type is not None:
-        body = world.hero_type()._anchor
-        size = body.width or unit, body.height or unit
-        starts = world.find_all(Player)
+
+def give_a_start(world: World, classified: ClassifiedMap, *, anew: bool = False) -> list[str]:
+    """Lift each start out of the ground, and return notes on what was guessed.
+
+    If there is no start, or with `anew`, this finds a place to stand in the map instead.
+    """
+    if world.hero_type is None:
+        return []
+    tilemap, unit, body = classified.map, scale_of(classified), world.hero_type()._anchor
+    size = body.width or unit, body.height or unit
+    starts, notes = world.find_all(Player), []
+    if starts and not anew:
         for start in starts:
             start.x, start.y = nearest_free(world.space, (start.x, start.y), size)
-        if not starts:
-            feet = standing_place(world.space, area, size)
-            if feet is None:
-                world.space.add_shape(
-                    Block([corners(Box(tilemap.left, bottom, tilemap.width, unit))])
-                )
-                feet = nearest_free(world.space, (tilemap.left + tilemap.width / 2, bottom), size)
-                notes.append("found nowhere to stand, so the map's bottom edge is a floor")
-            world.spawn(Player, feet)
-            notes.append(f"found no start, so the hero begins at ({feet[0]:g}, {feet[1]:g})")
-    return [*notes, _HOW_TO_CHOOSE]
+        return []
+    if (feet := standing_place(world.space, extent(classified), size)) is None:
+        bottom = tilemap.top + tilemap.height
+        if world._rooms is None:
+            world.space.add_shape(Block([corners(Box(tilemap.left, bottom, tilemap.width, unit))]))
+            notes.append("found nowhere to stand, so the map's bottom edge is a floor")
+        else:  # A floor would close the way to the room below.
+            bottom -= tilemap.height // 2
+        feet = nearest_free(world.space, (tilemap.left + tilemap.width / 2, bottom), size)
+    if starts or world.hero is not None:
+        world._places.move_starts(feet, world._places.room)
+    else:
+        world.spawn(Player, feet)
+    return [*notes, f"found no start, so the hero begins at ({feet[0]:g}, {feet[1]:g})"]
 
 
 def _layers_by_role(classified: ClassifiedMap) -> dict[str, list[str]]:

@@ -29,13 +29,17 @@ class Spawner:
     Each entity is made once: when its turn comes, or earlier if another's property refers to it.
     """
 
-    def __init__(self, world: World, tilemap: Map, spawns: Sequence[Spawn]) -> None:
-        self._world, self._map, self._spawns = world, tilemap, spawns
+    def __init__(self, world: World, tilemap: Map, spawns: Sequence[Spawn], room: str = "") -> None:
+        self._world, self._map, self._room = world, tilemap, room
+        self._corner = tilemap.world_position if room else Point(0, 0)
+        keys = set(world._journey.gone)
+        gone = {id(each.object) for each in spawns if keys and self._key_of(each) in keys}
+        self._spawns = [each for each in spawns if id(each.object) not in gone]
         self._where = tilemap.source or tilemap.name
         self._by_object = {id(each.object): each for each in spawns}
         self._made: dict[int, Entity | None] = {}
         self._being_made: set[int] = set()
-        self._binder = Converter(tilemap, self._entity_of).binder
+        self._binder = Converter(tilemap, self._entity_of, lambda obj: id(obj) in gone).binder
 
     def spawn_all(self) -> None:
         """Spawn the entities in the order that the map lists their objects."""
@@ -43,6 +47,15 @@ class Spawner:
             entity = self._entity_of(spawn.object)
             if entity is not None and not entity._id:
                 self._place(entity, spawn)
+
+    def _key_of(self, spawn: Spawn) -> str:
+        """Return an entity's name in a `Journey`, which stays the same when its map is edited."""
+        obj = spawn.object
+        if isinstance(obj.id, str):  # LDtk's ids are unique everywhere.
+            return obj.id
+        x, y = obj.position.x - self._corner.x, obj.position.y - self._corner.y
+        own = obj.id or f"{spawn.layer.name} at {x:.12g},{y:.12g}"
+        return f"{self._world.name}/{self._room}/{own}"
 
     def _entity_of(self, obj: MapObject) -> Entity | None:
         """Return an object's entity, making it if need be, or None if the object becomes none."""
@@ -94,6 +107,7 @@ class Spawner:
             anchor.height = anchor.height or box.height or self._map.tile_height
         x = box.left + box.width * across + anchor.width * (0.5 - across)
         y = box.top + box.height * down + anchor.height * (0.5 - down)
+        vars(entity)["_map_key"] = self._key_of(spawn)
         self._world.spawn(entity, (x, y))
         # An entity that shows nothing of its own keeps the picture that it had in the editor.
         needs_picture = not (entity._visuals or spawn.match.is_usual or isinstance(entity, Player))

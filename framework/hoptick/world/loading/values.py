@@ -39,12 +39,18 @@ _TYPE_DESCRIPTIONS = {
 class Converter:
     """Converts the property values of one map. Call it with a value and a type hint.
 
-    `entity_of` returns the entity that an object of the map becomes, if it becomes one. A value
-    that does not fit its type raises a `Flaw`.
+    `entity_of` returns the entity that an object of the map becomes, if it becomes one, and
+    `is_gone` whether that has ended for good. A value that does not fit its type raises
+    a `LevelFileError`.
     """
 
-    def __init__(self, tilemap: Map, entity_of: Callable[[MapObject], Entity | None]) -> None:
-        self._map, self._entity_of = tilemap, entity_of
+    def __init__(
+        self,
+        tilemap: Map,
+        entity_of: Callable[[MapObject], Entity | None],
+        is_gone: Callable[[MapObject], bool],
+    ) -> None:
+        self._map, self._entity_of, self._is_gone = tilemap, entity_of, is_gone
         self.binder = ArgumentBinder(self)
 
     def __call__(self, value: Any, hint: Any) -> object:
@@ -123,7 +129,7 @@ class Converter:
 
     def _follow_reference(self, reference: ObjectRef, hint: Any) -> object:
         """Convert a reference to another object into its entity, box, centre or points."""
-        if reference.level is not None:
+        if reference.level not in (None, self._map.name):
             raise LevelFileError(
                 f"points into the level {reference.level!r}, so its type must be ObjectRef"
             )
@@ -135,6 +141,8 @@ class Converter:
         if hint is Box:
             return target.bounds
         if isinstance(kind, type) and issubclass(kind, Entity):
+            if self._is_gone(target):
+                return None
             if isinstance(entity := self._entity_of(target), kind):
                 return entity
             raise LevelFileError(

@@ -54,8 +54,8 @@ def _death_of(hero: Entity) -> Condition:
 
     def has_fallen() -> bool:
         if hero.y <= world.upper_death_line and isinstance(hero._anchor, Body):
-            return hero.body.gravity_direction < 0
-        return hero.y >= world.death_line
+            return hero.body.gravity_direction < 0 and not world._places.catches(hero)
+        return hero.y >= world.death_line and not world._places.catches(hero)
 
     gone = hero.ended | condition(has_fallen, "a fall")
     if not isinstance(hero._anchor, Body):
@@ -113,6 +113,7 @@ class Player(Entity):
 
     def setup(self) -> None:
         """Let the other players join at this start, if it is the first player's."""
+        self.world._places.add_start(self)
         if self.player == 0:
             for player in range(1, self.world.players):
                 self.start(join_player(self, player))
@@ -130,6 +131,10 @@ class Player(Entity):
         if not isinstance(hero.player, int):
             raise MistakeError(f"{hero}: `player` is the number of a hero's player. {RENAME}")
         vars(hero)["player"] = self.player
+        if self.player == 0:
+            self.world._places.begin_life(self)
+        elif self.world._rooms is not None and self.world.tick:
+            self.world._rooms.place_other_start(self)
         self.spawn(hero, feet=(self.x, self.y))
         self._hero = hero
         if not hero._visuals:

@@ -47,14 +47,16 @@ def look_at(tiles: Grid[Tile], x: int, y: int, beyond: Beyond | None) -> Look | 
     """Choose the picture for one cell, or None if it shows nothing."""
     if (tile := tiles.get(x, y)) is None:
         return None
-    above = tiles.get(x, y - 1)
+    above = tiles.get(x, y - 1) or (beyond(x, y - 1) if beyond else None)
     picture = above.under if above and above.under and tile.is_ground else tile.picture
     if not picture:
         return None
     index = 0
     if isinstance(picture, EdgeSheet):
         for bit, (dx, dy) in enumerate(_SIDES):
-            if not _joins(tiles.get(x + dx, y + dy) or (beyond and beyond(x + dx, y + dy))):
+            if not _joins(
+                tiles.get(x + dx, y + dy) or (beyond(x + dx, y + dy) if beyond else None)
+            ):
                 index += 2**bit
     return picture, index
 

@@ -36,7 +36,7 @@ class Section:
         self.assets = scene._assets
         self.terrain = kernel.Terrain() if is_room else space._broadphase.terrain
         self._visuals: list[Visual] = []
-        self._is_shown = not is_room
+        self.is_shown = not is_room
 
     def add_grid(
         self, colliders: Colliders, cell_size: tuple[int, int], origin: tuple[float, float]
@@ -66,11 +66,11 @@ class Section:
 
     def add_visual(self, visual: V) -> V:
         self._visuals.append(visual)
-        return self._scene.show(visual) if self._is_shown else visual
+        return self._scene.show(visual) if self.is_shown else visual
 
     def set_shown(self, shown: bool) -> None:
-        if shown != self._is_shown:
-            self._is_shown = shown
+        if shown != self.is_shown:
+            self.is_shown = shown
             for visual in self._visuals:
                 (self._scene.show if shown else self._scene.hide)(visual)
 
