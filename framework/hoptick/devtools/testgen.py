@@ -158,8 +158,11 @@ def literal(value: object) -> str:
 
 def _level_lines(recording: Recording, root: Path) -> list[str]:
     """Return the lines that define LEVEL, or none if the game lists the level."""
+    part = [] if recording.part is None else [f"part={literal(recording.part)}"]
     if recording.text is not None:
         return [f"LEVEL = {_triple_quoted(recording.text)}"]
+    if isinstance(recording.rooms, dict):
+        return _call_lines("LEVEL = Level", [f"rooms={literal(recording.rooms)}", *part])
     if recording.file is None:
         return []
     file = (
@@ -167,9 +170,9 @@ def _level_lines(recording: Recording, root: Path) -> list[str]:
         if Path(recording.file).drive == root.drive
         else recording.file
     )
-    arguments = [f"ROOT / {literal(Path(file).as_posix())}"]
-    if recording.part is not None:
-        arguments.append(f"part={literal(recording.part)}")
+    arguments = [f"ROOT / {literal(Path(file).as_posix())}", *part]
+    if recording.rooms:
+        arguments.append("rooms=True")
     if recording.drop_in is not None:
         chosen = [
             f"{kind}={literal(names)}" for kind, names in vars(recording.drop_in).items() if names

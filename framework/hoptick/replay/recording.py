@@ -49,6 +49,8 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     """The path of an unlisted level. It is absolute, but is stored relative to the recording."""
     part: str | None = None
     """Which level of `file` was played, if the file holds several."""
+    rooms: bool | dict[str, tuple[int, int, str]] = False
+    """The `rooms` of a level that the game does not list."""
     drop_in: DropIn | None = None
     """How the layers of `file` were read as terrain, if it is a map made for another game."""
     players: Annotated[int, msgspec.Meta(ge=1, le=MAX_PLAYERS)] = 1
@@ -108,9 +110,13 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     def _described_level(self) -> str | Level:
         if self.text is not None:
             return Level(self.text, players=self.players)
+        if isinstance(self.rooms, dict):
+            return Level(rooms=self.rooms, part=self.part, players=self.players)
         if self.file is not None:
             file = Path(self.file)
-            return Level(file, part=self.part, drop_in=self.drop_in, players=self.players)
+            return Level(
+                file, part=self.part, rooms=self.rooms, drop_in=self.drop_in, players=self.players
+            )
         return self.level
 
     def _carry_in(self, game: Game) -> object:

@@ -75,6 +75,8 @@ class Playthrough:
         if chosen is not game.named_levels.get(name):
             self.recording.text, self.recording.part = self.level.text, self.level.part
             self.recording.drop_in, self.recording.players = self.level.drop_in, self.level.players
+            rooms = self.level.rooms
+            self.recording.rooms = rooms if isinstance(rooms, bool) else dict(rooms)
             if self.level.text is None and self.level.source is not None:
                 self.recording.file = str(game.file(self.level.source).absolute())
         try:
@@ -148,6 +150,7 @@ class Playthrough:
             "grounded": bool(hero and getattr(hero._anchor, "grounded", False)),
             "deaths": world.deaths.value,
             "finished": bool(world.finished),
+            **({} if world._rooms is None else {"room": world._rooms.room.name}),
             "state": world.state().hex(),
         }
 

@@ -25,7 +25,7 @@ from hoptick.world.tiles.tile import Tile
 
 _OVERHANG_PX = 32  # A room's colliders count as far as this outside it.
 _KEPT_PX = 256  # Rooms this near to the hero's stay loaded.
-_ALL_CELLS = -(2**30), -(2**30), 2**30, 2**30
+_EVERYWHERE = -2e9, -2e9, 2e9, 2e9
 
 
 class LoadedRoom(NamedTuple):
@@ -60,11 +60,14 @@ class RoomTerrain:
         if plane_of(room) != self.plane:
             self.plane, rooms = plane_of(room), self._maps.rooms.values()
             self._edges = [(*edges(each), each) for each in rooms if plane_of(each) == self.plane]
+            lefts, tops, rights, bottoms, _ = zip(*self._edges, strict=True)
+            whole = min(lefts), min(tops), max(rights), max(bottoms)
+            self._world.space._pathfinder.keep_within(whole)
             self._side_walls = Terrain()
             if self._maps.is_foreign:
                 for box in self._open_sides(scale_of(self._maps.home)):
                     self._side_walls.add(Block([corners(box)]))
-            self._terrain.forget(_ALL_CELLS)
+            self._forget(_EVERYWHERE)
             for body in self._world.space._bodies:
                 body._near = None
 
@@ -92,7 +95,12 @@ class RoomTerrain:
         for name, (_, section, layers) in list(self.loaded.items()):
             if name not in near and not section.is_shown and not any(it.changes for it in layers):
                 del self.loaded[name]
-                self._terrain.forget(cells_of(*edges(self._maps.rooms[name], _KEPT_PX), CELL))
+                self._forget(edges(self._maps.rooms[name], _KEPT_PX))
+
+    def _forget(self, rect: Rect) -> None:
+        """Drop the shapes and paths that were worked out for a rectangle, and wake no body."""
+        self._terrain.forget(cells_of(*rect, CELL))
+        self._world.space._pathfinder.forget(rect)
 
     def _parts(self, rect: Rect) -> list[Terrain]:
         (left, top, right, bottom), px = rect, _OVERHANG_PX

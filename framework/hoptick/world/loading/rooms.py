@@ -183,7 +183,8 @@ class Rooms(Places):
         self._terrain.use_plane_of(room)
         classified, section, _ = self._terrain.load(room)
         world.map, tile_px = classified.map, classified.map.tile_height
-        world.death_line, world.upper_death_line = bottom + tile_px, top - tile_px
+        if not world.space.top_down:
+            world.death_line, world.upper_death_line = bottom + tile_px, top - tile_px
         section.set_shown(True)
 
     def _hide_behind(self) -> None:
