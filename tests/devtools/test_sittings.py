@@ -174,7 +174,7 @@ async def test_a_reload_keeps_the_carry_and_the_sitting_still_replays(sim, trip,
         assert place(desk) == ("two", 10, 140) and saves(trip) == before
         desk.bench.go_to(10)
         desk.settle()
-        assert place(desk) == ("one", 10, 120)
+        assert place(desk) == ("one", 10, 120) and desk.bench.old_trail is None
         desk.bench.go_to(999)
         desk.settle()
         desk.press("f5")

@@ -111,3 +111,27 @@ async def test_the_stock_flow_hands_the_carry_on_and_a_restart_goes_back(sim):
         ("two", {"coins": 11}),
     ]
     sim.assert_repeats()
+
+
+async def test_the_stock_flow_saves_at_a_finish_and_restarts_from_a_save_point(sim, tmp_path):
+    async def earn(world):
+        await world.controls()["left"].press()
+        world.carry.coins += 1
+        world.save()
+        world.carry.coins += 10
+        await world.controls()["right"].press()
+        world.finished = True
+
+    async def flow(app):
+        await play_levels(app, carry=app.storage.open("bag", Bag))
+
+    game = Game(Level(), setup=earn, carry=Bag, flow=flow)
+    app = sim.launch(game=game, folder=tmp_path)
+    await sim.tap("left")
+    await sim.tap("right")
+    await sim.until(lambda: app.menu)
+    await sim.type("return")  # This chooses "Play again".
+    await sim.until(lambda: not sim.world.finished)
+    assert sim.world.carry == Bag(1)
+    sim.launch(game=game, folder=tmp_path)
+    assert sim.world.carry == Bag(11)

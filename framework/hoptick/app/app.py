@@ -216,6 +216,7 @@ class App:
         try:
             yield
         finally:
+            run.recording.finished |= bool(run.world.finished)
             if run.recording.ticks:
                 self._played = run.recording.runs
             if outer is not None:

@@ -55,31 +55,42 @@ async def play_levels(
 
     The first level gets `carry`, and each later one gets what the level before it ended with. A
     restart goes back to what the level began with. If `carry` is a `Saved`, it is written at each
-    `world.save()` and each step to the next level, and a restart goes back to what it holds.
+    finish and each `world.save()`, and a restart goes back to the latest `world.save()`, if any.
 
     Raises `GameError` if a level is unknown, or if its setup pauses it.
     """
     level: str | Path | Level | None = app.level or first
+    saved = carry if isinstance(carry, Saved) else None
+
+    def save_point(value: object) -> None:
+        nonlocal carry
+        if saved is not None:
+            saved.save(carry := value)
+
+    def finish(world: World) -> None:
+        if saved is not None:
+            saved.save(world.carry)
+        if on_finish is not None:
+            on_finish(world)
+
     while True:
         with app.play(level, carry=carry) as world:
             assert app.run is not None
-            if not isinstance(carry, Saved):  # A rewind may have put another level here.
-                carry = app.run.recording._carry_in(app.game)
+            # This is not always what was passed in, since a rewind may have prepared the run.
+            carry = app.run.recording._carry_in(app.game)
+            world._save_carry = save_point
             if world.paused:
                 raise MistakeError(f"the setup of {world.name!r} paused it, but {SELF_PAUSE}")
             fade_in(app)
-            choice = await _play(app, world, on_finish)
+            choice = await _play(app, world, finish)
             if choice == "Quit":
                 return
             if choice == "Next level":
                 level = level_after(app)
-                if isinstance(carry, Saved):
-                    carry.save(world.carry)
-                elif app.game.carry is not None:
-                    carry = world.carry
+                carry = None if app.game.carry is None else world.carry
 
 
-async def _play(app: App, world: World, on_finish: Callable[[World], object] | None) -> str | None:
+async def _play(app: App, world: World, on_finish: Callable[[World], object]) -> str | None:
     choice = None
     while choice in (None, "Resume"):
         await race(world.finished, world._game_over, app.ui.controls()["pause"].press())

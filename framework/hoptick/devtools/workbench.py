@@ -91,7 +91,10 @@ class Workbench:
     def go_to(self, position: int) -> None:
         """Pause at a position in the sitting so far, as `Timeline` counts them."""
         self.paused = True
+        index, _ = self.timeline.locate_target()
         self.timeline.set_target(position)
+        if self.timeline.locate_target()[0] != index:
+            self.old_trail = None
         self._tasks.append(self.timeline.seek())
 
     def step(self, ticks: int) -> None:
