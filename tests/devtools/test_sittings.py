@@ -69,8 +69,11 @@ def saves(trip):
 
 def play_into(desk, name, tick):
     desk.down("right")
-    while (desk.world.name, desk.tick) != (name, tick):
+    for _ in range(100):
+        if (desk.world.name, desk.tick) == (name, tick):
+            return
         desk.frames()
+    raise AssertionError(f"play never reached {name}: {desk.bench.error}")
 
 
 def place(desk):

@@ -94,7 +94,7 @@ async def _play(app: App, world: World, on_finish: Callable[[World], object]) ->
     choice = None
     while choice in (None, "Resume"):
         await race(world.finished, world._game_over, app.ui.controls()["pause"].press())
-        if world.finished and on_finish is not None:
+        if world.finished:
             on_finish(world)
         if world.finished or world._game_over:
             await seconds(RESULTS_DELAY_SECONDS)

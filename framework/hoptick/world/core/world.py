@@ -25,6 +25,7 @@ from hoptick.scheduler.guards import check_used
 from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, State, Wait, to_ticks
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.attachments import Attachments
+from hoptick.world.core.carry import carry_from_data, carry_to_data
 from hoptick.world.core.entity import E, Entity, _Shadowable
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.holding import Holds
@@ -527,6 +528,16 @@ class World(Guarded):
         Of several open holds the newest applies. Outside a behaviour it raises `GameError`.
         """
         return WithBlock(self._holds.hold(exempt), "hold")
+
+    def save(self) -> None:
+        """Write `carry` to the save that the flow gave to `app.play`, as at a save point.
+
+        Nothing is written in a replay, a rewind or a demo, or if the level was given no save. It
+        raises `GameError` if the game names no `carry`, or that holds what cannot be saved.
+        """
+        carry = carry_from_data(self.game.carry, carry_to_data(self.game.carry, self.carry))
+        if self.live and self._save_carry is not None:
+            self._save_carry(carry)
 
     def freeze(self, duration: Duration) -> None:
         """Hold back the next tick in a window, for a hit pause. A plain number is in seconds.
