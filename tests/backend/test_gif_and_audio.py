@@ -7,7 +7,6 @@ from PIL import Image, ImageSequence
 from hoptick.backend.audio import Audio
 from hoptick.backend.gif import GifWriter
 from hoptick.errors import GameError
-from hoptick.scene import Sound
 
 
 def frame(x):
@@ -61,37 +60,22 @@ def audio(monkeypatch):
 
 
 @pytest.mark.parametrize("pitch", [0.5, 1, 1.5])
-def test_pitch_changes_the_length_and_equal_sounds_play_once(audio, beep, pitch):
-    audio.sound_volume = 0.5
-    audio.play([Sound("beep", beep, pitch, 0.5)] * 2)
-    first, second = pygame.mixer.Channel(0), pygame.mixer.Channel(1)
-    assert first.get_sound().get_length() == pytest.approx(4 / pitch, rel=0.01)
-    assert (first.get_volume(), second.get_busy()) == (0.25, False)
-
-
-def test_music_starts_once_and_stops(audio, beep):
-    audio.music(beep)
-    beep.unlink()  # a restart would fail now
-    audio.music(beep)
-    assert pygame.mixer.music.get_busy()
-    audio.music(None)
-    assert not pygame.mixer.music.get_busy()
+def test_pitch_changes_the_length(audio, beep, pitch):
+    audio.start(beep, pitch, False, (1, 1))
+    assert pygame.mixer.Channel(0).get_sound().get_length() == pytest.approx(4 / pitch, rel=0.01)
 
 
 def test_a_damaged_sound_is_named(audio, beep):
     beep.write_text("no sound")
     with pytest.raises(GameError, match="béep"):
-        audio.play([Sound("beep", beep)])
+        audio.start(beep, 1, False, (1, 1))
     with pytest.raises(GameError, match="béep"):
-        audio.music(beep)
+        audio.stream(beep, (1, 1))
 
 
-def test_with_no_device_all_is_silent(monkeypatch, beep):
+def test_with_no_device_nothing_is_audible(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none such")
     audio = Audio()
-    audio.music_volume = 0.5
-    audio.play([Sound("beep", beep)])
-    audio.music(beep)
     assert not audio.audible and not pygame.mixer.get_init()
     audio.close()
 

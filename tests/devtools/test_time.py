@@ -164,7 +164,7 @@ async def test_the_flow_follows_the_run_that_is_played_on(sim, open_desk, pond):
 async def test_going_back_makes_no_sound_and_tells_the_flow_nothing(sim, open_desk, pond):
     with open_desk(sim, "lily") as desk:
         heard = []
-        desk.loop.audio.play = heard.extend
+        desk.loop.audio.start = lambda path, *_: heard.append(path)
         desk.press("space")
         desk.ticks(45)
         desk.down("right")

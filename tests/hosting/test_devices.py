@@ -258,6 +258,6 @@ def test_whatever_plays_as_a_sound_plays_as_music(tmp_path, name, sample_size):
         with embed(Game(Level(), assets=tmp_path)) as guest:
             guest.world.scene.music = name
             guest.update(TICK)
-            assert pygame.mixer.music.get_busy()
+            assert pygame.mixer.music.get_busy() or voices() == 1
     finally:
         pygame.mixer.quit()

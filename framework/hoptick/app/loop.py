@@ -9,6 +9,7 @@ from collections.abc import Callable
 import trio
 
 from hoptick.app.app import App
+from hoptick.app.mixing import Mixer
 from hoptick.backend import events, render
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Surface
@@ -27,6 +28,7 @@ class Loop:
     def __init__(self, app: App, window: Window, audio: Audio) -> None:
         self.app, self.window, self.audio = app, window, audio
         self.renderer = render.Renderer(window.gpu)
+        self._mixer = Mixer(audio)
         self._menus_last_ran: tuple[int, int] | None = None
         """During a pause: the menus' count of scheduler rounds, and the tick when it changed."""
         app._is_drawn = True
@@ -57,7 +59,7 @@ class Loop:
         self.advance(seconds)
         if self.app.full_screen != self.window.fullscreen:
             self.window.toggle_fullscreen()
-        self.sound()
+        self.sound(seconds)
         if self._has_changed() and not self.over:
             self.draw()
             self.window.flip()
@@ -96,13 +98,18 @@ class Loop:
         else:
             self.renderer.draw_on_gpu(scenes)
 
-    def sound(self) -> None:
-        """Play this frame's sounds, and the music of the frontmost scene that has any."""
-        app, audio = self.app, self.audio
-        audio.sound_volume, audio.music_volume = app.sound_volume, app.music_volume
-        audio.play(app.sounds)
-        music = next((scene.music for scene, _ in reversed(app.scenes()) if scene.music), None)
-        audio.music(None if music is None else app.game.library.path(music))
+    def sound(self, seconds: float) -> None:
+        """Make what is heard follow the game, `seconds` after the last time."""
+        app, mixer = self.app, self._mixer
+        if self.audio.audible:
+            level = [app.run.world.scene] if app.run and app._listening else []
+            paused = level if self._is_paused() else []
+            mixer.follow_sounds(app.sounds, [*level, app.ui.scene], paused, app.sound_volume)
+            mixer.follow_music([scene for scene, _ in app.scenes()], seconds, app.music_volume)
+            mixer.play(seconds)
+
+    def _is_paused(self) -> bool:
+        return self.app.run is not None and bool(self.app.run.world.paused)
 
     def _needs_surface(self) -> bool:
         """Whether this frame has to be drawn in software."""

@@ -1,19 +1,23 @@
-"""Sound effects and music. With no audio device, all of it is silent."""
+"""Plays files through pygame's mixer, as the `Speakers` of `app/mixing.py`."""
+
+from __future__ import annotations
 
 import contextlib
-import io
+import math
 import os
-import struct
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
+from weakref import WeakSet, WeakValueDictionary
 
 import pygame
 
+from hoptick.backend.samples import Samples
 from hoptick.caching import MEGABYTE, ByteCache
-from hoptick.errors import GameError
-from hoptick.scene import Sound
+from hoptick.scene.media import sound_length
+
+Gains = tuple[float, float]
 
 _RATE = 44_100
 _CHANNELS, _SAMPLE_BYTES = 2, 2
@@ -21,27 +25,74 @@ _BUFFER_SAMPLES = 512
 _VOICES = 32
 _CACHE_BYTES = 32 * MEGABYTE  # about three minutes
 _PITCH_DIGITS = 2
-_WAV_ENCODINGS = {8: 1, -16: 1, 32: 3, -32: 3}  # by the mixer's sample size: 1 is PCM, 3 is float
+_LONGEST_DECODE_SECONDS = 30  # SDL silences all sound while it decodes a compressed file.
 
 
-def _size_in_bytes(sound: pygame.mixer.Sound) -> int:
-    return round(sound.get_length() * _RATE) * _CHANNELS * _SAMPLE_BYTES
+class _ChannelVoice:
+    """A sound on one of the mixer's channels."""
+
+    _newest: ClassVar[WeakValueDictionary[int, _ChannelVoice]] = WeakValueDictionary()
+    """The voice that each channel was last given to."""
+
+    def __init__(
+        self, channel: pygame.mixer.Channel, samples: Samples, loop: bool, gains: Gains
+    ) -> None:
+        self._channel, self._samples, self._newest[channel.id] = channel, samples, self
+        self.adjust(gains, False)  # Otherwise the first buffer might be mixed at full volume.
+        channel.play(samples.sound, -1 if loop else 0)
+        self.adjust(gains, False)
+
+    @property
+    def is_over(self) -> bool:
+        is_taken = self._newest.get(self._channel.id) is not self
+        return is_taken or self._channel.get_sound() is not self._samples.sound
+
+    def adjust(self, gains: Gains, paused: bool) -> None:
+        if (pygame.mixer.get_init() or (0, 0, 0))[2] == 1:  # SDL ignores a pair in mono.
+            self._channel.set_volume(max(gains))
+        else:
+            self._channel.set_volume(*gains)
+        if paused:
+            self._channel.pause()
+        else:
+            self._channel.unpause()
+
+    def stop(self) -> None:
+        if not self.is_over:
+            self._channel.stop()
+
+
+class _StreamVoice:
+    """The one tune that SDL can decode as it plays."""
+
+    is_over = False
+
+    def __init__(self, path: Path, gains: Gains) -> None:
+        pygame.mixer.music.load(path)
+        self.adjust(gains, False)
+        pygame.mixer.music.play(loops=-1)
+
+    def adjust(self, gains: Gains, paused: bool) -> None:
+        pygame.mixer.music.set_volume(gains[0])
+
+    def stop(self) -> None:
+        pygame.mixer.music.stop()
 
 
 class Audio:
-    """Plays sounds and music through pygame's mixer."""
+    """The audio device. If there is none, `audible` is False, and nothing may be started."""
 
-    _mixer_users: ClassVar[set["Audio"]] = set()
+    _mixer_users: ClassVar[set[Audio]] = set()
     """Those that share a mixer that we opened. The last one to close also closes the mixer."""
 
     def __init__(self, *, silent: bool = False) -> None:
         """A mixer that the program has opened already is shared, and left open."""
-        self.sound_volume = 1.0
-        self._music_volume = 1.0
-        self._music_path: Path | None = None
-        self._cache = ByteCache[tuple[Path, float], pygame.mixer.Sound](
-            _CACHE_BYTES, _size_in_bytes
+        self._cache = ByteCache[tuple[Path, float, bool], Samples](
+            _CACHE_BYTES, lambda samples: samples.size
         )
+        self._in_use = WeakValueDictionary[tuple[Path, float, bool], Samples]()
+        self._streamed: dict[Path, bool] = {}
+        self._voices = WeakSet[_ChannelVoice | _StreamVoice]()
         try:
             if not silent and pygame.mixer.get_init() is None:
                 bits = -8 * _SAMPLE_BYTES
@@ -55,68 +106,55 @@ class Audio:
         except (pygame.error, NotImplementedError):
             self.audible = False
 
-    @property
-    def music_volume(self) -> float:
-        """The volume of music, from 0 to 1."""
-        return self._music_volume
+    def start(self, path: Path, pitch: float, loop: bool, gains: Gains) -> _ChannelVoice | None:
+        samples = self._load(path, pitch, loop)
+        channel: pygame.mixer.Channel | None = pygame.mixer.find_channel()
+        if channel is None:
+            return None
+        self._voices.add(voice := _ChannelVoice(channel, samples, loop, gains))
+        return voice
 
-    @music_volume.setter
-    def music_volume(self, volume: float) -> None:
-        self._music_volume = volume
-        if self.audible and self._music_path is not None:
-            pygame.mixer.music.set_volume(_clamped(volume))
+    def is_streamed(self, path: Path) -> bool:
+        if path not in self._streamed:
+            is_wav = path.suffix.lower() == ".wav"
+            longest = _CACHE_BYTES / (_RATE * _CHANNELS * _SAMPLE_BYTES)
+            length = sound_length(path) or math.inf
+            self._streamed[path] = length > (longest if is_wav else _LONGEST_DECODE_SECONDS)
+        return self._streamed[path]
 
-    def play(self, sounds: Iterable[Sound]) -> None:
-        """Start the sounds of one tick. Equal ones play once, since they would only be louder."""
-        if self.audible and self.sound_volume > 0:
-            for _, path, pitch, volume in tuple(dict.fromkeys(sounds))[:_VOICES]:
-                channel = pygame.mixer.find_channel(True)
-                channel.play(self._load(path, round(pitch, _PITCH_DIGITS)))
-                channel.set_volume(_clamped(volume * self.sound_volume))
+    def stream(self, path: Path, gains: Gains) -> _ChannelVoice | _StreamVoice | None:
+        try:
+            self._voices.add(voice := _StreamVoice(path, gains))
+        except (OSError, pygame.error):  # SDL loads some formats that it cannot stream, like ADPCM.
+            return self.start(path, 1, True, gains)
+        return voice
 
-    def music(self, path: Path | None) -> None:
-        """Loop the music in this file, or stop it for None. Music that is already on continues."""
-        if self.audible and path != self._music_path:
-            self._music_path = path
-            pygame.mixer.music.stop()
-            if path is not None:
-                try:
-                    _load_music(path)
-                except (OSError, pygame.error) as error:
-                    raise _unreadable(path, error) from None
-                pygame.mixer.music.set_volume(_clamped(self._music_volume))
-                pygame.mixer.music.play(loops=-1)
+    def peak(self, path: Path, pitch: float, loop: bool, start: float, end: float) -> float:
+        return self._load(path, pitch, loop).peak(start, end)
 
     def forget(self) -> None:
         """Empty the cache, so that changed sound files are read again."""
         self._cache.clear()
+        self._in_use.clear()
+        self._streamed.clear()
 
     def close(self) -> None:
         self.forget()
         is_last = Audio._mixer_users == {self}
         Audio._mixer_users.discard(self)
         if self.audible and pygame.mixer.get_init():
-            self.music(None)
+            for voice in self._voices:
+                voice.stop()
             if is_last:
                 pygame.mixer.quit()
         self.audible = False
 
-    def _load(self, path: Path, pitch: float) -> pygame.mixer.Sound:
-        return self._cache.fetch((path, pitch), lambda key: self._read(*key))
-
-    def _read(self, path: Path, pitch: float) -> pygame.mixer.Sound:
-        try:
-            return pygame.mixer.Sound(path if pitch == 1 else _as_wav(self._load(path, 1), pitch))
-        except (OSError, pygame.error) as error:
-            raise _unreadable(path, error) from None
-
-
-def _load_music(path: Path) -> None:
-    """SDL streams fewer formats than it loads whole, so decode the others, such as ADPCM, first."""
-    try:
-        pygame.mixer.music.load(path)
-    except pygame.error:
-        pygame.mixer.music.load(_as_wav(pygame.mixer.Sound(path), 1), "wav")
+    def _load(self, path: Path, pitch: float, loop: bool) -> Samples:
+        key = path, round(pitch, _PITCH_DIGITS), loop
+        # What is playing is never decoded again, even if it has been pushed out of the cache.
+        samples = self._in_use.get(key) or self._cache.fetch(key, lambda _: Samples(*key))
+        self._in_use[key] = samples
+        return samples
 
 
 @contextlib.contextmanager
@@ -129,25 +167,3 @@ def _silenced_stderr() -> Iterator[None]:
             stack.callback(os.dup2, saved_stderr, 2)
             os.dup2(stack.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
         yield
-
-
-def _as_wav(sound: pygame.mixer.Sound, pitch: float) -> io.BytesIO:
-    """Make a WAV file of a sound, with its sample rate multiplied by `pitch`.
-
-    SDL resamples the file as it loads it, which changes the pitch.
-    """
-    rate, bits, channels = pygame.mixer.get_init() or (0, 0, 0)
-    if bits not in _WAV_ENCODINGS:
-        raise pygame.error("it needs the mixer opened with size=-16")
-    rate, frame, samples = round(rate * pitch), channels * abs(bits) // 8, sound.get_raw()
-    form = _WAV_ENCODINGS[bits], channels, rate, rate * frame, frame, abs(bits)
-    head = struct.pack("<8sIHHIIHH4sI", b"WAVEfmt ", 16, *form, b"data", len(samples))
-    return io.BytesIO(b"RIFF" + struct.pack("<I", len(head) + len(samples)) + head + samples)
-
-
-def _clamped(volume: float) -> float:
-    return min(max(volume, 0), 1)
-
-
-def _unreadable(path: Path, error: Exception) -> GameError:
-    return GameError(f"{path}: cannot read this sound ({error}); save it as WAV or OGG")

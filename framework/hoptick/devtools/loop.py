@@ -195,6 +195,9 @@ class ToolLoop(Loop):
             if ticks and not (self._scrub_direction > 0 and self.bench.busy):
                 self.bench.step(self._scrub_direction * int(ticks))
 
+    def _is_paused(self) -> bool:
+        return self.bench.paused or self.bench.busy or super()._is_paused()
+
     def _toggle_inspector(self) -> None:
         self.bench.inspector.open = not self.bench.inspector.open
 

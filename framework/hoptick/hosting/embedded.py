@@ -90,7 +90,7 @@ class Embedded:
                 self._loop.handle(event)
             self.app._advance(seconds)
             if self._sound:
-                self._loop.sound()
+                self._loop.sound(seconds)
 
     def draw(self, surface: PygameSurface) -> None:
         """Draw the game, scaled to fit `surface`.
