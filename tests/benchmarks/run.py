@@ -35,6 +35,9 @@ ROWS = {
     "two_views": Row("views.compare", False, "frame", "one view", 1 / 2.2),
     "sprites_python": Row("sprites.python_share", False, "frame", "arcade", 2),
     "sprites_frame": Row("sprites.whole_frame", False, "frame", "arcade", 2),
+    "path": Row("paths.one_path", True, "path", "arcade", 2),
+    "path_uncompiled": Row("paths.one_path", False, "path", "arcade", 2),
+    "chasers": Row("paths.chasers", True, "tick", "a budget of 2 ms", 1),
 }
 JSON_ROWS = list(ROWS)[:7]
 """What `--json` measures unless rows are named. These need no display and take little time."""
