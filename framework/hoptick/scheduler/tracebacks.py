@@ -91,7 +91,9 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
     if own := [step for step in steps if is_user_code(step[0])]:
-        frame, line = own[-1]
+        # What a stock move refuses is reported at the line of the game that called it.
+        callers = [step for step in own if not _is_stock_move(step[0])]
+        frame, line = (callers if callers and isinstance(error, GameError) else own)[-1]
         place = f"{frame.f_code.co_filename}:{line}"
         error.__traceback__ = _traceback(own)
     cause = str(error)
@@ -125,7 +127,11 @@ def _is_failure(error: BaseException) -> bool:
 def is_user_code(frame: FrameType) -> bool:
     """Return whether a frame belongs to the game or a stock move, rather than to a library."""
     module: str = frame.f_globals.get("__name__", "")
-    return module.partition(".")[0] not in _LIBRARY_PACKAGES or module.startswith("hoptick.moves")
+    return module.partition(".")[0] not in _LIBRARY_PACKAGES or _is_stock_move(frame)
+
+
+def _is_stock_move(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__", "")).startswith("hoptick.moves")
 
 
 def _traceback(steps: Iterable[tuple[FrameType, int]]) -> TracebackType | None:
