@@ -28,6 +28,13 @@ def test_the_starters_own_tests_pass(project):
     assert "4 passed" in done.stdout, done.stdout
 
 
+def test_the_top_down_starters_own_tests_pass(tmp_path):
+    assert run(tmp_path, "hoptick", "new", "maze", "--kind", "top-down").returncode == 0
+    assert "top_down=True" in (tmp_path / "maze/maze/__init__.py").read_text(encoding="utf-8")
+    done = run(tmp_path / "maze", "pytest", "-q")
+    assert "4 passed" in done.stdout, done.stdout
+
+
 def test_the_folders_name_stays_text(project):
     settings = tomllib.loads((project / "pyproject.toml").read_text(encoding="utf-8"))
     module = settings["tool"]["hoptick"]["game"]

@@ -51,6 +51,11 @@ def load(sim, level, hero=Hero):
     return sim.load(game=Game(level, hero, top_down=True))
 
 
+async def outcome(sim, walk):
+    await sim.until(walk, within=15)
+    return walk.result
+
+
 def place(entity):
     return entity.x, entity.y
 
@@ -105,7 +110,7 @@ async def test_a_walker_arrives_exactly_and_stops(sim, size, speed):
     walker = world.spawn(Hunter(size), (48, 48))
     world.hero.end(), world.find_all(Entity)[0].end()
     walk = walker.start(walk_to(walker, END, speed))
-    assert await sim.until(walk, within=15) is True
+    assert await outcome(sim, walk) is True
     await sim.step(3)
     assert place(walker) == pytest.approx(END)
 
@@ -113,7 +118,7 @@ async def test_a_walker_arrives_exactly_and_stops(sim, size, speed):
 async def test_a_walk_takes_over_from_the_player_and_gives_up_at_a_wall(sim):
     hero = load(sim, CROSS).hero
     sim.hold("left")
-    assert await sim.until(hero.start(walk_path(hero, [(500, 144)], 300))) is False
+    assert await outcome(sim, hero.start(walk_path(hero, [(500, 144)], 300))) is False
     assert (hero.x, motion(hero).mode.value) == (246, "")
 
 
@@ -130,7 +135,7 @@ async def test_a_walk_waits_for_a_later_mode(sim):
     hero.start(stun())
     await sim.step(50)
     assert hero.x == pytest.approx(154)
-    assert await sim.until(walk) is True
+    assert await outcome(sim, walk) is True
 
 
 async def test_a_goal_in_a_wall_is_reported_at_the_games_line(sim):

@@ -30,35 +30,55 @@ _FILES = {
     "demo.json": "{module}/assets/meadow_demo.json",
     "test_game.py": "tests/test_game.py",
 }
-_ART = (
+_SHARED_ART = (
     "fonts/round.ttf",
     "heroes/foundation/*.svg",
-    "scenery/bush_1.svg",
-    "scenery/cloud_[12].svg",
-    "scenery/flower_1.svg",
-    "scenery/hills_*.svg",
     "scenery/tree.svg",
     "sounds/coin.wav",
     "sounds/goal.wav",
-    "sounds/jump.wav",
-    "terrain/grass.svg",
     "things/coin_*.svg",
     "things/goal_*.svg",
-    "things/one_way.svg",
 )
+_ART_BY_KIND = {
+    "platformer": (
+        "scenery/bush_1.svg",
+        "scenery/cloud_[12].svg",
+        "scenery/flower_1.svg",
+        "scenery/hills_*.svg",
+        "sounds/jump.wav",
+        "terrain/grass.svg",
+        "things/one_way.svg",
+    ),
+    "top-down": (
+        "enemies/chaser_[12].svg",
+        "sounds/dash.wav",
+        "sounds/die.wav",
+        "sounds/stomp.wav",
+        "top_down/hedge.svg",
+        "top_down/lawn.svg",
+        "top_down/sword.svg",
+    ),
+}
 _RESERVED_NAMES = frozenset({"build", "dist", "pytest", "tests", "venv", *sys.stdlib_module_names})
 
 
 @hoptick.command()
 @click.argument("folder", type=FILE, metavar="DIR")
-def new(folder: Path) -> None:
+@click.option(
+    "--kind",
+    type=click.Choice(list(_ART_BY_KIND), case_sensitive=False),
+    default="platformer",
+    show_default=True,
+    help="The kind of game to start from.",
+)
+def new(folder: Path, kind: str) -> None:
     """Start a game in DIR, which must be new or empty."""
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             what = "holds files already" if folder.is_dir() else "is a file"
             raise GameError(f"{folder}: {what}; give a new or empty folder")
         title = "".join(filter(str.isprintable, folder.resolve().name))
-        _write(folder, dict(_starter_files(title)))
+        _write(folder, dict(_starter_files(title, kind)))
     except OSError as error:
         raise GameError(f"{folder}: cannot make a game here: {error.strerror}") from None
     place = str(folder.absolute() if str(folder).startswith("-") else folder)
@@ -100,7 +120,7 @@ def _is_installed(name: str) -> bool:
     return spec is not None and spec.origin is not None  # A bare folder has no origin.
 
 
-def _starter_files(title: str) -> Iterator[tuple[str, bytes]]:
+def _starter_files(title: str, kind: str) -> Iterator[tuple[str, bytes]]:
     from importlib.metadata import distribution
 
     module = module_name(title)
@@ -112,10 +132,13 @@ def _starter_files(title: str) -> Iterator[tuple[str, bytes]]:
         "requirement": f"{_quoted(requirement)}," if requirement else '# "hoptick @ URL",',
     }
     for template, name in _FILES.items():
-        text = string.Template((_TEMPLATES / f"{template}.in").read_text(encoding="utf-8"))
+        # A kind's folder holds only the templates that differ from the platformer's.
+        own = _TEMPLATES / kind.replace("-", "_") / f"{template}.in"
+        source = own if own.exists() else _TEMPLATES / own.name
+        text = string.Template(source.read_text(encoding="utf-8"))
         yield name.format(module=module), text.substitute(values).encode()
     art = Path(str(importlib.resources.files("hoptick_assets")))
-    for pattern in _ART:
+    for pattern in (*_SHARED_ART, *_ART_BY_KIND[kind]):
         for path in art.glob(pattern):
             prefix = "hero_" if pattern.startswith("heroes/") else ""
             yield f"{module}/assets/{prefix}{path.name}", path.read_bytes()
