@@ -29,7 +29,9 @@ nav:
       - Input: input.md
       - Physics: physics.md
       - Stock moves: moves.md
-      - Drawing and sound: drawing.md
+      - Drawing: drawing.md
+      - Sound and music: sound.md
+      - Dialogue and cutscenes: dialogue.md
       - The camera: camera.md
       - Art files: art-files.md
       - Levels: levels.md

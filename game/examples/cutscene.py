@@ -13,7 +13,6 @@ from hoptick import (
     Entity,
     Game,
     Level,
-    Panel,
     Particles,
     Property,
     Sprite,
@@ -21,19 +20,22 @@ from hoptick import (
     Tile,
     World,
     all_of,
+    choose,
     ease,
     play,
-    race,
-    ticks,
+    say,
     tween,
     until,
 )
 from hoptick.app import key_hint
+from hoptick.world import TalkStyle
 
 WIDTH, HEIGHT, GROUND = 480, 270, 176
 MEETING_X, EXIT_X = 200, WIDTH + 30
-LETTER_TICKS, SENTENCE_TICKS = 2, 12
 INK, CREAM, GOLD, DUSK = "#40305a", "#fffaf0", "#ffd24a", "#f6d3e0"
+TALK = TalkStyle(
+    background=CREAM, border=INK, color=INK, accent="#d0571a", sound="sounds/menu_move.wav"
+)
 GLITTER = Particles(count=40, colors=(GOLD, CREAM), size=(2, 5), life=(0.6, 1.4), drag=2)
 
 
@@ -47,7 +49,7 @@ async def story(world: World) -> None:
         await say(fox, "A pink one, like the one that I picked up by the tree?")
     fox.x = MEETING_X  # The scene goes on from the same place, even if it was skipped.
 
-    answer = await ask(world, "Give it back", "Keep it")
+    answer = await choose(fox, "What shall I do with it?", ["Give it back", "Keep it"])
     gives = answer == "Give it back"
 
     with until(world.controls()["skip"].press()):
@@ -67,49 +69,6 @@ async def story(world: World) -> None:
     world.finished.value = True
 
 
-async def say(actor: Actor, line: str) -> None:
-    """Type a line out. A press shows the rest of it at once, and another goes on."""
-    world, button = actor.world, actor.controls["confirm"]
-    box = Panel("", 14, INK, width=400, min_size=(436, 54), align="left", background=CREAM)
-    box.x, box.y, box.origin, box.border = WIDTH / 2, GROUND + 30, (0.5, 0), INK
-    tag = Panel(actor.name, 12, background=actor.color, padding=(10, 3), x=62, y=box.y - 4)
-    with world.showing(box, tag):
-        with until(button.press()):
-            for length in range(1, len(line)):
-                box.text = line[:length]
-                if length % 4 == 1:
-                    world.play_sound("sounds/menu_move.wav", pitch=actor.pitch, volume=0.4)
-                ends_sentence = box.text.endswith((".", "!", "?"))
-                await ticks(SENTENCE_TICKS if ends_sentence else LETTER_TICKS)
-        box.text = line
-        await button.press()
-
-
-async def ask(world: World, *answers: str) -> str:
-    """Let the player pick an answer. Call it outside the parts that can be skipped."""
-    controls = world.controls()
-    actions = ("up", "down", "confirm")
-    chosen = 0
-    rows = [
-        Panel(answer, 14, INK, min_size=(180, 0), padding=4, x=WIDTH / 2, y=GROUND + 38 + 32 * n)
-        for n, answer in enumerate(answers)
-    ]
-    with world.showing(*rows):
-        while True:
-            for row in rows:
-                row.background, row.border = CREAM, None
-            rows[chosen].background, rows[chosen].border = GOLD, INK
-            winner = await race(*(controls[action].press() for action in actions))
-            match actions[winner.place]:
-                case "up":
-                    chosen = (chosen - 1) % len(answers)
-                case "down":
-                    chosen = (chosen + 1) % len(answers)
-                case "confirm":
-                    world.play_sound("sounds/menu_pick.wav")
-                    return answers[chosen]
-
-
 def lob(t: float) -> float:
     """An easing curve that rises well past its target and falls back onto it."""
     return t * (5 - 4 * t)
@@ -127,8 +86,8 @@ class Actor(Entity):
     walk_speed = 70
     hop_height = 16
 
-    def __init__(self, name: str, color: str, pitch: float, stand: str, walk: str) -> None:
-        self.name, self.color, self.pitch, self.walk = name, color, pitch, walk
+    def __init__(self, name: str, stand: str, walk: str) -> None:
+        self.name, self.portrait, self.walk = name, stand, walk
         self.sprite = Sprite(stand, origin=(0.5, 1))
 
     async def walk_to(self, x: float) -> None:
@@ -156,6 +115,7 @@ class Lamp(Entity):
 
 def set_the_stage(world: World) -> tuple[Actor, Actor, Lamp]:
     world.camera.view, world.scene.background = (WIDTH, HEIGHT), DUSK
+    world.talk_style = TALK
     world.camera.look_at(WIDTH / 2, HEIGHT / 2)
     world.fill(Tile(EdgeSheet("terrain/grass.svg")), -32, GROUND, columns=17, rows=4)
     world.show(Sprite("scenery/peaks_far.svg", size=(480, 200), x=240, y=110, layer=-9))
@@ -163,8 +123,8 @@ def set_the_stage(world: World) -> tuple[Actor, Actor, Lamp]:
         world.show(Sprite(f"scenery/{name}.svg", x=x, y=GROUND, origin=(0.5, 1), layer=-2))
     keys = key_hint(world, "{confirm}: go on · {skip}: skip")
     world.show(Text(keys, 10, INK, x=WIDTH - 8, y=6, origin=(1, 0)))
-    fox = Actor("Fox", "#e8742a", 1, "heroes/foundation/stand.svg", "heroes/foundation/walk_*.svg")
-    robot = Actor("Robot", "#6f55c0", 0.6, "heroes/lab/walk_1.svg", "heroes/lab/walk_*.svg")
+    fox = Actor("Fox", "heroes/foundation/stand.svg", "heroes/foundation/walk_*.svg")
+    robot = Actor("Robot", "heroes/lab/walk_1.svg", "heroes/lab/walk_*.svg")
     robot.sprite.flip_x = True
     lamp = world.spawn(Lamp, (310, GROUND))
     robot = world.spawn(robot, (270, GROUND))

@@ -2,19 +2,13 @@ import cutscene
 import pytest
 from cutscene import Actor, Lamp
 
-from hoptick import Panel
-
 FIRST_LINE = "It is nearly dark. Why is the lamp out?"
 QUESTION = ["Give it back", "Keep it"]
 
 
-def words(world):
-    return [each.words for each in world.scene.visuals if isinstance(each, Panel)]
-
-
 def outcome(world):
     actors = [(a.name, a.x, a.sprite.y, a.sprite.picture) for a in world.find_all(Actor)]
-    return actors, world.find(Lamp).lit.value, words(world), len(world.scene.visuals)
+    return actors, world.find(Lamp).lit.value, world.dialogue, len(world.scene.visuals)
 
 
 async def read_until(sim, done):
@@ -26,27 +20,17 @@ async def read_until(sim, done):
     raise AssertionError(sim.story())
 
 
-async def test_a_line_is_typed_out_and_then_waits(sim):
+async def test_the_first_line_waits_for_the_player(sim):
     world = sim.load(game=cutscene.game)
-    assert await sim.until(lambda: words(world)) == ["I", "Fox"]
-    await sim.step(600)
-    assert words(world) == [FIRST_LINE, "Fox"]
-
-
-async def test_one_press_finishes_a_line_and_only_a_second_goes_on(sim):
-    world = sim.load(game=cutscene.game)
-    await sim.until(lambda: words(world))
-    await sim.tap("confirm", ticks=30)
-    assert words(world) == [FIRST_LINE, "Fox"]
-    await sim.tap("confirm", ticks=2)
-    assert words(world)[1] == "Robot"
+    await sim.step(900)
+    assert (world.dialogue.name, world.dialogue.text) == ("Fox", FIRST_LINE)
 
 
 async def test_a_skip_stops_at_the_question_and_cannot_answer_it(sim):
     world = sim.load(game=cutscene.game)
     for _ in range(3):
         await sim.tap("skip")
-        assert words(world) == QUESTION
+        assert list(world.dialogue.options) == QUESTION
 
 
 @pytest.mark.parametrize(
@@ -54,7 +38,7 @@ async def test_a_skip_stops_at_the_question_and_cannot_answer_it(sim):
 )
 async def test_the_answer_decides_whether_the_lamp_is_lit(sim, moves, lit):
     world = sim.load(game=cutscene.game)
-    for action in "skip", *moves, "confirm":
+    for action in "skip", "confirm", *moves, "confirm":
         await sim.tap(action)
     await read_until(sim, lambda: world.finished)
     assert world.find(Lamp).lit.value is lit
@@ -69,6 +53,7 @@ async def test_skipping_at_any_moment_ends_as_watching_does(sim):
         for _ in range(2):
             await sim.step(delay)
             await sim.tap("skip")
+            await sim.tap("confirm")
             await sim.tap("confirm")
         await sim.until(world.finished, within=1)
         assert outcome(world) == watched

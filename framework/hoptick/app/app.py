@@ -20,8 +20,7 @@ from hoptick.app.ui.notices import show_notice
 from hoptick.app.ui.style import MenuStyle
 from hoptick.input import Bindings, Devices
 from hoptick.replay import Playthrough, Recording, Replay
-from hoptick.scene import Scene
-from hoptick.scene.scene import Sound
+from hoptick.scene import Scene, Sound
 from hoptick.scheduler import Stage, running
 from hoptick.scheduler.stalls import may_be_slow
 from hoptick.storage import Saved, Storage

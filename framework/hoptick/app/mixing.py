@@ -154,7 +154,7 @@ class Mixer:
             track.seconds += seconds if track.voice and not track.paused else 0
         try:
             self._play(seconds)
-        finally:  # A file that cannot be read is reported once, and not on every frame.
+        finally:  # A sound that got no voice, or could not be read, must not start late.
             self._sounds = {key: track for key, track in self._sounds.items() if track.voice}
 
     def _play(self, seconds: float) -> None:
