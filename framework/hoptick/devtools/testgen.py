@@ -103,7 +103,7 @@ def _test_source(recording: Recording, assertions: list[str], spec: str | None, 
     has_results = any(snapshot.results for _, snapshot in recording.inputs)
     needs = {
         "import pytest": any("pytest." in line for line in assertions),
-        "from hoptick import Level": recording.file,
+        "from hoptick import Level": recording.file or recording.rooms,
         "from hoptick.input import Result": has_results,
         "from hoptick.project import find_game": spec,
         "from hoptick.world import DropIn": recording.drop_in,

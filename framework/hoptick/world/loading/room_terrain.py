@@ -67,7 +67,7 @@ class RoomTerrain:
             if self._maps.is_foreign:
                 for box in self._open_sides(scale_of(self._maps.home)):
                     self._side_walls.add(Block([corners(box)]))
-            self._forget(_EVERYWHERE)
+            self._forget_shapes()
             for body in self._world.space._bodies:
                 body._near = None
 
@@ -95,12 +95,12 @@ class RoomTerrain:
         for name, (_, section, layers) in list(self.loaded.items()):
             if name not in near and not section.is_shown and not any(it.changes for it in layers):
                 del self.loaded[name]
-                self._forget(edges(self._maps.rooms[name], _KEPT_PX))
+        self._forget_shapes()
 
-    def _forget(self, rect: Rect) -> None:
-        """Drop the shapes and paths that were worked out for a rectangle, and wake no body."""
-        self._terrain.forget(cells_of(*rect, CELL))
-        self._world.space._pathfinder.forget(rect)
+    def _forget_shapes(self) -> None:
+        """Drop the collision shapes and the paths that were worked out, and wake no body."""
+        self._terrain.forget(cells_of(*_EVERYWHERE, CELL))
+        self._world.space._pathfinder.forget(_EVERYWHERE)
 
     def _parts(self, rect: Rect) -> list[Terrain]:
         (left, top, right, bottom), px = rect, _OVERHANG_PX
