@@ -14,6 +14,7 @@ from hoptick.errors import GameError, MistakeError
 from hoptick.physics import shapes
 from hoptick.physics.blocks import PLAIN, Corners, Point, Rect, Surface
 from hoptick.physics.collisions import Collision
+from hoptick.physics.engines import BoxEngine, Engine
 from hoptick.physics.kernel import outlines, probes, riders
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
@@ -110,6 +111,7 @@ class Body(Box):
         "_zones_entered",
     )
     _ROLE: ClassVar[int] = BODY
+    _ENGINE: ClassVar[type[Engine]] = BoxEngine
     _BOX_TURNS: ClassVar[bool] = False  # Whether a plain box follows `angle`.
 
     # The kernel's `Box` stores these fields. They are declared again here for their documentation.

@@ -11,7 +11,8 @@ from hoptick.errors import GameError, MistakeError
 from hoptick.physics.blocks import Block, Corners, Point
 from hoptick.physics.body import Body
 from hoptick.physics.collisions import Collision
-from hoptick.physics.kernel import digests, outlines, paths, probes, stepping
+from hoptick.physics.engines import BoxEngine, Engine
+from hoptick.physics.kernel import outlines, paths, probes
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
     BODY,
@@ -23,6 +24,7 @@ from hoptick.physics.kernel.boxes import (
     OPEN,
     PLATFORM,
     RIGHT,
+    RIGID,
     SENSOR,
     SOLID,
     WALLS,
@@ -32,11 +34,10 @@ from hoptick.physics.kernel.boxes import (
     overlap,
 )
 from hoptick.physics.kernel.broadphase import Broadphase
-from hoptick.physics.kernel.platforms import move_platforms
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
 from hoptick.physics.kernel.triggers import Trigger, crossed
-from hoptick.physics.mistakes import check_speeds, clamped
+from hoptick.physics.mistakes import clamped
 from hoptick.physics.pathfinding import Pathfinder
 from hoptick.physics.raycast import Hit, cast_ray
 from hoptick.physics.spelling import Vocabulary
@@ -75,7 +76,8 @@ class Space:
         self._scheduler = scheduler
         self._dt = 1 / scheduler.rate
         self._added = 0
-        self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}}
+        self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}, RIGID: {}}
+        self._engines: dict[type[Engine], Engine] = {BoxEngine: BoxEngine(self)}
         self._lists: dict[int, list[Box]] = {}
         self._held: set[Box] = set()
         self._zone_watchers: dict[Body, None] = {}
@@ -257,6 +259,8 @@ class Space:
         )
         self._broadphase.terrain.forget(cells_of(left, top, right, bottom, CELL))
         self._pathfinder.forget((left, top, right, bottom))
+        for engine in self._engines.values():
+            engine.terrain_changed((left, top, right, bottom))
         self._far_from_zones.clear()
         boxes = list(self._broadphase.boxes_in(left, top, right, bottom))
         for box in boxes:
@@ -282,6 +286,8 @@ class Space:
         body._shift_x = body._shift_y = 0.0
         body._stale = body._moving = False
         self._added += 1
+        if body._ENGINE not in self._engines:
+            self._engines[body._ENGINE] = body._ENGINE(self)
         self._bodies[body] = self._roles[body._role][body] = None
         self._lists.pop(body._role, None)
         for state in _contact_states(body):
@@ -302,6 +308,8 @@ class Space:
             self._zone_watchers.pop(body, None)
             self._far_from_zones.pop(body, None)
             self._broadphase.remove(body)
+            for engine in self._engines.values():
+                engine.body_changed(body)
             for group in self._groups.values():
                 group.forget(body)
             for listener in body._touch_listeners.values():
@@ -316,18 +324,12 @@ class Space:
         while self._report_touches():
             pass
         broadphase.begin_step()
-        try:
-            starts = move_platforms(broadphase, self._going(PLATFORM), dt, crushed)
-            stepping.move_bodies(broadphase, self._going(BODY), dt, starts, changes)
-            stepping.move_sensors(broadphase, self._going(SENSOR), dt)
-        except TypeError:
-            check_speeds(self._bodies)
-            raise
-        for box, start in starts.items():
-            box._previous_x, box._previous_y = start
+        for engine in reversed(self._engines.values()):
+            engine.move(dt, crushed)
         if self._after_moving is not None:
             self._after_moving()
-        stepping.update_stale_contacts(broadphase, dt, changes)
+        for engine in self._engines.values():
+            engine.find_contacts(None, dt, changes)
 
         states = _update_contact_states(changes)
         new_touches: list[Touch] = []
@@ -386,22 +388,25 @@ class Space:
 
     def _digest(self) -> bytes:
         """Return the position, velocity and contacts of every body, as bytes to hash."""
-        return self._gather(digests.motions)
+        return self._gather(of_settings=False)
 
     def _settings_digest(self) -> bytes:
         """Return the size, settings and carrier of every body, as bytes to hash."""
-        return self._gather(digests.settings)
+        return self._gather(of_settings=True)
 
     def _body_digest(self, body: Body) -> bytes:
         """Return one body's part of `_digest` and of `_settings_digest`."""
-        return digests.motions([body]) + digests.settings([body])
+        engine = self._engines[body._ENGINE]
+        return engine.digest([body], of_settings=False) + engine.digest([body], of_settings=True)
 
-    def _gather(self, pack: Callable[[list[Box]], bytes]) -> bytes:
-        try:
-            return b"".join([pack(self._list(role)) for role in self._roles])
-        except TypeError:
-            check_speeds(self._bodies)
-            raise
+    def _gather(self, of_settings: bool) -> bytes:
+        return b"".join(
+            [
+                engine.digest(self._list(role), of_settings)
+                for engine in self._engines.values()
+                for role in engine.roles
+            ]
+        )
 
     def _list(self, role: int) -> list[Box]:
         if role not in self._lists:
@@ -435,6 +440,8 @@ class Space:
         """The size of `body`, or what it collides with, has changed."""
         self._vocabulary.categories.add(body._category)
         self._broadphase.insert(body)
+        for engine in self._engines.values():
+            engine.body_changed(body)
         for kind, group in self._groups.items():
             if is_kind(body, kind):
                 group.members[body] = None
@@ -446,13 +453,16 @@ class Space:
         """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
         body._dropped = body._carrier = None
         body._contacts &= ~(HANGING | BLOCKED)
-        if body._role != SENSOR:
+        if body._role in (BODY, PLATFORM):
             if body._down < 0 and body._contacts & CEILING and body.vy <= 0:
                 body._contacts |= HANGING
             if body._down < 0 and body._contacts & FLOOR:
                 body._contacts |= BLOCKED
             self._broadphase.mark_stale(body)
-        _notify(_update_contact_states([(body, HANGING)]))
+        self._announce([(body, HANGING)])
+
+    def _announce(self, changes: Changes) -> None:
+        _notify(_update_contact_states(changes))
 
     def _listen(self, body: Body, kind: Kind) -> None:
         listener = body._touch_listeners[kind]
@@ -477,9 +487,8 @@ class Space:
     def _refresh(self, boxes: list[Box]) -> None:
         """Bring contacts and zones up to date between two steps."""
         changes: Changes = []
-        for box in boxes:
-            if box._role != SENSOR:
-                stepping.update_contacts(self._broadphase, box, self._dt, changes)
+        for engine in self._engines.values():
+            engine.find_contacts(boxes, self._dt, changes)
         states = _update_contact_states(changes)
         for box in boxes:
             if box in self._zone_watchers:

@@ -25,6 +25,7 @@ TERRAIN: Final = 0
 BODY: Final = 1
 SENSOR: Final = 2
 PLATFORM: Final = 3
+RIGID: Final = 4
 
 # Contacts, as bits.
 FLOOR: Final = 1

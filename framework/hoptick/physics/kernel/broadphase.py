@@ -14,6 +14,7 @@ from hoptick.physics.kernel.boxes import (
     INF,
     OPEN,
     PLATFORM,
+    RIGID,
     SOLID,
     Box,
     Cell,
@@ -107,7 +108,7 @@ class Broadphase:
             cell = self.cells.get(key)
             if cell is None:
                 cell = self.cells[key] = Cell(key)
-            if box._stops != OPEN:
+            if box._stops != OPEN and box._role != RIGID:  # Its solver collides a rigid body.
                 cell.solids = cell.solids or {}
                 cell.solids[box] = None
                 self._mark_cell_stale(cell)
