@@ -1,5 +1,6 @@
 """Sound handles, which count game time and need no audio device."""
 
+import struct
 import wave
 
 import pytest
@@ -51,6 +52,14 @@ async def test_the_volume_fades_and_can_be_tweened(sim, world):
     world.start(tween(hum, 1, volume=0))
     await sim.step(30)
     assert hum.volume == 0.25
+
+
+async def test_a_compressed_wav_is_never_taken_to_have_no_length(world, tmp_path):
+    form = struct.pack("<HHIIHHHH", 17, 1, 11025, 5588, 256, 4, 2, 505)
+    body = b"WAVEfmt \x14\0\0\0" + form + b"data" + struct.pack("<I", 10240) + bytes(10240)
+    (tmp_path / "ima.wav").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    with pytest.raises(GameError, match="uncompressed"):
+        bool(world.play_sound("ima.wav").playing)
 
 
 async def test_mistakes_are_named(world):

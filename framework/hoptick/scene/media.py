@@ -75,6 +75,6 @@ def sound_length(path: Path) -> float | None:
 
     try:
         with path.open("rb") as file:  # Given no name, it goes by the content and not the suffix.
-            return TinyTag.get(file_obj=file, tags=False).duration
+            return TinyTag.get(file_obj=file, tags=False).duration or None  # ADPCM may give 0.
     except (OSError, TinyTagException):
         return None

@@ -153,7 +153,9 @@ class SoundHandle(Wait[None]):
             return not self._is_stopped
         _, path, pitch, _ = self._sound
         if (length := self._scene._assets._sound_length(path)) is None:
-            raise GameError(f"{path}: cannot tell how long this sound is; save it as WAV or OGG")
+            raise GameError(
+                f"{path}: cannot tell how long it is; save it as OGG or uncompressed WAV"
+            )
         return self._now < self._since + to_ticks(length / pitch, self._scene._scheduler.rate)
 
     def _watch(self, waker: Waker) -> Steps[None]:

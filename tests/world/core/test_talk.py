@@ -111,6 +111,18 @@ async def test_letters_once_typed_never_move(sim, play, tmp_path):
     assert all(ImageChops.subtract(each, frames[-1]).getextrema()[1] < 40 for each in frames)
 
 
+@pytest.mark.parametrize(("hero_y", "at_top"), [(270, False), (480, True)])
+async def test_the_box_keeps_clear_of_the_hero(sim, play, tmp_path, hero_y, at_top):
+    world = play(None)
+    world.scene.background, world.camera.follows = "black", False
+    world.hero = world.spawn(Entity, (480, hero_y))
+    world.start(say(world, "Hello"))
+    await sim.step()
+    sim.picture(tmp_path / "box.png")
+    with Image.open(tmp_path / "box.png") as picture:
+        assert (picture.convert("L").getbbox()[3] < picture.height / 2) is at_top
+
+
 @pytest.mark.parametrize(
     ("talk", "advice"),
     [
