@@ -67,6 +67,25 @@ def carry_fingerprint(carry: object) -> str:
     return fingerprint([getattr(carry, name) for name in field_names(type(carry))])
 
 
+class CarryHash:
+    """Fingerprints one world's carry on each tick, and reuses the text while it is unchanged."""
+
+    def __init__(self, kind: type) -> None:
+        self._default = carry_fingerprint(copy_carry(kind, None))
+        self._encoded: bytes | None = None
+        self._text = self._default
+
+    def values(self, carry: object) -> list[str]:
+        """Return what the carry adds to the state hash, which is nothing at its defaults."""
+        try:
+            encoded = msgspec.msgpack.encode(carry)  # This is far faster than a fingerprint.
+        except (TypeError, ValueError, OverflowError, RecursionError):
+            encoded = None
+        if encoded is None or encoded != self._encoded:
+            self._encoded, self._text = encoded, carry_fingerprint(carry)
+        return [] if self._text == self._default else [self._text]
+
+
 def _with_floats(data: Any) -> Any:
     if isinstance(data, dict):
         return {key: _with_floats(each) for key, each in data.items()}

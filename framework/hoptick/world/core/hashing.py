@@ -13,7 +13,6 @@ from __future__ import annotations
 
 import copy
 import enum
-import functools
 import hashlib
 import struct
 import zlib
@@ -26,7 +25,7 @@ from hoptick.physics import Body
 from hoptick.waits import Property
 from hoptick.waits.fingerprints import fingerprint
 from hoptick.world.core.anchor import PointAnchor
-from hoptick.world.core.carry import carry_fingerprint, copy_carry
+from hoptick.world.core.carry import CarryHash, carry_fingerprint
 from hoptick.world.core.entity import Entity
 from hoptick.world.journey import Journey
 
@@ -81,6 +80,7 @@ class Hasher:
         self._points: dict[int, PointAnchor] = {}
         self._all_members: _AllMembers | None = None
         self._last_settings = b"", b""
+        self._carry: CarryHash | None = None
         self._last_journey: tuple[Journey, list[str]] = Journey(), []
         kind = type(world)
         self._declared = [name for name in dir(kind) if isinstance(getattr(kind, name), Property)]
@@ -187,10 +187,6 @@ class Hasher:
         del found["paused"]  # Menus set it, and a replay has no menus.
         return found
 
-    @functools.cached_property
-    def _default_carry(self) -> str:
-        return carry_fingerprint(copy_carry(self._world.game.carry, None))
-
     def _world_values(self) -> list[object]:
         """Return the state of `world.random`, and the world's properties with their names."""
         # The last few words are enough: each draw changes the last, and a new seed changes all.
@@ -198,10 +194,9 @@ class Hasher:
         values: list[object] = [*words[-4:], next_gauss]
         for name, each in self._world_properties().items():
             values += name, each._value
-        if self._world.game.carry is not None and self._world.carry is not None:
-            carry = carry_fingerprint(self._world.carry)
-            if carry != self._default_carry:
-                values.append(carry)
+        if (kind := self._world.game.carry) is not None and self._world.carry is not None:
+            self._carry = self._carry or CarryHash(kind)
+            values += self._carry.values(self._world.carry)
         if self._world._rooms is not None:
             values.append(self._world._rooms.room.name)
         if self._world._tiles.checksum:
