@@ -94,6 +94,22 @@ async def test_a_path_stays_on_the_map_but_goes_round_anything_without_one(sim):
     assert path == [(-10, -3010), (20, -3010), (50, 0)]
 
 
+async def test_an_endless_wall_ends_the_search(sim):
+    world = load(sim, Level())
+    world.space.add_shape(box(-1e8, 0, 1e8, 10))
+    assert world.space.path(world.spawn(Thing(), (0, -50)), (0, 50)) is None
+
+
+async def test_a_path_leads_through_rooms_that_were_never_entered(sim):
+    rooms = {"a": (0, 0, "..#\n...\n###"), "b": (3, 0, "...\n.#.\n.#.")}
+    world = load(sim, Level(rooms=rooms))
+    thing = world.spawn(Thing(), (16, 16))
+    path = world.space.path(thing, (176, 80))
+    assert path[-1] == (176, 80)
+    assert len(path) == 5
+    assert_fits(world.space._broadphase.terrain, thing.body, path)
+
+
 @pytest.mark.parametrize(
     ("goal", "message"),
     [

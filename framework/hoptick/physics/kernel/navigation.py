@@ -14,6 +14,8 @@ from hoptick.physics.kernel.terrain import bounds
 
 MAX_DISTANCE: Final = 100_000.0
 """No path is looked for to a goal that is more px away than this."""
+_MAX_DETOUR: Final = 10_000.0
+"""Off a map, a path may stray this many px from its ends. Without a limit it might never end."""
 _MAX_MESHES: Final = 64
 _MAX_SEARCHES: Final = 256
 _ROUNDING: Final = 8.0 * CHUNK
@@ -83,6 +85,8 @@ class Navigator:
             rects = [*self.terrain.extents(), *self.solids.values()]
             self.extent = [_union(rects)] if rects else []
         left, top, right, bottom = _union([*self.extent, ends])
+        left, top = max(left, ends[0] - _MAX_DETOUR), max(top, ends[1] - _MAX_DETOUR)
+        right, bottom = min(right, ends[2] + _MAX_DETOUR), min(bottom, ends[3] + _MAX_DETOUR)
         margin = 2.0 * max(box._half_width, box._half_height) + 1.0
         return (
             math.floor((left - margin) / _ROUNDING) * _ROUNDING,
@@ -113,15 +117,17 @@ class Navigator:
         while scale * 2.0 < distance:
             scale *= 2
         search = self.searches.get((mesh, quarry, scale))
-        if search is None or length(search.x - x, search.y - y) > scale / 6.0:
+        if search is not None and length(search.x - x, search.y - y) <= scale / 6.0:
+            path = search.path_from(box._x, box._y)
+            if path is not None:
+                return path
+        reach = box._half_width + quarry._half_width, box._half_height + quarry._half_height
+        search = Search(mesh, (x, y), reach, None)
+        path = search.path_from(box._x, box._y)
+        if path is not None:  # A chaser that is shut in must not cost the others their search.
             if len(self.searches) >= _MAX_SEARCHES:
                 self.searches.clear()
-            reach = box._half_width + quarry._half_width, box._half_height + quarry._half_height
-            search = self.searches[mesh, quarry, scale] = Search(mesh, (x, y), reach, None)
-        path = search.path_from(box._x, box._y)
-        if path is None and (search.x != x or search.y != y):  # It may have come out since.
-            del self.searches[mesh, quarry, scale]
-            return self.shared_path(box, quarry)
+            self.searches[mesh, quarry, scale] = search
         return path
 
 
