@@ -7,6 +7,7 @@ import statistics
 import sys
 import tempfile
 import time
+from array import array
 from pathlib import Path
 
 import pygame
@@ -46,7 +47,7 @@ def write_world(folder: Path, kind: str) -> Path:
     rooms = []
     for number in range(ROOMS):
         is_rock = [not 10 <= cell // COLUMNS < 19 for cell in range(COLUMNS * ROWS)]
-        cells = [rock and chance.randint(1, 64) or 0 for rock in is_rock]
+        cells = [chance.randint(1, 64) if rock else 0 for rock in is_rock]
         things = [("Coin", 32 * n, 200) for n in range(COINS)] + [("Player", 32, 280)] * (
             not number
         )
@@ -105,7 +106,7 @@ async def walk(path: Path, draws: bool) -> dict:
         world = game.load(stage)
         load = time.process_time() - start
         world.input.press(0, "right", "key")
-        crossings, worst, blocks = [], [], {}
+        crossings, worst, blocks = array("d"), array("d"), {}
         for number in range(1, DRAWN if draws else ROOMS):
             room, ticks = world.room, []
             while world.room is room:
@@ -121,6 +122,7 @@ async def walk(path: Path, draws: bool) -> dict:
     milliseconds = {
         "crossing, median": statistics.median(crossings),
         "slowest of a room, median": statistics.median(worst),
+        "99th percentile": statistics.quantiles(worst, n=100, method="inclusive")[-1],
         "slowest of all": max(worst),
         "load": load,
     }

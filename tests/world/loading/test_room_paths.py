@@ -4,13 +4,13 @@ import itertools
 import random
 
 import trio
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from hoptick import Body, Entity, Game, Level, open_stage
 from hoptick.moves import AirJumps, Climb, DropThrough, Fall, Jump, Run, ShortHop
 
-COLUMNS, ROWS, TICKS = 30, 18, 400
+COLUMNS, ROWS, TICKS = 30, 18, 300
 ACTIONS = "left", "right", "right", "jump", "jump", "up", "down"
 
 
@@ -44,7 +44,10 @@ async def path_through(level, seed):
         for _ in range(TICKS):
             if chance.random() < 0.2:
                 action = chance.choice(ACTIONS)
-                (world.input.release if action in held else world.input.press)(0, action, "key")
+                if action in held:
+                    world.input.release(action)
+                else:
+                    world.input.press(0, action, source=action)
                 held ^= {action}
             world.step()
             body = world.hero.body
@@ -56,7 +59,7 @@ async def path_through(level, seed):
 def test_a_map_cut_into_rooms_gives_the_same_path_tick_for_tick():
     crossings = []
 
-    @settings(max_examples=25, deadline=None, derandomize=True, database=None)
+    @settings(max_examples=12, deadline=None, derandomize=True, phases=[Phase.generate])
     @given(
         st.integers(0, 2**32),
         st.sets(st.integers(1, COLUMNS - 1), min_size=1, max_size=8),

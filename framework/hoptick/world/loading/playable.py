@@ -62,7 +62,10 @@ def give_a_start(world: World, classified: ClassifiedMap, *, anew: bool = False)
         for start in starts:
             start.x, start.y = nearest_free(world.space, (start.x, start.y), size)
         return []
-    if (feet := standing_place(world.space, extent(classified), size)) is None:
+    area = extent(classified)
+    if world._rooms is not None:  # The roof of the room below is no floor of this one.
+        area = area._replace(height=area.height - 1)
+    if (feet := standing_place(world.space, area, size)) is None:
         bottom = tilemap.top + tilemap.height
         if world._rooms is None:
             world.space.add_shape(Block([corners(Box(tilemap.left, bottom, tilemap.width, unit))]))

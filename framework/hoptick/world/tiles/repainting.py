@@ -14,8 +14,8 @@ from hoptick.world.tiles.edited_grid import Cell, EditedGrid, Stack, pictures_of
 Pattern = tuple[int | None, ...]
 """The values of a cell, of the four beside it and of the four at its corners, or the first few."""
 
-_AROUND = ((0, 0), (0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1))
-_PATTERN_LENGTHS = (9, 5, 1)
+_AROUND = ((0, 0), (0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (1, 1), (-1, 1))
+_PATTERN_LENGTHS = (9, 5, 4, 2, 1)  # With no example of a whole pattern, less of it must match.
 _BLOCK = 16  # Examples are gathered for a square of this many cells, with half as many around it.
 
 
