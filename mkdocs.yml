@@ -24,11 +24,13 @@ nav:
   - Tutorial:
       - Grow a jump: tutorial.md
       - Coming from another engine: coming-from.md
+      - Gallery: gallery.md
   - Guides:
       - Scripting: scripting.md
       - Input: input.md
       - Physics: physics.md
       - Stock moves: moves.md
+      - Top-down games: top-down.md
       - Drawing: drawing.md
       - Sound and music: sound.md
       - Dialogue and cutscenes: dialogue.md

@@ -73,7 +73,7 @@ async def be_slain(imp: ht.Entity) -> None:
 class Imp(ht.Entity):
     body = ht.Body(20, 14, solid=True, ignores=Hero)
     sprite = ht.Sprite(["enemies/chaser_1.svg", "enemies/chaser_2.svg"], fps=6, origin=(0.5, 1))
-    behaviours = (Chase(60, near=150, far=300, kind=Hero), be_slain)
+    behaviours = (Chase(60, near=110, far=300, kind=Hero), be_slain)
 
 
 class Brazier(ht.Entity):

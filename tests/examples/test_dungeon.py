@@ -13,7 +13,7 @@ def alone(sim):
 
 async def test_an_imp_comes_round_a_wall_and_hurts_once_a_second(sim):
     world, hero = alone(sim)
-    world.spawn(Imp, (240, 80))
+    world.spawn(Imp, (176, 240))
     await sim.until(hero.hearts == 2)
     await sim.step(55)
     assert hero.hearts.value == 2
