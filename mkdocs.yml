@@ -37,6 +37,7 @@ nav:
       - The camera: camera.md
       - Art files: art-files.md
       - Levels: levels.md
+      - Rooms: rooms.md
       - Menus: menus.md
       - Saves: saves.md
       - Testing: testing.md
