@@ -32,7 +32,7 @@ async def animate(hero: ht.Entity) -> None:
     while True:
         pose = "walk_*" if hero.body.vx or hero.body.vy else "stand"
         hero.sprite.play(f"heroes/{SKINS[hero.player]}/{pose}.svg")
-        hero.sprite.flip_x = motion(hero).facing < 0
+        hero.sprite.flip_x = motion(hero).facing.value < 0
         await ht.paint()
 
 

@@ -50,7 +50,7 @@ async def animate(hero: ht.Entity) -> None:
         await ht.paint()
         pose = "walk_*" if hero.body.vx or hero.body.vy else "stand"
         hero.sprite.play(f"heroes/foundation/{pose}.svg")
-        hero.sprite.flip_x = motion(hero).facing < 0
+        hero.sprite.flip_x = motion(hero).facing.value < 0
 
 
 class Hero(ht.Entity):
@@ -61,6 +61,9 @@ class Hero(ht.Entity):
     lamp = ht.Light(170, "#fff0d0")
     hearts = ht.Property(3)
     behaviours = (EightWay(140), swing, get_hurt, animate)
+
+    def setup(self) -> None:
+        self.show(ht.Text(lambda: "♥" * self.hearts.value, 22, "tomato", x=48, y=16, fixed=True))
 
 
 async def be_slain(imp: ht.Entity) -> None:
@@ -85,7 +88,6 @@ class Brazier(ht.Entity):
 async def quest(world: ht.World) -> None:
     world.camera.view, world.scene.ambient = (640, 352), "#6c6490"
     world.show(ht.Sprite("top_down/flagstones.svg", repeat=True, layer=-2))
-    world.show(ht.Text(lambda: "♥" * int(world.hero.hearts), 22, "tomato", x=48, y=16, fixed=True))
     await ht.condition(lambda: not world.find_all(Imp))
     world.finished = True
 

@@ -237,3 +237,17 @@ async def test_two_that_step_into_one_cell_go_back(sim):
     left.start(GridWalk().step(left, 1, 0))
     await sim.step(30)
     assert (left.x, right.x) == pytest.approx((0, 64))
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_a_walker_gets_past_free_polygons(sim, seed):
+    chance, world = random.Random(seed), load(sim, Level())
+    for _ in range(12):
+        x, y = chance.uniform(100, 400), chance.uniform(-120, 120)
+        corners = [(x + chance.uniform(-60, 60), y + chance.uniform(-60, 60)) for _ in range(3)]
+        world.space.add_shape(Block([corners]))
+    walker = world.spawn(Hunter(chance.uniform(2, 40)))
+    path = world.space.path(walker, (500, 0))
+    walk = walker.start(walk_path(walker, path, chance.choice([100, 300, 900])))
+    assert await outcome(sim, walk) is True
+    assert place(walker) == pytest.approx((500, 0), abs=1e-5)
