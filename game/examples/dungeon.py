@@ -45,6 +45,12 @@ async def get_hurt(hero: "Hero") -> None:
     hero.end()
 
 
+async def show_hearts(hero: "Hero") -> None:
+    hearts = ht.Text(lambda: "♥" * hero.hearts.value, 22, "tomato", x=48, y=16, fixed=True)
+    with hero.world.showing(hearts):
+        await hero.ended
+
+
 async def animate(hero: ht.Entity) -> None:
     while True:
         await ht.paint()
@@ -60,10 +66,7 @@ class Hero(ht.Entity):
     sprite = ht.Sprite("heroes/foundation/stand.svg", fps=12, origin=(0.5, 1))
     lamp = ht.Light(170, "#fff0d0")
     hearts = ht.Property(3)
-    behaviours = (EightWay(140), swing, get_hurt, animate)
-
-    def setup(self) -> None:
-        self.show(ht.Text(lambda: "♥" * self.hearts.value, 22, "tomato", x=48, y=16, fixed=True))
+    behaviours = (EightWay(140), swing, get_hurt, show_hearts, animate)
 
 
 async def be_slain(imp: ht.Entity) -> None:
