@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hoptick.errors import MistakeError
 from hoptick.levels.model import (
@@ -32,7 +32,7 @@ class Room:
     """The name of its LDtk level, of its Tiled map's file without the suffix, or in `rooms`."""
     bounds: Box
     """Where it lies in the world, in px."""
-    properties: Properties = field(default_factory=dict, hash=False)
+    properties: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """The fields of its LDtk level, or the custom properties of its Tiled map."""
     world: str = ""
     """The name of the LDtk world that holds it, or "". Only a door leads to another world."""

@@ -36,7 +36,7 @@ def frame_map(world: World, tilemap: Map, *, grow: bool = True) -> None:
     """Choose the zoom and the background to suit a map."""
     if tilemap.format != "text":
         zoom_to(world, tilemap, tilemap.tile_height, grow=grow)
-        world.camera.look_at(world.camera.x, world.camera.y)  # This applies the bounds.
+        world.camera._centre_on(world.camera.x, world.camera.y)  # This applies the bounds.
         world.scene.pixel_art = tilemap.tile_height <= TILE_ON_SCREEN_PX and _has_bitmap_tiles(
             tilemap
         )
