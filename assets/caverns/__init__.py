@@ -1,0 +1,1 @@
+"""The sources of the adventure's rooms, pictures and sounds. `make_caverns.py` builds them."""
