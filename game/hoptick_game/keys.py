@@ -3,7 +3,9 @@
 KEYS: list[dict[str, tuple[str, ...]]] = [
     {
         "sprint": ("left shift", "right shift", "z", "pad x"),
-        "dash": ("left shift", "right shift", "x", "c", "pad x"),
+        "dash": ("x", "c", "left shift", "right shift", "pad x"),
+        "attack": ("z", "f", "pad b"),
+        "map": ("m", "pad back"),
         "next": ("z", "pad right shoulder"),
         "previous": ("x", "pad left shoulder"),
     },

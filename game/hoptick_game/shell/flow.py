@@ -4,9 +4,10 @@ from pathlib import Path
 
 from hoptick import App, Level, Wait, World, race, seconds
 from hoptick.app import fade_in, fade_out, level_after, load_settings
+from hoptick_game.shell.adventure import ADVENTURE, forget_adventure, play_adventure
 from hoptick_game.shell.looks import MENU
 from hoptick_game.shell.progress import counts_for_progress, saved_progress
-from hoptick_game.shell.screens import QUIT, RESTART, RESUME, TITLE, pause_menu, results
+from hoptick_game.shell.screens import QUIT, RESTART, RESUME, START_OVER, TITLE, pause_menu, results
 from hoptick_game.shell.title import title
 
 RESULTS_DELAY_SECONDS = 1.2
@@ -24,13 +25,16 @@ async def flow(app: App) -> None:
             return
         if choice == TITLE:
             level = await title(app)
+        elif choice == START_OVER:
+            forget_adventure(app)
         elif choice != RESTART:
             level = choice
 
 
 async def play(app: App, level: str | Path | Level) -> str:
-    """Play a level. Return the name of the next one, or `RESTART`, `TITLE` or `QUIT`."""
-    with app.play(level) as world:
+    """Play a level. Return the name of the next one, or a choice from the pause menu."""
+    is_adventure = app.game.level(level)[1] is app.game.named_levels[ADVENTURE]
+    with play_adventure(app) if is_adventure else app.play(level) as world:
         fade_in(app)
         if counts_for_progress(app):
             with saved_progress(app).edit() as progress:
@@ -70,9 +74,13 @@ async def finish(app: App, world: World) -> str:
     time, deaths, to_beat = app.run.time, world.deaths.value, None
     if counts_for_progress(app):
         with saved_progress(app).edit() as progress:
+            if world.name == ADVENTURE:
+                time += progress.adventure_seconds
             to_beat = progress.best_seconds.get(world.name)
             progress.best_seconds[world.name] = min(time, to_beat or time)
             progress.level = level_after(app) or world.name
+        if world.name == ADVENTURE:
+            forget_adventure(app)  # so that it can be played again
     await seconds(RESULTS_DELAY_SECONDS)
     with world.paused.override(True):
         return await results(app, world, time, deaths, to_beat)

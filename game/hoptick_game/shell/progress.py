@@ -17,6 +17,8 @@ class Progress:
     """The level at which to continue."""
     best_seconds: dict[str, Seconds] = field(default_factory=dict)
     """The best time of each level that has been finished."""
+    adventure_seconds: Seconds = 0
+    """The time spent on the adventure under way, over all earlier sittings."""
 
 
 def saved_progress(app: App) -> Saved[Progress]:

@@ -2,20 +2,25 @@
 
 from hoptick import App, Level, Sprite, World
 from hoptick.app import Fact, Item, clock, level_after, menu, options
+from hoptick_game.caverns.looks import art
+from hoptick_game.shell.adventure import ADVENTURE
 from hoptick_game.shell.looks import CLOCK, COIN, EMBLEM, LEVEL_GRID, SKULL, TICK
 from hoptick_game.shell.progress import saved_progress
 from hoptick_game.things.tally import tally
 
 RESUME, RESTART, TITLE, QUIT = "Resume", "Restart", "Title screen", "Quit"
+START_OVER = "Start over"
 PORTRAIT_PX = 27
 
 ACTIONS = {
     "left": "Left",
     "right": "Right",
     "jump": "Jump",
-    "up": "Climb",
+    "up": "Climb or talk",
     "down": "Drop",
     "sprint": "Sprint or dash",
+    "attack": "Sword",
+    "map": "Map",
     "next": "Next lab room",
     "previous": "Previous lab room",
     "pause": "Pause",
@@ -49,6 +54,13 @@ async def pause_menu(app: App, world: World) -> str:
     levels = Item("Levels", action=lambda: choose_level(app, world.name))
     settings = Item("Options", action=lambda: options(app, ACTIONS))
     items: list[Item | str] = [RESUME, RESTART, levels, settings, TITLE, QUIT]
+
+    async def start_over() -> str | None:
+        answer = await menu(app, "Erase the save?", ["Keep it", "Erase it"])
+        return START_OVER if answer == "Erase it" else None
+
+    if world.name == ADVENTURE:
+        items[1:2] = Item("Back to the last save", key=RESTART), Item(START_OVER, action=start_over)
     return await menu(app, "Paused", items) or RESUME
 
 
@@ -63,6 +75,8 @@ async def results(app: App, world: World, time: float, deaths: int, to_beat: flo
         items.append(Fact("Coins", detail=f"{found.coins} of {found.all_coins}", icon=COIN))
     if found.all_emblems:
         items.append(Fact("Emblems", detail=f"{found.emblems} of {found.all_emblems}", icon=EMBLEM))
+    if gems := world.carry.items.count("gem"):
+        items.append(Fact("Gems", detail=str(gems), icon=art("gem")))
     items.append(Fact("Deaths", detail=str(deaths), icon=SKULL))
     if following is not None:
         items.append(Item("Next level", key=following))

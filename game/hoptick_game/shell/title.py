@@ -18,6 +18,7 @@ from hoptick import (
     tween,
 )
 from hoptick.app import Curtain, Item, fade_in, fade_out, menu, options
+from hoptick_game.shell.adventure import ADVENTURE
 from hoptick_game.shell.looks import BUTTON_ROW
 from hoptick_game.shell.progress import saved_progress
 from hoptick_game.shell.screens import ACTIONS, QUIT, choose_level
@@ -53,6 +54,7 @@ async def choose(app: App) -> object:
 
     items = [
         Item("Continue" if saved in levels else "Play", key=first, hint=levels[first].title),
+        Item("Caverns", key=ADVENTURE, hint="An adventure, which is saved at each shrine"),
         Item("Levels", action=pick_level, hint="Each has its own way to jump"),
         Item("Options", action=set_options, hint="Volume, keys and buttons"),
         Item(QUIT, hint="Progress is saved as you go"),
