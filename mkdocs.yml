@@ -23,6 +23,7 @@ nav:
   - Home: index.md
   - Tutorial:
       - Grow a jump: tutorial.md
+      - From a level to a game: whole-games.md
       - Coming from another engine: coming-from.md
       - Gallery: gallery.md
   - Guides:
