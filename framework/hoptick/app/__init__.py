@@ -8,7 +8,7 @@ from hoptick.app.menus import menu
 from hoptick.app.options_menu import load_settings, options
 from hoptick.app.rebinding import rebind
 from hoptick.app.ui.hints import key_hint
-from hoptick.app.ui.items import Fact, Item, Slider, Toggle
+from hoptick.app.ui.items import Fact, Item, Slider, TextField, Toggle
 from hoptick.app.ui.style import MenuStyle
 
 # Flows are built on `App`, so `App` cannot import the one that a game gets by default.
@@ -21,6 +21,7 @@ __all__ = [
     "Item",
     "MenuStyle",
     "Slider",
+    "TextField",
     "Toggle",
     "clock",
     "fade_in",

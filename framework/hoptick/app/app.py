@@ -18,7 +18,8 @@ from hoptick.app.ui.menu import Menu
 from hoptick.app.ui.navigation import DIRECTIONS, MenuInput, command_of
 from hoptick.app.ui.notices import show_notice
 from hoptick.app.ui.style import MenuStyle
-from hoptick.input import Bindings, Devices
+from hoptick.input import Bindings, Devices, Edit, InputQueue
+from hoptick.input.edits import KEY_OF_CONTROL
 from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.scene import Scene, Sound
 from hoptick.scheduler import Stage, running
@@ -141,7 +142,7 @@ class App:
 
     def begin(self, replay: Replay | None = None) -> None:
         """Start the game's flow. With a `replay`, show that to its end instead."""
-        self.replay = replay
+        self.replay, self.devices._is_replaying = replay, replay is not None
         if replay:
             self._flow = self.ui.start(_watch(self, replay))
         else:
@@ -291,10 +292,25 @@ class App:
         """
         self._connect()
         for_menus = self._is_awaited(control)
-        if strength and not self.devices._is_held(device, control):
+        is_new = strength and not self.devices._is_held(device, control)
+        if is_new and self._typing is not None:
+            if control in KEY_OF_CONTROL:
+                self._type(Edit("key", KEY_OF_CONTROL[control]))
+            for_menus = True
+        elif is_new:
             self.control_pressed.emit(control)
             self._menu_input.pressed.emit((control, self._menu_input.pointer))
         self.devices._change(device, control, strength, for_menus=for_menus)
+
+    @property
+    def _typing(self) -> InputQueue | None:
+        """The queue of the world in which the player is typing a line, if there is one."""
+        return self.devices._typing
+
+    def _type(self, edit: Edit) -> None:
+        self._connect()
+        if (queue := self._typing) is not None:
+            queue._type(edit)
 
     def _point(self, locate: Callable[[Scene], tuple[float, float]]) -> None:
         """The mouse moved. `locate` gives its place in the view of any scene."""

@@ -14,6 +14,7 @@ from hoptick.backend import events, render
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Surface
 from hoptick.backend.window import Window
+from hoptick.input import Edit
 from hoptick.rendering import RendererName
 from hoptick.scene import Scene
 
@@ -57,6 +58,7 @@ class Loop:
             self.handle(event)
         self.app.devices.labels.layout = self.window.layout
         self.advance(seconds)
+        self.window.set_typing(self.app._typing is not None)
         if self.app.full_screen != self.window.fullscreen:
             self.window.toggle_fullscreen()
         self.sound(seconds)
@@ -79,6 +81,8 @@ class Loop:
                     app.switch_full_screen()
             case events.Control(device, name, strength):
                 app.change(device, name, strength)
+            case Edit():
+                app._type(event)
             case events.Pointer(x, y):
                 app._point(lambda scene: render.viewport(self._size(), scene).to_view(x, y))
             case events.Unplugged(device):

@@ -1,7 +1,9 @@
-"""What a window reports, as plain values."""
+"""What a window reports, as plain values. An `Edit` comes only while a line is being typed."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
+
+from hoptick.input import Edit
 
 KEYBOARD = "keyboard"
 
@@ -48,4 +50,4 @@ class Quit:
     """The player closed the window."""
 
 
-Event: TypeAlias = Control | Pointer | Unplugged | FocusLost | Exposed | Quit
+Event: TypeAlias = Control | Edit | Pointer | Unplugged | FocusLost | Exposed | Quit

@@ -18,8 +18,10 @@ from hoptick.backend.events import (
 )
 from hoptick.backend.keyboard import KEYS, numbered, read_layout
 from hoptick.backend.sticks import strength_of
+from hoptick.input.edits import EDIT_KEYS, ENDING_KEYS, Edit
 
 _AXIS_END = 32767
+_REPEAT_MS = 400, 35  # before a held key first repeats, and between repeats
 
 MOUSE_BUTTONS = {
     **numbered(pygame.BUTTON_LEFT, ["mouse left", "mouse middle", "mouse right"]),
@@ -53,15 +55,24 @@ _EXPOSE_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWR
 
 
 def _wheel_events(event: pygame.Event) -> Iterator[Control]:
-    """Report a turn of the wheel as a tap. If a touchpad scrolls both ways, up or down wins."""
+    """Report each notch of the wheel as a tap. If a touchpad scrolls both ways, up or down wins."""
     if event.y:
         way = "up" if event.y > 0 else "down"
     elif event.x:
         way = "right" if event.x > 0 else "left"
     else:
         return
-    for strength in 1, 0:
+    for strength in (1, 0) * abs(event.y or event.x):
         yield Control(KEYBOARD, f"wheel {way}", strength)
+
+
+def _is_paste(event: pygame.Event) -> bool:
+    """Whether a key is Ctrl-V, Command-V or Shift-Insert. Windows reports AltGr as Ctrl and Alt."""
+    is_latin = pygame.K_SPACE < event.key < 0x250
+    if event.key == pygame.K_v or (event.scancode == pygame.KSCAN_V and not is_latin):
+        has_command = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)
+        return bool(has_command and not event.mod & pygame.KMOD_ALT)
+    return bool(event.key == pygame.K_INSERT and event.mod & pygame.KMOD_SHIFT)
 
 
 class Translator:
@@ -75,6 +86,7 @@ class Translator:
         self._axes: dict[int, dict[int, float]] = {}
         self._moved: dict[int, set[int]] = {}  # each pad's axes that `settle` has yet to report
         self._pads: list[controller.Controller] = []
+        self._usual_repeat: tuple[int, int] | None = None  # It is set while a line is typed.
         self.layout = read_layout()
         """The character on each key. This one dict is kept up to date."""
         with contextlib.suppress(pygame.error, RuntimeError):  # the keyboard works without pads
@@ -84,6 +96,8 @@ class Translator:
 
     def translate(self, event: pygame.Event) -> Iterator[Event]:
         kind = event.type
+        if self.is_typing:
+            yield from self._edits(event)
         if kind in (pygame.KEYDOWN, pygame.KEYUP):
             yield from self._change(KEYBOARD, KEYS.get(event.scancode), kind == pygame.KEYDOWN)
         elif kind == pygame.MOUSEMOTION:
@@ -127,6 +141,20 @@ class Translator:
         elif kind in (pygame.QUIT, pygame.WINDOWCLOSE):
             yield Quit()
 
+    @property
+    def is_typing(self) -> bool:
+        return self._usual_repeat is not None
+
+    def set_typing(self, typing: bool) -> None:
+        """Begin or end reporting text, and with it the repeat of held keys."""
+        if self._usual_repeat is not None and not typing:
+            pygame.key.set_repeat(*self._usual_repeat)
+            self._usual_repeat = None
+        elif self._usual_repeat is None and typing and pygame.display.get_init():
+            self._usual_repeat = pygame.key.get_repeat()
+            pygame.key.set_repeat(*_REPEAT_MS)
+            pygame.key.start_text_input()
+
     def settle(self) -> Iterator[Control]:
         """Report the sticks and triggers. Call it after each batch of events.
 
@@ -136,9 +164,25 @@ class Translator:
             yield from self._report_axes(pad)
 
     def close(self) -> None:
+        with contextlib.suppress(pygame.error):  # a host may have closed its display
+            self.set_typing(False)
         # pygame has one object for each pad, which a host program may hold too, so `quit` would
         # close the host's. A pad closes by itself when nobody holds it any more.
         self._pads.clear()
+
+    def _edits(self, event: pygame.Event) -> Iterator[Edit]:
+        """Report text, a paste, or a key's repeat. The key's first press is a `Control`."""
+        if event.type == pygame.TEXTINPUT:
+            yield Edit("text", event.text)
+        elif event.type == pygame.TEXTEDITING:
+            yield Edit("composing", event.text)
+        elif event.type == pygame.KEYDOWN:
+            name = KEYS.get(event.scancode, "")
+            if _is_paste(event):
+                with contextlib.suppress(pygame.error, UnicodeError):  # it holds no text
+                    yield Edit("text", pygame.scrap.get_text())
+            elif name in EDIT_KEYS and name not in ENDING_KEYS and (KEYBOARD, name) in self._held:
+                yield Edit("key", name)
 
     def _open_pad(self, index: int) -> None:
         with contextlib.suppress(pygame.error, RuntimeError):  # it is no pad, or is gone again

@@ -70,6 +70,7 @@ class Window:
         picture = None if icon is None else Rasterizer().surface(FileImage(icon, None, icon_size))
         # Windows would otherwise stretch the window's pixels on a dense display.
         os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+        os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # or Windows hides an input method's choices
         try:
             pygame.display.init()
             desktop = pygame.display.get_desktop_sizes()[0]
@@ -146,6 +147,12 @@ class Window:
             self._window.set_fullscreen(desktop=True)
         else:
             self._window.set_windowed()
+
+    def set_typing(self, typing: bool) -> None:
+        """Say whether a line is being typed. Only then do dead keys and input methods work."""
+        if self.is_ours and self._translator.is_typing and not typing:
+            pygame.key.stop_text_input()
+        self._translator.set_typing(typing)
 
     def events(self) -> list[Event]:
         """Return all that has happened since the last call, in order."""

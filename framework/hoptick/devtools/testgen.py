@@ -32,7 +32,7 @@ def write_test(run: Playthrough, root: Path) -> Generator[float, None, Path]:
     assertions, state = _assertions(run.world), run.world.state()
     # Prefer the shorter test, if it has the same outcome.
     played = run.recording.runs[-1]
-    recording = _without_pointer_and_menus(played)
+    recording = _without_unread_input(played, keeps_mouse=run.world._mouse._is_used)
     if (yield from _replay_outcome(run, recording)) != (assertions, state):
         recording = played
         if (yield from _replay_outcome(run, recording))[0] != assertions:
@@ -46,12 +46,14 @@ def write_test(run: Playthrough, root: Path) -> Generator[float, None, Path]:
     return path
 
 
-def _without_pointer_and_menus(recording: Recording) -> Recording:
+def _without_unread_input(recording: Recording, *, keeps_mouse: bool) -> Recording:
     """Copy a recording without the mouse and the menus' actions, which most levels never read."""
     inputs = []
     for tick, snapshot in recording.inputs:
         held = tuple(each for each in snapshot.held if each.action not in MENU_ACTIONS)
-        inputs.append((tick, snapshot._replace(held=held, pointer=NO_INPUT.pointer)))
+        if not keeps_mouse:
+            snapshot = snapshot._replace(pointer=NO_INPUT.pointer, buttons=(), wheel=0)
+        inputs.append((tick, snapshot._replace(held=held)))
     return replace(recording, inputs=inputs)
 
 
@@ -207,7 +209,10 @@ def _comparison(value: object) -> str | None:
 def _input_lines(recording: Recording) -> Iterator[str]:
     """Yield the statements that press, release and step as the player did."""
     done, before = 0, NO_INPUT
-    for tick, snapshot in recording.inputs:
+    for tick, snapshot in enumerate(recording.snapshots(), 1):
+        # A turn of the wheel or a letter counts on each tick on which its snapshot applies.
+        if snapshot is before and not (snapshot.wheel or snapshot.edits):
+            continue
         if changes := list(_change_lines(before, snapshot)):
             yield from _step_lines(tick - 1 - done)
             yield from changes
@@ -241,6 +246,16 @@ def _change_lines(before: Snapshot, now: Snapshot) -> Iterator[str]:
         yield from _call_lines(f"sim.{verb}", arguments)
     if now.pointer != before.pointer:
         yield f"sim.point({now.pointer[0]:.0f}, {now.pointer[1]:.0f})"
+    for verb, old, new in (
+        ("up", now.buttons, before.buttons),
+        ("down", before.buttons, now.buttons),
+    ):
+        yield from (f"sim.mouse_{verb}({literal(each)})" for each in new if each not in old)
+    if now.wheel:
+        yield f"sim.scroll({now.wheel})"
+    for kind, text in now.edits:
+        arguments = [literal(text), *["composing=True"] * (kind == "composing")]
+        yield from _call_lines("sim.edit" if kind == "key" else "sim.write", arguments)
     for job, value, error in now.results:
         what = literal(value) if error is None else f"error={literal(error)}"
         yield from _call_lines("world.input.deliver", [f"Result({job}, {what})"])

@@ -89,6 +89,7 @@ class Embedded:
             for event in self._window.events():
                 self._loop.handle(event)
             self.app._advance(seconds)
+            self._window.set_typing(self.app._typing is not None)
             if self._sound:
                 self._loop.sound(seconds)
 

@@ -3,6 +3,7 @@
 from hoptick.input.bindings import Bindings
 from hoptick.input.controls import Button, Controls
 from hoptick.input.devices import Devices
+from hoptick.input.edits import Edit
 from hoptick.input.queue import NO_INPUT, Held, InputQueue, Result, Snapshot
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Button",
     "Controls",
     "Devices",
+    "Edit",
     "Held",
     "InputQueue",
     "Result",

@@ -30,6 +30,7 @@ class Devices:
         """The names of keys and buttons, as they should be shown to the player."""
         self._menus = menus
         self._level: InputQueue | None = None
+        self._is_replaying = False  # The level takes its input from a recording.
         self._players = 1
         self._down: dict[Source, float] = {}
         # The levels that each held key was sent to. Its release must reach even a paused one.
@@ -79,8 +80,10 @@ class Devices:
         if strength:
             is_new = source not in self._down
             self._down[source] = strength
-            for _, action in self.bindings.meanings(control):
+            for _, action in () if self._typing else self.bindings.meanings(control):
                 self._menus.press(0, action, source, strength, click=click)
+            if click and is_new:
+                self._menus._press_mouse(control, source)
             self._to_level(source, strength, carried=not is_new)
             if is_new and for_menus:
                 self._for_menus.add(source)
@@ -90,6 +93,12 @@ class Devices:
             self._for_menus.discard(source)
             for queue in self._menus, *self._reached.pop(source, ()):
                 queue.release(source, click=click)
+
+    @property
+    def _typing(self) -> InputQueue | None:
+        """The queue of the world in which a line of text is open. The menus come first."""
+        queues = self._menus, None if self._is_replaying else self._level
+        return next((each for each in queues if each and each._lines), None)
 
     def _is_held(self, device: Hashable, control: str) -> bool:
         return (device, control) in self._down
@@ -113,7 +122,9 @@ class Devices:
             return
         self._reached.setdefault(source, set()).add(level)
         click = is_mouse(control) and not carried
-        meanings = self.bindings.meanings(control)
+        if click:
+            level._press_mouse(control, source)
+        meanings = () if self._typing else self.bindings.meanings(control)
         meanings = [each for each in meanings if each[1] in level.exclusive] or meanings
         for player, action in meanings:
             if device != KEYBOARD:

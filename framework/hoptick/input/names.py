@@ -2,6 +2,8 @@
 
 import string
 
+from hoptick.errors import unknown
+
 _WORD_KEYS = (
     "space, return, escape, backspace, tab, left, right, up, down, insert, delete, home, end, "
     "page up, page down, caps lock, num lock, scroll lock, print screen, pause, menu, "
@@ -9,6 +11,7 @@ _WORD_KEYS = (
 )
 _SIDES = ("left", "right")
 _DIRECTIONS = (*_SIDES, "up", "down")
+MOUSE_BUTTONS = (*_SIDES, "middle", "back", "forward")
 
 KEYS = frozenset(
     {
@@ -23,7 +26,7 @@ KEYS = frozenset(
 )
 
 CONTROLS: frozenset[str] = KEYS | {
-    *(f"mouse {button}" for button in (*_SIDES, "middle", "back", "forward")),
+    *(f"mouse {button}" for button in MOUSE_BUTTONS),
     *(f"wheel {way}" for way in _DIRECTIONS),
     *(f"pad {button}" for button in (*"abxy", "start", "back", *_DIRECTIONS)),
     *(f"pad {button}" for button in ("guide", "share", "touchpad")),
@@ -43,3 +46,9 @@ def is_pad(control: str) -> bool:
 
 def is_mouse(control: str) -> bool:
     return control.startswith(("mouse ", "wheel "))
+
+
+def check_mouse_button(button: str) -> str:
+    if button not in MOUSE_BUTTONS:
+        raise unknown("mouse button", button, MOUSE_BUTTONS)
+    return button

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
+from hoptick.input.edits import ENDING_KEYS, Edit, one_line
 from hoptick.input.labels import KeyLabels
 
 
@@ -42,10 +43,18 @@ class Snapshot(NamedTuple):
     carried: tuple[tuple[int, str], ...] = ()
     """Each player and action that goes down on this tick without being pressed, because its key
     was already down when the level began or a menu closed."""
+    buttons: tuple[str, ...] = ()
+    """The mouse buttons that are down, such as "left"."""
+    wheel: int = 0
+    """How many notches the wheel turned up on this tick. Down is negative."""
+    edits: tuple[Edit, ...] = ()
+    """What was typed into a line of text on this tick."""
 
 
 NO_INPUT = Snapshot()
 _MAX_WAITING_CHANGES = 4  # So that a faulty, bouncing key cannot build up a backlog.
+_MOUSE = -1  # The mouse buttons wait for their ticks as the actions of this player.
+_NOTCHES = {"wheel up": 1, "wheel down": -1}
 
 
 class _Change(NamedTuple):
@@ -78,6 +87,9 @@ class InputQueue:
         self._changes: dict[tuple[int, str], deque[_Change]] = {}
         self._held: dict[tuple[int, str], float] = {}
         self._results: list[Result] = []
+        self._wheel = 0
+        self._edits: deque[Edit] = deque()
+        self._lines: list[object] = []  # the lines of text that are open, oldest first
         self._order = itertools.count()
         self._last = NO_INPUT
 
@@ -96,7 +108,10 @@ class InputQueue:
         `source` is any hashable value that says what holds it, such as a key. The action stays held
         while any source holds it. With `carried`, it goes down without counting as pressed. With
         `click`, its tick sees the pointer where it is now, even if the mouse has moved on by then.
+        While a line of text is being typed, it does nothing.
         """
+        if self._lines and player != _MOUSE:
+            return
         self._sources.setdefault((player, action), {})[source] = strength
         self._queue_change((player, action), carried, click)
 
@@ -105,6 +120,25 @@ class InputQueue:
         for key, sources in self._sources.items():
             if sources.pop(source, None) is not None:
                 self._queue_change(key, False, click)
+
+    def _press_mouse(self, control: str, source: Hashable) -> None:
+        """Press a mouse button until `source` is released, or turn the wheel by a notch."""
+        if control.startswith("mouse "):
+            self.press(_MOUSE, control.removeprefix("mouse "), source, click=True)
+        self._wheel += _NOTCHES.get(control, 0)
+
+    def _open_line(self, line: object) -> None:
+        """Release every action, and take edits in their place until `line` leaves `_lines`."""
+        self._lines.append(line)
+        for key, sources in self._sources.items():
+            if key[0] != _MOUSE:
+                sources.clear()
+                self._changes.pop(key, None)
+                self._queue_change(key, False, False)
+
+    def _type(self, edit: Edit) -> None:
+        if self._lines:
+            self._edits.append(edit._replace(text=one_line(edit.text)))
 
     def _is_held(self, source: Hashable) -> bool:
         """Whether `source` holds any action."""
@@ -134,10 +168,21 @@ class InputQueue:
         """Return the next tick's snapshot, which is the previous object if nothing changed."""
         if self._changes or self._last.carried or self._last.pointer != self.pointer:
             self._last = self._take_changes()
-        if self._results:
-            results, self._results = tuple(self._results), []
-            return self._last._replace(results=results)
+        if self._results or self._wheel or self._edits:
+            results, wheel, self._results, self._wheel = tuple(self._results), self._wheel, [], 0
+            return self._last._replace(results=results, wheel=wheel, edits=self._take_edits())
         return self._last
+
+    def _take_edits(self) -> tuple[Edit, ...]:
+        """Take the edits up to the end of a line. The rest are for a line that opens at once."""
+        edits = []
+        if not self._lines:
+            self._edits.clear()
+        while self._edits:
+            edits.append(edit := self._edits.popleft())
+            if edit.kind == "key" and edit.text in ENDING_KEYS:
+                break
+        return tuple(edits)
 
     def _take_changes(self) -> Snapshot:
         # A tick has one pointer, so clicks in different places take a tick each, oldest first.
@@ -157,7 +202,8 @@ class InputQueue:
             else:
                 del self._held[key]
         held = sorted(Held(*key, strength) for key, strength in self._held.items())
-        return Snapshot(tuple(held), pointer, carried=tuple(sorted(carried)))
+        buttons = tuple(each.action for each in held if each.player == _MOUSE)
+        return Snapshot(tuple(held[len(buttons) :]), pointer, (), tuple(sorted(carried)), buttons)
 
     def _queue_change(self, key: tuple[int, str], carried: bool, click: bool) -> None:
         strength = max(self._sources[key].values(), default=0.0)

@@ -28,9 +28,8 @@ from hoptick.rendering.tilemap import TileMaps
 from hoptick.rendering.viewport import Viewport, viewport
 from hoptick.scene import Scene, View, Visual
 from hoptick.scene.colors import BLACK, rgba
-from hoptick.scene.order import Run, split_into_runs
+from hoptick.scene.order import Run, foot_of, split_into_runs
 from hoptick.scene.particles import Burst
-from hoptick.scene.visual import NOWHERE, MapLayer
 
 _MIN_STRETCH, _MAX_STRETCH = 0.55, 1.6  # of a map's chunks, in mid-zoom
 
@@ -201,10 +200,7 @@ def _sorted_by_y(scene: Scene) -> list[Run]:
     anchors = scene._anchors
 
     def foot(visual: Visual) -> float:
-        anchor = anchors[visual]
-        if anchor is not NOWHERE:
-            return anchor._y + anchor.height / 2
-        return -math.inf if isinstance(visual, MapLayer) else visual.y
+        return foot_of(visual, anchors[visual])
 
     runs: list[Run] = []
     for (fixed, _), layer in itertools.groupby(scene._in_order(), attrgetter("fixed", "layer")):

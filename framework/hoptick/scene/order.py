@@ -1,12 +1,13 @@
 """The order in which a scene's visuals are drawn."""
 
 import itertools
+import math
 from collections.abc import Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
 from hoptick.scene.view import View
-from hoptick.scene.visual import Anchor, Visual
+from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Visual
 
 
 class Run(NamedTuple):
@@ -42,3 +43,10 @@ def split_into_runs(visuals: list[Visual], anchors: Mapping[Visual, Anchor]) -> 
         their_anchors = list(map(anchors.__getitem__, members))
         runs.append(Run(bool(fixed), layer, parallax, view, members, their_anchors))
     return runs
+
+
+def foot_of(visual: Visual, anchor: Anchor) -> float:
+    """Return the y that a visual stands on, by which `y_sort` orders a layer."""
+    if anchor is not NOWHERE:
+        return anchor._y + anchor.height / 2
+    return -math.inf if isinstance(visual, MapLayer) else visual.y

@@ -162,6 +162,14 @@ def sheet_cel(name: str | Path, assets: Assets) -> Cel:
     return clip(name, assets).cels[0]
 
 
+def cel_size(cel: Cel, assets: Assets) -> tuple[float, float]:
+    """Return a frame's size in px, before its flip, without decoding its picture."""
+    if cel.size is None and (path := cel.path) is not None:
+        measured = assets._clips.fetch(cel, lambda _: Clip((cel._replace(size=_measure(path)),)))
+        cel = measured.cels[0]
+    return cel.size or (0, 0)
+
+
 def _sheet_cels(sheet: Sheet, cel: Cel) -> list[Cel]:
     (width, height), margin, gap = sheet.frame_size, sheet.margin, sheet.spacing
     path = cast("Path", cel.path)
@@ -183,7 +191,7 @@ def _sheet_cels(sheet: Sheet, cel: Cel) -> list[Cel]:
 
 
 def _measure(path: Path) -> tuple[int, int]:
-    from PIL import Image  # slow to import, and only sheets need it
+    from PIL import Image  # slow to import, and only sheets and the mouse need it
 
     try:
         if path.suffix.lower() != ".svg":

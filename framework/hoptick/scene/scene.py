@@ -393,7 +393,9 @@ class Scene(Guarded):
         return self._runs
 
     def _view_at_pointer(self) -> View:
-        x, y = self._views[0]._pointer
+        return self._view_at(*self._views[0]._pointer)
+
+    def _view_at(self, x: float, y: float) -> View:
         for view in reversed(self._views):
             left, top, width, height = view.rect
             if view.visible and left <= x < left + width and top <= y < top + height:

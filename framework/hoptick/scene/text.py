@@ -12,6 +12,9 @@ from hoptick.scene.visual import Visual, _Options
 if TYPE_CHECKING:
     from hoptick.scene.scene import Scene
 
+LETTER_WIDTH = 0.54
+"""An average letter's width, as a fraction of the font's size."""
+
 Align = Literal["left", "center", "right"]
 Borders = float | tuple[float, float, float, float]
 

@@ -19,16 +19,18 @@ from hoptick.app.sounds import SoundReader
 from hoptick.debugging.lanes import Lanes
 from hoptick.debugging.tree import describe_world
 from hoptick.errors import BehaviourError, MistakeError, callable_name, unknown
-from hoptick.input import Bindings
+from hoptick.input import Bindings, Edit
 from hoptick.input.devices import KEYBOARD
+from hoptick.input.edits import EDIT_KEYS
 from hoptick.input.holds import MENU_ACTIONS, Hold, feed
-from hoptick.input.names import CONTROLS
+from hoptick.input.names import CONTROLS, check_mouse_button
 from hoptick.project import find_game
 from hoptick.replay import Playthrough
 from hoptick.replay.determinism import check_twice
 from hoptick.replay.trail import Trail
 from hoptick.scheduler import Stage
 from hoptick.testing.history import History
+from hoptick.testing.pointing import Target, place_of
 from hoptick.testing.relaunch import Relaunch, advance, finish_level
 from hoptick.testing.talking import skip_talk
 from hoptick.waits import Duration, Wait, ticks, to_ticks
@@ -244,6 +246,75 @@ class Sim:
         else:
             self.world.input.point(x, y)
 
+    async def hover(self, target: Target) -> None:
+        """Move the mouse onto an entity, a visual or a point (x, y) of the view, and step a tick.
+
+        It raises `AssertionError` if the thing is hidden, off screen or wholly behind a target.
+        """
+        __tracebackhide__ = True
+        self.point(*place_of(target, self._worlds()))
+        await self.step()
+
+    async def click(self, target: Target | None = None, button: str = "left") -> None:
+        """`hover` over `target` if there is one, then press and release, with a tick for each."""
+        __tracebackhide__ = True
+        if target is not None:
+            await self.hover(target)
+        for change in self.mouse_down, self.mouse_up:
+            change(button)
+            await self.step()
+
+    async def drag(self, target: Target, to: Target, button: str = "left", ticks: int = 10) -> None:
+        """Press on `target`, move to `to` over `ticks` ticks, and release. See `hover` for both."""
+        __tracebackhide__ = True
+        (x, y), (end_x, end_y) = (place_of(each, self._worlds()) for each in (target, to))
+        await self.hover((x, y))
+        self.mouse_down(button)
+        await self.step()
+        for done in range(1, ticks + 1):
+            await self.hover((x + (end_x - x) * done / ticks, y + (end_y - y) * done / ticks))
+        self.point(end_x, end_y)
+        self.mouse_up(button)
+        await self.step()
+
+    def mouse_down(self, button: str = "left") -> None:
+        """Press a mouse button from the next tick. Raises `GameError` for an unknown button.
+
+        Only in a launched game does this also press the actions that are bound to the button.
+        """
+        self._change_mouse(f"mouse {check_mouse_button(button)}", 1.0)
+
+    def mouse_up(self, button: str = "left") -> None:
+        """Release a button that `mouse_down` pressed."""
+        self._change_mouse(f"mouse {check_mouse_button(button)}", 0.0)
+
+    def scroll(self, notches: int) -> None:
+        """Turn the wheel on the next tick. Up is positive."""
+        for strength in (1.0, 0.0) * abs(notches):
+            self._change_mouse("wheel up" if notches > 0 else "wheel down", strength)
+
+    def write(self, text: str, *, composing: bool = False) -> None:
+        """Type or paste into the open line on the next tick. Each line end presses Return.
+
+        With `composing`, the text is unfinished in an input method. It raises `MistakeError` if
+        no line is open.
+        """
+        for number, part in enumerate(text.split("\n")):
+            if number:
+                self.edit("return")
+            if part or composing or not text:
+                self._type(Edit("composing" if composing else "text", part))
+
+    def edit(self, *keys: str) -> None:
+        """Press keys in the open line on the next tick. It raises `MistakeError` if none is open.
+
+        They are "backspace", "delete", "left", "right", "home", "end", "return" and "escape".
+        """
+        for key in keys:
+            if key not in EDIT_KEYS:
+                raise unknown("editing key", key, EDIT_KEYS)
+            self._type(Edit("key", key))
+
     async def step(self, count: int = 1) -> None:
         """Advance the game by `count` ticks. Raises `BehaviourError` if a behaviour fails."""
         __tracebackhide__ = True
@@ -286,10 +357,7 @@ class Sim:
 
     def tree(self) -> str:
         """Return the entities as text, with the line and the wait of each behaviour."""
-        worlds = [self._app.ui] if self._app else []
-        if self._run or (self._app and self._app.run):
-            worlds.append(self.world)
-        return "\n".join(map(describe_world, worlds))
+        return "\n".join(map(describe_world, self._worlds()))
 
     def lanes(self, entity: Entity | None = None) -> Lanes:
         """Start a chart of the line that each behaviour of an entity is on after each tick.
@@ -464,6 +532,29 @@ class Sim:
             raise unknown("key or button", control, sorted(CONTROLS))
         device = pad if control.startswith("pad ") else KEYBOARD
         self._do(lambda app: app.change(device, control, strength))
+
+    def _change_mouse(self, control: str, strength: float) -> None:
+        if self._app is not None:
+            self._change(control, 0, strength)
+        elif strength:
+            self.world.input._press_mouse(control, control)
+        else:
+            self.world.input.release(control, click=True)
+
+    def _type(self, edit: Edit) -> None:
+        self._outermost_world().settle()
+        if not any(world.input._lines for world in self._worlds()):
+            raise MistakeError("no line is open: step until a behaviour awaits `read_line`")
+        if self._app is not None:
+            self._do(lambda app: app._type(edit))
+        else:
+            self.world.input._type(edit)
+
+    def _worlds(self) -> list[World]:
+        worlds = [self._app.ui] if self._app else []
+        if self._run or (self._app and self._app.run):
+            worlds.append(self.world)
+        return worlds
 
     def _do(self, action: Callable[[App], None]) -> None:
         """Do something to the launched game, and keep it for `assert_repeats` to do again."""

@@ -18,6 +18,7 @@ from hoptick.world.core.declarations import Behaviours
 from hoptick.world.core.entity import Entity, end_entity, is_invulnerable
 from hoptick.world.core.hashing import VERSION as HASH_VERSION
 from hoptick.world.core.hashing import Hashed, attach_hashed
+from hoptick.world.core.mouse import Drag, Mouse
 from hoptick.world.core.outside import OutsideError
 from hoptick.world.core.pausing import SELF_PAUSE
 from hoptick.world.core.world import World
@@ -36,6 +37,7 @@ __all__ = [
     "SELF_PAUSE",
     "Behaviours",
     "Dialogue",
+    "Drag",
     "DropIn",
     "EdgeSheet",
     "Entity",
@@ -46,6 +48,7 @@ __all__ = [
     "Journey",
     "Legend",
     "Level",
+    "Mouse",
     "OutsideError",
     "Player",
     "Room",

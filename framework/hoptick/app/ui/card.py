@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from hoptick.app.ui.items import Fact, Item, Slider, Toggle, ValueItem, text_of
+from hoptick.app.ui.items import Fact, Item, Slider, TextField, Toggle, ValueItem, text_of
 from hoptick.app.ui.style import MenuStyle
 from hoptick.scene import Circle, ColorLike, Polygon, Rectangle, Sprite, Text, Visual
+from hoptick.scene.text import LETTER_WIDTH
 from hoptick.waits import ease, tween
 from hoptick.world import Entity
 
 LAYER = 100
 _VEIL_SIZE_PX = 20_000
 _MARGIN, _GAP, _INSET, _ICON, _FOOT = 20, 6, 16, 24, 30
-_LETTER_WIDTH = 0.54  # An average letter's width, as a fraction of the font size.
 _TRACK = 0.45  # The length of a slider's track, as a fraction of the item's width.
+_FIELD = 0.6  # The same for the box of a text field.
 _OPENING_SECONDS, _GLIDE_SECONDS = 0.15, 0.06
 _RISE_PX = 14
 
@@ -37,6 +38,7 @@ class Card(Entity):
         self._width = columns * (style.width + _GAP) - _GAP
         self._height = self._head + self._rows * (style.height + _GAP) - _GAP + self._foot
         self._item_visuals: list[Visual] = []
+        self._fields: dict[Item, Text] = {}
         self._first_row = 0
         self._focus: Rectangle | None = None
 
@@ -142,6 +144,9 @@ class Card(Entity):
         elif isinstance(item, Toggle):
             self._draw_toggle(item.on, right, y)
             room -= 60
+        elif isinstance(item, TextField):
+            self._draw_field(item, right, y)
+            room -= style.width * _FIELD + _GAP
         elif detail:  # The label and the detail share the row in proportion to their lengths.
             share = len(detail) / (len(detail) + len(item.label))
             self._draw_text(detail, 0.85, detail_color, right, y, 1, (room - _GAP) * share)
@@ -159,6 +164,19 @@ class Card(Entity):
         if part:
             self._add(Rectangle(filled, 12, style.fill, 6, style.ink), left + filled / 2, y)
         self._add(Circle(10, style.card, style.ink), left + filled, y)
+
+    def _draw_field(self, item: TextField, right: float, y: float) -> None:
+        style = self._style
+        width = style.width * _FIELD
+        box = Rectangle(width, style.height - 2 * _GAP, style.card, 8, style.ink)
+        self._add(box, right - width / 2, y)
+        self._fields[item] = label = Text(item.text, color=style.ink)
+        self._add(label, right - width / 2, y)
+        self._fit_field(label)
+
+    def _fit_field(self, label: Text) -> None:
+        room = self._style.width * _FIELD - _INSET
+        label.size = _size_to_fit(f"{label.words} ", self._style.text_size * 0.85, room)
 
     def _draw_toggle(self, on: bool, right: float, y: float) -> None:
         style = self._style
@@ -195,4 +213,4 @@ class Card(Entity):
 
 def _size_to_fit(text: str, size: float, room: float) -> float:
     """A size at which `text` fit. It is an estimate, as fonts are only read when drawing."""
-    return min(size, room / (len(text) * _LETTER_WIDTH))
+    return min(size, room / (len(text) * LETTER_WIDTH))

@@ -46,6 +46,8 @@ def key_hint(
         return "(no key)" if control is None else own.get(control) or known.label(control)
 
     def words() -> str:
+        if world._mouse._is_picking:  # What a click hits must not depend on the keyboard.
+            return template
         fiber = running()
         if fiber and fiber.scheduler is world._scheduler and not isinstance(world, MenuWorld):
             raise MistakeError(

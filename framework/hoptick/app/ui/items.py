@@ -1,9 +1,10 @@
-"""The items that a menu can list: choices, facts, toggles and sliders."""
+"""The items that a menu can list: choices, facts, toggles, sliders and text fields."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
 from hoptick.errors import GameError
+from hoptick.input.edits import check_line
 from hoptick.scene import Visual
 from hoptick.waits.overrides import read_attribute
 
@@ -67,7 +68,7 @@ class Fact(Item):
 
 @dataclass(eq=False)
 class ValueItem(Item):
-    """The base of `Toggle` and `Slider`: an item that shows and sets a value."""
+    """The base of `Toggle`, `Slider` and `TextField`: an item that shows and sets a value."""
 
     target: object
     """The object that holds the value."""
@@ -133,3 +134,24 @@ class Slider(ValueItem):
         value = round(self.low + (self.high - self.low) * step / self.steps, 9)
         stays_whole = isinstance(read_attribute(self.target, self.name), int) and not value % 1
         return self._set(int(value) if stays_whole else value)
+
+
+@dataclass(eq=False)
+class TextField(ValueItem):
+    """A menu item that sets a string: `TextField("Name", profile, "name")`.
+
+    Choosing it starts the typing. Return or a click keeps the new text, and Escape the old one.
+    Raises `GameError` if the attribute is not a string, or `limit` is not from 1 to 10,000.
+    """
+
+    limit: int = 20
+    """The most characters that can be typed."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_line(self.text, self.limit)
+
+    @property
+    def text(self) -> str:
+        """The string that the attribute holds."""
+        return read_attribute(self.target, self.name)  # type: ignore[return-value]

@@ -5,9 +5,11 @@ import inspect
 from collections.abc import Iterator
 
 from hoptick.app.ui.card import Card
-from hoptick.app.ui.items import Item, Slider, Toggle
+from hoptick.app.ui.items import Item, Slider, TextField, Toggle
 from hoptick.app.ui.navigation import DIRECTIONS, MenuInput, Navigator
 from hoptick.app.ui.style import MenuStyle
+from hoptick.waits import tick, until
+from hoptick.world.core.lines import OpenLine
 
 _SLIDER_MARGIN = 0.1  # A click this fraction of its length before a slider still grabs it.
 
@@ -73,7 +75,9 @@ class Menu:
                 return None
             if command in ("confirm", "pause") or (command == "click" and self._clicked(card)):
                 outcome = self._choose()
-                if isinstance(outcome, str) or inspect.isawaitable(outcome):
+                if isinstance(self.focus, TextField):
+                    await self._type_into(self.focus, card)
+                elif isinstance(outcome, str) or inspect.isawaitable(outcome):
                     return outcome
             elif self._navigate(command, card):
                 self._play_sound(self._style.move_sound)
@@ -88,7 +92,26 @@ class Menu:
         self._play_sound(self._style.pick_sound)
         if isinstance(item, Toggle):
             return item._set(not item.on)
+        if isinstance(item, TextField):
+            return None
         return item.key if item.action is None else item.action()
+
+    async def _type_into(self, field: TextField, card: Card) -> None:
+        self._draw(card)
+        label = card._fields[field]
+        line = OpenLine(self._ui, label, field.text, field.limit)
+
+        async def keep_fitting() -> None:
+            while True:
+                card._fit_field(label)
+                await tick()
+
+        fitting = card.start(keep_fitting())
+        with until(self._ui._mouse.press()):
+            await line.read()
+        fitting.cancel()
+        if line.editor.ended_by != "escape":
+            field._set(line.editor.text)
 
     def _navigate(self, command: str, card: Card) -> bool:
         """Carry out a command that chooses nothing, and say whether it changed anything."""

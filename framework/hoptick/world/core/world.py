@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import random
 import sys
@@ -15,7 +16,7 @@ from hoptick.errors import GameError, MistakeError
 from hoptick.input import NO_INPUT, Controls, InputQueue, Snapshot
 from hoptick.levels import Map, Room
 from hoptick.physics import Body, Space
-from hoptick.scene import Scene, Visual
+from hoptick.scene import Scene, Text, Visual
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.sounds import SoundHandle
 from hoptick.scene.talk import TalkStyle
@@ -29,6 +30,8 @@ from hoptick.world.core.carry import carry_from_data, carry_to_data
 from hoptick.world.core.entity import E, Entity, _Shadowable
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.holding import Holds
+from hoptick.world.core.lines import OpenLine
+from hoptick.world.core.mouse import Mouse
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
 from hoptick.world.core.places import Place, Places
@@ -129,6 +132,7 @@ class World(Guarded):
         "set_checkpoint",
         "tile_at",
         "set_tile",
+        "read_line",
         "save",
     )
     _ELSEWHERE: ClassVar = {
@@ -182,6 +186,8 @@ class World(Guarded):
         self.input = InputQueue()
         """The queue in which key presses and other input gather for the next tick."""
         self._snapshot = NO_INPUT
+        self._input_readers: list[Callable[[], None]] = []  # Each tick calls them first.
+        self._mouse = Mouse(self)
         self.entities: dict[int, Entity] = {}
         """The living entities by `id`, oldest first. Do not change this dict."""
 
@@ -316,6 +322,23 @@ class World(Guarded):
     def pointer(self) -> tuple[float, float]:
         """The point in the world under the mouse, in pixels, through the view that it is over."""
         return self.scene._view_at_pointer().pointer
+
+    @functools.cached_property
+    def mouse(self) -> Mouse:
+        """The `Mouse`, which has the waits for hover, click, drag and the wheel."""
+        return self._mouse
+
+    async def read_line(
+        self, label: Text | None = None, *, text: str = "", limit: int = 40
+    ) -> str | None:
+        """Let the player type a line, and return it on Return, or None on Escape.
+
+        The line starts as `text`, and holds up to `limit` characters. Meanwhile no action fires,
+        and `label` shows the line in place of its own words. The default label is a panel in the
+        middle of the screen. It raises `GameError` outside this world's behaviours, and if
+        `limit` is not from 1 to 10,000.
+        """
+        return await OpenLine(self, label, text, limit).read()
 
     def controls(self, player: int = 0) -> Controls:
         """Return a player's controls. Players are numbered from 0; others raise `GameError`."""
@@ -593,6 +616,9 @@ class World(Guarded):
         snapshot = self.input._take() if recorded is None else recorded
         if snapshot is not self._snapshot:
             self._feed(snapshot)
+        if self._input_readers:
+            for read in tuple(self._input_readers):
+                read()
         scheduler.run_phase(Phase.TICK)
         scheduler.run_phase(Phase.BEFORE_PHYSICS)
         rooms = self._rooms
