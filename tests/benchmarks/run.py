@@ -33,6 +33,8 @@ ROWS = {
     "draw_alpha": Row("draw.compare_with_alpha", False, "frame", "pyscroll", 2),
     "shapes": Row("shapes.compare", False, "frame", "plain pygame", 1),
     "two_views": Row("views.compare", False, "frame", "one view", 1 / 2.2),
+    "heap": Row("heap.compare", True, "tick", "bare pymunk", 1 / 1.25),
+    "heap_uncompiled": Row("heap.compare", False, "tick", "bare pymunk", 1 / 1.25),
     "sprites_python": Row("sprites.python_share", False, "frame", "arcade", 2),
     "sprites_frame": Row("sprites.whole_frame", False, "frame", "arcade", 2),
     "path": Row("paths.one_path", True, "path", "arcade", 2),

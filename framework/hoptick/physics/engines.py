@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from hoptick.physics.blocks import Rect
+from hoptick.physics.blocks import Point, Rect
 from hoptick.physics.kernel import digests, stepping
 from hoptick.physics.kernel.boxes import BODY, PLATFORM, SENSOR, Box
 from hoptick.physics.kernel.platforms import move_platforms
@@ -38,6 +38,10 @@ class Engine:
 
     def find_contacts(self, boxes: list[Box] | None, dt: float, changes: Changes) -> None:
         """Update the contacts of these boxes, or of all after a step. The oldest goes first."""
+
+    def joint_ends(self) -> list[tuple[Point, Point]]:
+        """Return the two ends of each of its joints, for the inspector to draw."""
+        return []
 
     def digest(self, boxes: list[Box], of_settings: bool) -> bytes:
         """Return the motion or the settings of some of its bodies, as bytes to hash."""

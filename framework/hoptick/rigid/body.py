@@ -48,8 +48,13 @@ def finite_point(name: str, value: Any) -> Point:
 
 def _checked_speed(name: str) -> Any:
     """Wrap a field of the kernel, so that a NaN is refused where it is set."""
-    field = vars(Box)[name]
-    return property(field.__get__, lambda body, value: field.__set__(body, finite(name, value)))
+    load, store = vars(Box)[name].__get__, vars(Box)[name].__set__
+
+    def check_and_store(body: RigidBody, value: float) -> None:
+        is_fine = type(value) is float and -_LARGEST <= value <= _LARGEST
+        store(body, value if is_fine else finite(name, value))
+
+    return property(load, check_and_store)
 
 
 def _watching(name: str) -> Any:

@@ -70,9 +70,11 @@ class Filter:
             if rests:
                 self.noting.add(pair)
             return rests
-        if isinstance(other, Box) or not (arbiter.is_first_contact or pair in self._noted):
+        if isinstance(other, Box):
             return True
-        if self._ground.is_seam(other, arbiter, is_swapped):
+        if not (arbiter.normal.x or arbiter.is_first_contact or pair in self._noted):
+            return True  # It still lies on a level face.
+        if self._ground.is_seam(body, other, arbiter, is_swapped):
             self.noting.add(pair)
             return False
         return True

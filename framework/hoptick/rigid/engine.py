@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, cast
 import pymunk
 import pymunk.batch
 
-from hoptick.physics.blocks import Rect
+from hoptick.physics.blocks import Point, Rect
 from hoptick.physics.body import Body
 from hoptick.physics.engines import Engine
 from hoptick.physics.kernel import mirrors, stepping
@@ -24,6 +24,7 @@ from hoptick.physics.kernel.boxes import (
     RIGHT,
     RIGID,
     STEEPEST,
+    TERRAIN,
     WALL_TIME,
     WALLS,
     Box,
@@ -41,8 +42,11 @@ if TYPE_CHECKING:
     from hoptick.rigid.joints import Joint
 
 _GRAVITY = 1200.0
-_ITERATIONS = 10
-_ITERATIONS_WITH_JOINTS = 30
+_REST_PX = 0.05
+"""About how far a body at rest is sunk into its floor."""
+_FEWEST_ITERATIONS, _MOST_ITERATIONS = 10, 50
+_ITERATIONS_OF_ALL_BODIES = 4000
+"""More iterations make stacks steadier and joints stiffer, and few bodies can afford more."""
 _OVERLAP_LEFT_AFTER_A_SECOND = 1e-6
 _Fields = pymunk.batch.BodyFields
 _MOTION = _Fields.ANGLE | _Fields.POSITION | _Fields.VELOCITY | _Fields.ANGULAR_VELOCITY
@@ -136,7 +140,8 @@ class RigidEngine(Engine):
         for twin in watched:
             twin.velocity_before = twin.body.vx, twin.body.vy
         self.filter.begin_step()
-        self.solver.iterations = _ITERATIONS_WITH_JOINTS if self.joints else _ITERATIONS
+        share = _MOST_ITERATIONS if self.joints else _ITERATIONS_OF_ALL_BODIES // len(twins)
+        self.solver.iterations = min(max(share, _FEWEST_ITERATIONS), _MOST_ITERATIONS)
         self.solver.step(dt)
         numbers = memoryview(self._fetch(_MOTION).float_buf()).cast("d").tolist()
         toggled, self._moved = mirrors.read(broadphase, twins, cast("list[float]", numbers), dt)
@@ -200,15 +205,21 @@ class RigidEngine(Engine):
             body.vx, body.vy = wanted if is_free else body.vx - floor.velocity[0], 0.0
         elif twin.is_standing and not twin.joints:
             body.vx, body.vy = body.vx if bits & WALLS else wanted, 0.0
-        if floor is not None and twin.is_standing and not twin.joints and wanted:
-            # Keep to the ground over the top of a slope.
-            reach = (abs(wanted) * dt * STEEPEST + mirrors.DEPTH) * body._down
-            shapes = self.space._broadphase.obstacles(body, body._x, body._y + reach)
-            time, nx, ny = mirrors.first_hit(body, shapes, body._x, body._y, 0.0, reach)
-            gap = time * abs(reach) + mirrors.DEPTH / (ny * body._down or 1)
-            if time <= 1 and ny * body._down < -LEVEL and (nx or floor.normal[0]) and gap > 0:
-                body._y += (gap + 0.05) * body._down
-                self.space._broadphase.track(body)
+        if floor and floor.other._role == TERRAIN and twin.is_standing and not twin.joints:
+            self._keep_to_slope(body, abs(wanted) * dt)
+
+    def _keep_to_slope(self, body: Body, run: float) -> None:
+        """Put a walker back on the ground after it has gone over the top of a slope."""
+        broadphase, down = self.space._broadphase, body._down
+        reach = (run * STEEPEST + mirrors.DEPTH) * down
+        near = broadphase.obstacles(body, body._x, body._y + reach)
+        terrain = [each for each in near if each._role == TERRAIN]
+        time, nx, ny = mirrors.first_hit(body, terrain, body._x, body._y, 0.0, reach)
+        is_sloped = nx or abs(body._y - body._previous_y) > _REST_PX
+        if time <= 1 and ny * down < -LEVEL and is_sloped:
+            gap = time * abs(reach) - (mirrors.DEPTH - _REST_PX) / abs(ny)
+            body._y += max(gap, 0.0) * down
+            broadphase.track(body)
 
     def _steer(self, twin: Twin, bits: int, dt: float) -> None:
         """Have the box physics move an ordinary body as the solver did, if it met a rigid one."""
@@ -278,6 +289,9 @@ class RigidEngine(Engine):
             vx, vy, bits = self._steered[body]
             body.vx, body.vy = vx, 0.0 if body._contacts & body._footing else vy
             _set_contacts(body, body._contacts | bits, changes)
+
+    def joint_ends(self) -> list[tuple[Point, Point]]:
+        return [joint.ends for joint in self.joints]
 
     def digest(self, boxes: list[Box], of_settings: bool) -> bytes:
         twins = [self._twins[box] for box in boxes]

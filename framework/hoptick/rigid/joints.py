@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import pymunk
 
@@ -19,7 +19,6 @@ from hoptick.scheduler.guards import check_used
 from hoptick.world import Entity
 
 End = Entity | RigidBody
-_ERROR_LEFT_AFTER_A_SECOND = 1e-9
 
 
 class Joint:
@@ -48,7 +47,6 @@ class Joint:
         self._numbers: tuple[float, ...] = ()
         self._engine: RigidEngine | None = None
         self._constraints: list[pymunk.Constraint] = []
-        self._is_in_the_solver = False
 
     @property
     def _name(self) -> str:
@@ -76,15 +74,9 @@ class Joint:
         self._was_used = True
         if self._engine is not None:
             raise MistakeError(f"this {self._name} is in use already: make one for each block")
-        solids: list[Any] = [self._twin_of(each).solid for each in self._given]
-        body = self._twins[0].body
-        assert isinstance(body, RigidBody)
-        self._engine = engine = body._engine()
-        self._constraints = self._make(*[*solids, engine.solver.static_body][:2])
-        for constraint in self._constraints:
-            constraint.collide_bodies = self._COLLIDES or len(solids) == 1
-            constraint.error_bias = _ERROR_LEFT_AFTER_A_SECOND
-        engine.joints[self] = None
+        twins = [self._twin_of(each) for each in self._given]  # One may have ended since.
+        self._engine = cast(RigidBody, twins[0].body)._engine()
+        self._engine.joints[self] = None
         for twin in self._twins:
             twin.joints += 1
         self._update()
@@ -109,10 +101,16 @@ class Joint:
     def _update(self) -> None:
         """Keep it in the solver just while it lasts and has a body that can move."""
         assert self._engine is not None
-        is_needed = self in self._engine.joints and self._can_act()
-        if is_needed != self._is_in_the_solver:
-            solver, self._is_in_the_solver = self._engine.solver, is_needed
-            (solver.add if is_needed else solver.remove)(*self._constraints)
+        solver = self._engine.solver
+        if self not in self._engine.joints or not self._can_act():
+            solver.remove(*self._constraints)
+            self._constraints = []
+        elif not self._constraints:
+            solids: list[Any] = [*(twin.solid for twin in self._twins), solver.static_body]
+            self._constraints = self._make(solids[0], solids[1])
+            for constraint in self._constraints:
+                constraint.collide_bodies = self._COLLIDES or len(self._twins) == 1
+            solver.add(*self._constraints)
 
     def _can_act(self) -> bool:
         return not all(twin.is_held for twin in self._twins)
@@ -151,9 +149,10 @@ class Weld(Joint):
     _COLLIDES = False
 
     def __init__(self, a: End, b: End | None = None) -> None:
-        body = self._twin_of(a).body
-        super().__init__(a, b, None, (body.x, body.y))
-        self._ready(((0 if b is None else self._twins[1].body.angle) - body.angle) / DEGREES)
+        body, other = self._twin_of(a).body, self._twin_of(a if b is None else b).body
+        middle = (body.x + other.x) / 2, (body.y + other.y) / 2
+        super().__init__(a, b, middle, middle)
+        self._ready(((0 if b is None else other.angle) - body.angle) / DEGREES)
 
     def _make(self, a: pymunk.Body, b: pymunk.Body) -> list[pymunk.Constraint]:
         pin = pymunk.PivotJoint(a, b, *self._anchors)
@@ -200,8 +199,7 @@ class Rod(_Link):
     """Keeps `a` at exactly `length` px from `b`. It takes the arguments of `Rope`."""
 
     def _make(self, a: pymunk.Body, b: pymunk.Body) -> list[pymunk.Constraint]:
-        rod = pymunk.SlideJoint(a, b, *self._anchors, self._numbers[0], self._numbers[0])
-        return [rod]
+        return [pymunk.SlideJoint(a, b, *self._anchors, self._numbers[0], self._numbers[0])]
 
 
 class Spring(_Link):

@@ -17,8 +17,6 @@ _CHUNK_PX = 512.0
 _SPARE_CHUNKS = 64
 _SOLID_BIT = 1
 _ONLY_SOLID = pymunk.ShapeFilter(mask=_SOLID_BIT)
-_SEAM_DEPTH_PX = 3
-"""A body that is deeper than this in the terrain is buried, and any face may push it out."""
 
 Chunk = tuple[int, int]
 
@@ -75,7 +73,7 @@ class Ground:
                 self._solver.remove(shape := self._pieces.pop(key))
                 del self._uses[key], self._sources[shape]
 
-    def is_seam(self, piece: Shape, arbiter: pymunk.Arbiter, is_first: bool) -> bool:
+    def is_seam(self, body: Box, piece: Shape, arbiter: pymunk.Arbiter, is_first: bool) -> bool:
         """Return whether a contact is with a face or corner of `piece` that its neighbour hides."""
         contacts = arbiter.contact_point_set
         normal = contacts.normal if is_first else -contacts.normal
@@ -92,10 +90,12 @@ class Ground:
                 probe, radius = point + normal * 0.05 + inward, 1e-9
             else:  # Would a small ball that rests on the corner be in the terrain?
                 probe, radius = point + normal, 1 - 1e-6
-            is_buried = contact.distance < -_SEAM_DEPTH_PX
-            if is_buried or self._solver.point_query_nearest(probe, radius, _ONLY_SOLID) is None:
+            if not self._is_solid(probe, radius):
                 return False
-        return True
+        return not self._is_solid((body._x, body._y), 0)  # Any face may push out a buried body.
+
+    def _is_solid(self, point: tuple[float, float], radius: float) -> bool:
+        return self._solver.point_query_nearest(point, radius, _ONLY_SOLID) is not None
 
 
 def _near(boxes: Iterable[Box]) -> dict[Chunk, None]:

@@ -24,8 +24,11 @@ STILL, MOVING, FILTERED, GROUND = range(4)
 _BODY_BIT = 4
 _SKIN_PX = 0.03
 """Shapes are grown by this much, so that two which lie flush are in contact."""
-_CORNER_PX = 1.0
-"""Boxes are rounded by this much, so that they slide from one neighbour to the next."""
+_CORNER_PX = 0.4
+"""Boxes are rounded by this much, so that they slide from one neighbour to the next.
+
+With more, a corner that a sweep has stopped might not reach what stopped it.
+"""
 
 Sources = dict[pymunk.Shape, Shape]
 """The body or the piece of terrain that each of the solver's shapes stands for."""

@@ -19,6 +19,8 @@ from hoptick.physics.kernel.outlines import _first_entry, box_part
 DEGREES: Final = 180.0 / math.pi
 DEPTH: Final = 0.6
 """A sweep stops a body once it is this many px into something, where the solver will find it."""
+_BACK_OFF: Final = 0.25
+_CENTRE: Final = [Part([(0.0, 0.0)])]
 _FAST: Final = 2.0
 """A body that moves by more px than this in a step is swept against the terrain."""
 _CREEP: Final = 0.1
@@ -203,6 +205,9 @@ def first_hit(box: Box, shapes: list[Shape], x: float, y: float, dx: float, dy: 
         (ours, our_radius), (theirs, their_radius) = _shape_of(box), _shape_of(shape)
         radius = our_radius + their_radius - DEPTH
         entry = _first_entry(theirs, ours, radius, from_x, from_y, by_x, by_y)
+        if entry == (0.0, 0.0, 0.0) and shape._stops != ONE_WAY:
+            # It is in there already, as after a turn. Its centre at least must stay out.
+            entry = _first_entry(theirs, _CENTRE, their_radius + DEPTH, from_x, from_y, by_x, by_y)
         is_outside = entry[1] != 0.0 or entry[2] != 0.0
         is_passed = shape._stops == ONE_WAY and entry[2] * box._down > -0.5
         if entry[0] < best[0] and is_outside and not is_passed:
@@ -221,7 +226,7 @@ def swept(box: Box, shapes: list[Shape]) -> tuple[float, float]:
         time, nx, ny = first_hit(box, shapes, x, y, dx, dy)
         if time > 1.0:
             return (box._x, box._y) if turn == 0 else (x + dx, y + dy)
-        x, y = x + dx * time + nx * DEPTH * 0.8, y + dy * time + ny * DEPTH * 0.8
+        x, y = x + dx * time + nx * _BACK_OFF, y + dy * time + ny * _BACK_OFF
         into = min(dx * nx + dy * ny, 0.0)
         dx, dy = (dx - into * nx) * (1.0 - time), (dy - into * ny) * (1.0 - time)
     return x, y
