@@ -17,6 +17,7 @@ PACKAGES = {
     "hoptick": "Entities, waits, physics, visuals and games.",
     "hoptick.moves": "Stock behaviours for heroes, enemies and platforms.",
     "hoptick.angles": "Angles and directions that give the same bits on every system.",
+    "hoptick.rigid": "Rigid bodies, joints and motors.",
     "hoptick.app": "Menus, and the parts of a game's flow.",
     "hoptick.storage": "Saves and settings.",
     "hoptick.testing": "The test kit.",

@@ -171,6 +171,8 @@ def _rows(
         values = tree.describe_properties(entity)
         if entity is picked and isinstance(body := entity._anchor, Body):
             values[:0] = f"vx={body.vx:.1f}", f"vy={body.vy:.1f}", f"grounded={bool(body.grounded)}"
+            if body.angle:
+                values.insert(3, f"angle={body.angle:.1f}")
         for index in range(0, len(values), 3):
             yield Row(entity, depth + 1, [("  ".join(values[index : index + 3]), colors.VALUE)])
         for behaviour, location in tree.tasks_of(entity, fibers):

@@ -38,6 +38,12 @@ def draw_boxes(pen: Pen, view: Viewport, world: World, picked: Entity | None) ->
     for entity in world.space.overlapping(*seen):
         if isinstance(entity, Entity):
             _draw_body(pen, view, entity.body, entity is picked)
+    for engine in world.space._engines.values():
+        for ends in engine.joint_ends():
+            corners = [view.world_to_target(*point) for point in ends]
+            pen.lines(corners, colors.CONTACT)
+            for corner in corners:
+                pen.dot(corner, 3, colors.CONTACT)
     if picked is not None and picked is not world.root:
         x, y = view.world_to_target(picked.x, picked.y - picked._anchor.height / 2)
         if not isinstance(picked._anchor, Body):
