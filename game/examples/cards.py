@@ -36,7 +36,7 @@ class Card(Entity):
 
     def __init__(self, rank: str, suit: str, place: int) -> None:
         color = RED if suit in "♥♦" else INK
-        self.home = {"x": 480 + 78 * place, "y": 418 + 4 * place * place, "angle": 6 * place}
+        self.home = {"x": 480 + 78 * place, "y": 404 + 4 * place * place, "angle": 6 * place}
         self.slot: Slot | None = None
         pattern = Rectangle(WIDTH - 16, HEIGHT - 16, "#3d5a98", 6)
         back = Group(pattern, Text("★", 48, GOLD), visible=False)
@@ -106,7 +106,8 @@ def deal(world: World) -> None:
     for x in 330, 480, 630:
         world.spawn(Slot, (x, 215))
     deck = [(rank, suit) for rank in RANKS for suit in "♠♥♦♣"]
-    for place, (rank, suit) in enumerate(world.random.sample(deck, 7), -3):
+    world.random.shuffle(deck)
+    for place, (rank, suit) in enumerate(deck[:7], -3):
         world.spawn(Card(rank, suit, place), (480, 640))
 
 

@@ -295,3 +295,16 @@ async def test_slips_are_named(world):
     ):
         with pytest.raises(GameError, match=words):
             slip()
+
+
+def test_check_clicks_and_types_its_way_to_a_fault(hoptick_command, tmp_path):
+    (path := tmp_path / "lucky.py").write_text(
+        "import random\n"
+        "from hoptick import Game, Level\n"
+        "async def draw_lots(world):\n"
+        "    await world.read_line()\n"
+        "    await world.mouse.click()\n"
+        "    world.deaths.value = random.random()\n"
+        "game = Game(Level(setup=lambda world: world.start(draw_lots)))\n"
+    )
+    assert "lucky.py:6" in hoptick_command("check", "--game", path).stdout

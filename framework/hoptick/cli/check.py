@@ -1,5 +1,6 @@
 """`hoptick check`: tests that a level runs the same way twice."""
 
+import random
 import sys
 
 import click
@@ -7,7 +8,7 @@ import click
 from hoptick.app import App
 from hoptick.app.checking import check_flow, check_levels
 from hoptick.cli.group import current_game, game_option, hero_option, hoptick
-from hoptick.input import InputQueue
+from hoptick.input import Edit, InputQueue
 from hoptick.input.devices import KEYBOARD
 from hoptick.input.holds import feed, random_holds
 from hoptick.launch import FAILED, on_stage
@@ -16,8 +17,11 @@ from hoptick.replay.determinism import check_twice
 from hoptick.replay.recording import MAX_TICKS
 from hoptick.replay.run import read_demo
 from hoptick.scheduler import Stage
+from hoptick.world import World
 
 _DEFAULT_SECONDS = 20
+_TICKS_PER_MOVE = 5
+_MOUSE_CONTROLS = (*["mouse left"] * 4, "mouse right", "wheel up", "wheel down")
 _TICKS_PER_CONFIRM = 10
 
 
@@ -46,6 +50,7 @@ def check(level: str | None, ticks: int | None, hero: str | None) -> None:
             else:
                 run = Playthrough(stage, game, chosen, hero)
                 for _ in feed(run.world.input, random_holds(game.actions, count), count):
+                    _point_and_type(run.world, run.world.input)
                     run._advance(run.world.input._take())
                 inputs = run.recording
             seed, carry = inputs.seed, inputs._carry_in(game)
@@ -82,6 +87,7 @@ def _play(app: App, first: Recording | None, count: int) -> None:
         if snapshot is None and next(random_input, None) is None:
             return
         if run is not None and is_playing:
+            _point_and_type(run.world, queue)
             run._advance(snapshot or queue._take())
             run.world.live = True  # The flow saves as it would for a player, though in memory.
         elif app.ui.tick % _TICKS_PER_CONFIRM == 0:
@@ -89,3 +95,18 @@ def _play(app: App, first: Recording | None, count: int) -> None:
                 app.change(KEYBOARD, control, 1.0)
                 app.change(KEYBOARD, control, 0.0)
         app._step_ui()
+
+
+def _point_and_type(world: World, queue: InputQueue) -> None:
+    """Now and then, give random input to a level that waits for the mouse or for a line."""
+    if world.tick % _TICKS_PER_MOVE:
+        return
+    chance, queue._lines = random.Random(world.tick), world.input._lines
+    queue._type(chance.choice([Edit("text", "a"), Edit("key", "return")]))
+    if world._mouse._is_used:
+        queue.release("the mouse", click=True)
+        if chance.random() < 0.5:
+            queue.point(*(chance.uniform(0, side) for side in world.camera.view))
+        queue._press_mouse(chance.choice(_MOUSE_CONTROLS), "the mouse")
+        if chance.random() < 0.5:
+            queue.point(*(chance.uniform(0, side) for side in world.camera.view))
