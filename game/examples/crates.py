@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import hoptick_assets
-from hoptick import EdgeSheet, Entity, Game, Level, Sprite, Text, Tile, moves, paint, play
+from hoptick import EdgeSheet, Entity, Game, Level, Sprite, Text, Tile, World, moves, paint, play
 from hoptick.app import key_hint
 from hoptick.rigid import Hinge, RigidBody, Rope
 
@@ -32,7 +32,7 @@ YARD = """
 """
 
 
-async def jump(hero):
+async def jump(hero: Entity) -> None:
     body, button = hero.body, hero.controls["jump"]
     while True:
         await button.press(buffer=0.15, when=body.grounded.within(0.1))
@@ -42,14 +42,14 @@ async def jump(hero):
             await body.grounded
 
 
-async def animate(hero):
+async def animate(hero: Entity) -> None:
     while True:
         await paint()
         pose = "jump" if not hero.body.grounded else "walk_*" if hero.body.vx else "stand"
         hero.sprite.play(f"heroes/meadow/{pose}.svg")
 
 
-async def collect(hero):
+async def collect(hero: Entity) -> None:
     (await hero.body.touches(Coin)).end()
     hero.world.finished.value = True
 
@@ -60,7 +60,7 @@ class Hero(Entity):
     behaviours = (moves.Run(speed=220), jump, animate, collect)
 
 
-async def thud(thing):
+async def thud(thing: Entity) -> None:
     async for hit in thing.body.hits():
         if hit.speed > 250:
             thing.world.play_sound("sounds/land.wav")
@@ -87,7 +87,7 @@ class Ball(Entity):
     sprite = Sprite("wrecking_ball.svg", layer=1)
 
 
-async def swing(crane):
+async def swing(crane: Entity) -> None:
     """Lay a rope out to the left, and keep its ball there until the player lets go."""
     x, y, last = crane.x, crane.y, None
     with ExitStack() as joints:
@@ -109,7 +109,7 @@ class Crane(Entity):
     behaviours = (swing,)
 
 
-def scenery(world):
+def scenery(world: World) -> None:
     world.scene.background = "#bfe6ff"
     for layer, name in enumerate(("hills_far", "hills_near"), -5):
         world.show(Sprite(f"scenery/{name}.svg", repeat_x=True, y=400, layer=layer))
