@@ -1,7 +1,9 @@
 import math
+import os
 import subprocess
 import sys
 import types
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -101,7 +103,7 @@ async def test_a_capsule_neither_sinks_into_a_wall_nor_sticks_to_it(sim):
     body = sim.hero.body
     sim.hold("right")
     await sim.step(30)
-    assert body.right_wall and body.right == pytest.approx(64, abs=0.2)
+    assert body.right_wall and body.vx == 0 and body.right == pytest.approx(64, abs=0.2)
     sim.hold("jump")
     await sim.step(19)
     assert body.bottom == pytest.approx(128 - 63.3, abs=1)
@@ -380,6 +382,31 @@ async def test_looking_at_contacts_changes_no_hash(sim):
             seen = looks and sum(bool(each.grounded) for each in bodies)
         hashes.append(world._hasher.digest())
     assert seen and hashes[0] == hashes[1]
+
+
+_PRINT_A_HASH = """
+import runpy, sys, trio
+from hoptick.testing import open_sim
+
+async def main():
+    async with open_sim() as sim:
+        world = sim.load(game=runpy.run_path(sys.argv[1])["game"], seed=1)
+        await sim.tap("release")
+        sim.hold("right")
+        await sim.step(200)
+        print(world.state())
+
+trio.run(main)
+"""
+
+
+def test_a_run_repeats_exactly_in_another_process():
+    example = Path(__file__).parents[2] / "game" / "examples" / "crates.py"
+    command = [sys.executable, "-c", _PRINT_A_HASH, example]
+    first, second = (
+        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"
+    )
+    assert first == second and first.strip()
 
 
 def test_without_pymunk_the_import_says_what_to_install():

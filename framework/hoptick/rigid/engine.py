@@ -7,6 +7,7 @@ then moves it as usual.
 
 from __future__ import annotations
 
+import math
 from array import array
 from typing import TYPE_CHECKING, cast
 
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from hoptick.rigid.joints import Joint
 
 _GRAVITY = 1200.0
+_NOISE_PX = 0.01
 _REST_PX = 0.05
 """About how far a body at rest is sunk into its floor."""
 _FEWEST_ITERATIONS, _MOST_ITERATIONS = 10, 50
@@ -115,7 +117,7 @@ class RigidEngine(Engine):
         """Keep the contacts of a rigid body up to date from now on."""
         if twin not in self._watched:
             self._watched[twin] = None
-            if twin.angle == twin.body._angle and not twin.is_dirty:
+            if not math.isnan(twin.angle):
                 changes: Changes = []
                 _set_contacts(twin.body, feel(twin, self.sources), changes)
                 new_hits(twin)
@@ -203,6 +205,8 @@ class RigidEngine(Engine):
         if floor is not None:
             is_free = not bits & WALLS and not twin.joints and not twin.damping
             body.vx, body.vy = wanted if is_free else body.vx - floor.velocity[0], 0.0
+            if bits & WALLS and abs(body.vx) * dt < _NOISE_PX:
+                body.vx = 0.0
         elif twin.is_standing and not twin.joints:
             body.vx, body.vy = body.vx if bits & WALLS else wanted, 0.0
         if floor and floor.other._role == TERRAIN and twin.is_standing and not twin.joints:

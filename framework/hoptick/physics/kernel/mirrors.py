@@ -35,7 +35,8 @@ class Mirror:
 
     def __init__(self, box: Box) -> None:
         self.box = box
-        self.x = self.y = self.vx = self.vy = self.angle = 0.0
+        self.x = self.y = self.vx = self.vy = 0.0
+        self.angle = math.nan  # until its first step
         self.spin = 0.0  # in degrees per second
         self.centre_x = self.centre_y = 0.0  # its centre of mass, from its position, unturned
         self.fitted_angle = 0.0
