@@ -44,18 +44,34 @@ class Outline:
     changes, so the copies of a body share one.
     """
 
-    __slots__ = ("half_height", "half_width", "parts", "radius", "turned")
+    __slots__ = ("_cos", "_sin", "_turned", "half_height", "half_width", "parts", "radius")
 
     def __init__(self, parts: list[Points], radius: float, cos: float, sin: float) -> None:
         self.parts = parts
         self.radius = radius
-        self.turned = [
-            Part([(x * cos - y * sin, x * sin + y * cos) for x, y in part]) for part in parts
-        ]
-        self.half_width: float = max([max(-each.left, each.right) for each in self.turned]) + radius
-        self.half_height: float = (
-            max([max(-each.top, each.bottom) for each in self.turned]) + radius
-        )
+        self._cos, self._sin = cos, sin
+        self._turned: list[Part] | None = None
+        reach_x = reach_y = 0.0
+        for part in parts:
+            for x, y in part:
+                across, down = abs(x * cos - y * sin), abs(x * sin + y * cos)
+                if across > reach_x:
+                    reach_x = across
+                if down > reach_y:
+                    reach_y = down
+        self.half_width: float = reach_x + radius
+        self.half_height: float = reach_y + radius
+
+    @property
+    def turned(self) -> list[Part]:
+        """The parts after the turn. Most outlines of a tumbling body are never asked for them."""
+        if self._turned is None:
+            cos, sin = self._cos, self._sin
+            self._turned = [
+                Part([(x * cos - y * sin, x * sin + y * cos) for x, y in part])
+                for part in self.parts
+            ]
+        return self._turned
 
 
 def rectangle(half_width: float, half_height: float) -> Points:
