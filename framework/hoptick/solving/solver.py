@@ -60,7 +60,9 @@ class Solver:
             where += f" in the room {world.room.name}" if world.room else ""
             count, target = len(self.problem.waypoints), attempt.target
             aim = f"waypoint {attempt.leg + 1} of {count}" if attempt.leg < count else "the goal"
-            aim += " at ({:.0f}, {:.0f})".format(*target) if target else ", whose place is not known"
+            aim += (
+                " at ({:.0f}, {:.0f})".format(*target) if target else ", whose place is not known"
+            )
             return f"{tried}: it got stuck at {where}, on the way to {aim}"
 
     def save_picture(self, path: Path) -> None:

@@ -19,7 +19,7 @@ from hoptick.app.sounds import SoundReader
 from hoptick.debugging.lanes import Lanes
 from hoptick.debugging.tree import describe_world
 from hoptick.errors import BehaviourError, MistakeError, callable_name, unknown
-from hoptick.input import Bindings, Edit
+from hoptick.input import Bindings, Edit, Snapshot
 from hoptick.input.devices import KEYBOARD
 from hoptick.input.edits import EDIT_KEYS
 from hoptick.input.holds import MENU_ACTIONS, Hold, feed
@@ -457,6 +457,32 @@ class Sim:
             attempt(holds)
             raise AssertionError(f"{' '.join(map(str, holds))} broke it once, but not again")
 
+    async def solve(
+        self,
+        goal: object = None,
+        *,
+        actions: Sequence[str] = (),
+        waypoints: Sequence[object] | None = None,
+        progress: Callable[[World], float] | None = None,
+        ticks: int = 50_000,
+        seed: int = 0,
+    ) -> None:
+        """Search for input that reaches a goal from here with no death, and play it.
+
+        `goal` is a function, of the world or of nothing, that must become true. It may also be an
+        entity or a class to touch, a point, or a room's name. By default it is to finish the level.
+        `actions` are those that may be pressed. `waypoints` and `progress` are as in `Level`.
+
+        The same `seed` gives the same answer. If nothing is found in `ticks` ticks of play, this
+        raises an `AssertionError` that names a picture of what was reached. A crash on the way is
+        played, and raises `BehaviourError`. It raises `MistakeError` in a launched game, and if
+        the test has changed the world by other means than input.
+        """
+        __tracebackhide__ = True
+        from hoptick.testing.solving import solve
+
+        await solve(self, goal, actions, waypoints, progress, ticks, seed)
+
     def assert_repeats(self) -> None:
         """Check that the level is deterministic, by playing the input so far twice more.
 
@@ -497,7 +523,7 @@ class Sim:
         """Return the world that ticks on every step: the menus' if a game is launched."""
         return self._app.ui if self._app else self.world
 
-    def _step(self) -> None:
+    def _step(self, recorded: Snapshot | None = None) -> None:
         __tracebackhide__ = True
         if (app := self._app) is not None:
             if app.run is not None and app.run.world.finished and not app.run.recording.finished:
@@ -509,7 +535,7 @@ class Sim:
             run = self.run
             if run.world.paused:
                 return
-            run.step()
+            run._advance(recorded)
             self._collect_sounds()
         if run is not None:
             self._history(run.world)

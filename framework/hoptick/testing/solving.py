@@ -16,7 +16,7 @@ from hoptick.replay import Playthrough
 from hoptick.solving.attempts import End
 from hoptick.solving.problem import Problem
 from hoptick.solving.solver import Solver, not_repeated, playable_actions
-from hoptick.waits import Condition, Property, Wait
+from hoptick.waits import Condition, Wait
 from hoptick.world import Entity, World
 
 if TYPE_CHECKING:
@@ -79,8 +79,8 @@ def _about(given: Any, sim: Sim, real: World, copy: Playthrough) -> Any:
     if isinstance(given, tuple):
         return tuple(_about(each, sim, real, copy) for each in given)
     twin = _twin(given, real, copy.world)
-    if isinstance(twin, Condition | Property) and twin is not given:
-        return lambda world: twin.value if isinstance(twin, Property) else bool(twin)
+    if isinstance(twin, Condition) and twin is not given:
+        return lambda world: bool(twin)
     if isinstance(given, Wait):
         raise MistakeError(
             "`solve` tries many copies of the world, and this wait belongs to one. Give a "
@@ -126,10 +126,9 @@ def _twin(given: Any, real: World, copy: World) -> Any:
         return copy.carry
     if isinstance(given, Entity):
         return copy.entities.get(given._id, given)
-    if isinstance(given, Body | Condition | Property):
+    if isinstance(given, Body | Condition):
         for owner in real, *real.entities.values():
-            names = [name for name, value in vars(owner).items() if value is given]
-            names += ["ended"] if isinstance(owner, Entity) and owner.ended is given else []
-            if names:
-                return getattr(_twin(owner, real, copy), names[0])
+            for name, value in vars(owner).items():
+                if value is given:
+                    return getattr(_twin(owner, real, copy), name)
     return given

@@ -89,6 +89,14 @@ class Level:
     """A recording that finishes the level, given as the name of an asset or as a path."""
     drop_in: DropIn | None = None
     """Set this for a map made for another game, to have its terrain and its start guessed."""
+    waypoints: Sequence[object] = ()
+    """What `hoptick solve` should reach on its way, in order. Play is not affected.
+
+    Each is a point `(x, y)` in px, a room's name, an entity class to touch, a function of the world
+    that must become true, or a pair of a place to head for and such a function.
+    """
+    progress: Callable[[World], float] | None = None
+    """A function that scores a world. `hoptick solve` plays on from the highest scores."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.source, str | Path | None):
@@ -103,6 +111,9 @@ class Level:
                 f"a Level's `hero` is a name among the Game's `heroes`, not {self.hero!r}"
             )
         _check_function("a Level's `setup`", self.setup)
+        _check_function("a Level's `progress`", self.progress)
+        if not isinstance(self.waypoints, list | tuple):
+            raise MistakeError(f"a Level's `waypoints` is a list, not {self.waypoints!r}")
         check_legend(self.legend)
         if self.rooms is not False and not (self.rooms is True and self.source and not self.text):
             check_text_rooms(self.rooms, self.source)
