@@ -12,7 +12,7 @@ from hoptick.replay import Replay
 from hoptick_game import game
 
 ART_SIZE, FRAME_RATE, COLORS = (384, 216), 20, 96
-CLIPS = (("Hearth", 1.6, 3.8), ("Chasm", 0.8, 1.6), ("Lair", 18.9, 22.2))
+CLIPS = (("Hearth", 1.6, 3.8), ("Chasm", 0.8, 1.6), ("Lair", 21.3, 24.3))
 """Each is a room, and the seconds after first entering it at which to start and to stop."""
 
 

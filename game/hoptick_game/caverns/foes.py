@@ -94,19 +94,19 @@ class Puffcap(Target):
 async def fight(moth: "Moth") -> None:
     world, moth.perch = moth.world, (moth.x, moth.y)
     bar = ht.Text(lambda: "♦" * moth.health.value, 26, ROSE, x=576, y=620, fixed=True)
-    await notice(moth, 130)
+    await ht.condition(lambda: (world.hero or moth).y > moth.y + FLOOR, "the hero to drop in")
     with world.hold():
         await say(moth, "Another little light. Come closer, so that I may eat it.")
     with override(world.scene, music="caverns/tune_moth.wav"), world.showing(bar):
         with until(moth.health <= 16):
             while True:
-                await moth.swoop(1.5)
+                await moth.swoop(1.7)
                 await moth.rest(2)
         await moth.roar()
         with until(moth.health <= 8):
             while True:
                 await moth.scatter()
-                await moth.swoop(1.2)
+                await moth.swoop(1.4)
                 await moth.rest(1.8)
         await moth.roar()
         with until(moth.health <= 0), override(world.scene, ambient="#302448"):
@@ -144,7 +144,7 @@ class Moth(Target):
         await self.fly(side, FLOOR, 0.5)
         await self.warn()
         with self.hit_box(26, 26, y=4, category="foe"), self.world.scene.emit(GLOOM, self, 60):
-            await tween(self, duration, x=self.perch[0] - side * 0.7)
+            await tween(self, duration, x=self.perch[0] - side * 1.1)
 
     async def scatter(self) -> None:
         await self.fly(0, -10, 0.8)

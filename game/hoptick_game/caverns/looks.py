@@ -51,8 +51,8 @@ def icon(name: str, x: float, y: float, scale: float = ZOOM) -> Sprite:
     return Sprite(art(name), x=x, y=y, scale_x=scale, scale_y=scale)
 
 
-def caption(world: World, words: str) -> Panel:
-    return Panel(key_hint(world, words), 24, PALE, background=NIGHT, x=576, y=100, fixed=True)
+def caption(world: World, words: str, y: float = 100) -> Panel:
+    return Panel(key_hint(world, words), 24, PALE, background=NIGHT, x=576, y=y, fixed=True)
 
 
 async def dress_rooms(world: World) -> None:
@@ -86,7 +86,7 @@ async def show_map(world: World) -> None:
         for name in world.carry.visited:
             left, top, width, height = (side * MAP_SCALE for side in world.rooms[name].bounds)
             chart.add(icon(f"map_{name}", left + width / 2, top + height / 2, scale=4))
-            chart.add(Text(name, 16, PALE, outline=NIGHT, x=left + width / 2, y=top + 6, layer=1))
+            chart.add(Text(name, 16, PALE, outline=NIGHT, x=left + width / 2, y=top + 2, layer=1))
         if hero := world.hero:
             chart.add(ht.Circle(6, ROSE, PALE, x=hero.x * MAP_SCALE, y=hero.y * MAP_SCALE, layer=2))
         veil = ht.Rectangle(*VIEW, f"{NIGHT}f0", origin=(0, 0))

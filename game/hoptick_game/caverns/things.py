@@ -64,7 +64,7 @@ class Shrine(Thing):
             self.world.set_checkpoint(self)
             self.world.save()
             effect(self, "save", GLITTER)
-            with self.world.showing(caption(self.world, "Saved")):
+            with self.world.showing(caption(self.world, "Saved", y=160)):
                 await ht.seconds(1.5)
 
 
