@@ -1,6 +1,6 @@
-"""Adds the compiled physics kernel to a wheel, where it can be compiled.
+"""Adds the compiled modules to a wheel, where they can be compiled.
 
-HOPTICK_COMPILE=0 leaves it out, and HOPTICK_COMPILE=1 makes a failure to compile an error.
+HOPTICK_COMPILE=0 leaves them out, and HOPTICK_COMPILE=1 makes a failure to compile an error.
 """
 
 import os
@@ -9,6 +9,9 @@ import shutil
 import sys
 import sysconfig
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,15 +39,18 @@ class CompileKernel(BuildHookInterface):
             return
         compiling = runpy.run_path(f"{self.root}/framework/hoptick/physics/compiling.py")
         self._folder = tempfile.TemporaryDirectory(prefix="hoptick-")
+        folder, compile_into = Path(self._folder.name), compiling["compile_into"]
         try:
-            modules = compiling["compile_into"](Path(self._folder.name))
+            with ThreadPoolExecutor() as pool:
+                groups = list(pool.map(partial(compile_into, folder), compiling["GROUPS"]))
         except compiling["CompileError"] as error:
             if os.environ.get("HOPTICK_COMPILE") == "1":
                 raise
-            self.app.display_info(f"The physics stays uncompiled:\n{error}")
+            self.app.display_info(f"hoptick stays uncompiled:\n{error}")
             return
-        for path in modules:
-            build_data["force_include"][str(path)] = f"hoptick/physics/kernel/{path.name}"
+        for path in chain(*groups):
+            place = path.relative_to(folder).as_posix()
+            build_data["force_include"][str(path)] = f"hoptick/{place}"
         build_data.update(pure_python=False, infer_tag=True)
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -1,9 +1,10 @@
-"""Chooses the physics kernel of a process, whichever build is installed.
+"""Chooses between compiled and plain modules for a process, whichever build is installed.
 
 Nothing here imports hoptick, since the choice must be made before that.
 """
 
 import runpy
+import shutil
 import sys
 import tempfile
 from importlib import machinery, util
@@ -11,42 +12,55 @@ from pathlib import Path
 
 import platformdirs
 
-KERNEL = "hoptick.physics.kernel"
-PHYSICS = Path(util.find_spec("hoptick").origin).parent / "physics"
-_compiling = runpy.run_path(str(PHYSICS / "compiling.py"))
+PACKAGE = Path(util.find_spec("hoptick").origin).parent
+_compiling = runpy.run_path(str(PACKAGE / "physics/compiling.py"))
 CompileError = _compiling["CompileError"]
 
 
 def compiled_kernel() -> Path:
-    """A folder with the compiled kernel: the installed one, else one in the user's cache."""
-    if any((PHYSICS / "kernel").glob(f"*{machinery.EXTENSION_SUFFIXES[0]}")):
-        return PHYSICS / "kernel"
+    """A folder with every compiled module: the installed one, else one in the user's cache."""
+    if any((PACKAGE / "physics/kernel").glob(f"*{machinery.EXTENSION_SUFFIXES[0]}")):
+        return PACKAGE
+    keys = {package: _compiling["fingerprint"](package) for package in _compiling["GROUPS"]}
+
+    def gather(folder: Path) -> None:
+        for package, key in keys.items():  # Each is kept apart, so that an edit rebuilds only one.
+            group = _cached(f"{package}-{key}", _compiling["compile_into"], package)
+            shutil.copytree(group, folder, dirs_exist_ok=True)
+
+    return _cached("-".join(["all", *keys.values()]), gather)
+
+
+def _cached(name: str, fill, *arguments) -> Path:
+    """A folder of the cache, which `fill(folder, *arguments)` makes if it is not there."""
     try:
         cache = platformdirs.user_cache_path("hoptick", ensure_exists=True)
     except OSError:
         cache = Path(tempfile.mkdtemp(prefix="hoptick-"))
-    folder = cache / f"kernel-{_compiling['fingerprint']()}"
-    if not folder.exists():
-        with tempfile.TemporaryDirectory(dir=cache) as name:
-            (fresh := Path(name) / "kernel").mkdir()
-            _compiling["compile_into"](fresh)
+    if not (folder := cache / name).exists():
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            (fresh := Path(scratch) / "fresh").mkdir()
+            fill(fresh, *arguments)
             if not folder.exists():  # another run may have been quicker
                 fresh.rename(folder)
     return folder
 
 
 def use_kernel(folder: Path | None) -> None:
-    """Have hoptick import the compiled kernel in `folder`, or with None the Python one."""
+    """Have hoptick import the compiled modules in `folder`, or with None the Python ones."""
     assert "hoptick" not in sys.modules, "the kernel is loaded already"
     if folder is None:
         loader = machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES
     else:
         loader = machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES
-    files = machinery.FileFinder(str(folder or PHYSICS / "kernel"), loader)
 
     class Finder:
         def find_spec(self, name, path, target=None):
-            return files.find_spec(name) if name.startswith(f"{KERNEL}.") else None
+            if not name.startswith("hoptick."):
+                return None
+            place = (folder or PACKAGE).joinpath(*name.split(".")[1:-1])
+            spec = machinery.FileFinder(str(place), loader).find_spec(name)
+            return spec if spec and spec.loader else None  # A bare folder is no package.
 
     sys.meta_path.insert(0, Finder())
     from hoptick.physics import COMPILED

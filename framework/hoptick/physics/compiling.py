@@ -1,8 +1,9 @@
-"""Compiles the kernel with mypyc, for the build hook and the benchmarks.
+"""Compiles the hot modules with mypyc, for the build hook and the benchmarks.
 
 The hook runs this file before hoptick's dependencies are installed, so it imports none of them.
 """
 
+import ast
 import hashlib
 import shutil
 import subprocess
@@ -10,62 +11,110 @@ import sys
 import sysconfig
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Group(NamedTuple):
+    """Modules that are compiled together, and so call each other at the speed of C.
+
+    Paths are glob patterns under `hoptick/`. To mypyc, a name from any other module is `Any`.
+    """
+
+    compiled: tuple[str, ...]
+    read: tuple[str, ...] = ()
+    """Modules that stay Python, but whose types mypyc should know."""
+
+
+GROUPS = {
+    "physics.kernel": Group(("physics/kernel/[a-z]*.py",), ("errors.py", "physics/blocks.py")),
+}
+"""Each group, by the package that holds its shared library."""
 
 _PACKAGE = Path(__file__).parent.parent
-_KERNEL = "physics/kernel"
-_IMPORTED = ("errors.py", "physics/blocks.py")
-"""What the kernel imports. mypyc reads these, and they stay Python."""
 _MAX_SECONDS = 600
 
 _SETUP = """
-import glob, os
+import os
 from mypyc.build import mypycify
 from setuptools import setup
 
+# Installed packages are hidden, so that the result is the same wherever it is built.
+options = ["--config-file=", "--ignore-missing-imports", "--no-site-packages"]
 modules = mypycify(
-    ["--config-file=", *sorted(glob.glob("hoptick/physics/kernel/[a-z]*.py"))],
-    opt_level="2",
-    debug_level="0",
-    group_name="hoptick.physics.kernel.native",
+    [*options, *{files!r}], opt_level="2", debug_level="0", group_name="hoptick.{package}.native"
 )
 # A fused multiply-add rounds once where Python rounds twice, and the hashes would differ.
 flags = ["/fp:strict"] if os.name == "nt" else ["-ffp-contract=off", "-fvisibility=hidden", "-w"]
 for module in modules:
     module.extra_compile_args = [*module.extra_compile_args, *flags]
-setup(name="kernel", packages=[], ext_modules=modules)
+setup(name="native", packages=[], ext_modules=modules)
 """
-_TRIAL = "import hoptick.physics.kernel.stepping as s; assert not s.__file__.endswith('.py')"
+_ANY_NAME = """
+from typing import Any
+
+def __getattr__(name: str) -> Any:
+    raise AttributeError(name)
+"""
+"""Stands in for each `__init__.py`, which would bring in the rest of hoptick."""
+_TRIAL = "import sys; sys.path.insert(0, '.'); import hoptick.{package}.native__mypyc"
 
 
 class CompileError(Exception):
-    """The kernel stays Python, for the reason given."""
+    """The modules stay Python, for the reason given."""
 
 
-def sources() -> list[Path]:
-    return [*sorted((_PACKAGE / _KERNEL).glob("*.py")), *(_PACKAGE / name for name in _IMPORTED)]
-
-
-def fingerprint() -> str:
+def fingerprint(package: str) -> str:
     """Changes whenever `compile_into` would give something else."""
-    parts = [path.read_bytes() for path in sources()]
-    parts += _SETUP.encode(), sys.version.encode(), sysconfig.get_platform().encode()
+    group = GROUPS[package]
+    parts = [(_PACKAGE / name).read_bytes() for name in _files(*group.compiled, *group.read)]
+    parts += _setup(package).encode(), sys.version.encode(), sysconfig.get_platform().encode()
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
-def compile_into(folder: Path) -> list[Path]:
-    """Put the kernel's extension modules in `folder`. Nothing is written beside the sources."""
+def compile_into(folder: Path, package: str) -> list[Path]:
+    """Put a group's extension modules under `folder`, laid out as they are under `hoptick/`.
+
+    Nothing is written beside the sources.
+    """
+    group = GROUPS[package]
     with tempfile.TemporaryDirectory(prefix="hoptick-") as name:
         copy = Path(name) / "hoptick"
-        (copy / _KERNEL).mkdir(parents=True)
-        (copy / "__init__.py").touch()
-        (copy / "physics/__init__.py").touch()
-        for path in sources():
-            shutil.copyfile(path, copy / path.relative_to(_PACKAGE))
-        (copy.parent / "setup.py").write_text(_SETUP, encoding="utf-8")
+        for file in _files(*group.compiled, *group.read):
+            _copy(_PACKAGE / file, copy / file)
+            for parent in Path(file).parents:
+                (copy / parent / "__init__.py").write_text(_ANY_NAME, encoding="utf-8")
+        (copy.parent / "setup.py").write_text(_setup(package), encoding="utf-8")
         _python(copy.parent, "setup.py", "--quiet", "build_ext", "--inplace")
-        _python(copy.parent, "-c", f"import sys; sys.path.insert(0, '.'); {_TRIAL}")
-        built = sorted((copy / _KERNEL).glob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"))
-        return [Path(shutil.copy(path, folder)) for path in built]
+        _python(copy.parent, "-c", _TRIAL.format(package=package))
+        built = sorted(copy.rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"))
+        return [_copy(path, folder / path.relative_to(copy)) for path in built]
+
+
+def hidden_imports() -> list[str]:
+    """Name the modules that the compiled ones need, which a bundler cannot read from them."""
+    names = {f"hoptick.{package}.native__mypyc" for package in GROUPS}
+    for file in _files(*[pattern for group in GROUPS.values() for pattern in group.compiled]):
+        for node in ast.walk(ast.parse((_PACKAGE / file).read_bytes())):
+            if isinstance(node, ast.Import):
+                names.update(each.name for each in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                names.add(node.module)
+    return sorted(names)
+
+
+def _files(*patterns: str) -> list[str]:
+    paths = [path for pattern in patterns for path in sorted(_PACKAGE.glob(pattern))]
+    return [path.relative_to(_PACKAGE).as_posix() for path in paths]
+
+
+def _setup(package: str) -> str:
+    files = [f"hoptick/{name}" for name in _files(*GROUPS[package].compiled)]
+    return _SETUP.format(files=files, package=package)
+
+
+def _copy(source: Path, target: Path) -> Path:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return Path(shutil.copy(source, target))
 
 
 def _python(folder: Path, *arguments: str) -> None:

@@ -5,8 +5,11 @@ from PyInstaller.utils.hooks import (  # type: ignore[import-untyped, import-not
     collect_submodules,
 )
 
+from hoptick.physics import COMPILED
+from hoptick.physics.compiling import hidden_imports
+
 datas = collect_data_files("hoptick", excludes=["cli/starter"])
 # Trio needs attrs, which loads some of its modules by name: a bundle without them fails at launch.
 hiddenimports = [*collect_submodules("attr"), *collect_submodules("attrs")]
-# The imports of a compiled kernel cannot be read.
-hiddenimports += [*collect_submodules("hoptick.physics"), "mypy_extensions", "struct"]
+if COMPILED:
+    hiddenimports += [*collect_submodules("hoptick.physics"), *hidden_imports()]
