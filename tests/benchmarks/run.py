@@ -40,14 +40,22 @@ ROWS = {
     "path": Row("paths.one_path", True, "path", "arcade", 2),
     "path_uncompiled": Row("paths.one_path", False, "path", "arcade", 2),
     "chasers": Row("paths.chasers", True, "tick", "a budget of 2 ms", 1),
+    "bullets": Row("bullets.as_entities", True, "frame", "plain pygame", 1),
+    "touches": Row("touches.compare", True, "tick", "plain pygame", 3),
+    "overlapping": Row("touches.overlapping", True, "query", "a budget of 5 us", 1),
+    "spawn": Row("spawning.spawn_and_end", True, "spawn and end", "a budget of 25 us", 1),
+    "worst_frame": Row("spawning.worst_frame", True, "frame", "3 times the median", 1),
+    "enemies": Row("hordes.enemies", True, "tick", "a budget of 10 ms", 1),
+    "enemies_growth": Row("hordes.growth", True, "tick", "12 times that of 1,000", 1),
+    "slopes_uncompiled": Row("hordes.on_slopes", False, "tick", "a budget of 16 ms", 1),
 }
 JSON_ROWS = list(ROWS)[:7]
 """What `--json` measures unless rows are named. These need no display and take little time."""
 
 
-def measure(function: str, kernel: Path | None, quick: bool):
+def measure(function: str, kernel: Path | None, quick: bool, **sizes: float):
     """Call it in a process of its own, with that build of the kernel."""
-    job = json.dumps([function, kernel and str(kernel), quick])
+    job = json.dumps([function, kernel and str(kernel), quick, sizes])
     quiet = {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "SDL_AUDIODRIVER": "dummy"}
     command = [sys.executable, __file__, "--job", job]
     done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | quiet)
@@ -56,10 +64,10 @@ def measure(function: str, kernel: Path | None, quick: bool):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def work(function: str, kernel: str | None, quick: bool) -> None:
+def work(function: str, kernel: str | None, quick: bool, sizes: dict[str, float]) -> None:
     builds.use_kernel(Path(kernel) if kernel else None)
     module, name = function.split(".")
-    print(json.dumps(getattr(importlib.import_module(module), name)(quick)))
+    print(json.dumps(getattr(importlib.import_module(module), name)(quick, **sizes)))
 
 
 def find_kernel() -> Path | None:
@@ -70,7 +78,7 @@ def find_kernel() -> Path | None:
         return None
 
 
-def measure_rows(names: list[str], quick: bool) -> dict[str, list[float]]:
+def measure_rows(names: list[str], quick: bool, **sizes: float) -> dict[str, list[float]]:
     seconds = {}
     with ThreadPoolExecutor() as pool:
         # The rows that need no compiler run while it works, except for those that draw: the
@@ -80,7 +88,7 @@ def measure_rows(names: list[str], quick: bool) -> dict[str, list[float]]:
         for name in sorted(names, key=lambda n: (ROWS[n].unit == "frame", ROWS[n].compiled)):
             row = ROWS[name]
             kernel = compiling.result() if row.compiled else None
-            result = measure(row.function, kernel, quick)
+            result = measure(row.function, kernel, quick, **sizes)
             if isinstance(result, str):
                 print(f"{name} was not measured: {result}", file=sys.stderr)
             else:
@@ -89,12 +97,12 @@ def measure_rows(names: list[str], quick: bool) -> dict[str, list[float]]:
 
 
 def print_table(seconds: dict[str, list[float]]) -> None:
-    print(f"{'':17}{'ours, ms':>9}{'peer, ms':>10}{'ratio':>9}{'goal':>7}")
+    print(f"{'':18}{'ours, ms':>9}{'peer, ms':>10}{'ratio':>9}{'goal':>7}")
     for name, (ours, theirs) in seconds.items():
         row, ratio = ROWS[name], theirs / ours
-        figures = f"{ours * 1e3:9.3f}{theirs * 1e3:10.3f}{ratio:8.2f}x{round(row.goal, 2):6g}x"
+        figures = f"{ours * 1e3:#9.3g}{theirs * 1e3:#10.3g}{ratio:8.2f}x{round(row.goal, 2):6g}x"
         verdict = "met   " if ratio >= row.goal else "MISSED"
-        print(f"{name:17}{figures}  {verdict}  a {row.unit}, against {row.peer}")
+        print(f"{name:18}{figures}  {verdict}  a {row.unit}, against {row.peer}")
 
 
 def print_notes(seconds: dict[str, list[float]], quick: bool) -> None:
@@ -114,6 +122,12 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help=f"measure only these, of: {', '.join(ROWS)}")
     parser.add_argument("--quick", action="store_true", help="fewer rounds of the same work")
     parser.add_argument("--json", action="store_true", help="print only the ratios, as one object")
+    parser.add_argument(
+        "--sizes",
+        type=json.loads,
+        default={},
+        help="""other sizes for the rows that are named, such as '{"foes": 500}' for bullets""",
+    )
     parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
@@ -121,10 +135,10 @@ def main() -> None:
     if options.job:
         work(*options.job)
     elif options.json:
-        seconds = measure_rows(options.rows or JSON_ROWS, options.quick)
+        seconds = measure_rows(options.rows or JSON_ROWS, options.quick, **options.sizes)
         print(json.dumps({name: round(peer / ours, 2) for name, (ours, peer) in seconds.items()}))
     else:
-        seconds = measure_rows(options.rows or list(ROWS), options.quick)
+        seconds = measure_rows(options.rows or list(ROWS), options.quick, **options.sizes)
         print_table(seconds)
         if not options.rows:
             print_notes(seconds, options.quick)
