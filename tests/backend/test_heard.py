@@ -5,16 +5,18 @@ import math
 import time
 import wave
 from array import array
+from pathlib import Path
 
 import pygame
 import pytest
 
 from hoptick import Entity, Game, Level
-from hoptick.backend import audio
+from hoptick.backend import audio, samples
 from hoptick.hosting import Embedded
 
 RATE, TICK = 44_100, 1 / 60
 BUFFER = 512
+TONES = Path(__file__).parent / "tones"  # cosines at half volume, encoded with libsndfile
 
 
 def write_tone(path, hertz, seconds=1.0, level=0.5, rate=RATE):
@@ -166,8 +168,28 @@ def test_music_cross_fades_and_has_a_volume_of_its_own(studio):
     assert tunes(31) == [0, 0]
 
 
+def test_long_compressed_tunes_cross_fade_too(studio):
+    scene = studio.world.scene
+    scene.music = TONES / "400 Hz for 40 s.ogg"
+    assert level(studio.listen()[0], 400) == near(0.5)
+    scene.music = TONES / "1000 Hz for 40 s.ogg"
+    left = studio.listen(ticks=30)[0]
+    assert [level(left, 400), level(left, 1000)] == [near(0.354), near(0.354)]
+
+
+@pytest.mark.parametrize("name", ["200 Hz at 22050.ogg", "200 Hz at 48000.flac"])
+def test_a_compressed_loop_has_no_click_between_its_seconds_or_at_its_seam(studio, name):
+    loop = samples.Samples(TONES / name, 1, loop=True)
+    loop._decoder.join()
+    left = [each / 32768 for each in array("h", loop.sound.get_raw() * 2)[::2]]
+    assert len(left) == 2 * 2.5 * RATE
+    assert min(max(left[start : start + 441]) for start in range(0, len(left), 441)) > 0.45
+    assert max(abs(a - b) for a, b in itertools.pairwise(left)) < 1.3 * 0.5 * math.tau * 200 / RATE
+
+
 def test_of_two_streamed_tunes_one_fades_out_and_then_the_other_in(studio, tmp_path, monkeypatch):
     monkeypatch.setattr(audio, "_LONGEST_DECODE_SECONDS", 0.5)
+    monkeypatch.setattr(samples, "LONGEST_SECONDS", 0.5)
     for name in "low", "high":
         (tmp_path / f"{name}.wav").rename(tmp_path / f"{name}.tune")
     studio.world.scene.music = "low.tune"

@@ -13,7 +13,7 @@ from weakref import WeakSet, WeakValueDictionary
 
 import pygame
 
-from hoptick.backend.samples import Samples
+from hoptick.backend.samples import Samples, decodes_in_pieces
 from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.scene.media import sound_length
 
@@ -91,6 +91,7 @@ class Audio:
             _CACHE_BYTES, lambda samples: samples.size
         )
         self._in_use = WeakValueDictionary[tuple[Path, float, bool], Samples]()
+        self._loaded = WeakSet[Samples]()
         self._streamed: dict[Path, bool] = {}
         self._voices = WeakSet[_ChannelVoice | _StreamVoice]()
         try:
@@ -116,10 +117,8 @@ class Audio:
 
     def is_streamed(self, path: Path) -> bool:
         if path not in self._streamed:
-            is_wav = path.suffix.lower() == ".wav"
-            longest = _CACHE_BYTES / (_RATE * _CHANNELS * _SAMPLE_BYTES)
-            length = sound_length(path) or math.inf
-            self._streamed[path] = length > (longest if is_wav else _LONGEST_DECODE_SECONDS)
+            is_long = (sound_length(path) or math.inf) > _LONGEST_DECODE_SECONDS
+            self._streamed[path] = is_long and not decodes_in_pieces(path)
         return self._streamed[path]
 
     def stream(self, path: Path, gains: Gains) -> _ChannelVoice | _StreamVoice | None:
@@ -140,6 +139,8 @@ class Audio:
 
     def close(self) -> None:
         self.forget()
+        for samples in self._loaded:
+            samples.stop_decoding()
         is_last = Audio._mixer_users == {self}
         Audio._mixer_users.discard(self)
         if self.audible and pygame.mixer.get_init():
@@ -154,6 +155,7 @@ class Audio:
         # What is playing is never decoded again, even if it has been pushed out of the cache.
         samples = self._in_use.get(key) or self._cache.fetch(key, lambda _: Samples(*key))
         self._in_use[key] = samples
+        self._loaded.add(samples)
         return samples
 
 

@@ -13,3 +13,4 @@ datas = collect_data_files("hoptick", excludes=["cli/starter"])
 hiddenimports = [*collect_submodules("attr"), *collect_submodules("attrs")]
 if COMPILED:
     hiddenimports += [*collect_submodules("hoptick.physics"), *hidden_imports()]
+hiddenimports += ["_cffi_backend"]  # miniaudio's compiled part loads it.
