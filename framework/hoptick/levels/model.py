@@ -8,9 +8,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntFlag
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from hoptick.levels.grid import Grid
+
+if TYPE_CHECKING:
+    from hoptick.levels.ldtk.rules import Rules
+    from hoptick.levels.tiled.terrain_sets import TerrainSets
 
 
 class Point(NamedTuple):
@@ -163,6 +167,7 @@ class TileArt:
     """How `source` is grown before it is drawn, or None if it is not."""
     frame: int = 0
     """Which frame of `image` it shows, for a file that has several."""
+    _terrain_sets: "TerrainSets | None" = field(default=None, repr=False)
 
 
 class Tile(NamedTuple):
@@ -339,6 +344,7 @@ class TileLayer(Layer):
     """Which way columns and rows are drawn, which matters where tiles overlap."""
     painted_from: str = ""
     """The name of the IntGrid from which LDtk's rules chose these tiles, or ""."""
+    _rules: "Rules | None" = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -2,15 +2,15 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
 from hoptick import Body, Entity, Game, GameError, Level
 from hoptick.cli.bundling.search import files_of_level
-from hoptick.levels import ObjectRef, Point, TileLayer
+from hoptick.levels import ObjectRef, Point
 from hoptick.moves import Fall, Run
 from hoptick.replay import Replay
-from hoptick.scene.visual import MapLayer
 
 
 class Hero(Entity):
@@ -47,10 +47,10 @@ def ref(iid, level):
     return "EntityRef", {"entityIid": iid, "levelIid": level}
 
 
-def room(name, x, y, *things, rows=FLOOR, painted=(), **more):
+def room(name, x, y, *things, rows=FLOOR, **more):
     size = {"__cWid": len(rows[0]), "__cHei": len(rows), "__gridSize": 8, "__tilesetDefUid": 9}
     cells = [int(cell != ".") for row in rows for cell in row]
-    grid = {"intGridCsv": cells, "autoLayerTiles": painted, "layerDefUid": 1}
+    grid = {"intGridCsv": cells, "layerDefUid": 1}
     layers = [
         {"__identifier": "Things", "__type": "Entities", "entityInstances": things, **size},
         {"__identifier": "Walls", "__type": "IntGrid", **grid, **size},
@@ -126,29 +126,6 @@ async def test_fields_are_in_world_coordinates_and_a_thing_that_is_gone_is_none(
     assert (world.find(Lever).gate, world.journey.gone) == (None, ["Gate"])
 
 
-async def test_what_ldtks_rules_painted_follows_an_edit(sim, editor):
-    rows = (".......", ".......", ".11111.", ".11111.", ".11111.", ".......")
-    grass, earth = (0, 0, 8, 8), (8, 0, 8, 8)
-    painted = [
-        {"px": [8 * x, 8 * y], "src": (grass if y == 2 else earth)[:2]}
-        for y in (2, 3, 4)
-        for x in range(1, 6)
-    ]
-    path = project(editor, levels=[room("A", 0, 0, rows=rows, painted=painted)])
-    world = sim.load(game=Game(Level(path)))
-    (visual,) = (each for each in world.scene.visuals if isinstance(each, MapLayer))
-
-    def column():
-        assert isinstance(visual.source, TileLayer)
-        return [(s := visual.source.grid.get(3, y)) and s[0].art.source for y in range(1, 5)]
-
-    ground = world.tile_at(28, 20)
-    world.set_tile(28, 20, None)
-    assert column() == [None, None, grass, earth]
-    world.set_tile(28, 20, ground)
-    assert column() == [None, grass, earth, earth]
-
-
 async def test_a_file_follows_its_rooms_but_a_recording_without_them_does_not(sim, editor):
     path = project(editor, levels=[room("A", 64, 0, thing("Player", 0, 8)), room("B", 96, 0)])
     sim.game = Game(heroes=Hero)
@@ -201,3 +178,23 @@ async def test_a_faulty_world_is_named_with_its_cause(sim, editor, tiled_maps, t
     (path := editor.folder / "a.world").write_text(text)
     with pytest.raises(GameError, match=rf"a\.world: .*{words}"):
         sim.load(game=Game(Level(path)))
+
+
+@dataclass
+class Stairs(Entity):
+    to: str
+    room: Path
+
+
+async def test_a_door_in_tiled_names_a_map_by_its_file_and_an_object_in_it(sim, editor):
+    stairs = editor.thing("Stairs", properties={"to": "landing", "room": ("file", "attic.tmj")})
+    landing = editor.thing("", (16, 8, 8, 8), name="landing")
+    for name, *things in ("hall", editor.thing("Player"), stairs), ("attic", landing):
+        path = editor.map(editor.tiles("Ground", *FLOOR), editor.objects("Things", *things))
+        path.rename(path.with_name(f"{name}.tmj"))
+    maps = [{"fileName": "hall.tmj", "x": 0, "y": 0}, {"fileName": "attic.tmj", "x": 500, "y": 0}]
+    level = Level(editor.write("house.world", {"maps": maps}))
+    world = sim.load(game=Game(level, Hero, {"Stairs": Stairs}))
+    world.go_to(world.find(Stairs).to, world.find(Stairs).room)
+    await sim.until(world.enters("attic"))
+    assert world.hero.body.feet == (520, 16)

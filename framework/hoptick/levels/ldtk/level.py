@@ -12,6 +12,7 @@ from hoptick.levels.files import LevelFileError, error_context
 from hoptick.levels.grid import CellRange, Chunk, Grid
 from hoptick.levels.ldtk import schema
 from hoptick.levels.ldtk.fitting import background, fitted
+from hoptick.levels.ldtk.rules import Rules
 from hoptick.levels.ldtk.tilesets import Tilesets
 from hoptick.levels.model import (
     ORIGIN,
@@ -124,40 +125,42 @@ class LevelReader:
         if record.kind == "IntGrid":
             yield _values(record, definition, base)
         if record.kind != "IntGrid" or record.auto_layer_tiles:
-            grid = self._tiles(record, definition)
-            source = self._layer_defs.get(definition.auto_source_layer_def_uid or -1)
-            values = source.identifier if source and record.kind == "AutoLayer" else ""
-            yield TileLayer(
-                **vars(base),
-                grid=grid,
-                cell_width=record.cell,
-                cell_height=record.cell,
-                painted_from=record.name if record.kind == "IntGrid" else values,
-            )
+            yield self._tiles(record, definition, base)
 
-    def _tiles(self, record: schema.Layer, definition: schema.LayerDef) -> Grid[tuple[Tile, ...]]:
-        placed = record.auto_layer_tiles + record.grid_tiles
-        if not placed:
-            return Grid.of({})
+    def _tiles(self, record: schema.Layer, definition: schema.LayerDef, base: Layer) -> TileLayer:
+        placed, cell, rules = record.auto_layer_tiles + record.grid_tiles, record.cell, None
         uids = (record.used_tileset, definition.tileset_def_uid, definition.auto_tileset_def_uid)
-        tileset = self._tilesets.get(next((uid for uid in uids if uid is not None), None))
-        cell, side = record.cell, tileset.tile_grid_size
-        # A tile of another size than its cell is held at the layer's pivot.
-        spare = cell - side
-        pivot_x, pivot_y = spare * definition.tile_pivot_x, spare * (definition.tile_pivot_y - 1)
-        overlapping = spare < 0 or any(each.px[0] % cell or each.px[1] % cell for each in placed)
+        uid = next((uid for uid in uids if uid is not None), None)
         stacks: dict[tuple[int, int], list[Tile]] = {}
-        for order, each in enumerate(placed):
-            (column, x), (row, y) = divmod(each.px[0], cell), divmod(each.px[1], cell)
-            tile = Tile(
-                self._tilesets.art(tileset, (*each.src, side, side)),
-                _FLIPS[each.f & 3],
-                Point(x + pivot_x, y + pivot_y),
-                each.a,
-                order=order if overlapping else 0,
-            )
-            stacks.setdefault((column, row), []).append(tile)
-        return Grid.of({place: tuple(stack) for place, stack in stacks.items()})
+        if placed or (definition.auto_rule_groups and self._tilesets.has(uid)):
+            tileset = self._tilesets.get(uid)
+            side = tileset.tile_grid_size
+            # A tile of another size than its cell is held at the layer's pivot.
+            spare = cell - side
+            left, top = spare * definition.tile_pivot_x, spare * (definition.tile_pivot_y - 1)
+            overlapping = spare < 0 or any(it.px[0] % cell or it.px[1] % cell for it in placed)
+
+            def place(each: schema.Tile, order: int) -> tuple[tuple[int, int], Tile]:
+                (column, x), (row, y) = divmod(each.px[0], cell), divmod(each.px[1], cell)
+                art = self._tilesets.art(tileset, (*each.src, side, side))
+                shift, order = Point(x + left, y + top), order if overlapping else 0
+                return (column, row), Tile(art, _FLIPS[each.f & 3], shift, each.a, order=order)
+
+            for order, each in enumerate(placed):
+                where, tile = place(each, order)
+                stacks.setdefault(where, []).append(tile)
+            if definition.auto_rule_groups:
+                rules = Rules(self._level, record, self._project.defs, tileset, place)
+        source = self._layer_defs.get(definition.auto_source_layer_def_uid or -1)
+        values = source.identifier if source and record.kind == "AutoLayer" else ""
+        return TileLayer(
+            **vars(base),
+            grid=Grid.of({where: tuple(stack) for where, stack in stacks.items()}),
+            cell_width=cell,
+            cell_height=cell,
+            painted_from=record.name if record.kind == "IntGrid" else values,
+            _rules=rules,
+        )
 
     def _entity(self, entity: schema.Entity, cell: int, offset: Point) -> MapObject:
         self._entities += 1

@@ -1,8 +1,9 @@
 """The parts of LDtk's JSON that we read. Defaults stand in for what older versions lack."""
 
-from typing import Any
+import math
+from typing import Annotated, Any
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from hoptick.levels.files import Count, Number, Positive, Whole
 
@@ -58,6 +59,7 @@ class Field(_Record):
     name: str
     kind: str
     content: Any = None
+    def_uid: int = -1
 
 
 class Entity(_Record):
@@ -78,6 +80,8 @@ class Tile(_Record, gc=False):
     src: tuple[Whole, Whole]
     f: int = 0
     a: Number = 1
+    d: tuple[int, ...] = ()
+    """The uid of the rule that put it down, and the number of the cell at which that matched."""
 
 
 class OldCell(_Record):
@@ -98,6 +102,8 @@ class Layer(_Record):
     total_offset_y: Number | None = None
     px_offset_x: Number = 0
     px_offset_y: Number = 0
+    seed: int = 0
+    optional_rules: list[int] = []
     used_tileset: int | None = None
     int_grid_csv: list[Count] | None = None
     int_grid: list[OldCell] | None = None  # before 0.8
@@ -155,10 +161,74 @@ class ValueGroup(_Record):
     identifier: str | None = None
 
 
+_Shift = Annotated[int, Meta(ge=-1024, le=1024)]
+_Stamp = Annotated[list[Annotated[int, Meta(ge=0, lt=2**20)]], Meta(min_length=1)]
+
+
+class Rule(_Record):
+    uid: int
+    size: Positive
+    pattern: list[int]
+    active: bool = True
+    tile_rects_ids: list[_Stamp] = []
+    tile_ids: list[Count] | None = None  # before 1.5
+    tile_mode: str = "Single"
+    alpha: Number = 1
+    chance: Number = 1
+    break_on_match: bool = False
+    flip_x: bool = False
+    flip_y: bool = False
+    checker: str = "None"
+    x_modulo: Positive = 1
+    y_modulo: Positive = 1
+    x_offset: Whole = 0
+    y_offset: Whole = 0
+    tile_x_offset: _Shift = 0
+    tile_y_offset: _Shift = 0
+    tile_random_x_min: _Shift = 0
+    tile_random_x_max: _Shift = 0
+    tile_random_y_min: _Shift = 0
+    tile_random_y_max: _Shift = 0
+    pivot_x: Annotated[float, Meta(ge=0, le=1)] = 0
+    pivot_y: Annotated[float, Meta(ge=0, le=1)] = 0
+    out_of_bounds_value: int | None = None
+    perlin_active: bool = False
+
+    @property
+    def choices(self) -> list[list[int]]:
+        """The tiles or stamps among which it picks one."""
+        if not self.tile_ids:
+            return self.tile_rects_ids
+        return [self.tile_ids] if self.tile_mode == "Stamp" else [[it] for it in self.tile_ids]
+
+    @property
+    def scatter(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The least and the greatest random shift in px, across and down."""
+        across = self.tile_random_x_min, self.tile_random_x_max
+        return across, (self.tile_random_y_min, self.tile_random_y_max)
+
+    @property
+    def greatest_shift(self) -> int:
+        fixed = max(abs(self.tile_x_offset), abs(self.tile_y_offset))
+        return fixed + max(abs(each) for ends in self.scatter for each in ends)
+
+
+class RuleGroup(_Record):
+    uid: int = -1
+    active: bool = True
+    is_optional: bool = False
+    required_biome_values: list[str] = []
+    biome_requirement_mode: int = 0
+    rules: list[Rule] = []
+
+
 class LayerDef(_Record):
     uid: int = -1
     identifier: str = ""
     auto_source_layer_def_uid: int | None = None
+    auto_rule_groups: Any = ()  # These are read only when a tile is changed.
+    auto_tiles_killed_by_other_layer_uid: int | None = None
+    biome_field_uid: int | None = None
     int_grid_values: list[GridValue] = []
     int_grid_values_groups: list[ValueGroup] = []
     tileset_def_uid: int | None = None
@@ -201,6 +271,12 @@ class TilesetDef(_Record):
     padding: Count = 0
     enum_tags: list[EnumTag] = []
     custom_data: list[CustomData] = []
+    cached_pixel_data: Any = None
+
+    @property
+    def columns(self) -> int:
+        step = self.tile_grid_size + self.spacing
+        return max(math.ceil((self.px_wid - 2 * self.padding) / step), 1)
 
 
 class Defs(_Record):

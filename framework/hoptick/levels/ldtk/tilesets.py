@@ -1,6 +1,5 @@
 """The tile art of an LDtk project."""
 
-import math
 from pathlib import Path
 
 from hoptick.levels.files import LevelFileError, find
@@ -16,6 +15,9 @@ class Tilesets:
         self._definitions = {each.uid: each for each in definitions}
         self._arts: dict[tuple[int, tuple[int, int, int, int]], TileArt] = {}
         self.pictures: dict[int, Path] = {}
+
+    def has(self, uid: int | None) -> bool:
+        return uid in self._definitions
 
     def get(self, uid: int | None) -> schema.TilesetDef:
         if uid is None or uid not in self._definitions:
@@ -36,8 +38,8 @@ class Tilesets:
             if tileset.rel_path and tileset.uid not in self.pictures:
                 self.pictures[tileset.uid] = find(self._project_path, tileset.rel_path, "picture")
             step, padding = tileset.tile_grid_size + tileset.spacing, tileset.padding
-            columns = math.ceil((tileset.px_wid - 2 * padding) / step)
-            number = (source[1] - padding) // step * columns + (source[0] - padding) // step
+            row, column = (source[1] - padding) // step, (source[0] - padding) // step
+            number = row * tileset.columns + column
             data = [each.data for each in tileset.custom_data if each.tile_id == number]
             self._arts[key] = TileArt(
                 self.pictures.get(tileset.uid),

@@ -91,6 +91,8 @@ def _record(element: Element) -> dict[str, Any]:
             record |= _data(child)
         elif tag == "animation":
             record[tag] = [frame.attrib for frame in child]
+        elif tag == "wangsets":
+            record[tag] = [{"wangtiles": _terrain_tiles(it)} for it in child]
         elif tag == "tileoffset":
             record[tag] = child.attrib
         elif tag == "text":
@@ -101,6 +103,11 @@ def _record(element: Element) -> dict[str, Any]:
             pairs = (pair.partition(",") for pair in child.get("points", "").split())
             record[tag] = [{"x": x, "y": y} for x, _, y in pairs]
     return record | lists
+
+
+def _terrain_tiles(element: Element) -> list[dict[str, Any]]:
+    tiles = element.iterfind("wangtile")
+    return [each.attrib | {"wangid": each.get("wangid", "").split(",")} for each in tiles]
 
 
 def _property(element: Element) -> dict[str, Any]:

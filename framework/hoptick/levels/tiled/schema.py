@@ -129,6 +129,15 @@ class Tile(Owner):
     objectgroup: Layer | None = None
 
 
+class TerrainTile(Struct):
+    tileid: Count
+    wangid: Annotated[tuple[int, ...], Meta(min_length=8, max_length=8)]
+
+
+class TerrainSet(Struct):
+    wangtiles: list[TerrainTile] = []
+
+
 class Tileset(Owner):
     type: str = "tileset"
     firstgid: Count = 1
@@ -147,6 +156,7 @@ class Tileset(Owner):
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
     tiles: list[Tile] | dict[int, Tile] = []
+    wangsets: Any = ()  # These are read only when a tile is changed.
     tileproperties: dict[int, dict[str, Any]] = {}
     tilepropertytypes: dict[int, dict[str, str]] = {}
 

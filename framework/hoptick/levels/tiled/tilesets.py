@@ -14,6 +14,7 @@ from hoptick.levels.model import Color, Flip, Frame, MapObject, Point, Tile, Til
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled import schema
 from hoptick.levels.tiled.properties import PropertyReader
+from hoptick.levels.tiled.terrain_sets import TerrainSets
 
 _FLIP_SHIFT = 29
 _ID_MASK = 2**28 - 1  # bit 28 turns hexagonal tiles, and may be left over in any map
@@ -93,6 +94,7 @@ class Tileset:
             tile = self._tiles.setdefault(number, schema.Tile())
             tile.properties, tile.propertytypes = values, record.tilepropertytypes.get(number, {})
         self._arts: dict[int, TileArt] = {}
+        self._terrain_sets = TerrainSets(record.wangsets, self.art) if record.wangsets else None
 
     def art(self, number: int) -> TileArt:
         if number not in self._arts:
@@ -139,7 +141,8 @@ class Tileset:
                 source = (tile.x, tile.y, tile.width, tile.height)
                 art = replace(art, source=source, width=tile.width, height=tile.height)
         offset = Point(record.tileoffset.x, record.tileoffset.y)
-        return replace(art, offset=offset, id=number, tileset=record.name)
+        sets = self._terrain_sets
+        return replace(art, offset=offset, id=number, tileset=record.name, _terrain_sets=sets)
 
     def _place_in(self, sheet: TileArt, number: int) -> tuple[int, int, int, int] | None:
         record = self.record

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hoptick.errors import GameError, MistakeError, unknown
@@ -55,7 +56,9 @@ class Places:
         wanted = self.named("" if name is None else name)
         return self.entered.where(lambda room: room is wanted)
 
-    def go_to(self, place: Place, room_name: str | None) -> None:
+    def go_to(self, place: Place, room_name: str | Path | None) -> None:
+        if isinstance(room_name, Path):  # Tiled's way to point at another map.
+            room_name = room_name.stem
         if isinstance(place, ObjectRef):
             room_name = place.level or room_name
         room = None if room_name is None else self.named(room_name)

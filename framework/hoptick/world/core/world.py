@@ -8,6 +8,7 @@ import math
 import random
 import sys
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 import trio
@@ -473,12 +474,13 @@ class World(Guarded):
         """
         return self._places.enters(name)
 
-    def go_to(self, place: Place, room: str | None = None) -> None:
+    def go_to(self, place: Place, room: str | Path | None = None) -> None:
         """Put the hero's feet at a place, as a door does, and enter the room that it is in.
 
         `place` is an `ObjectRef`, a `MapObject`, `(x, y)` in px, or the name, class or mark of an
-        object in the room called `room`, which is the present one by default. The feet go to the
-        middle of an object's bottom edge. An unknown object or room raises `GameError`.
+        object in `room`. That is a room's name or the file of its Tiled map, and is the present
+        room by default. The feet go to the middle of an object's bottom edge. An unknown object or
+        room raises `GameError`.
         """
         self._places.go_to(place, room)
 

@@ -14,7 +14,7 @@ from hoptick.world.loading.classify import ClassifiedLayer, ClassifiedMap
 from hoptick.world.loading.legend import SOLID, Legend
 from hoptick.world.tiles.autotile import autotile
 from hoptick.world.tiles.layer import TerrainLayer, tile_layer
-from hoptick.world.tiles.repainting import Repainter
+from hoptick.world.tiles.repainting import RulePainter, TilePainter
 from hoptick.world.tiles.terrain import TILE_LAYER, Section
 from hoptick.world.tiles.tile import Tile
 
@@ -72,14 +72,13 @@ def lay_map(
         if picture := _editors_picture(entry, world.scene._font):
             has_art |= not _is_only_text(picture)
             visual = section.add_visual(MapLayer(picture, layer=depth))
-            if laid:
-                laid.own_picture = visual
-            if isinstance(picture, TileLayer) and picture.painted_from:
-                painted.append((picture, visual))
-    for picture, visual in painted:
-        source = terrain.get(picture.painted_from)
-        if source and source.cell_size == (picture.cell_width, picture.cell_height):
-            source.repainters.append(Repainter(visual))
+            if isinstance(picture, TileLayer):
+                if laid and not picture._rules:
+                    laid.painters.append(TilePainter(visual, is_own=True))
+                else:
+                    painted.append((picture, visual))
+    for name, laid in terrain.items():
+        _add_painters(laid, name, painted)
     if not has_art:  # Draw its shapes instead.
         for block in (block for entry in classified.layers for block in entry.shapes):
             for points in block.polygons or ():
@@ -89,6 +88,22 @@ def lay_map(
     for laid in terrain.values():
         world._tiles.clear_what_is_gone(laid)
     return list(terrain.values())
+
+
+def _add_painters(laid: TerrainLayer, name: str, painted: list[tuple[TileLayer, MapLayer]]) -> None:
+    """Link terrain to what LDtk's rules paint from it, or else to tiles that may be its picture."""
+    alike = [
+        (it, shown) for it, shown in painted if (it.cell_width, it.cell_height) == laid.cell_size
+    ]
+    for picture, visual in alike:
+        if picture._rules and picture.painted_from == name:
+            laid.painters.append(RulePainter(visual, picture._rules))
+    if not laid.painters:
+        laid.painters += [
+            TilePainter(visual, is_own=False)
+            for picture, visual in alike
+            if picture.offset == laid.origin and not (picture._rules or names.is_backdrop(picture))
+        ]
 
 
 def _beyond(layer: TileLayer | ValueLayer, outside: Outside, column: int, row: int) -> Tile | None:

@@ -10,7 +10,7 @@ from hoptick.physics import Block
 from hoptick.scene.visual import MapLayer
 from hoptick.world.tiles.autotile import Beyond, Look, autotile, look_at, stack_of
 from hoptick.world.tiles.edited_grid import Cell, EditedGrid, Stack, pictures_of
-from hoptick.world.tiles.repainting import Repainter
+from hoptick.world.tiles.repainting import RulePainter, TilePainter
 from hoptick.world.tiles.terrain import TILE_LAYER, Colliders, Section, colliders_of
 from hoptick.world.tiles.tile import Tile
 
@@ -42,9 +42,8 @@ class TerrainLayer:
         """The cells that were cleared for good."""
         self.depth = TILE_LAYER
         self.beyond: Beyond | None = None
-        self.own_picture: MapLayer | None = None
-        """What the editor drew, if this is a layer of its tiles."""
-        self.repainters: list[Repainter] = []
+        self.painters: list[RulePainter | TilePainter] = []
+        """These keep what the editor drew for its tiles in step with them."""
         self._colliders = colliders_of(tiles, cell_size) if colliders is None else colliders
         self._collision = section.add_grid(self._colliders, cell_size, origin)
         self._drawn: Grid[Tile] = Grid.of({})  # the tiles that show the legend's pictures
@@ -94,18 +93,17 @@ class TerrainLayer:
         self._set_drawn(drawn, cell, tile if code == _NEW or code in drawn.palette else None)
         self.tiles = tiles = _edited(self.tiles)
         tiles.set(cell, tile)
-        self._codes.set(cell, code)
         self._colliders = colliders = _edited(self._colliders)
         blocks: tuple[Block, ...] | None = colliders.original.palette.get(code or 0)
         if tile and code == _NEW and (block := tile.block(*self.cell_size)):
             blocks = self._blocks.setdefault(block, (block,))
         colliders.set(cell, blocks)
         self.section.update_grid(self._collision, colliders, blocks or ())
-        if self.own_picture is not None:
-            pictures = pictures_of(self.own_picture)
-            pictures.set(cell, pictures.original.palette.get(code or 0))
-        for repainter in self.repainters:
-            repainter.repaint(self._codes, cell)
+        if self.painters and tile and code == _NEW and not tile.picture:
+            palette = self.original.palette  # It has no look of its own, so it borrows one.
+            code = next((it for it in self._commonest if palette[it].role == tile.role), _NEW)
+        for painter in self.painters:
+            painter.repaint(cell, code, tiles)
 
     def _set_drawn(self, drawn: EditedGrid[Tile], cell: Cell, tile: Tile | None) -> None:
         if tile is None and drawn.get(*cell) is None:
@@ -128,13 +126,13 @@ class TerrainLayer:
         if tile is None:
             return None
         if tile == self.original.get(*cell):
-            return self._codes.original.get(*cell)
+            return self._codes.get(*cell)
         return next((code for code in self._commonest if self.original.palette[code] == tile), _NEW)
 
     @cached_property
-    def _codes(self) -> EditedGrid[int]:
+    def _codes(self) -> Grid[int]:
         palette = self.original.palette
-        return EditedGrid(self.original.with_palette({code: code for code in palette}))
+        return self.original.with_palette({code: code for code in palette})
 
     @cached_property
     def _commonest(self) -> list[int]:
