@@ -203,6 +203,7 @@ class RigidBody(Body):
     ceiling = _watching("ceiling")
     at_wall = _watching("at_wall")
     bumped = _watching("bumped")
+    crushed = _watching("crushed")
     floor_velocity = _watching("floor_velocity")
 
     def wall(self, side: float) -> Any:

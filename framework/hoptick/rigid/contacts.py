@@ -14,6 +14,7 @@ from hoptick.physics.kernel.boxes import (
     HANGING,
     LEFT,
     ONE_WAY,
+    PLATFORM,
     RIGHT,
     RIGID,
     Box,
@@ -29,6 +30,9 @@ ONE_WAY_DEPTH_PX = 2.0
 """A body that arrives deeper than this in a one-way floor is passing through it."""
 _LEAVING_SPEED = 15.0
 """A body that parts from a floor faster than this, in px per second, is not standing on it."""
+_SUNK_PX = 1.0
+_UNMET_PUSH = 0.25
+"""A body is crushed once it sinks into something at this part of the speed of a platform's push."""
 
 Pair = tuple[pymunk.Shape, pymunk.Shape]
 
@@ -90,7 +94,11 @@ def feel(twin: Twin, sources: Sources) -> int:
         if shape.body is not None and points.points:
             point = (points.points[0].point_b + points.points[-1].point_b) / 2
             (x, y), (vx, vy) = points.normal, shape.body.velocity_at_world_point(point)
-            contacts.append(Contact(sources[shape], (point.x, point.y), (0 - x, 0 - y), (vx, vy)))
+            sinking = 0.0
+            if min(points.points[0].distance, points.points[-1].distance) < -_SUNK_PX:
+                sinking = (solid.velocity_at_world_point(point) - (vx, vy)).dot(points.normal)
+            where = (point.x, point.y), (0 - x, 0 - y)
+            contacts.append(Contact(sources[shape], *where, (vx, vy), sinking))
 
     solid.each_arbiter(note)
     twin.contacts, twin.floor = contacts, None
@@ -109,6 +117,17 @@ def feel(twin: Twin, sources: Sources) -> int:
         elif not is_parting:
             bits |= side | (BLOCKED if side == FLOOR else 0)
     return bits if body._down < 0 else bits & ~(HANGING | BLOCKED)
+
+
+def is_crushed(twin: Twin) -> bool:
+    """Return whether a solid platform pushes a body that cannot give way."""
+    pushes = [
+        each.velocity[0] * each.normal[0] + each.velocity[1] * each.normal[1]
+        for each in twin.contacts
+        if each.other._role == PLATFORM and each.other._stops != ONE_WAY
+    ]
+    push = max(pushes, default=0.0)
+    return push > 0 and any(each.sinking > _UNMET_PUSH * push for each in twin.contacts)
 
 
 def side_of(contact: Contact) -> int:

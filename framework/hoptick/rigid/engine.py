@@ -34,9 +34,9 @@ from hoptick.physics.kernel.mirrors import Mirror
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
 from hoptick.physics.space import Space
-from hoptick.rigid.contacts import LEVEL, Filter, feel, new_hits
+from hoptick.rigid.contacts import LEVEL, Filter, feel, is_crushed, new_hits, side_of
 from hoptick.rigid.terrain import Ground
-from hoptick.rigid.twins import Sources, Twin
+from hoptick.rigid.twins import Contact, Sources, Twin
 
 if TYPE_CHECKING:
     from hoptick.rigid.body import RigidBody
@@ -151,11 +151,37 @@ class RigidEngine(Engine):
             twin.classify()
         for twin in watched:
             bits = feel(twin, self.sources)
+            if twin.body._role == RIGID:
+                bits |= self._land(twin)
+                if twin.body._crushed is not None and is_crushed(twin):
+                    crushed.append(twin.body)
             self._felt.append((twin, bits))
             if twin.body._role == BODY:
                 self._steer(twin, bits, dt)
             elif twin.walks:
                 self._walk(twin, bits, dt)
+
+    def _land(self, twin: Twin) -> int:
+        """Return the bits of a floor that a body has just reached, which the solver has yet to see.
+
+        A walker stops there at once, as an ordinary body does. Any other is left to the solver.
+        """
+        body, broadphase = twin.body, self.space._broadphase
+        x, y, down = body._x, body._previous_y, body._down
+        if twin.floor is not None or body._bounce or (body._y - y) * down <= 0:
+            return 0
+        reach = body._y - y + mirrors.DEPTH * down
+        shapes = broadphase.obstacles(body, x, y) + mirrors.neighbours(broadphase, body, 0.0)
+        for shape in shapes:
+            time, nx, ny = mirrors.first_hit(body, [shape], x, y, 0.0, reach)
+            if time <= 1 and ny * down < -LEVEL:
+                point = x, body._y + body._half_height * down
+                contact = Contact(shape, point, (nx + 0.0, ny), (0.0, 0.0))
+                if twin.walks and shape._role == TERRAIN and not twin.joints:
+                    twin.contacts.append(contact)
+                    twin.floor, body.impact_vy = contact, body.vy
+                return side_of(contact) | body._footing
+        return 0
 
     def _fetch(self, fields: pymunk.batch.BodyFields) -> pymunk.batch.Buffer:
         self._buffer.clear()

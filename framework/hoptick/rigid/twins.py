@@ -41,6 +41,8 @@ class Contact(NamedTuple):
     """It points out of `other`."""
     velocity: Point
     """That of `other` at the point."""
+    sinking: float = 0.0
+    """How fast the two go further into each other, if the solver has failed to keep them apart."""
 
 
 class Twin(Mirror):
