@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, TypeVar
 import trio
 
 from hoptick.app import App
+from hoptick.crashes import keep_crash
 from hoptick.errors import BehaviourError, GameError, unwrap_group
 from hoptick.files import unused_path
 from hoptick.project import capture_imported_game
-from hoptick.replay import DivergenceError, Replay, write_recording
+from hoptick.replay import DivergenceError, Playthrough, Replay, write_recording
 from hoptick.replay.determinism import is_game_code
 from hoptick.scheduler import Stage, open_stage
 from hoptick.scheduler.stage import STALL_SECONDS
@@ -81,8 +82,10 @@ async def play_on(
         name, chosen = game.level(level)
         if chosen.drop_in is not None or chosen is not game.named_levels.get(name):
             # Load the file before a window opens, so that a bad one gives a one-line error.
-            with contextlib.closing(game.load(stage, chosen, hero)) as world:
-                print_guesses(world)
+            with _crash_kept(App(stage, game), tools):
+                run = Playthrough(stage, game, chosen, hero)
+            with contextlib.closing(run.world):
+                print_guesses(run.world)
     if not has_display():
         _write_demo_gif(stage, game, level, renderer)
         if record is not None:
@@ -90,8 +93,20 @@ async def play_on(
         return
     seed, folder = random.getrandbits(32), game_folder(game)
     app = App(stage, game, level, hero, seed=seed, hashing=record is not None, folder=folder)
-    app.begin()
+    with _crash_kept(app, tools):
+        app.begin()
     await show(app, watch=watch, record=record, tools=tools, renderer=renderer)
+
+
+@contextlib.contextmanager
+def _crash_kept(app: App, tools: bool) -> Iterator[None]:
+    """Write a crash file if a level's own code fails in the block, before any window is open."""
+    try:
+        yield
+    except Exception as error:
+        if tools and not getattr(sys, "frozen", False):
+            keep_crash(app, None, error)
+        raise
 
 
 def _write_demo_gif(

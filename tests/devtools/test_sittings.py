@@ -185,14 +185,29 @@ async def test_a_reload_keeps_the_carry_and_the_sitting_still_replays(sim, trip,
         Replay(sim.stage, desk.bench.app.game, desk.bench.app.recording).finish()
 
 
-async def test_f2_writes_a_test_that_starts_from_the_carry(sim, trip, open_desk):
+async def test_f2_writes_a_test_for_each_level_that_starts_from_its_carry(sim, trip, open_desk):
     with open_desk(sim) as desk:
         play_into(desk, "two", 10)
         desk.press("f2")
     assert "world.carry.steps == 130" in (trip.parent / "tests/test_playing_two.py").read_text()
     env = os.environ | {"HOPTICK_DATA_DIR": str(trip.parent / "elsewhere")}
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, env=env)
-    assert done.returncode == 0, done.stdout
+    assert b"2 passed" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("level", ["one", "cave.txt"])
+def test_a_crash_in_the_first_setup_writes_a_crash_file_too(trip, level):
+    trip.with_name("cave.txt").write_text("..\n##")
+    setup = "def walk(world):\n    1 / 0\n\nasync def flow(app):\n"
+    trip.write_text(TRIP.replace("async def flow(app):\n", setup))
+
+    def run(*words):
+        command, env = [sys.executable, "-m", "hoptick", *words], {"SDL_VIDEODRIVER": "dummy"}
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | env)
+        assert done.returncode == 1 and "ZeroDivisionError" in done.stderr
+        return done.stderr
+
+    run(*run("play", level).partition("to see this crash again: hoptick ")[2].split())
 
 
 @pytest.mark.parametrize("steps", [120, 125], ids=["in setup", "on a tick"])

@@ -222,3 +222,15 @@ async def test_a_fall_after_the_goal_is_not_among_the_results(sim, tmp_path):
     await sim.until(lambda: app.menu)
     assert sim.world.deaths.value == 1
     assert {item.label: item.detail for item in app.menu.items}["Deaths"] == "0"
+
+
+async def test_a_level_with_no_lives_left_offers_another_try(sim, hands):
+    sim.launch("basic")
+    lost = sim.world
+    lost.limit_lives(1)
+    await sim.step(5)
+    sim.hero.end()
+    assert (await sim.until(lambda: sim.app.menu)).title == "Game over"
+    await choose(sim, hands, "Try again")
+    await sim.until(lambda: sim.world is not lost)
+    assert sim.world.name == "basic" and not sim.hero.ended

@@ -20,18 +20,20 @@ from hoptick.world import World
 
 _MAX_LINE_LENGTH = 88
 _MAX_VALUE_LENGTH = 30
+_FINISHED = "assert world.finished"
 
 
 def write_test(run: Playthrough, root: Path) -> Generator[float, None, Path]:
     """Write a new test file in `root`/tests and return its path, yielding progress on the way.
 
+    It has a test for each level that was finished earlier in the sitting, and one for this run.
     Raises `GameError` if the run has crashed or does not repeat.
     """
     if run._crashed:
         raise GameError("this tick crashed, so it has no outcome to test: step back first")
+    *earlier, played = run.recording.runs
     assertions, state = _assertions(run.world), run.world.state()
     # Prefer the shorter test, if it has the same outcome.
-    played = run.recording.runs[-1]
     recording = _without_unread_input(played, keeps_mouse=run.world._mouse._is_used)
     if (yield from _replay_outcome(run, recording)) != (assertions, state):
         recording = played
@@ -40,7 +42,15 @@ def write_test(run: Playthrough, root: Path) -> Generator[float, None, Path]:
                 "no test was written, as the same input does not give the same run again: "
                 "`hoptick check` looks for the cause"
             )
-    text = _test_source(recording, assertions, spec_of(run.game, root), root)
+    tests = []
+    earlier = [each for each in earlier if each.level in run.game.named_levels]
+    for whole in (it for it in earlier if it.finished and it._described_level() == it.level):
+        short = _without_unread_input(whole, keeps_mouse=False)
+        outcome = yield from _replay_outcome(run, whole)
+        if _FINISHED in outcome[0]:  # After a reload, the same input may fall short.
+            is_same = (yield from _replay_outcome(run, short)) == outcome
+            tests.append((short if is_same else whole, outcome[0]))
+    text = _file_source([*tests, (recording, assertions)], spec_of(run.game, root), root)
     path = unused_path(root / "tests" / f"test_playing_{slug(recording.level, 'level')}.py", "_")
     replace_file(path, text.encode())
     return path
@@ -75,7 +85,7 @@ def _replay_outcome(
 def _assertions(world: World) -> list[str]:
     """Return `assert` statements that are true of `world` now."""
     lines = [f"assert sim.tick == {world.tick}"]
-    lines.append(f"assert {'' if world.finished else 'not '}world.finished")
+    lines.append(_FINISHED if world.finished else "assert not world.finished")
     lines.append(f"assert world.deaths.value == {world.deaths.value}")
     if (hero := world.hero) is not None:
         for axis, at in ("x", hero.x), ("y", hero.y):
@@ -93,53 +103,63 @@ def _assertions(world: World) -> list[str]:
     return lines
 
 
-def _test_source(recording: Recording, assertions: list[str], spec: str | None, root: Path) -> str:
+def _file_source(tests: list[tuple[Recording, list[str]]], spec: str | None, root: Path) -> str:
     """Return the text of a test file that lies one folder below `root`.
 
     `spec` names the game, and is None for the project's own game.
     """
+    last, runs = tests[-1][0], [recording for recording, _ in tests]
     standard_imports, constants = ["from collections import Counter"], []
-    if spec or recording.file:
+    if spec or last.file:
         standard_imports.append("from pathlib import Path")
         constants.append("ROOT = Path(__file__).resolve().parents[1]")
-    has_results = any(snapshot.results for _, snapshot in recording.inputs)
     needs = {
-        "import pytest": any("pytest." in line for line in assertions),
-        "from hoptick import Level": recording.file or recording.rooms,
-        "from hoptick.input import Result": has_results,
+        "import pytest": any("pytest." in line for _, lines in tests for line in lines),
+        "from hoptick import Level": last.file or last.rooms,
+        "from hoptick.input import Result": any(map(_has_results, runs)),
         "from hoptick.project import find_game": spec,
-        "from hoptick.world import DropIn": recording.drop_in,
+        "from hoptick.world import DropIn": last.drop_in,
     }
     imports = [line for line, needed in needs.items() if needed]
-    level = _level_lines(recording, root)
-    constants += level
-    arguments = ["LEVEL" if level else literal(recording.level)]
-    if recording.hero is not None:
-        arguments.append(f"hero={literal(recording.hero)}")
-    body = []
+    constants += _level_lines(last, root)
     if spec is not None:
         constants.append(f"GAME = {literal(spec)}")
-        body.append("sim.game = find_game(GAME, ROOT)")
+    functions = []
+    for number, (recording, assertions) in enumerate(tests, 1):
+        suffix = f"_{number}" if len(tests) > 1 else ""
+        if recording.carry is not None:
+            fields = [f"    {literal(key)}: {literal(it)}," for key, it in recording.carry.items()]
+            constants += f"CARRY{suffix} = {{", *fields, "}"
+        body = [] if spec is None else ["sim.game = find_game(GAME, ROOT)"]
+        body += [
+            *_opening_lines(recording, suffix, root),
+            *_input_lines(recording),
+            "",
+            *assertions,
+        ]
+        functions.append(
+            f"\n\nasync def test_playing{suffix}_{slug(recording.level, 'level')}(sim):\n"
+            + "".join(f"    {line}\n" if line else "\n" for line in body)
+        )
+    title = ['"""A run that was played, and how it came out."""']
+    head = ("\n".join(part) for part in (title, standard_imports, imports, constants) if part)
+    return "\n\n".join(head) + "\n" + "".join(functions)
+
+
+def _has_results(recording: Recording) -> bool:
+    return any(snapshot.results for _, snapshot in recording.inputs)
+
+
+def _opening_lines(recording: Recording, suffix: str, root: Path) -> Iterator[str]:
+    arguments = ["LEVEL" if _level_lines(recording, root) else literal(recording.level)]
+    if recording.hero is not None:
+        arguments.append(f"hero={literal(recording.hero)}")
     arguments.append(f"seed={recording.seed}")
     if recording.carry is not None:
-        fields = [f"    {literal(key)}: {literal(each)}," for key, each in recording.carry.items()]
-        constants += "CARRY = {", *fields, "}"
-        arguments.append("carry=sim.game.read_carry(CARRY)")
-    body += _call_lines("world = sim.load", arguments)
-    if has_results:
-        body.append("world.offline = True  # the results of outside work are given below")
-    body += [*_input_lines(recording), "", *assertions]
-    head = [
-        ['"""A run that was played, and how it came out."""'],
-        standard_imports,
-        imports,
-        constants,
-    ]
-    return (
-        "\n\n".join("\n".join(part) for part in head if part)
-        + f"\n\n\nasync def test_playing_{slug(recording.level, 'level')}(sim):\n"
-        + "".join(f"    {line}\n" if line else "\n" for line in body)
-    )
+        arguments.append(f"carry=sim.game.read_carry(CARRY{suffix})")
+    yield from _call_lines("world = sim.load", arguments)
+    if _has_results(recording):
+        yield "world.offline = True  # the results of outside work are given below"
 
 
 def literal(value: object) -> str:

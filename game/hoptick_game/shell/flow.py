@@ -7,7 +7,16 @@ from hoptick.app import fade_in, fade_out, level_after, load_settings
 from hoptick_game.shell.adventure import ADVENTURE, forget_adventure, play_adventure
 from hoptick_game.shell.looks import MENU
 from hoptick_game.shell.progress import counts_for_progress, saved_progress
-from hoptick_game.shell.screens import QUIT, RESTART, RESUME, START_OVER, TITLE, pause_menu, results
+from hoptick_game.shell.screens import (
+    QUIT,
+    RESTART,
+    RESUME,
+    START_OVER,
+    TITLE,
+    game_over,
+    pause_menu,
+    results,
+)
 from hoptick_game.shell.title import title
 
 RESULTS_DELAY_SECONDS = 1.2
@@ -48,12 +57,16 @@ async def play(app: App, level: str | Path | Level) -> str:
 
 
 async def next_choice(app: App, world: World) -> str:
-    """Wait for the goal, a pause or a change of room."""
+    """Wait for the goal, the last death, a pause or a change of room."""
     buttons, doors = app.ui.controls(), lab_doors(app, world)
     presses: list[Wait[None]] = [buttons[action].press() for action in doors]
-    place, _ = await race(*presses, buttons["pause"].press(), world.finished)
+    place, _ = await race(*presses, buttons["pause"].press(), world.finished, world.game_over)
     if world.finished:
         return await finish(app, world)
+    if world.game_over:
+        await seconds(RESULTS_DELAY_SECONDS)
+        with world.paused.override(True):
+            return await game_over(app, world)
     if place < len(doors):
         return list(doors.values())[place]
     with world.paused.override(True):

@@ -64,6 +64,13 @@ async def pause_menu(app: App, world: World) -> str:
     return await menu(app, "Paused", items) or RESUME
 
 
+async def game_over(app: App, world: World) -> str:
+    deaths = Fact("Deaths", detail=str(world.deaths.value), icon=SKULL)
+    levels = Item("Levels", action=lambda: choose_level(app, world.name))
+    items: list[Item | str] = [deaths, Item("Try again", key=RESTART), levels, TITLE]
+    return await menu(app, "Game over", items, closable=False) or TITLE
+
+
 async def results(app: App, world: World, time: float, deaths: int, to_beat: float | None) -> str:
     """`time` and `deaths` are those at the goal. `to_beat` is the best time before, if any."""
     found, following = tally(world), level_after(app)

@@ -156,7 +156,7 @@ class World(Guarded):
     lives: Property[int]
     """The lives that are left, the present one included. It exists after `limit_lives`."""
     game_over: Condition
-    """A condition that holds when no life and no hero is left. It exists after `limit_lives`."""
+    """A condition that holds when no life and no hero is left. That takes `limit_lives`."""
     finished = Property(False)
     """Set this to True when the level is won. The game's flow waits for it."""
     paused = Property(False)
@@ -229,7 +229,7 @@ class World(Guarded):
 
         self._respawn_delay: Duration = 0
         self._limits_lives = False
-        self._game_over = State("game over")
+        self.game_over = self._game_over = State("game over")
         self._attachments = Attachments()
         self._time_scale = 1.0
         self._frozen_seconds = 0.0
