@@ -16,13 +16,7 @@ from hoptick.replay.determinism import is_game_code
 
 def keep_crash(app: App, run: Playthrough | None, error: BaseException) -> None:
     """If loading a level or a tick of `run` raised `error`, write the sitting for a replay."""
-    if app.replay is not None:
-        return
-    if run is not None and run._crashed and not isinstance(run, Replay):
-        recording = run.recording
-    elif loading := _failed_loading(error):
-        recording = replace(loading, earlier=app._played)
-    else:
+    if (recording := crash_recording(app, run, error)) is None:
         return
     name = f"crash-{slug(recording.level, 'level')}.json"
     try:
@@ -34,6 +28,16 @@ def keep_crash(app: App, run: Playthrough | None, error: BaseException) -> None:
     options = ["--run", str(len(recording.runs))] if recording.earlier else []
     command = replay_command(path, app.game, Path.cwd(), *options)
     error.add_note(f"to see this crash again: {command}")
+
+
+def crash_recording(app: App, run: Playthrough | None, error: BaseException) -> Recording | None:
+    """Return the sitting whose replay raises `error` again, or None if none would."""
+    if app.replay is not None:
+        return None
+    if run is not None and run._crashed and not isinstance(run, Replay):
+        return run.recording
+    loading = _failed_loading(error)
+    return None if loading is None else replace(loading, earlier=app._played)
 
 
 def _failed_loading(error: BaseException | None) -> Recording | None:

@@ -6,8 +6,8 @@ import runpy
 from hoptick import Game
 from hoptick.app import play_levels
 from hoptick.app.loop import Loop
-from hoptick.backend import events
 from hoptick.backend.embedded_window import EmbeddedWindow
+from hoptick.input import events
 
 
 def press_f11(app):

@@ -5,8 +5,9 @@ import pygame
 import pytest
 
 from hoptick.backend import sdl_events
-from hoptick.backend.events import Control, FocusLost, Pointer, Quit, Unplugged
 from hoptick.backend.window import Window, has_display
+from hoptick.input.events import Control, FocusLost, Pointer, Quit, Unplugged
+from hoptick.input.held import PAD_AXES
 from hoptick.input.names import CONTROLS
 
 
@@ -33,7 +34,7 @@ def test_the_backend_gives_exactly_the_listed_controls():
         sdl_events.KEYS,
         sdl_events.MOUSE_BUTTONS,
         sdl_events.PAD_BUTTONS,
-        *sdl_events.PAD_AXES.values(),
+        *PAD_AXES.values(),
     )
     names = {name for table in tables for name in table.values()}
     assert names | {f"wheel {way}" for way in ("up", "down", "left", "right")} == CONTROLS

@@ -10,8 +10,8 @@ import pygame
 import pytest
 
 from hoptick import Level
-from hoptick.backend import events
 from hoptick.devtools.testgen import literal
+from hoptick.input import events
 from hoptick.project import find_game
 from hoptick.world import DropIn
 

@@ -8,9 +8,10 @@ import pytest
 
 from hoptick import Body, Entity, Game, Level, Rectangle, ticks, tween
 from hoptick.app.loop import Loop
-from hoptick.backend import events, render
+from hoptick.backend import render
 from hoptick.backend.audio import Audio
 from hoptick.backend.window import Window
+from hoptick.input import events
 from hoptick.replay import Replay
 from hoptick_game import game as sample
 

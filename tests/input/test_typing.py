@@ -7,9 +7,9 @@ import pytest
 
 from hoptick import Game, GameError, Level, Text, race, seconds
 from hoptick.app import TextField, menu
-from hoptick.backend.events import Control
 from hoptick.backend.sdl_events import Translator
 from hoptick.input import Edit
+from hoptick.input.events import Control
 from hoptick.replay import Replay, write_recording
 
 

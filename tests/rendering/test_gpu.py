@@ -23,12 +23,13 @@ from hoptick import (
     Text,
 )
 from hoptick.app.loop import Loop
-from hoptick.backend import events, images, render
+from hoptick.backend import images, render
 from hoptick.backend.audio import Audio
 from hoptick.backend.raster import Rasterizer
 from hoptick.backend.software import SoftwareBackend
 from hoptick.backend.window import Window
 from hoptick.errors import GameError
+from hoptick.input import events
 from hoptick.rendering.commands import Clipped, Fill, Frame, Offscreen
 from hoptick_game import game
 

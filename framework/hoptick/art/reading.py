@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from hoptick.art import limits
+from hoptick.art import limits, measuring
+from hoptick.art.measuring import Mask
 from hoptick.art.model import Art
 from hoptick.caching import MEGABYTE, ByteCache
 
@@ -23,7 +24,22 @@ def read(path: Path) -> Art | None:
         return _read.fetch((path, status.st_mtime_ns, status.st_size), lambda _: _read_anew(path))
 
 
+def mask(path: Path, frame: int = 0) -> Mask:
+    """Return which pixels of a frame of any bitmap show. Raises `GameError` if it is unreadable."""
+    if measuring.table is not None:
+        with limits.blamed_on(path):
+            return measuring.looked_up(path).mask(frame)
+    from PIL import Image
+
+    if (file := read(path)) is not None:
+        return Mask.of(file.image(frame))
+    with limits.blamed_on(path), limits.decoding(), Image.open(path) as image:
+        return Mask.of(image)
+
+
 def _read_anew(path: Path) -> Art | None:
+    if measuring.table is not None:
+        return measuring.looked_up(path).as_art(path)
     # The readers are imported late, because a game without such files should not wait for Pillow.
     suffix = path.suffix.lower()
     if suffix in (".ase", ".aseprite"):

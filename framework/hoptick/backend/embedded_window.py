@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pygame
 
-from hoptick.backend.events import Event, Pointer
 from hoptick.backend.sdl_events import Translator
 from hoptick.backend.window import Window
+from hoptick.input.events import Event, Pointer
 
 PygameEvent = pygame.Event
 PygameSurface = pygame.Surface

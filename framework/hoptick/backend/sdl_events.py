@@ -1,4 +1,4 @@
-"""Translates SDL's events into those of `hoptick.backend.events`."""
+"""Translates SDL's events into those of `hoptick.input.events`."""
 
 import contextlib
 from collections.abc import Iterator
@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import pygame
 from pygame._sdl2 import controller
 
-from hoptick.backend.events import (
+from hoptick.backend.keyboard import KEYS, numbered, read_layout
+from hoptick.input.edits import EDIT_KEYS, ENDING_KEYS, Edit
+from hoptick.input.events import (
     KEYBOARD,
     Control,
     Event,
@@ -16,9 +18,7 @@ from hoptick.backend.events import (
     Quit,
     Unplugged,
 )
-from hoptick.backend.keyboard import KEYS, numbered, read_layout
-from hoptick.backend.sticks import strength_of
-from hoptick.input.edits import EDIT_KEYS, ENDING_KEYS, Edit
+from hoptick.input.held import HeldControls
 
 _AXIS_END = 32767
 _REPEAT_MS = 400, 35  # before a held key first repeats, and between repeats
@@ -38,19 +38,6 @@ PAD_BUTTONS = {
     **numbered(pygame.CONTROLLER_BUTTON_DPAD_UP, ["pad up", "pad down", "pad left", "pad right"]),
     **numbered(15, ["pad share", *(f"pad paddle {n}" for n in range(1, 5)), "pad touchpad"]),
 }
-PAD_AXES = {
-    pygame.CONTROLLER_AXIS_LEFTX: {-1: "pad stick left", 1: "pad stick right"},
-    pygame.CONTROLLER_AXIS_LEFTY: {-1: "pad stick up", 1: "pad stick down"},
-    pygame.CONTROLLER_AXIS_RIGHTX: {-1: "pad right stick left", 1: "pad right stick right"},
-    pygame.CONTROLLER_AXIS_RIGHTY: {-1: "pad right stick up", 1: "pad right stick down"},
-    pygame.CONTROLLER_AXIS_TRIGGERLEFT: {1: "pad left trigger"},
-    pygame.CONTROLLER_AXIS_TRIGGERRIGHT: {1: "pad right trigger"},
-}
-_STICKS = (
-    (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY),
-    (pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY),
-)
-_OTHER_AXIS = dict(_STICKS) | {y: x for x, y in _STICKS}
 _EXPOSE_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWRESTORED)
 
 
@@ -82,7 +69,7 @@ class Translator:
     """
 
     def __init__(self) -> None:
-        self._held: dict[tuple[str | int, str], float] = {}
+        self._held = HeldControls()
         self._axes: dict[int, dict[int, float]] = {}
         self._moved: dict[int, set[int]] = {}  # each pad's axes that `settle` has yet to report
         self._pads: list[controller.Controller] = []
@@ -99,20 +86,20 @@ class Translator:
         if self.is_typing:
             yield from self._edits(event)
         if kind in (pygame.KEYDOWN, pygame.KEYUP):
-            yield from self._change(KEYBOARD, KEYS.get(event.scancode), kind == pygame.KEYDOWN)
+            yield from self._held.change(KEYBOARD, KEYS.get(event.scancode), kind == pygame.KEYDOWN)
         elif kind == pygame.MOUSEMOTION:
             yield Pointer(*event.pos)
         elif kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             if name := MOUSE_BUTTONS.get(event.button):
                 yield Pointer(*event.pos)
-                yield from self._change(KEYBOARD, name, kind == pygame.MOUSEBUTTONDOWN)
+                yield from self._held.change(KEYBOARD, name, kind == pygame.MOUSEBUTTONDOWN)
         elif kind == pygame.MOUSEWHEEL:
             yield from _wheel_events(event)
         elif kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = kind == pygame.CONTROLLERBUTTONDOWN
             if event.instance_id in self._moved:  # the stick moved first
                 yield from self._report_axes(event.instance_id)
-            yield from self._change(event.instance_id, PAD_BUTTONS.get(event.button), down)
+            yield from self._held.change(event.instance_id, PAD_BUTTONS.get(event.button), down)
         elif kind == pygame.CONTROLLERAXISMOTION:
             pad = event.instance_id
             if event.axis in self._moved.get(pad, ()):  # the pad's next report has begun
@@ -125,12 +112,12 @@ class Translator:
             self._pads = [pad for pad in self._pads if pad.get_init() and pad.attached()]
             self._axes.pop(event.instance_id, None)
             self._moved.pop(event.instance_id, None)
-            yield from self._release(event.instance_id)
+            yield from self._held.release(event.instance_id)
             yield Unplugged(event.instance_id)
         elif kind == pygame.WINDOWFOCUSLOST:
             self._axes.clear()
             self._moved.clear()
-            yield from self._release(None)
+            yield from self._held.release()
             yield FocusLost()
         elif kind in (pygame.KEYMAPCHANGED, pygame.WINDOWFOCUSGAINED):
             self.layout.clear()
@@ -189,28 +176,6 @@ class Translator:
             if (pad := controller.Controller(index)) not in self._pads:
                 self._pads.append(pad)
 
-    def _change(self, device: str | int, name: str | None, strength: float) -> Iterator[Control]:
-        if name is not None and self._held.get((device, name), 0) != strength:
-            if strength:
-                self._held[device, name] = strength
-            else:
-                del self._held[device, name]
-            yield Control(device, name, float(strength))
-
     def _report_axes(self, pad: int) -> Iterator[Control]:
         del self._moved[pad]
-        axes, ways = self._axes[pad], []
-        for axis, names in PAD_AXES.items():
-            across = axes.get(_OTHER_AXIS[axis], 0) if axis in _OTHER_AXIS else 0
-            for sign, name in names.items():
-                held = (pad, name) in self._held
-                ways.append((strength_of(sign * axes.get(axis, 0), across, held=held), name))
-        # Releases come first, so that opposite ways are never held at once. Then comes the
-        # strongest way, which is the one that a menu follows.
-        for strength, name in sorted(ways, key=lambda way: (way[0] > 0, -way[0])):
-            yield from self._change(pad, name, strength)
-
-    def _release(self, only: int | None) -> Iterator[Control]:
-        for device, name in tuple(self._held):
-            if only in (None, device):
-                yield from self._change(device, name, 0)
+        return self._held.move_axes(pad, self._axes[pad])

@@ -9,12 +9,12 @@ from typing import Self
 import pygame
 from pygame._sdl2 import controller
 
-from hoptick.backend.events import Event, Exposed, Pointer
 from hoptick.backend.gpu import GpuBackend
 from hoptick.backend.raster import Rasterizer
 from hoptick.backend.sdl import Sdl
 from hoptick.backend.sdl_events import Translator
 from hoptick.errors import GameError
+from hoptick.input.events import Event, Exposed, Pointer
 from hoptick.rendering import RendererName
 from hoptick.rendering.images import FileImage
 

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from hoptick.app.loop import Loop
-from hoptick.backend import events
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Pen, Point, Surface, Typeface
 from hoptick.backend.window import Window
 from hoptick.devtools.panels import bar, colors, marks
 from hoptick.devtools.panels.probes import attached
 from hoptick.devtools.workbench import Workbench
+from hoptick.input import events
 from hoptick.rendering import Viewport, viewport
 from hoptick.replay import Playthrough
 from hoptick.replay.trail import Trail

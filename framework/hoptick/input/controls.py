@@ -120,10 +120,12 @@ class Controls:
     An unknown name raises `GameError`.
     """
 
-    __slots__ = ("_buttons", "_x", "_y", "joined")
+    __slots__ = ("_asked_for", "_buttons", "_x", "_y", "joined")
 
     def __init__(self, actions: Iterable[str], scheduler: Scheduler) -> None:
         self._buttons = {action: Button(action, scheduler) for action in actions}
+        self._asked_for: dict[str, Button] = {}
+        """The buttons that the game has looked up. A touch screen shows only these."""
         self.joined = State("the player to join")
         """A condition that becomes true at this player's first press, and stays true."""
         self._x = self._y = 0.0
@@ -140,9 +142,11 @@ class Controls:
 
     def __getitem__(self, action: str) -> Button:
         try:
-            return self._buttons[action]
+            return self._asked_for[action]
         except KeyError:
-            raise unknown("action", action, self._buttons) from None
+            if action not in self._buttons:
+                raise unknown("action", action, self._buttons) from None
+            return self._asked_for.setdefault(action, self._buttons[action])
 
     def axis(self, negative: str, positive: str) -> float:
         """Return the strength of action `positive` minus that of `negative`, from -1 to 1.
@@ -158,7 +162,9 @@ class Controls:
             for action, button in self._buttons.items()
             if button._feed(strengths.get(action, 0.0), action in carried)
         ]
-        self._x, self._y = self.axis("left", "right"), self.axis("up", "down")
+        buttons = self._buttons
+        self._x = buttons["right"].strength - buttons["left"].strength
+        self._y = buttons["down"].strength - buttons["up"].strength
         return changed
 
     def _forget_presses(self) -> None:

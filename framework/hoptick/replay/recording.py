@@ -21,6 +21,7 @@ FORMAT = "hoptick recording"
 HASH_BYTES = 4
 MAX_TICKS = 60 * 60 * 60 * 24
 MAX_PLAYERS = 1000
+_BLOCK_BYTES = 2**20
 MAX_BYTES = 256 * 2**20
 
 Change = tuple[int, Snapshot]
@@ -163,7 +164,10 @@ def read_recording(path: Path) -> Recording:
     """
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            # One read of the whole limit would allocate it, and a browser never takes that back.
+            data = bytearray()
+            while len(data) <= MAX_BYTES and (block := file.read(_BLOCK_BYTES)):
+                data += block
         if len(data) > MAX_BYTES:
             raise GameError(f"{path}: is past the limit of {MAX_BYTES >> 20} MB for a recording")
         text = data.decode("utf-8-sig")

@@ -1,9 +1,12 @@
 """Colours, however they are written."""
 
 import functools
+import re
+from colorsys import hls_to_rgb, hsv_to_rgb
 from typing import TypeAlias
 
 from hoptick.errors import GameError, unknown
+from hoptick.scene.color_names import NAMED
 
 ColorLike: TypeAlias = str | tuple[float, ...]
 """A CSS name, "#rrggbb", "#rrggbbaa", or three or four channels from 0 to 255."""
@@ -55,11 +58,35 @@ def _channel(value: float) -> int:
 
 @functools.lru_cache(1024)
 def _parse(text: str) -> Rgba:
-    from PIL import ImageColor  # slow to import, and many runs name no colour
+    written = text.strip().lower()
+    digits = NAMED.get(written) or written[1:] * written.startswith("#")
+    if re.fullmatch(r"[0-9a-f]{3,4}", digits):
+        digits = "".join(2 * digit for digit in digits)
+    if re.fullmatch(r"([0-9a-f]{2}){3,4}", digits):
+        return rgba(tuple(bytes.fromhex(digits)))
+    if channels := _from_function(written):
+        return rgba(channels)
+    if text.startswith("#"):
+        raise GameError(f"{text!r} is not a colour: write '#rrggbb' or '#rrggbbaa'")
+    raise unknown("colour", text, NAMED)
 
-    try:
-        return rgba(ImageColor.getrgb(text.strip()))
-    except ValueError:
-        if text.startswith("#"):
-            raise GameError(f"{text!r} is not a colour: write '#rrggbb' or '#rrggbbaa'") from None
-        raise unknown("colour", text, ImageColor.colormap) from None
+
+def _from_function(text: str) -> tuple[int, ...] | None:
+    """Read "rgb(255, 0, 0)", "rgb(100%, 0%, 0%)", "hsl(0, 100%, 50%)" and their like."""
+    found = re.fullmatch(r"(rgba?|hs[lvb])\(((?:\s*\d+\.?\d*%?\s*[,)]){3,4})", text)
+    if found is None or text.find(")") != len(text) - 1:
+        return None
+    kind, numbers = found[1], [float(each) for each in re.findall(r"[\d.]+", found[2])]
+    if len(numbers) != len(kind):
+        return None
+    if kind.startswith("rgb") and "%" not in text:
+        return None if "." in text else tuple(map(int, numbers))
+    if kind.startswith("rgb"):
+        parts = [number / 100 for number in numbers]
+    else:
+        hue, saturation, third = numbers[0] / 360, numbers[1] / 100, numbers[2] / 100
+        is_hsl = kind == "hsl"
+        parts = list(
+            hls_to_rgb(hue, third, saturation) if is_hsl else hsv_to_rgb(hue, saturation, third)
+        )
+    return tuple(int(part * 255 + 0.5) for part in parts)

@@ -191,16 +191,13 @@ def _sheet_cels(sheet: Sheet, cel: Cel) -> list[Cel]:
 
 
 def _measure(path: Path) -> tuple[int, int]:
-    from PIL import Image  # slow to import, and only sheets and the mouse need it
-
     try:
         if path.suffix.lower() != ".svg":
-            with Image.open(path) as image:
-                return image.size
+            return art.bitmap_size(path)
         root = ElementTree.parse(path).getroot()
         box = re.split(r"[ ,]+", root.get("viewBox", "").strip())
         sides = root.get("width") or box[2], root.get("height") or box[3]
         width, height = (round(float(side.removesuffix("px"))) for side in sides)
-    except (OSError, SyntaxError, ValueError, IndexError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError, IndexError) as error:
         raise GameError(f"{path}: cannot read this picture's size in px ({error})") from None
     return width, height

@@ -5,6 +5,7 @@ import ctypes
 import linecache
 import math
 import re
+import signal
 import sys
 import threading
 import time
@@ -21,6 +22,8 @@ _IDLE_SHARE = 0.1
 """A program that uses less of a processor than this is taken to be asleep."""
 _DEBUGGERS = {"bdb", "code", "debugpy", "pdb", "pydevd", "_pydevd_bundle"}
 """Debuggers and consoles. A behaviour that is paused in one of these has not stalled."""
+
+_Check = Callable[[FrameType | None], bool]
 
 _allowed_to_be_slow: list[Fiber[Any] | None] = []
 
@@ -41,30 +44,63 @@ def catch_stalls(steppers: Callable[[], list[Stepper[Any]]], seconds: float) -> 
 
     A bundled game is never interrupted: on a player's slow machine it might have gone on.
     """
-    thread, done, interval = threading.get_ident(), threading.Event(), seconds / _CHECKS
+    interval = seconds / _CHECKS
+    last, stalled_for, clock = None, 0.0, time.process_time()
 
-    def watch() -> None:
-        last, stalled_for, clock = None, 0.0, time.process_time()
-        while not done.wait(interval):
-            used, clock = time.process_time() - clock, time.process_time()
-            now = _turns(steppers())
-            if now != last or not now or _is_at_prompt(sys._current_frames().get(thread)):
-                last, stalled_for = now, 0.0
-                continue
-            # One check counts for one interval at most, however long the machine was suspended.
-            # Busy code is charged for processor time only, so that a loaded machine stops nothing.
-            stalled_for += interval if used < interval * _IDLE_SHARE else min(used, interval)
-            if stalled_for >= seconds:
-                last = None
-                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                interrupt(ctypes.c_ulong(thread), ctypes.py_object(Stalled))
+    def is_stalled(frame: FrameType | None) -> bool:
+        nonlocal last, stalled_for, clock
+        used, clock = time.process_time() - clock, time.process_time()
+        now = _turns(steppers())
+        if now != last or not now or _is_at_prompt(frame):
+            last, stalled_for = now, 0.0
+            return False
+        # One check counts for one interval at most, however long the machine was suspended.
+        # Busy code is charged for processor time only, so that a loaded machine stops nothing.
+        stalled_for += interval if used < interval * _IDLE_SHARE else min(used, interval)
+        if stalled_for >= seconds:
+            last = None
+        return stalled_for >= seconds
 
-    if seconds < math.inf and not getattr(sys, "frozen", False):
-        threading.Thread(target=watch, name="hoptick watchdog", daemon=True).start()
-    try:
+    if seconds == math.inf or getattr(sys, "frozen", False):
         yield
-    finally:
-        done.set()
+    else:
+        with _checking(is_stalled, interval):
+            yield
+
+
+if sys.platform == "emscripten":
+
+    @contextlib.contextmanager
+    def _checking(is_stalled: _Check, interval: float) -> Iterator[None]:
+        """A browser has no threads. Its page sends an alarm each `interval` of a long frame."""
+
+        def check(_signal: int, frame: FrameType | None) -> None:
+            if is_stalled(frame):
+                raise Stalled
+
+        before = signal.signal(signal.SIGALRM, check)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGALRM, before)
+
+else:
+
+    @contextlib.contextmanager
+    def _checking(is_stalled: _Check, interval: float) -> Iterator[None]:
+        thread, done = threading.get_ident(), threading.Event()
+
+        def watch() -> None:
+            while not done.wait(interval):
+                if is_stalled(sys._current_frames().get(thread)):
+                    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    interrupt(ctypes.c_ulong(thread), ctypes.py_object(Stalled))
+
+        threading.Thread(target=watch, name="hoptick watchdog", daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
 
 
 def _turns(steppers: list[Stepper[Any]]) -> list[tuple[int, int]]:

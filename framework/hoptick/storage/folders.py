@@ -37,6 +37,9 @@ class Disk:
         except OSError as error:
             raise UnreadableError(f"cannot be read ({error.strerror})") from None
 
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
     def write(self, name: str, data: bytes) -> None:
         replace_file(self.folder / name, data)
 
@@ -93,6 +96,9 @@ class Memory:
 
     def read(self, name: str) -> bytes | None:
         return self._files.get(name)
+
+    def has(self, name: str) -> bool:
+        return self.read(name) is not None
 
     def write(self, name: str, data: bytes) -> None:
         self._files[name] = data

@@ -67,9 +67,12 @@ def folder_name(game: Game) -> str:
 
 
 def _platform_folder(name: str) -> Path:
+    name = re.sub(r"\W+", "-", name).strip("-") or "game"
+    if sys.platform == "emscripten":  # There it only names a part of the browser's storage.
+        return Path(name)
     import platformdirs
 
-    return platformdirs.user_data_path(re.sub(r"\W+", "-", name).strip("-") or "game", False)
+    return platformdirs.user_data_path(name, False)
 
 
 def _name_for_script(script: Path, name_from_path: str) -> str:

@@ -6,11 +6,13 @@ import itertools
 import json
 import logging
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hoptick.errors import GameError
+from hoptick.storage.browser import LocalStorage
 from hoptick.storage.folders import Disk, Memory, UnreadableError
 from hoptick.storage.format import BadValueError, Format, Migration
 from hoptick.storage.merging import conflicts, merge, same, with_unknown_fields
@@ -44,7 +46,7 @@ class Storage:
         tell: Callable[[str], object] = _LOG.warning,
         allowed: Callable[[], bool] = lambda: True,
     ) -> None:
-        self._files = Memory() if folder is None else Disk(folder)
+        self._files = _files_in(folder)
         self.tell = tell
         """The function that is called with a sentence for the player when a file gives trouble."""
         self.allowed = allowed
@@ -79,6 +81,12 @@ class Storage:
         """Put each open save back to what it was when it was last read or written."""
         for saved in self._open.values():
             saved.value = updated(saved.value, from_plain(saved._synced, type(saved.value)))
+
+
+def _files_in(folder: Path | None) -> Disk | Memory:
+    if folder is None:
+        return Memory()
+    return LocalStorage(folder) if sys.platform == "emscripten" else Disk(folder)
 
 
 class _ActiveFile(NamedTuple):
@@ -245,7 +253,7 @@ class Saved(Generic[T]):
 
     def _set_aside(self, data: Any) -> None:
         names = (f"{self._name}.unmerged.{number}.json" for number in itertools.count(1))
-        file = next(each for each in names if not (self._storage._files.folder / each).exists())
+        file = next(each for each in names if not self._storage._files.has(each))
         self._write_file(file, {"data": data})
         self._tell(f"The earlier save is back. What was played without it is kept in {file}.")
 

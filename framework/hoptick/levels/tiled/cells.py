@@ -84,6 +84,17 @@ def _unpack(packed: bytes, compression: str | None, max_bytes: int) -> bytes:
         return plain
     if compression != "zstd":
         raise LevelFileError(f"has the unknown compression {compression!r}")
+    return _unpack_zstd(packed, max_bytes)
+
+
+def _unpack_zstd(packed: bytes, max_bytes: int) -> bytes:
+    if sys.platform == "emscripten":  # zstandard has no wheel for browsers, whose Python has this.
+        from compression import zstd
+
+        try:
+            return zstd.ZstdDecompressor().decompress(packed, max_bytes)
+        except zstd.ZstdError as error:
+            raise ValueError(error) from None
     import zstandard
 
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -110,6 +111,8 @@ def _is_async(work: Callable[..., object]) -> bool:
 
 
 async def _in_thread(job: _Job) -> object:
+    if sys.platform == "emscripten":  # A browser has no threads, so the frame waits for the work.
+        return job.work(*job.args)
     # Trio refuses a coroutine as a thread's result, and `lambda: upload(score)` returns one.
     # Putting the result in a list gets it through.
     boxed = await trio.to_thread.run_sync(lambda: [job.work(*job.args)], abandon_on_cancel=True)

@@ -3,19 +3,14 @@
 import functools
 import itertools
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hoptick import levels
-from hoptick.art import read as read_art
+from hoptick.art import mask
 from hoptick.errors import GameError
 from hoptick.levels import Box, MapObject, Outline, Point, TileArt
 from hoptick.levels.shapes import corners, rotate_and_move
 from hoptick.world.loading.names import SLOPE, NameResolver
 from hoptick.world.tiles.tile import Tile
-
-if TYPE_CHECKING:
-    import PIL.Image
 
 _LINE_PX = 1.0
 _SLOPE_STEPS = 4  # The ends of a measured slope are rounded to quarters of its tile.
@@ -27,7 +22,7 @@ class ColliderReader:
     def __init__(self, resolver: NameResolver) -> None:
         self._resolver = resolver
         self._slope_outline = functools.cache(self._measure_slope)
-        self._sheet = functools.cache(_read_sheet)
+        self._mask = functools.cache(mask)
 
     def of_tile(
         self, tile: levels.Tile, kind: Tile, cell_height: float
@@ -62,30 +57,18 @@ class ColliderReader:
 
     def _measure_slope(self, art: TileArt) -> list[tuple[int, float]] | None:
         """Return the outline of a slope that is as high at each side as its picture is."""
-        from PIL import Image  # It is slow to import, and few maps need it.
-
         if art.image is None:
             return None
         left, top, width, height = map(round, art.source or (0, 0, art.width, art.height))
         try:
-            sheet = self._sheet(art.image, art.frame)
-            picture = sheet.crop((left, top, left + width, top + height)).convert("RGBA")
-        except (GameError, OSError, ValueError, Image.DecompressionBombError):
+            shows = self._mask(art.image, art.frame).shows
+        except GameError:
             return None  # It stays a whole block. Drawing will report what is wrong with the file.
         tops = []
-        for x in (0, width - 1):
-            opaque = picture.crop((x, 0, x + 1, height)).getbbox()
-            fraction = opaque[1] / height if opaque else 1
+        for x in (left, left + width - 1):
+            fraction = next((y / height for y in range(height) if shows(x, top + y)), 1)
             tops.append(round(fraction * _SLOPE_STEPS) / _SLOPE_STEPS)
         return [(0, tops[0]), (1, tops[1]), (1, 1), (0, 1)]
-
-
-def _read_sheet(path: Path, frame: int) -> "PIL.Image.Image":
-    from PIL import Image
-
-    file = read_art(path)
-    with file.image(frame) if file else Image.open(path) as sheet:
-        return sheet.copy()
 
 
 def _polygons(outline: Outline, shape: str) -> list[Outline]:

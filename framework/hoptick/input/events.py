@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from hoptick.input import Edit
-
-KEYBOARD = "keyboard"
+from hoptick.input.devices import KEYBOARD as KEYBOARD
+from hoptick.input.edits import Edit
 
 
 @dataclass(frozen=True, slots=True)
