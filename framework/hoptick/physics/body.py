@@ -29,6 +29,7 @@ from hoptick.physics.kernel.boxes import (
     Box,
     Shape,
     blocking,
+    copy_settings,
 )
 from hoptick.physics.kernel.broadphase import Broadphase, check_position
 from hoptick.physics.kernel.convex import Outline
@@ -40,7 +41,7 @@ from hoptick.physics.spelling import (
     given_categories,
     split_kinds,
 )
-from hoptick.physics.touches import InArea, Kind, TouchListener, kind_name
+from hoptick.physics.touches import KINDS, InArea, Kind, TouchListener, kind_name
 from hoptick.scheduler import ATTRIBUTE_HINTS, notify
 from hoptick.waits import Condition, Signal, State, Wait, after_physics, override
 
@@ -54,16 +55,11 @@ MAX_AREA = 1e9
 _MIN_HALF_SIZE = 1e-5
 """Even a point is wider than the contact tolerance, so that it cannot slip between two tiles."""
 
+_GROUNDED = "grounded"
+_LEFT_WALL = "against a wall on the left"
+_RIGHT_WALL = "against a wall on the right"
+
 _EMPTY: Mapping[Any, Any] = {}  # shared, since most bodies ask about no touches and no zones
-_COPIED_FIELDS = (
-    *("_x", "_y", "_previous_x", "_previous_y", "_half_width", "_half_height"),
-    *("_width", "_height", "vx", "vy"),
-    *("_gravity", "_gravity_scale", "_gravity_sign", "_scale_sign", "_down", "_footing"),
-    *("max_fall", "step", "corner", "_pushed_out"),
-    *("_solid", "_one_way", "_stops", "_category", "_ignores", "_ignored_classes", "_surface"),
-    *("_radius", "_polygon", "_outline", "_angle", "_reach_x", "_reach_y", "_bounce"),
-    "_ignores_line",
-)
 
 
 class Body(Box):
@@ -177,7 +173,7 @@ class Body(Box):
             self.angle, self.bounce = angle, bounce
 
     def _reset(self) -> None:
-        super().__init__()
+        Box.__init__(self)
         self._space: Space | None = None
         self._width = self._height = self._radius = 0.0
         self._reach_x = self._reach_y = 0.0  # from the centre to the edges of the upright box
@@ -188,9 +184,10 @@ class Body(Box):
         # The signs that `gravity` and `gravity_scale` had when they were last not zero.
         self._gravity_sign = self._scale_sign = 1.0
         self._role = self._ROLE
-        self._grounded = State("grounded")
-        self._left_wall = State("against a wall on the left")
-        self._right_wall = State("against a wall on the right")
+        if self._ROLE != SENSOR:
+            self._grounded = State(_GROUNDED)
+            self._left_wall = State(_LEFT_WALL)
+            self._right_wall = State(_RIGHT_WALL)
         self._ceiling: State | None = None
         self._at_wall: State | None = None
         self._standing: State | None = None
@@ -208,9 +205,15 @@ class Body(Box):
         """Return a body that has the same settings and is in no world."""
         clone = type(self).__new__(type(self))
         clone._reset()
-        for name in (*_COPIED_FIELDS, *getattr(self, "__dict__", ())):
+        copy_settings(self, clone)
+        clone._width, clone._height = self._width, self._height
+        clone._radius, clone._polygon = self._radius, self._polygon
+        clone._reach_x, clone._reach_y = self._reach_x, self._reach_y
+        clone._gravity_sign, clone._scale_sign = self._gravity_sign, self._scale_sign
+        clone._solid, clone._one_way = self._solid, self._one_way
+        clone._ignores_line = self._ignores_line
+        for name in getattr(self, "__dict__", ()):
             setattr(clone, name, getattr(self, name))
-        clone._update_acceleration()
         return clone
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -762,18 +765,17 @@ class Body(Box):
         return self._touch_listener(kind)._state
 
     def _touch_listener(self, kind: Kind) -> TouchListener:
-        if not isinstance(kind, type | str) or kind not in self._touch_listeners:
-            listener = TouchListener(kind)  # raises if `kind` is neither a class nor a name
-            if kind == "terrain" and kind not in given_categories:
-                raise MistakeError(
-                    "terrain is never touched: wait for `grounded`, `ceiling` or `at_wall`"
-                )
-            if self._space is not None:
-                self._space._group(kind)  # refuses a bad kind before anything has changed
-            self._touch_listeners = {**self._touch_listeners, kind: listener}
-            if self._space is not None:
-                self._space._listen(self, kind)
-        return self._touch_listeners[kind]
+        if isinstance(kind, KINDS) and kind in self._touch_listeners:
+            return self._touch_listeners[kind]
+        listener = TouchListener(kind)  # raises if `kind` is neither a class nor a name
+        if kind == "terrain" and kind not in given_categories:
+            raise MistakeError(
+                "terrain is never touched: wait for `grounded`, `ceiling` or `at_wall`"
+            )
+        if self._space is not None:
+            self._space._listen(self, kind, listener)  # refuses a bad kind before any change
+        self._touch_listeners = {**self._touch_listeners, kind: listener}
+        return listener
 
     def in_zone(self, name: str) -> Condition:
         """Return a condition that holds while the body overlaps a zone, such as "ladder" or
@@ -872,6 +874,11 @@ class Sensor(Body):
     __slots__ = ()
     _ROLE = SENSOR
     _BOX_TURNS = True
+
+    if not TYPE_CHECKING:  # These never hold for a sensor, so it keeps none, and is quick to make.
+        _grounded = property(lambda _: State(_GROUNDED))
+        _left_wall = property(lambda _: State(_LEFT_WALL))
+        _right_wall = property(lambda _: State(_RIGHT_WALL))
 
     def __init__(self, width: float = 0, height: float = 0, **settings: Any) -> None:
         super().__init__(width, height, **{"gravity": 0, "category": "sensor", **settings})

@@ -65,6 +65,7 @@ class BoxEngine(Engine):
             raise
         for box, start in starts.items():
             box._previous_x, box._previous_y = start
+            broadphase.track_start(box)
 
     def find_contacts(self, boxes: list[Box] | None, dt: float, changes: Changes) -> None:
         broadphase = self.space._broadphase

@@ -12,7 +12,7 @@ from hoptick.physics.blocks import Block, Corners, Point
 from hoptick.physics.body import Body
 from hoptick.physics.collisions import Collision
 from hoptick.physics.engines import BoxEngine, Engine
-from hoptick.physics.kernel import outlines, paths, probes
+from hoptick.physics.kernel import paths, probes
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
     BODY,
@@ -30,10 +30,11 @@ from hoptick.physics.kernel.boxes import (
     WALLS,
     Box,
     Shape,
-    by_order,
     overlap,
 )
 from hoptick.physics.kernel.broadphase import Broadphase
+from hoptick.physics.kernel.kinds import KindGroup, Touch, in_rounds
+from hoptick.physics.kernel.outlines import reaches_into
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.terrain import CELL, Grid, bounds, cells_of
 from hoptick.physics.kernel.triggers import Trigger, crossed
@@ -41,7 +42,7 @@ from hoptick.physics.mistakes import clamped
 from hoptick.physics.pathfinding import Pathfinder
 from hoptick.physics.raycast import Hit, cast_ray
 from hoptick.physics.spelling import Vocabulary
-from hoptick.physics.touches import Kind, KindGroup, Touch, in_rounds, is_kind
+from hoptick.physics.touches import KINDS, Kind, TouchListener
 from hoptick.scheduler import Scheduler, notify
 from hoptick.waits import State
 
@@ -49,8 +50,6 @@ T = TypeVar("T")
 
 _ZONE_MARGIN_PX = 48.0
 """A body with no zone this near is not checked again until it has moved this far."""
-_FEW = 16
-"""With no more bodies of a kind than this, `nearest` tries them all instead of searching cells."""
 
 
 class Space:
@@ -112,16 +111,7 @@ class Space:
         If `kind` is given, only those of that kind count.
         """
         left, top, right, bottom = clamped(left, top, right, bottom)
-        members = self._bodies if kind is None else self._group(kind).members
-        found = [
-            box
-            for box in self._broadphase.boxes_in(left, top, right, bottom)
-            if box in members
-            and left + EPS - box._half_width < box._x < right - EPS + box._half_width
-            and top + EPS - box._half_height < box._y < bottom - EPS + box._half_height
-            and _outline_meets(box, left, top, right, bottom)
-        ]
-        return [box.owner for box in sorted(found, key=by_order)]
+        return self._group(object if kind is None else kind).overlapping(left, top, right, bottom)
 
     def solid_at(self, x: float, y: float) -> bool:
         """Return whether a point is in or on solid terrain or a solid body that is not one-way."""
@@ -133,7 +123,7 @@ class Space:
             if (
                 shape._stops == SOLID
                 and overlap(shape, x, y, 2 * EPS, 2 * EPS)
-                and _outline_meets(shape, *rect)
+                and reaches_into(shape, *rect)
             ):
                 return True
         return False
@@ -148,17 +138,7 @@ class Space:
         Only those within `within` px count. Of two that are equally near, the older is returned.
         """
         x, y, within = clamped(x, y, within)
-        members = self._group(kind).members
-        radius = CELL / 4
-        while len(members) > _FEW * (radius / CELL) ** 2 + _FEW:
-            near = self._broadphase.boxes_in(x - radius, y - radius, x + radius, y + radius)
-            best, distance = _nearest(near.keys() & members.keys(), x, y)
-            if radius >= within or distance <= radius:
-                break
-            radius *= 2
-        else:
-            best, distance = _nearest(members, x, y)
-        return best.owner if best is not None and distance <= within else None
+        return self._group(kind).nearest(x, y, within)
 
     def ray(
         self, start: Point, end: Point, kind: Kind | None = None, ignore: object = None
@@ -170,7 +150,7 @@ class Space:
         above, or only from below if `ignore` is a body whose gravity pulls up. An end that is more
         than 1e9 px from the origin raises `GameError`.
         """
-        members = None if kind is None else self._group(kind).members
+        members = None if kind is None else self._group(kind).members.boxes
         return cast_ray(self._broadphase, start, end, members, ignore)
 
     def path(self, body: object, goal: object) -> list[Point] | None:
@@ -293,8 +273,8 @@ class Space:
         for state in _contact_states(body):
             state._clock = self._scheduler
         self._body_changed(body)
-        for kind in body._touch_listeners:
-            self._listen(body, kind)
+        for kind, listener in body._touch_listeners.items():
+            self._listen(body, kind, listener)
         if body._zones:
             self._watch_zones(body)
 
@@ -313,7 +293,6 @@ class Space:
             for group in self._groups.values():
                 group.forget(body)
             for listener in body._touch_listeners.values():
-                listener._against = ()
                 listener._state._set_silently(False)
 
     def _step(self, dt: float) -> None:
@@ -326,6 +305,7 @@ class Space:
         broadphase.begin_step()
         for engine in reversed(self._engines.values()):
             engine.move(dt, crushed)
+        broadphase.begin_epoch()
         if self._after_moving is not None:
             self._after_moving()
         for engine in self._engines.values():
@@ -339,9 +319,12 @@ class Space:
                 has_moved = body._x != body._previous_x or body._y != body._previous_y
                 body._zones_entered = paths.zones_entered(broadphase, body) if has_moved else ()
                 self._update_zone_states(body, states)
-        for group in self._groups.values():
-            if group.listeners:
-                group.detect_touches(broadphase, states, new_touches)
+        for kind, group in self._groups.items():
+            if group.listeners.boxes:
+                for box, is_touching in group.detect_touches(new_touches):
+                    state = cast(Body, box)._touch_listeners[kind]._state
+                    state._set_silently(is_touching)
+                    states.append(state)
         _notify(states)
         if self._triggers:
             for trigger in crossed(broadphase, self._triggers):
@@ -382,8 +365,8 @@ class Space:
         """
         if not self._touches:
             return False
-        for _, other, listener in self._touches.popleft():
-            listener._signal.emit(other)
+        for body, other, kind in cast("list[tuple[Body, Box, Kind]]", self._touches.popleft()):
+            body._touch_listeners[kind]._signal.emit(other)
         return True
 
     def _digest(self) -> bytes:
@@ -417,9 +400,11 @@ class Space:
 
     def _group(self, kind: Kind) -> KindGroup:
         """Return the bodies of a kind. Raise `MistakeError` if the kind is probably a mistake."""
-        if not isinstance(kind, type | str) or kind not in self._groups:
+        if not isinstance(kind, KINDS) or kind not in self._groups:
             self._vocabulary.check_kind(kind)
-            self._groups[kind] = KindGroup(kind, self._bodies)
+            group = self._groups[kind] = KindGroup(self._broadphase, kind)
+            for body in self._bodies:
+                group.classify(body)
         return self._groups[kind]
 
     def _body_moved(self, body: Body, dx: float, dy: float, is_teleport: bool) -> None:
@@ -434,7 +419,8 @@ class Space:
         elif body._role == PLATFORM and not is_teleport:
             body._shift_x += dx
             body._shift_y += dy
-        self._refresh(self._with_neighbours(body) if is_teleport else [body])
+        if _has_surroundings(body):
+            self._refresh(self._with_neighbours(body) if is_teleport else [body])
 
     def _body_changed(self, body: Body) -> None:
         """The size of `body`, or what it collides with, has changed."""
@@ -442,12 +428,10 @@ class Space:
         self._broadphase.insert(body)
         for engine in self._engines.values():
             engine.body_changed(body)
-        for kind, group in self._groups.items():
-            if is_kind(body, kind):
-                group.members[body] = None
-            else:
-                group.members.pop(body, None)
-        self._refresh(self._with_neighbours(body))
+        for group in self._groups.values():
+            group.classify(body)
+        if _has_surroundings(body):
+            self._refresh(self._with_neighbours(body))
 
     def _gravity_flipped(self, body: Body) -> None:
         """The gravity of `body` now pulls the other way. Its contacts follow in the next step."""
@@ -464,10 +448,10 @@ class Space:
     def _announce(self, changes: Changes) -> None:
         _notify(_update_contact_states(changes))
 
-    def _listen(self, body: Body, kind: Kind) -> None:
-        listener = body._touch_listeners[kind]
+    def _listen(self, body: Body, kind: Kind, listener: TouchListener) -> None:
         listener._state._clock = self._scheduler
-        self._group(kind).listen(self._broadphase, body, listener)
+        if self._group(kind).listen(body):
+            listener._state.set(True)
 
     def _watch_zones(self, body: Body) -> None:
         self._zone_watchers[body] = None
@@ -515,24 +499,9 @@ class Space:
                 states.append(state)
 
 
-def _outline_meets(shape: Shape, left: float, top: float, right: float, bottom: float) -> bool:
-    """Whether the exact shape reaches into a rectangle, given that its box does."""
-    if not isinstance(shape, Box) or shape._outline is None:
-        return True
-    return outlines.meets(shape, outlines.area_near(shape, left, top, right, bottom), -EPS)
-
-
-def _nearest(boxes: Iterable[Box], x: float, y: float) -> tuple[Box | None, float]:
-    best, least = None, math.inf
-    for box in boxes:
-        dx, dy = abs(box._x - x) - box._half_width, abs(box._y - y) - box._half_height
-        if dx <= least and dy <= least:
-            distance = math.sqrt((dx * dx if dx > 0 else 0.0) + (dy * dy if dy > 0 else 0.0))
-            if box._outline is not None:
-                distance = outlines.gap(box, Shape(x, y, x, y))
-            if best is None or (distance, box._order) < (least, best._order):
-                best, least = box, distance
-    return best, least
+def _has_surroundings(body: Body) -> bool:
+    """Whether a change to a body may change anyone's contacts or zones."""
+    return body._role != SENSOR or body._stops != OPEN or bool(body._zones)
 
 
 def _outline(shape: Shape) -> Corners:
@@ -544,6 +513,8 @@ def _outline(shape: Shape) -> Corners:
 
 
 def _contact_states(body: Body) -> list[State]:
+    if body._role == SENSOR:
+        return []
     lazy = body._ceiling, body._at_wall, body._standing, body._head_blocked
     made = [state for state in lazy if state is not None]
     return [body._grounded, body._left_wall, body._right_wall, *made]

@@ -191,6 +191,7 @@ class Box(Shape):
         "_indexed_left",
         "_indexed_right",
         "_indexed_top",
+        "_lane",
         "_may_have_riders",
         "_moving",
         "_near",
@@ -291,6 +292,8 @@ class Box(Shape):
         self._free_right = -INF
         self._free_bottom = -INF
         self._free_floor = INF
+        # The slope that it follows from `_free_left` to `_free_right`, in place of a free area.
+        self._lane: Slope | None = None
         # Its part of the last hash, and what that was made from.
         self._packed = b""
         self._packed_x = self._packed_y = self._packed_vx = self._packed_vy = 0.0
@@ -298,6 +301,22 @@ class Box(Shape):
         self._packed_settings = b""
         self._packed_from = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
         self._settings_changed = True
+
+
+def copy_settings(box: Box, twin: Box) -> None:
+    """Give a new box the place, the shape and the settings of another."""
+    twin._x, twin._y = box._x, box._y
+    twin._previous_x, twin._previous_y = box._previous_x, box._previous_y
+    twin._half_width, twin._half_height = box._half_width, box._half_height
+    twin._outline, twin._angle = box._outline, box._angle
+    twin.vx, twin.vy = box.vx, box.vy
+    twin._gravity, twin._gravity_scale = box._gravity, box._gravity_scale
+    twin._acceleration = box._gravity * box._gravity_scale
+    twin._down, twin._footing = box._down, box._footing
+    twin.max_fall, twin.step, twin.corner = box.max_fall, box.step, box.corner
+    twin._pushed_out, twin._bounce = box._pushed_out, box._bounce
+    twin._stops, twin._category, twin._surface = box._stops, box._category, box._surface
+    twin._ignores, twin._ignored_classes = box._ignores, box._ignored_classes
 
 
 def blocking(solid: bool, one_way: bool) -> int:

@@ -27,6 +27,7 @@ MAX_COORDINATE: Final = 1e9
 """Beyond this many px from the origin, a float is too coarse to tell contact from overlap."""
 _MARGIN: Final = 48.0
 _SKIN: Final = 2.0
+_MAX_MOVES: Final = 10_000
 
 Impact = tuple[Box, Shape, tuple[float, float], tuple[float, float], tuple[float, float]]
 """A box, what it hit, the point, the normal, and the velocity that the box had before."""
@@ -56,8 +57,20 @@ class Broadphase:
         self.carrying = False
         # Seen from above, a slope is a slanted wall: no box climbs it or keeps to it.
         self.top_down = False
+        # An index of some boxes holds for one epoch, in which `moves` lists all that have moved.
+        self.epoch = 0
+        self.notes_moves = False
+        self.moves: list[Box] = []
+
+    def begin_epoch(self) -> None:
+        """Put every index out of date, as a move must that does not call `track`."""
+        self.epoch += 1
+        if self.notes_moves:
+            self.notes_moves = False
+            self.moves.clear()
 
     def begin_step(self) -> None:
+        self.begin_epoch()
         self.fast_movers.clear()
         self.bumped.clear()
         self.impacts.clear()
@@ -94,8 +107,18 @@ class Broadphase:
         """Move `box` to other cells if it has left its own. Call this after every move."""
         if not cells_cover(box, box._x, box._y):
             self.insert(box)
-            if not cells_cover(box, box._previous_x, box._previous_y):
-                self.fast_movers[box] = None
+        elif self.notes_moves:
+            self._note_move(box)
+
+    def _note_move(self, box: Box) -> None:
+        self.moves.append(box)
+        if len(self.moves) > _MAX_MOVES:
+            self.begin_epoch()
+
+    def track_start(self, box: Box) -> None:
+        """Call this when the place at which the last path of `box` began has been changed."""
+        if not cells_cover(box, box._previous_x, box._previous_y):
+            self.fast_movers[box] = None
 
     def insert(self, box: Box) -> None:
         check_position(box, box._x, box._y)
@@ -118,6 +141,9 @@ class Broadphase:
         box._indexed_top = span[1] * CELL + box._half_height + _SKIN
         box._indexed_right = (span[2] + 1) * CELL - box._half_width - _SKIN
         box._indexed_bottom = (span[3] + 1) * CELL - box._half_height - _SKIN
+        self.track_start(box)
+        if self.notes_moves:
+            self._note_move(box)
 
     def remove(self, box: Box) -> None:
         for cell in box._cells:

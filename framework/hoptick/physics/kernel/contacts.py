@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from hoptick.physics.kernel.boxes import (
@@ -23,6 +24,7 @@ from hoptick.physics.kernel.boxes import (
     set_carrier,
 )
 from hoptick.physics.kernel.broadphase import Broadphase
+from hoptick.physics.kernel.lanes import measure_lane
 from hoptick.physics.kernel.sweeps import buries, feet_depth, incline, stop_x, stop_y
 
 _CLEARANCE: Final = 3e-6
@@ -117,12 +119,20 @@ def find_contacts(broadphase: Broadphase, box: Box, dt: float) -> int:
         ):
             box._floor_vx = (floor._x - floor._previous_x) / dt
             box._floor_vy = (floor._y - floor._previous_y) / dt
-    box._free_left = INF
+    box._free_left, box._lane = INF, None
     if box._dropped is not None:
         _forget_drop(box, box._dropped, contacts)
     elif box._role == BODY and not box._buried and not box._stale and not box._may_have_riders:
-        _measure_free_area(box, shapes)
+        if floor is None or box._floor_slope == 0.0:
+            _measure_free_area(box, shapes)
+        elif floors == 1 and contacts == FLOOR and _lands_quietly(box) and not broadphase.top_down:
+            measure_lane(box, floor, shapes)
     return contacts
+
+
+def _lands_quietly(box: Box) -> bool:
+    """Whether a floor below `box` only stops it, with no bounce and no hit to report."""
+    return box._down > 0.0 and box._bounce == 0.0 and not box._reports_hits
 
 
 def _floor_overhead(box: Box, shape: Shape) -> int:
@@ -159,7 +169,7 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
             continue
         above = shape._y - shape._half_height - half_height
         if above - y >= -EPS:
-            if above <= bottom:
+            if above < bottom or (above == bottom and not _leads_up_to(shape, floor, box)):
                 bottom, floor = above, shape
         else:
             under = _under(shape, box)
@@ -176,8 +186,7 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
     if top + _CLEARANCE >= bottom:  # its head touches the ceiling even on the floor
         return
     box._free_floor = INF
-    lands_quietly = box._bounce == 0.0 and not box._reports_hits
-    if floor is not None and floor._slope is None and box._down > 0.0 and lands_quietly:
+    if floor is not None and floor._slope is None and _lands_quietly(box):
         box._free_floor = bottom
         left = max(left, floor._x - floor._half_width - half_width)
         right = min(right, floor._x + floor._half_width + half_width)
@@ -185,6 +194,19 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
         return
     box._free_left, box._free_right = left + _CLEARANCE, right - _CLEARANCE
     box._free_top, box._free_bottom = top + _CLEARANCE, bottom - _CLEARANCE
+
+
+def _leads_up_to(shape: Shape, floor: Shape | None, box: Box) -> bool:
+    """Whether `shape` is a slope whose peak meets the edge of a flat `floor`, and is no higher."""
+    slope = shape._slope
+    if slope is None or floor is None or floor._slope is not None or box._stays:
+        return False
+    peak = slope.right if slope.top_slope < 0.0 else slope.left
+    return (
+        abs(slope.top_slope) > 0.0
+        and peak == floor._x + math.copysign(floor._half_width, slope.top_slope)
+        and slope.top_at(peak) >= floor._y - floor._half_height
+    )
 
 
 def _under(shape: Shape, box: Box) -> float:

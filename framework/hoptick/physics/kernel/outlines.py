@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from hoptick.physics.kernel.boxes import INF, Box, Shape
+from hoptick.physics.kernel.boxes import EPS, INF, Box, Shape
 from hoptick.physics.kernel.convex import Entry, Part, cast, difference, distance, rectangle
 
 _POINT: Final = Part([(0.0, 0.0)])
@@ -90,3 +90,10 @@ def area_near(box: Box, left: float, top: float, right: float, bottom: float) ->
     area._half_width = max(area._half_width, _MIN_HALF_SIZE)
     area._half_height = max(area._half_height, _MIN_HALF_SIZE)
     return area
+
+
+def reaches_into(shape: Shape, left: float, top: float, right: float, bottom: float) -> bool:
+    """Whether the exact shape reaches into a rectangle, given that its box does."""
+    if not isinstance(shape, Box) or shape._outline is None:
+        return True
+    return meets(shape, area_near(shape, left, top, right, bottom), -EPS)

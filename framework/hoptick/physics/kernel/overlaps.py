@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from hoptick.physics.kernel.box_sets import BoxSet
 from hoptick.physics.kernel.boxes import (
     BODY,
     EPS,
@@ -15,7 +14,7 @@ from hoptick.physics.kernel.boxes import (
     Box,
     collides,
 )
-from hoptick.physics.kernel.broadphase import Broadphase, cells_cover
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.outlines import meeting_time, meets
 from hoptick.physics.kernel.paths import Leg, span_within
 
@@ -75,33 +74,20 @@ def in_contact(broadphase: Broadphase, a: Box, b: Box) -> bool:
     return touching(a, b) or (a in broadphase.collisions and b in broadphase.collisions[a])
 
 
-def find_overlaps(
-    broadphase: Broadphase, few: dict[Box, Any], many: dict[Box, Any]
-) -> list[tuple[Box, Box]]:
+def find_overlaps(broadphase: Broadphase, few: list[Box], many: BoxSet) -> list[tuple[Box, Box]]:
     """Return each pair of one of `few` and one of `many` that has touched in this step.
 
     The cost grows with `len(few)`, so pass the smaller set first.
     """
     pairs: list[tuple[Box, Box]] = []
-    fast_movers = {box: None for box in broadphase.fast_movers if box in many}
+    if len(few) > 1:
+        many.expect(len(few))
     for a in few:
-        if cells_cover(a, a._previous_x, a._previous_y) and len(a._cells) <= 9:
-            near: dict[Box, None] = {}
-            for cell in a._cells:
-                near.update(cell.boxes)
-        else:
-            near = broadphase.along(a)
-        near.update(fast_movers)
-        if a in broadphase.collisions:
-            for b in broadphase.collisions[a]:
-                near.pop(b, None)
-                if b in many:
-                    pairs.append((a, b))
-        for b in near:
-            if b in many and b is not a:
-                # Reject most pairs cheaply: they are farther apart than the two have moved.
-                moved = abs(a._x - a._previous_x - b._x + b._previous_x)
-                reach = a._half_width + b._half_width + moved + 1.0
-                if abs(a._x - b._x) < reach and (touching(a, b) or _crossing_time(a, b) < INF):
-                    pairs.append((a, b))
+        collided = broadphase.collisions.get(a)
+        if collided is not None:
+            pairs += [(a, b) for b in collided if b in many.boxes]
+        for b in many.along(a):
+            is_new = b is not a and (collided is None or b not in collided)
+            if is_new and (touching(a, b) or _crossing_time(a, b) < INF):
+                pairs.append((a, b))
     return pairs

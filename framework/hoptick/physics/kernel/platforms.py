@@ -67,6 +67,7 @@ def _advance(broadphase: Broadphase, platform: Box, dt: float, riders: Riders) -
         record_stop(broadphase, platform, hit, 0.0, vy, vx, vy)
         platform.vy = 0.0
     broadphase.track(platform)
+    broadphase.track_start(platform)
     broadphase.mark_stale(platform)
     broadphase.mark_neighbours_stale(platform)
 

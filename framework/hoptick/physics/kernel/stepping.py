@@ -5,6 +5,7 @@ from __future__ import annotations
 from hoptick.physics.kernel.boxes import EPS, FLOOR, INF, Box
 from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.contacts import find_contacts
+from hoptick.physics.kernel.lanes import follow_lane
 from hoptick.physics.kernel.motion import move
 from hoptick.physics.kernel.riders import Starts, move_with_riders
 
@@ -48,6 +49,8 @@ def move_bodies(
                 box.vy = vy
                 if box._contacts:
                     _set_contacts(box, 0, changes)
+                continue
+            elif box._lane is not None and follow_lane(box, box._lane, x, vy):
                 continue
         box.vy = vy
         broadphase.mark_stale(box)

@@ -218,9 +218,7 @@ class HitBox(Entity):
         body, world = self.body, self.world
         if body._space is None:
             return None
-        pairs = find_overlaps(
-            world.space._broadphase, {body: None}, world.space._group(kind).members
-        )
+        pairs = find_overlaps(world.space._broadphase, [body], world.space._group(kind).members)
         # What has passed right through the box counts only just after a step that it was open for.
         now = world._scheduler.half_tick
         sweeps = now % 2 and now > self._opened
