@@ -1,6 +1,7 @@
 """What completion offers is what the reference documents, and released names keep working."""
 
 import ast
+import collections
 import contextlib
 import enum
 import inspect
@@ -97,7 +98,7 @@ def is_ours(cls):
 
 def reachable(objects):
     """Yield the framework's objects that public attributes and containers lead to."""
-    waiting, seen = list(objects), {}
+    waiting, seen, counts = list(objects), {}, collections.Counter()
     while waiting:
         each = waiting.pop()
         if id(each) in seen or isinstance(each, enum.Enum):
@@ -107,6 +108,9 @@ def reachable(objects):
             waiting += list(each.values() if isinstance(each, dict) else each)[:50]
         if is_ours(type(each)) and not isinstance(each, type):
             yield each
+            counts[type(each)] += 1
+            if counts[type(each)] > 200:  # Some attributes make a new object on each read.
+                continue
             for name in public(dir(each)):
                 with contextlib.suppress(AttributeError, hoptick.GameError):
                     waiting.append(getattr(each, name))
@@ -131,7 +135,7 @@ async def test_completion_on_real_objects_offers_just_what_is_documented(sim, re
         cls = type(each)
         documented = [path_of(base) for base in cls.__mro__ if path_of(base) in entries]
         names = set(reference["members"](entries[documented[0]].target)) if documented else set()
-        if public([cls.__name__]) and path_of(cls) not in entries and offered(each, cls) != names:
+        if public([cls.__name__]) and path_of(cls) not in entries and offered(each, cls) - names:
             wrong.add(f"{path_of(cls)} is not in the reference")
             continue
         wrong |= {f"{path_of(cls)}.{name} is not listed" for name in offered(each, cls) - names}

@@ -15,7 +15,7 @@ def scene(tmp_path):
     flag.paste("blue", (10, 0, 20, 5))
     flag.paste((0, 0, 0, 0), (10, 5, 20, 10))
     flag.save(tmp_path / "flag.png")
-    scene = Scene(SimpleNamespace(tick=0, rate=60), Assets(tmp_path))
+    scene = Scene(SimpleNamespace(tick=0, rate=60, admit=lambda thing: None), Assets(tmp_path))
     scene.background, scene.camera.view, scene.camera.follows = "white", (100, 60), False
     scene.camera.look_at(50, 30)
     return scene

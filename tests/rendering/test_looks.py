@@ -296,7 +296,10 @@ def test_a_target_with_alpha_gets_the_same_opaque_picture(scene, shot):
 
 
 def test_a_renderer_keeps_no_scene_alive(tmp_path):
-    scene, renderer = Scene(SimpleNamespace(tick=0, rate=60), Assets(tmp_path)), render.Renderer()
+    scene, renderer = (
+        Scene(SimpleNamespace(tick=0, rate=60, admit=lambda thing: None), Assets(tmp_path)),
+        render.Renderer(),
+    )
     for visual in Text(scene.__repr__), Circle(4), Line((0, 0), (9, 9)), Rectangle(fixed=True):
         scene.show(visual)
     renderer.capture([(scene, 1)], (96, 54))

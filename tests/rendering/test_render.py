@@ -32,7 +32,7 @@ def scene(tmp_path):
     halves = Image.new("RGB", (20, 10), RED)
     halves.paste(BLUE, (10, 0, 20, 10))
     halves.save(tmp_path / "halves.png")
-    scene = Scene(SimpleNamespace(tick=0, rate=60), Assets(tmp_path))
+    scene = Scene(SimpleNamespace(tick=0, rate=60, admit=lambda thing: None), Assets(tmp_path))
     scene.background, scene.camera.view = "white", (100, 60)
     scene.camera.look_at(50, 30)
     return scene

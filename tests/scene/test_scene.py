@@ -39,6 +39,9 @@ def scene(assets):
     class Clock:
         tick, rate = 0, 60
 
+        def admit(self, thing):
+            pass
+
     return Scene(Clock(), assets)
 
 

@@ -85,10 +85,9 @@ class Chase:
         body, state, world = entity.body, motion(entity), entity.world
         top_down = world.space.top_down
         paths = top_down if self.paths is None else self.paths
+        turn = world.random.randrange(_LOOK_TICKS) if paths else 0  # A crowd looks in turns.
         while True:
-            await (
-                ticks(_LOOK_TICKS - (world.tick + entity._id) % _LOOK_TICKS) if paths else tick()
-            )
+            await (ticks(_LOOK_TICKS - (world.tick + turn) % _LOOK_TICKS) if paths else tick())
             target = world.space.nearest(body.x, body.y, self.kind)
             if target is not None and body.distance_to(target) < self.near and not state.mode:
                 with weak_override(state, mode="chase"), until(state.mode != "chase"):

@@ -98,6 +98,8 @@ def _detect_unrepeatable_calls(faults: dict[str, None]) -> Iterator[None]:
     def profile(frame: FrameType, event: str, called: Any) -> None:
         if event != "c_call" or not (fault := _fault_of(called)):
             return
+        if frame.f_code is random.Random.sample.__code__ and called is math.log:
+            return  # It rounds this logarithm of a whole number up, so every system agrees.
         caller: FrameType | None = frame
         while caller and caller.f_globals.get("__name__") in ("random", "secrets", "uuid"):
             caller = caller.f_back
