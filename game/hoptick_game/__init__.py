@@ -4,7 +4,6 @@ from pathlib import Path
 
 import hoptick_assets
 from hoptick import Game, World
-from hoptick_game.caverns import CAVERNS
 from hoptick_game.caverns.hero import Bag, Lamplighter
 from hoptick_game.heroes import HEROES
 from hoptick_game.heroes.guest import guest
@@ -16,6 +15,7 @@ from hoptick_game.shell import flow, show_counters
 from hoptick_game.shell.adventure import ADVENTURE
 from hoptick_game.things.death import show_deaths
 from hoptick_game.things.tally import tally
+from hoptick_game.waypoints import CAVERNS
 
 
 def prepare(world: World) -> None:

@@ -23,9 +23,11 @@ from hoptick.replay import DivergenceError, Playthrough, Recording, Replay, writ
 from hoptick.replay.run import read_demo
 from hoptick.scheduler import Stage
 from hoptick.solving.attempts import End
-from hoptick.solving.problem import Problem
+from hoptick.solving.problem import Problem, playable_actions
 from hoptick.solving.search import Search
-from hoptick.solving.solver import Solver, not_repeated, playable_actions
+from hoptick.solving.solver import Solver, not_repeated
+from hoptick.solving.spawns import silenced
+from hoptick.solving.workers import MOST_CORES
 from hoptick.world import Game
 
 _SECONDS = 120
@@ -60,7 +62,7 @@ class _Effort:
     seconds: float
     ticks: float
     seed: int
-    cores: int
+    cores: int | None
 
 
 @hoptick.command()
@@ -76,7 +78,9 @@ class _Effort:
     "--ticks", type=click.IntRange(1), metavar="N", help="Give up after this many ticks of play."
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Another seed finds another way.")
-@click.option("--cores", type=click.IntRange(1, 60), metavar="N", help="Default: all of them.")
+@click.option(
+    "--cores", type=click.IntRange(1, MOST_CORES), metavar="N", help="Default: all of them."
+)
 @record_option
 @click.option("--png", type=PNG, metavar="FILE", help="Draw what was reached, and the route.")
 @click.option("--gif", type=GIF, metavar="FILE", help="Save the finishing run as a GIF.")
@@ -99,7 +103,7 @@ def solve(
     """Search for input that finishes a level. Exit status 1 if none is found."""
     game, spec = current_game(), click.get_current_context().meta.get("game")
     seconds = seconds or (math.inf if ticks else _SECONDS)
-    effort = _Effort(seconds, ticks or math.inf, seed, cores or _count_cores())
+    effort = _Effort(seconds, ticks or math.inf, seed, cores)
     if demos and (hero or record or png or gif or any(drop_in.values())):
         raise GameError("--demos writes each level's own demo, and takes no hero, layer or file")
     if level is None and not demos and len(game.named_levels) != 1:
@@ -133,17 +137,12 @@ def solve(
         sys.exit(FAILED)
 
 
-def _count_cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(usable or 1, 60)  # Windows cannot wait for many more pipes at once.
-
-
 async def _search(
     job: _Job, game: Game, solver: Solver, effort: _Effort, png: Path | None = None
 ) -> Playthrough | None:
     """Return a finished run with its recording, or say where the search got stuck."""
     with contextlib.closing(_Progress(job.level, effort)) as progress:
-        end = await solver.run(progress.goes_on, job, effort.cores)
+        end = await solver.run(progress.goes_on, job, effort.cores, progress.tidies_on)
     if png is not None:
         solver.save_picture(png)
     if end is End.ALIVE:
@@ -151,7 +150,9 @@ async def _search(
         return None
     run = solver.problem.begin(hashing=True)
     try:
-        solver.play(run)
+        with silenced():
+            for bits in solver.inputs:
+                run._advance(solver.problem.snapshot(bits))
     except Exception as error:
         if run._crashed:
             name = f"crash-{slug(run.world.name, 'level')}.json"
@@ -160,13 +161,15 @@ async def _search(
             command = replay_command(path, game, Path.cwd())
             error.add_note(f"the search met this crash. To repeat it: {command}")
         raise
+    if end is End.CRASHED:
+        raise not_repeated("crashed")
     if not run.world.finished or not _finishes(Replay(run.world.stage, game, run.recording)):
         raise not_repeated("finished the level")
     return run
 
 
 def _finishes(replay: Replay) -> bool:
-    with contextlib.closing(replay.world):
+    with silenced(), contextlib.closing(replay.world):
         try:
             replay.finish()
         except (DivergenceError, BehaviourError):
@@ -209,23 +212,31 @@ class _Progress:
         self._level, self._effort = level, effort
         self._in_place = sys.stderr.isatty()
         self._start, self._due, self._width = time.monotonic(), 0.0, 0
+        self._found_at: float | None = None
 
     def goes_on(self, search: Search) -> bool:
         spent = time.monotonic() - self._start
-        if spent >= self._due:
-            self._due = spent + (0.25 if self._in_place else 5)
-            line = f"{self._level}: searching, {spent:.0f} s, {search.ticks:,} ticks"
-            if visit := search.furthest:
-                line += ", furthest at ({:.0f}, {:.0f})".format(*visit.place)
-                line += f" past waypoint {visit.state.leg}" if visit.state.leg else ""
-            self._show(line)
+        line = f"searching, {spent:.0f} s, {search.ticks:,} ticks"
+        if best := search.archive.best:
+            line += ", furthest at ({:.0f}, {:.0f})".format(*best.visit.place)
+            line += f" past waypoint {leg}" if (leg := best.visit.state.rank[0]) else ""
+        self._show(line)
         return spent < self._effort.seconds and search.ticks < self._effort.ticks
 
-    def _show(self, line: str) -> None:
-        if self._in_place:
-            line, self._width = f"{line:{self._width}}\r", len(line)
-        click.echo(line, err=True, nl=not self._in_place)
+    def tidies_on(self) -> bool:
+        """Tidying has an allowance of time of its own, so that a late find is tidied too."""
+        if self._found_at is None:
+            self._found_at, self._due = time.monotonic(), 0.0
+        self._show("found a way, and tidying it")
+        return time.monotonic() - self._found_at < self._effort.seconds
+
+    def _show(self, words: str) -> None:
+        if (now := time.monotonic()) >= self._due:
+            self._due, line = now + (0.25 if self._in_place else 5), f"{self._level}: {words}"
+            if self._in_place:
+                line, self._width = f"{line:{self._width}}\r", len(line)
+            click.echo(line, err=True, nl=not self._in_place)
 
     def close(self) -> None:
         if self._in_place:
-            self._show("")
+            click.echo(" " * self._width + "\r", err=True, nl=False)

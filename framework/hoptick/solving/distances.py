@@ -1,23 +1,35 @@
-"""Estimates how far a place is from a target, going round the terrain.
+"""Estimates the way from a place to a target, going round the terrain.
 
 `Space.path` is of no use here: it finds no way through a wall that the hero can break or open,
-and knows nothing of gravity. These distances only steer the search, so they may be rough.
+and knows nothing of gravity. These ways only steer the search, so they may be rough.
 """
 
-import heapq
-import math
+from __future__ import annotations
 
-from hoptick.solving.problem import Point
+import functools
+import heapq
+import itertools
+from typing import NamedTuple
+
+from hoptick.solving.problem import Area, Point
 from hoptick.world import World
 
 Cell = tuple[int, int]
-Area = tuple[float, float, float, float]
 
 _CHUNK = 16
-_MOST_CELLS = 60_000
-_JUMP_CELLS = 4
-_COSTS = {"solid": 40, "deadly": 6}
-_STEPS = (1, 0), (-1, 0), (0, 1), (0, -1)
+_MOST_CELLS = 100_000
+_MOST_FIELDS = 64
+_ROUTE_CELLS = 80
+_WALL_COST, _HAZARD_COST = 150, 6
+_FOOTHOLDS = "solid", "edge", "one_way", "ladder"
+
+
+class Step(NamedTuple):
+    """A point of a route."""
+
+    x: float
+    y: float
+    has_floor: bool
 
 
 def extent(world: World, points: list[Point], margin: float) -> Area:
@@ -33,66 +45,102 @@ def extent(world: World, points: list[Point], margin: float) -> Area:
 
 
 class Distances:
-    """A grid over a world that is never stepped, so that every worker gets the same numbers."""
+    """A grid over a world that is never stepped. Its cells are read as they are needed."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
-        area = extent(world, [(each.x, each.y) for each in world.entities.values()], 400)
-        height = world.hero._anchor.height if world.hero else 0
-        self.cell_px = 2.0 ** round(math.log2(height)) if height >= 4 else 32.0
-        """The side of the squares by which places are told apart: about the hero's height."""
-        self._size = min(self.cell_px, world.map.tile_height) if world.map else self.cell_px
-        while (area[2] - area[0]) * (area[3] - area[1]) > _MOST_CELLS * self._size**2:
-            self._size *= 2
-        left, top, right, bottom = (int(each // self._size) for each in area)
-        self._columns, self._rows = range(left, right + 1), range(top - 2, bottom + 1)
+    def __init__(self, world: World, cell_px: float, jump_px: float) -> None:
+        self._world, self._cell_px = world, cell_px
+        area = extent(world, [(each.x, each.y) for each in world.entities.values()], 30 * cell_px)
+        size = world.map.tile_height if world.map else cell_px
+        while size > 2 * cell_px:
+            size /= 2
+        while (area[2] - area[0]) * (area[3] - area[1]) > _MOST_CELLS * size**2:
+            size *= 2
+        self._size = size
+        left, top, right, bottom = (int(each // size) for each in area)
+        self._columns, self._rows = range(left, right + 1), range(top - 3, bottom + 1)
+        hero = world.hero and world.hero._anchor
+        self._is_tall = bool(hero and hero.height > size)
+        self._jump_cells = max(1, int(jump_px / size)) if getattr(hero, "gravity", 0) > 0 else 0
         self._kinds: dict[Cell, str] = {}
         self._chunks: set[Cell] = set()
-        self._fields: dict[Cell, tuple[dict[Cell, float], list[tuple[float, Cell]]]] = {}
+        self._ways_in = functools.cache(self._find_ways_in)
+        self._drop = functools.cache(self._find_drop)
+        self._lift = functools.cache(self._find_lift)
+        self._field = functools.lru_cache(_MOST_FIELDS)(self._start_field)
 
-    def between(self, place: Point, target: Point) -> float:
+    def between(self, place: Point, target: Area) -> float:
         """Return the length of the way, in units of `cell_px`."""
-        return self._cost(self._cell(place), self._cell(target)) * self._size / self.cell_px
+        start = self._cell(*place)
+        return self._reach(start, target)[start][0] * self._size / self._cell_px
 
-    def heading(self, place: Point, target: Point) -> Cell:
-        """Return the direction of the next few steps of the way, as -1, 0 or 1 in x and in y."""
-        goal = self._cell(target)
-        x, y = start = self._cell(place)
-        for _ in range(2 if self._world.space.top_down else 4):
-            if (x, y) != goal:
-                x, y = min(self._around((x, y)), key=lambda cell: self._cost(cell, goal))
-        return (x > start[0]) - (x < start[0]), (y > start[1]) - (y < start[1])
+    def route(self, place: Point, target: Area) -> list[Step]:
+        """Return the first part of the way."""
+        cell, size = self._cell(*place), self._size
+        known, steps = self._reach(cell, target), []
+        for _ in range(_ROUTE_CELLS):
+            x, y = cell
+            steps.append(Step((x + 0.5) * size, (y + 0.5) * size, not self._drop(x, y)))
+            if cell == (cell := known[cell][1]):
+                break
+        return steps
 
-    def _cell(self, place: Point) -> Cell:
-        x, y = int(place[0] // self._size), int(place[1] // self._size)
-        columns, rows = self._columns, self._rows
-        return min(max(x, columns[0]), columns[-1]), min(max(y, rows[0]), rows[-1])
+    def _cell(self, x: float, y: float) -> Cell:
+        columns, rows, size = self._columns, self._rows, self._size
+        x, y = min(max(x // size, columns[0]), columns[-1]), min(max(y // size, rows[0]), rows[-1])
+        return int(x), int(y)
 
-    def _around(self, cell: Cell) -> list[Cell]:
-        near = [(cell[0] + dx, cell[1] + dy) for dx, dy in _STEPS]
-        return [(x, y) for x, y in near if x in self._columns and y in self._rows]
+    def _start_field(
+        self, first: Cell, last: Cell
+    ) -> tuple[dict[Cell, tuple[float, Cell]], list[tuple[float, Cell, Cell]]]:
+        cells = itertools.product(range(first[0], last[0] + 1), range(first[1], last[1] + 1))
+        return {}, [(0.0, cell, cell) for cell in cells]
 
-    def _cost(self, start: Cell, goal: Cell) -> float:
-        """Run Dijkstra's search outward from the goal, only as far as this question needs."""
-        known, edge = self._fields.setdefault(goal, ({}, [(0.0, goal)]))
+    def _reach(self, start: Cell, target: Area) -> dict[Cell, tuple[float, Cell]]:
+        """Run Dijkstra's search from the target until it has the cost and next cell of `start`."""
+        left, top, right, bottom = target
+        last = self._cell(max(left, right - 1), max(top, bottom - 1))
+        known, edge = self._field(self._cell(left, top), last)
         while start not in known:
-            cost, cell = heapq.heappop(edge)
+            cost, cell, then = heapq.heappop(edge)
             if cell not in known:
-                known[cell] = cost
-                for source in self._around(cell):
+                known[cell] = cost, then
+                for source, step in self._ways_in(*cell):
                     if source not in known:
-                        heapq.heappush(edge, (cost + self._step(source, cell), source))
-        return known[start]
+                        heapq.heappush(edge, (cost + step, source, cell))
+        return known
 
-    def _step(self, source: Cell, to: Cell) -> float:
-        if cost := _COSTS.get(self._kind(*to)):
-            return cost
-        if self._world.space.top_down or to[1] > source[1]:
-            return 1
-        below = (self._kind(source[0], source[1] + n) for n in range(_JUMP_CELLS + 1))
-        if any(kind not in ("", "deadly") for kind in below):
-            return 1
-        return 4 if to[1] < source[1] else 1.5
+    def _find_ways_in(self, x: int, y: int) -> list[tuple[Cell, float]]:
+        near = (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)
+        inside = [each for each in near if each[0] in self._columns and each[1] in self._rows]
+        kind = self._kind(x, y)
+        is_gap = self._is_tall and self._kind(x, y - 1) == self._kind(x, y + 1) == "solid"
+        if kind == "solid" or is_gap:
+            return [(each, _WALL_COST) for each in inside]
+        base = 1 if kind in ("", *_FOOTHOLDS) else _HAZARD_COST if kind == "deadly" else 2
+        if not self._jump_cells:
+            return [(each, base) for each in inside]
+        # Walking and falling are cheap, and rising is dearer the further it is beyond a jump.
+        lift = self._lift(x, y)
+        beyond = max(0, lift - self._jump_cells)
+        costs = {-1: 0.0, 0: min(1.5, 0.1 * lift + 0.5 * beyond), 1: min(12, 4 * beyond)}
+        return [(each, base + costs[each[1] - y]) for each in inside]
+
+    def _find_drop(self, x: int, y: int) -> int:
+        """Count the cells between a cell and the foothold below it."""
+        most = self._jump_cells + 4
+        kinds = (self._kind(x, y + 1 + n) for n in range(most))
+        first = next(((n, kind) for n, kind in enumerate(kinds) if kind), (most, ""))
+        return first[0] if first[1] in _FOOTHOLDS else most
+
+    def _find_lift(self, x: int, y: int) -> float:
+        """Estimate how high a jump must be to reach a cell, from below it or from one side."""
+        lift: float = self._drop(x, y)
+        for side in -1, 1:
+            for far in range(1, 5):
+                if far / 3 >= lift or self._kind(x + side * far, y) == "solid":
+                    break
+                lift = min(lift, self._drop(x + side * far, y) + (far - 1) / 3)
+        return lift
 
     def _kind(self, x: int, y: int) -> str:
         if (chunk := (x // _CHUNK, y // _CHUNK)) not in self._chunks:
@@ -101,7 +149,7 @@ class Distances:
         return self._kinds.get((x, y), "")
 
     def _read(self, left: int, top: int) -> None:
-        size, space = self._size, self._world.space
+        size, space, rooms = self._size, self._world.space, self._world._rooms
         area = left * size, top * size, (left + _CHUNK) * size, (top + _CHUNK) * size
         for outline, kind in sorted(space.pieces(*area), key=lambda piece: piece[1]):
             xs, ys = zip(*outline, strict=True)
@@ -109,5 +157,14 @@ class Distances:
                 for y in range(max(top, int(min(ys) // size)), top + _CHUNK):
                     if x * size >= max(xs) or y * size >= max(ys):
                         break
-                    is_wall = space.solid_at((x + 0.5) * size, (y + 0.5) * size)
-                    self._kinds[x, y] = "solid" if is_wall else "edge" if kind == "solid" else kind
+                    is_wall = kind == "solid" and all(
+                        space.solid_at((x + 0.5) * size, (y + down) * size) for down in (0.4, 0.6)
+                    )
+                    if self._kinds.get((x, y)) != "solid":
+                        partly = "edge" if kind == "solid" else kind
+                        self._kinds[x, y] = "solid" if is_wall else partly
+        if rooms is not None:  # There is no way through the void between rooms.
+            for x, y in itertools.product(range(left, left + _CHUNK), range(top, top + _CHUNK)):
+                point = (x + 0.5) * size, (y + 0.5) * size
+                if not rooms._terrain.rooms_in(*point, *point):
+                    self._kinds[x, y] = "solid"

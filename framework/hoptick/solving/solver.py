@@ -3,79 +3,77 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable
 from pathlib import Path
 
 from hoptick.errors import GameError
-from hoptick.input.holds import MENU_ACTIONS
-from hoptick.replay import Playthrough
 from hoptick.solving.attempts import Attempt, End
 from hoptick.solving.distances import extent
-from hoptick.solving.problem import Inputs, Problem
-from hoptick.solving.runner import Runner
+from hoptick.solving.problem import Area, Inputs, Point, Problem, middle
 from hoptick.solving.search import Search
-from hoptick.solving.tidying import tidy
-from hoptick.solving.workers import Recipe, Workers
-from hoptick.world import Game
-
-
-def playable_actions(game: Game) -> tuple[str, ...]:
-    return tuple(each for each in game.actions if each not in MENU_ACTIONS)
+from hoptick.solving.spawns import Recipe, silenced
+from hoptick.solving.tidying import Tidier, trail_of
+from hoptick.solving.workers import Workers
 
 
 class Solver:
     def __init__(self, problem: Problem, seed: int = 0, guide: Inputs = ()) -> None:
-        self.problem, self.search = problem, Search(seed, guide)
+        self.problem, self._seed, self._guide = problem, seed, guide
         self.inputs: Inputs = ()
         """The input that won or crashed, or else the one that got furthest."""
+        self.ticks = 0
+        self._reached: list[Point] = []
+        self._target: Area | None = None
 
     async def run(
-        self, goes_on: Callable[[Search], bool], recipe: Recipe | None = None, cores: int = 1
+        self,
+        goes_on: Callable[[Search], bool],
+        recipe: Recipe | None = None,
+        cores: int | None = None,
+        tidies_on: Callable[[], bool] = lambda: True,
     ) -> End:
-        """Search for as long as `goes_on` says so. Only a `recipe` lets it use several cores."""
-        with contextlib.closing(Runner(self.problem)) as runner:
-            with contextlib.closing(Workers(runner, recipe, cores)) as workers:
-                await self.search.run(workers, goes_on)
-            self.inputs = self.search.inputs
-            if self.search.end is End.WON:
-                self.inputs = await tidy(runner, self.inputs)
-        return self.search.end
-
-    def play(self, run: Playthrough) -> None:
-        """Give a run the input. If the search met a crash, this raises that error."""
-        for bits in self.inputs:
-            run._advance(self.problem.snapshot(bits))
-        if self.search.end is End.CRASHED:
-            raise not_repeated("crashed")
+        """Search for as long as `goes_on` says so, and then tidy what was found."""
+        with (
+            silenced(),
+            contextlib.closing(Attempt(self.problem)) as start,
+            contextlib.closing(Workers(self.problem, recipe, cores)) as workers,
+        ):
+            search = Search(start, self._seed, self._guide)
+            await search.run(workers, goes_on)
+            self.inputs, self.ticks = search.inputs, search.ticks
+            self._reached, best = search.archive.places, search.archive.best
+            if search.end is End.WON:
+                self.inputs = await Tidier(self.problem, workers, tidies_on).tidy(self.inputs)
+            else:
+                self._target = search.target_of(best.visit) if best else start.target
+        return search.end
 
     def where_stuck(self) -> str:
         """Say how far a search that found nothing got."""
-        tried = f"not found in {self.search.ticks:,} ticks of play"
-        attempt = Attempt(self.problem)
-        with contextlib.closing(attempt.world) as world:
-            if not self.inputs:
-                return f"{tried}: it got stuck at the start"
-            attempt.catch_up(self.inputs)
-            where = "({:.0f}, {:.0f})".format(*attempt.place)
-            where += f" in the room {world.room.name}" if world.room else ""
-            count, target = len(self.problem.waypoints), attempt.target
-            aim = f"waypoint {attempt.leg + 1} of {count}" if attempt.leg < count else "the goal"
-            aim += (
-                " at ({:.0f}, {:.0f})".format(*target) if target else ", whose place is not known"
-            )
-            return f"{tried}: it got stuck at {where}, on the way to {aim}"
+        with silenced(), contextlib.closing(Attempt(self.problem)) as attempt:
+            attempt.play(self.inputs)
+            room, count = attempt.world.room, len(self.problem.waypoints)
+            where = "({:.0f}, {:.0f})".format(*attempt.place) if self.inputs else "the start"
+            where += f" in the room {room.name}" if room else ""
+        aim = f"waypoint {attempt.leg + 1} of {count}" if attempt.leg < count else "the goal"
+        if self._target is None:
+            aim += ", whose place is not known"
+        else:
+            aim += " at ({:.0f}, {:.0f})".format(*middle(self._target))
+        tried = f"not found in {self.ticks:,} ticks of play"
+        return f"{tried}: it got stuck at {where}, on the way to {aim}"
 
     def save_picture(self, path: Path) -> None:
         """Draw the level with the places reached and the route. Raises `GameError` on failure."""
         from hoptick.backend.route_picture import save_route_picture
 
-        with contextlib.closing(Runner(self.problem)) as runner:
-            world, spot = runner.untouched.world, runner.distances.cell_px
-            route, target = runner.trail(self.inputs)
-            reached = self.search.reached
-            points = [runner.untouched.place, *reached, *route, *([target] if target else [])]
-            area = extent(world, points, 4 * spot)
-            save_route_picture(path, world, area, reached, spot, route, target)
+        with silenced(), contextlib.closing(Attempt(self.problem)) as start:
+            route, spot = trail_of(self.problem, self.inputs), start.cell_px
+            target = self._target and middle(self._target)
+            points = [*self._reached, *route, *([target] if target else [])]
+            area = extent(start.world, [p for p in points if math.isfinite(sum(p))], 4 * spot)
+            save_route_picture(path, start.world, area, self._reached, spot, route, target)
 
 
 def not_repeated(what: str) -> GameError:

@@ -1,88 +1,182 @@
 """Tidies input that wins, by dropping the presses, gaps and detours that it can do without."""
 
+from __future__ import annotations
+
+import contextlib
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 
-import trio
+from hoptick.solving.attempts import Attempt, End
+from hoptick.solving.problem import Inputs, Point, Problem
+from hoptick.solving.tasks import Outcome, Task
+from hoptick.solving.workers import Workers
 
-from hoptick.solving.attempts import End, Task
-from hoptick.solving.problem import Inputs
-from hoptick.solving.runner import Runner
+_TICKS = 12_000
+"""About how many ticks each pass may play, besides a few runs through the whole input."""
+_TICKS_PER_TRIAL = 60
+"""What a trial costs besides its play."""
+_SETTLING_TICKS = 30
+_AT_ONCE = 4
+"""Trials are made in batches. Their size is fixed, so that the number of cores changes nothing."""
 
-_TICKS = 25_000
-"""About how many ticks each of the two passes may simulate."""
-_SETTLING_TICKS = 40
-
-
-async def tidy(runner: Runner, inputs: Inputs) -> Inputs:
-    """Return input that also wins, and is no longer and no busier."""
-    for bit in range(len(runner.problem.actions)):
-        if any(each >> bit & 1 for each in inputs):
-            inputs = _won(runner, (), tuple(each & ~(1 << bit) for each in inputs)) or inputs
-    return await _shorten(runner, await _drop_idle_changes(runner, inputs))
-
-
-def _won(runner: Runner, start: Inputs, then: Inputs) -> Inputs | None:
-    outcome = runner.perform(Task(start, then))
-    return start + outcome.inputs if outcome.end is End.WON else None
+Flip = tuple[int, int, int]
+"""A start, an end, and the bits to invert between them."""
 
 
-def _spans(inputs: Inputs, mask: int = -1) -> Iterator[tuple[int, int]]:
-    """Yield the start and the end of each stretch in which the bits of `mask` stay the same."""
-    start = 0
-    for _, same in itertools.groupby(inputs, lambda bits: bits & mask):
-        yield start, (start := start + len(list(same)))
+def trail_of(problem: Problem, inputs: Inputs) -> list[Point]:
+    """Return the hero's place at the start, and after each tick."""
+    with contextlib.closing(Attempt(problem)) as attempt:
+        places = [attempt.place]
+        for bits in inputs:
+            attempt.step(bits)
+            places.append(attempt.place)
+    return places
 
 
-def _flips(inputs: Inputs) -> list[tuple[int, int, int]]:
-    """List each hold of an action, and each gap between two, as its start, its end and its bit."""
-    bits = [1 << n for n in range(max(inputs, default=0).bit_length())]
-    spans = [(start, end, bit) for bit in bits for start, end in _spans(inputs, bit)]
-    return sorted(
-        (start, end, bit)
-        for start, end, bit in spans
-        if inputs[start] & bit or (0 < start and end < len(inputs) and end - start < 20)
-    )
+class Tidier:
+    def __init__(self, problem: Problem, workers: Workers, goes_on: Callable[[], bool]) -> None:
+        self._problem, self._workers, self._goes_on = problem, workers, goes_on
+        self._ticks_left = 0
+
+    async def tidy(self, inputs: Inputs) -> Inputs:
+        """Return input that also wins, and is no longer and no busier."""
+        for tidy in self._drop_actions, self._cut_detours, self._drop_idle, self._calm:
+            self._ticks_left = _TICKS + 2 * len(inputs)
+            inputs = await tidy(inputs)
+        return inputs
+
+    @property
+    def _has_time(self) -> bool:
+        return self._ticks_left > 0 and self._goes_on()
+
+    async def _try(self, tasks: list[Task]) -> list[Outcome]:
+        for task in tasks:
+            self._workers.put(task)
+        outcomes = [await self._workers.take() for _ in tasks]
+        self._ticks_left -= sum(len(each.inputs) + _TICKS_PER_TRIAL for each in outcomes)
+        return outcomes
+
+    async def _first_win(self, options: list[tuple[int, Inputs]]) -> tuple[int, Inputs] | None:
+        """Try inputs, each with the tick from which it is new. Return the first that wins."""
+        for first in range(0, len(options), 2):
+            if not self._has_time:
+                break
+            pair = options[first : first + 2]
+            outcomes = await self._try([Task(each[:tick], each[tick:]) for tick, each in pair])
+            for (tick, each), outcome in zip(pair, outcomes, strict=True):
+                if outcome.end is End.WON:
+                    return tick, each[:tick] + outcome.inputs
+        return None
+
+    async def _drop_actions(self, inputs: Inputs) -> Inputs:
+        """Try doing without each of the actions that are used least."""
+        counts = {bit: sum(1 for each in inputs if each & bit) for bit in _bits_of(inputs)}
+        for bit in sorted(counts, key=counts.__getitem__)[:-2]:
+            tick = next((n for n, each in enumerate(inputs) if each & bit), 0)
+            if won := await self._first_win([(tick, tuple(each & ~bit for each in inputs))]):
+                inputs = won[1]
+        return inputs
+
+    async def _cut_detours(self, inputs: Inputs) -> Inputs:
+        """Cut out each stretch that ends where it began, from the end backwards."""
+        trail, before = trail_of(self._problem, inputs), len(inputs)
+        while True:
+            loops = [loop for loop in _loops(trail) if loop[1] <= before]
+            options = [(start, inputs[:start] + inputs[end:]) for start, end in loops]
+            if not (won := await self._first_win(options)):
+                return inputs
+            before, inputs = won
+
+    async def _drop_idle(self, inputs: Inputs) -> Inputs:
+        """Drop each change after which the hero is soon just where it would have been."""
+        trail, flips = trail_of(self._problem, inputs), _flips(inputs)
+        self._ticks_left += 2 * len(inputs)
+        idle: list[Flip] = []
+        for first in range(0, len(flips), _AT_ONCE):
+            if not self._has_time:
+                break
+            batch = flips[first : first + _AT_ONCE]
+            stops = [min(end + _SETTLING_TICKS, len(inputs)) for _, end, _ in batch]
+            outcomes = await self._try(
+                [
+                    Task(inputs[: flip[0]], _flipped(inputs, [flip])[flip[0] : stop])
+                    for flip, stop in zip(batch, stops, strict=True)
+                ]
+            )
+            for flip, stop, outcome in zip(batch, stops, outcomes, strict=True):
+                if outcome.end is not End.DIED and math.dist(outcome.place, trail[stop]) < 0.01:
+                    idle.append(flip)
+        self._ticks_left = _TICKS + 8 * len(inputs)
+        return await self._apply(inputs, idle)
+
+    async def _apply(self, inputs: Inputs, flips: list[Flip]) -> Inputs:
+        """Make as many of the flips as still win. One may have mattered much later on."""
+        calmer = _flipped(inputs, flips)
+        if count_changes(calmer) < count_changes(inputs):
+            if won := await self._first_win([(flips[0][0], calmer)]):
+                return won[1]
+        if len(flips) > 1 and self._has_time:
+            for half in flips[len(flips) // 2 :], flips[: len(flips) // 2]:
+                inputs = await self._apply(inputs, half)
+        return inputs
+
+    async def _calm(self, inputs: Inputs) -> Inputs:
+        """From the end backwards, drop each hold or gap without which the input still wins."""
+        before = len(inputs)
+        while True:
+            flips = [flip for flip in reversed(_flips(inputs)) if flip[0] < before][:100]
+            options = [(flip[0], _flipped(inputs, [flip])) for flip in flips]
+            if not (won := await self._first_win(options)):
+                return inputs
+            before, inputs = won[0] + 1, won[1]
 
 
-def _flipped(inputs: Inputs, start: int, end: int, bit: int) -> Inputs:
-    return inputs[:start] + tuple(each ^ bit for each in inputs[start:end]) + inputs[end:]
-
-
-def _changes(inputs: Inputs) -> int:
+def count_changes(inputs: Inputs) -> int:
+    """Count the presses and releases."""
     return sum((a ^ b).bit_count() for a, b in itertools.pairwise((0, *inputs)))
 
 
-async def _drop_idle_changes(runner: Runner, inputs: Inputs) -> Inputs:
-    """Drop each change after which the hero is soon just where it would have been."""
-    flips, trail = _flips(inputs), runner.trail(inputs)[0]
-    calm, spent, kept = inputs, 0, [inputs]
+def _bits_of(inputs: Inputs) -> list[int]:
+    return [1 << n for n in range(max(inputs, default=0).bit_length())]
+
+
+def _spans(inputs: Inputs, bit: int) -> Iterator[tuple[int, int]]:
+    """Yield the start and the end of each stretch in which a bit stays the same."""
+    start = 0
+    for _, same in itertools.groupby(inputs, lambda bits: bits & bit):
+        yield start, (start := start + len(list(same)))
+
+
+def _flips(inputs: Inputs) -> list[Flip]:
+    """List each short hold of an action, and each short gap between two holds."""
+    return sorted(
+        (start, end, bit)
+        for bit in _bits_of(inputs)
+        for start, end in _spans(inputs, bit)
+        if end - start < (60 if inputs[start] & bit else 12 * (start > 0 and end < len(inputs)))
+    )
+
+
+def _flipped(inputs: Inputs, flips: list[Flip]) -> Inputs:
+    """Apply flips. Of a hold and the gap next to it only one is flipped, or both would swap."""
+    result, ends = list(inputs), set()
     for start, end, bit in flips:
-        tried, stop = _flipped(calm, start, end, bit), end + _SETTLING_TICKS
-        if stop < len(trail) and spent < _TICKS and _changes(tried) < _changes(calm):
-            spent += stop - start
-            if runner.perform(Task(tried[:start], tried[start:stop])).place == trail[stop - 1]:
-                kept.append(calm := tried)
-            await trio.lowlevel.checkpoint()
-    # A change may still have mattered later on. If so, keep only the drops before it.
-    while len(kept) > 1 and not _won(runner, (), kept[-1]):
-        del kept[(len(kept) + 1) // 2 :]
-    return kept[-1]
+        if (start, bit) not in ends:
+            ends.add((end, bit))
+            result[start:end] = [each ^ bit for each in result[start:end]]
+    return tuple(result)
 
 
-async def _shorten(runner: Runner, inputs: Inputs) -> Inputs:
-    """From the end backwards, try cutting out each move and dropping each hold."""
-    spent, before = 0, len(inputs)
-    while before > 0 and spent < _TICKS:
-        start, end = [span for span in _spans(inputs) if span[0] < before][-1]
-        options = [inputs[:start] + inputs[end:]]
-        options += [_flipped(inputs, *flip) for flip in _flips(inputs) if flip[0] == start]
-        before = start
-        for option in options:
-            if _changes(option) <= _changes(inputs):
-                spent += len(option)
-                if won := _won(runner, option[:start], option[start:]):
-                    inputs, before = won, min(start + 1, len(won))
-                    break
-        await trio.lowlevel.checkpoint()
-    return inputs
+def _loops(trail: list[Point]) -> list[tuple[int, int]]:
+    """List pairs of ticks at which the hero is at one place, the latest and longest first."""
+    first_at: dict[tuple[int, int], int] = {}
+    loops: dict[tuple[int, int], tuple[int, int]] = {}
+    for tick, (x, y) in enumerate(trail):
+        key = round(x / 3), round(y)
+        start = first_at.setdefault(key, tick)
+        if tick - start > 900:  # It has come back on an errand.
+            first_at[key] = tick
+        elif tick - start >= 12:
+            loops[start // 24, tick // 24] = start, tick
+    return sorted(loops.values(), key=lambda loop: (-(loop[1] // 120), loop[0]))[:60]

@@ -14,8 +14,8 @@ from hoptick.errors import MistakeError, unknown
 from hoptick.physics import Body
 from hoptick.replay import Playthrough
 from hoptick.solving.attempts import End
-from hoptick.solving.problem import Problem
-from hoptick.solving.solver import Solver, not_repeated, playable_actions
+from hoptick.solving.problem import Problem, playable_actions
+from hoptick.solving.solver import Solver, not_repeated
 from hoptick.waits import Condition, Wait
 from hoptick.world import Entity, World
 

@@ -1,0 +1,125 @@
+"""Reads goals and waypoints: where each one is, and whether it has been reached."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import re
+from collections.abc import Callable, Iterable
+from types import CodeType
+from typing import Any, NamedTuple
+
+from hoptick.errors import MistakeError, unknown
+from hoptick.solving.problem import Area, middle
+from hoptick.world import Entity, World
+from hoptick.world.loading.room_terrain import edges
+
+_GOAL_NAMES = re.compile("(Goal|Finish|Exit|Flag)$")
+_NEAR_PX = 16
+
+
+class Leg(NamedTuple):
+    """A waypoint in one world."""
+
+    is_reached: Callable[[], object]
+    target: Callable[[], Area | None] = lambda: None
+    """Gives the place to head for, if that is known."""
+    far_target: Callable[[], Area | None] = lambda: None
+    """Looks for that place in the rooms that the hero is not in, which is slow."""
+
+
+def leg_to(waypoint: Any, world: World) -> Leg:
+    """Read a waypoint. Raises `GameError` if it is of no known kind, or names no room."""
+    match waypoint:
+        case None:
+            return _leg_to_kind(world, _may_finish)._replace(
+                is_reached=lambda: world.finished.value
+            )
+        case [int() | float() as x, int() | float() as y] if math.isfinite(x + y):
+            near = x - _NEAR_PX, y - _NEAR_PX, x + _NEAR_PX, y + _NEAR_PX
+            return Leg(lambda: _hero_meets(world, near), lambda: (x, y, x, y))
+        case [place, test] if callable(test):
+            return leg_to(place, world)._replace(is_reached=leg_to(test, world).is_reached)
+        case str():
+            if waypoint not in world.rooms:
+                raise unknown("room", waypoint, world.rooms)
+            inside = edges(world.rooms[waypoint], -_NEAR_PX)
+            return Leg(lambda: world.room and world.room.name == waypoint, lambda: inside)
+        case Entity():
+            return _leg_to_any(world, lambda: [] if waypoint._has_ended else [waypoint])
+        case type() if issubclass(waypoint, Entity):
+            far_target = _leg_to_kind(world, lambda kind: issubclass(kind, waypoint)).far_target
+            leg = _leg_to_any(world, lambda: world.find_all(waypoint))
+            return leg._replace(far_target=far_target)
+        case _ if callable(waypoint) and not inspect.iscoroutinefunction(waypoint):
+            return Leg(lambda: waypoint(world))
+    raise MistakeError(
+        "a goal or a waypoint is a point (x, y), a room's name, an entity class or a plain "
+        f"function of the world, not {waypoint!r}"
+    )
+
+
+def _leg_to_any(world: World, find: Callable[[], list[Entity]]) -> Leg:
+    known = find()
+
+    def is_reached() -> bool:
+        # A pickup ends on the tick of the touch, so test those that were there before that tick.
+        nonlocal known
+        before, known = known, find()
+        return any(_hero_meets(world, box_of(each)) for each in before)
+
+    return Leg(is_reached, lambda: nearest(world, map(box_of, find())))
+
+
+def _leg_to_kind(world: World, fits: Callable[[Any], bool]) -> Leg:
+    def target() -> Area | None:
+        others = [each for each in world.entities.values() if each is not world.hero]
+        return nearest(world, [box_of(each) for each in others if fits(type(each))])
+
+    def far_target() -> Area | None:
+        found = []
+        for room in world.rooms.values():
+            assert world._rooms is not None
+            for spawn in world._rooms._maps.classified(room).spawns:
+                kind = getattr(spawn.make, "func", spawn.make)
+                if isinstance(kind, type) and kind is not world.hero_type and fits(kind):
+                    left, top, width, height = spawn.object.bounds
+                    found.append((left, top, left + width, top + height))
+        return nearest(world, found)
+
+    return Leg(lambda: False, target, far_target)
+
+
+def box_of(entity: Entity) -> Area:
+    box = entity._anchor
+    across, down = box.width / 2, box.height / 2
+    return box.x - across, box.y - down, box.x + across, box.y + down
+
+
+def nearest(world: World, areas: Iterable[Area]) -> Area | None:
+    hero = world.hero or world.root
+    return min(areas, key=lambda area: math.dist(middle(area), (hero.x, hero.y)), default=None)
+
+
+def _hero_meets(world: World, area: Area) -> bool:
+    if world.hero is None:
+        return False
+    left, top, right, bottom = box_of(world.hero)
+    return max(left - area[2], area[0] - right, top - area[3], area[1] - bottom) <= 0.01
+
+
+@functools.lru_cache(256)
+def _may_finish(kind: type[Entity]) -> bool:
+    """Guess whether a class is a goal: it is named like one, or its code mentions `finished`."""
+    own = [base for base in kind.__mro__ if base not in Entity.__mro__]
+    members = [*getattr(kind, "behaviours", ())]
+    members += [each for base in own for each in vars(base).values()]
+    return bool(_GOAL_NAMES.search(kind.__name__)) or any(
+        _mentions_finishing(each.__code__) for each in members if inspect.isfunction(each)
+    )
+
+
+def _mentions_finishing(code: CodeType) -> bool:
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return "finished" in code.co_names or any(map(_mentions_finishing, inner))
