@@ -22,6 +22,7 @@ from typing import Any
 import trio
 from trio.lowlevel import Task, enable_ki_protection
 
+from hoptick.scheduler.shortcuts import Inside
 from hoptick.scheduler.stepper import Stepper, running_fiber
 
 _Generator = AsyncGeneratorType[Any, Any]
@@ -87,7 +88,7 @@ class Generators:
                 each.owner_ended = True
             self.suspects += own
             # Suspects are checked only after tasks have run, so make sure that one does.
-            self._stepper.start_task(_nothing, own[0].label)
+            self._stepper.start_task(_nothing(), own[0].label)
 
     def close_garbage(self) -> None:
         """Close those suspects that only a reference cycle or an ended entity keeps alive."""
@@ -157,7 +158,7 @@ class Generators:
         self._forget(each)
         self._cleanups.setdefault(id(_owner(each.label)), {})[scope] = None
         cleanup = self._stepper.start_task(
-            lambda: self._clean_up(generator, each.label, scope, take_scopes), each.label
+            self._clean_up(generator, each.label, scope, take_scopes), each.label
         )
         if at_once:
             self._stepper.run_at_once(cleanup)
@@ -233,6 +234,8 @@ def _held_by(things: Iterable[object]) -> set[int]:
     while waiting:
         if id(thing := waiting.pop()) not in found:
             found.add(id(thing))
+            if isinstance(thing, Inside):
+                waiting.append(thing.scope)
             kinds = type(thing).__mro__
             if not any(kind in _SHARED or kind.__module__.startswith("hoptick.") for kind in kinds):
                 waiting += filter(gc.is_tracked, gc.get_referents(thing))

@@ -55,17 +55,18 @@ def lost_errors(before: WaitingErrors, task: Task, stage: Nursery) -> list[Excep
     return [error for error, at in before if error.__traceback__ is at and id(error) not in still]
 
 
-def _calls(awaited: object) -> Iterator[object]:
+def _calls(awaited: object) -> list[object]:
     """The coroutines and async generators that a task is suspended in, outermost first."""
+    calls: list[object] = []
     while True:
         if type(awaited) is CoroutineType:
-            yield awaited
+            calls.append(awaited)
             awaited = awaited.cr_await
         elif type(awaited).__name__ in _GENERATOR_STEPS:
-            yield (generator := gc.get_referents(awaited)[0])
+            calls.append(generator := gc.get_referents(awaited)[0])
             awaited = generator.ag_await
         else:
-            return
+            return calls
 
 
 def _frame_of(call: object) -> FrameType | None:
@@ -75,7 +76,7 @@ def _frame_of(call: object) -> FrameType | None:
 
 def _callers(call: object, task: Task, stage: Nursery) -> list[object]:
     """Return `call` and every caller that its errors would pass through, across nurseries."""
-    calls = list(_calls(task.coro))
+    calls = _calls(task.coro)
     del calls[calls.index(call) + 1 :]
     while task.parent_nursery is not None and task.parent_nursery is not stage:
         task = task.parent_nursery.parent_task

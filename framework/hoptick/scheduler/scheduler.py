@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import enum
-import functools
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
@@ -13,7 +12,8 @@ import trio
 from hoptick.errors import BehaviourError, MistakeError
 from hoptick.scheduler.generators import Generators
 from hoptick.scheduler.inspection import endless_loop_error
-from hoptick.scheduler.stepper import Fiber, Stepper, running_fiber
+from hoptick.scheduler.shortcuts import Inside, cancel
+from hoptick.scheduler.stepper import Fiber, PhaseTrap, Stepper, running_fiber
 from hoptick.scheduler.tracebacks import YIELD_HINT, WorldClosed, blame
 
 L = TypeVar("L")
@@ -35,6 +35,7 @@ class Phase(enum.IntEnum):
 
 
 _POLLED_PHASES = Phase.TICK, Phase.AFTER_PHYSICS
+PHASE_TRAPS = tuple(PhaseTrap(phase.name.lower().replace("_", " ")) for phase in Phase)
 
 
 class Waker(Protocol):
@@ -110,6 +111,7 @@ class Scheduler:
         self.timers: dict[int, Watchers] = {}
         """The watchers to wake at the start of each future tick."""
         self.phases: tuple[Watchers, ...] = tuple({} for _ in Phase)
+        self._parked_until = [self.stepper.parked_until[trap] for trap in PHASE_TRAPS]
         self.polled: Watchers = {}
         """The watchers to wake at the start of every tick and again after physics."""
         self.holds: Holds | None = None
@@ -144,10 +146,9 @@ class Scheduler:
                 on_end(label, False, None)
         else:
             self._scopes[scope] = on_end
-            self.admit(label)
-            self.stepper.start_task(
-                functools.partial(self._run_behaviour, scope, script, label), label
-            )
+            if self.holds is not None:
+                self.holds.admit(label)
+            self.stepper.start_task(self._run_behaviour(scope, script, label), label)
         return scope
 
     def admit(self, thing: object) -> None:
@@ -159,8 +160,8 @@ class Scheduler:
         # Keep the locals few: every behaviour holds this frame, and Trio holds another as large.
         completed, result = False, None
         try:
-            with scope:
-                if not scope.cancel_called:
+            with Inside(scope):
+                if not scope._cancel_called:
                     script = script()
                     try:
                         result = await script
@@ -206,10 +207,20 @@ class Scheduler:
         self.phase = phase
         if watchers := self.phases[phase]:
             notify(watchers)
+        if parked := self._parked_until[phase]:
+            self._wake_parked(parked)
         if self.polled and phase in _POLLED_PHASES:
             notify(self.polled)
         if self.ready or self.stepper.deadlines:
             self.settle()
+
+    def _wake_parked(self, parked: dict[Fiber[Scheduler], None]) -> None:
+        if held := self.stepper.held:
+            for fiber in [each for each in parked if each not in held]:
+                self.ready[fiber] = parked.pop(fiber)
+        else:
+            self.ready.update(parked)
+            parked.clear()
 
     def step(self) -> None:
         """Run one whole tick that has no input and no physics."""
@@ -243,7 +254,7 @@ class Scheduler:
         self.closed = True
         del self._stage._schedulers[self]
         for scope in tuple(self._scopes):
-            scope.cancel()
+            cancel(scope)
         failures: list[BehaviourError] = []
         try:
             self._settle_closing(failures)

@@ -1,4 +1,4 @@
-"""Resumes Trio tasks in a fixed order. This is the only module that uses Trio's private names.
+"""Resumes Trio tasks in a fixed order. Only this module and `shortcuts.py` use Trio's private names.
 
 Trio shuffles its ready tasks, but a game must repeat exactly. So when Trio schedules a behaviour's
 task, the router takes it off Trio's run queue and hands it to its world's stepper. The stepper
@@ -12,11 +12,13 @@ docs/architecture.md says what to check when Trio is upgraded.
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar, cast
 
@@ -32,6 +34,7 @@ from trio.lowlevel import Abort, Task, enable_ki_protection
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler.lost_errors import WaitingErrors, lost_errors, waiting_errors
+from hoptick.scheduler.shortcuts import add_task, remove_task
 from hoptick.scheduler.tracebacks import ASYNCIO_HINT, OUTSIDE_HINT
 
 
@@ -45,7 +48,23 @@ TICK = _Trap()
 PARK = _Trap()
 """A task yields this to sleep until `Fiber.wake` is called."""
 
+
+class PhaseTrap(_Trap):
+    """A task yields one of these to sleep until a phase of the tick next begins."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def describe(self) -> str:
+        return self.name
+
+
+_RETURNED = _Trap()
 _ORDER = attrgetter("order")
+_OWN_WORLD = "a behaviour cannot step or close its own world"
+
+Outside = tuple[Any, Any, Any, Any]
+"""The clock, task, stepper and generator hooks that a stepper has set aside."""
 
 
 class Described(Protocol):
@@ -67,12 +86,13 @@ class _Thread(threading.local):
     stepper: Stepper[Any] | None = None
 
 
-_thread = _Thread()
+thread = _Thread()
+"""Its `stepper` is the one that is running tasks on this thread, or None."""
 
 
 def running_fiber() -> Fiber[Any] | None:
     """Return the behaviour's task that is running now, or None outside any behaviour."""
-    stepper = _thread.stepper
+    stepper = thread.stepper
     return None if stepper is None else stepper.running
 
 
@@ -164,16 +184,18 @@ class Fiber(Generic[D]):
         # This stays installed while the task runs, which saves two writes a wake-up. Trio
         # clears it after any call, and the stepper takes that as the sign to look again.
         if self.stepper.running is not self:
-
-            def throw(_: None) -> object:
-                self.resume = self.task.coro.send
-                self.stepper.at_risk = waiting_errors(self.task, self.stepper._nursery)
-                return self.task.coro.throw(_error_of(raise_cancel))
-
-            self.resume = throw
+            self.resume = functools.partial(self._throw, raise_cancel)
             self.stepper.parked.pop(self, None)
+            if type(self.wait) is PhaseTrap:
+                self.stepper.parked_until[self.wait].pop(self, None)
             self.stepper.ready[self] = None
         return Abort.FAILED  # This tells Trio that we deliver the cancellation ourselves.
+
+    def _throw(self, raise_cancel: Callable[[], object], _: None) -> object:
+        task = self.task
+        self.resume = task.coro.send
+        self.stepper.at_risk = waiting_errors(task, self.stepper._nursery)
+        return task.coro.throw(_error_of(raise_cancel))
 
     def _resume_from_trio(self, _: None) -> object:
         task = self.task
@@ -205,7 +227,7 @@ class _Deadline(float):
     stepper: Stepper[Any]
 
     def __le__(self, now: float) -> bool:
-        return float(self) <= (now if _thread.stepper is self.stepper else -math.inf)
+        return float(self) <= (now if thread.stepper is self.stepper else -math.inf)
 
 
 class _Router(trio.abc.Instrument):
@@ -218,7 +240,6 @@ class _Router(trio.abc.Instrument):
     def __init__(self) -> None:
         self.runner: Any = GLOBAL_RUN_CONTEXT.runner
         self.fibers: dict[Task, Fiber[Any]] = {}
-        self.starting: tuple[Stepper[Any], object] | None = None
         self._due: dict[trio.CancelScope, tuple[Stepper[Any], int]] = {}
         self.stages = 0
         self._real = self.runner.deadlines
@@ -227,13 +248,14 @@ class _Router(trio.abc.Instrument):
     def install(self) -> None:
         self.runner.deadlines = self
         trio.lowlevel.add_instrument(self)
+        self.instruments = self.runner.instruments["_all"]
 
     def uninstall(self) -> None:
         self.runner.deadlines = self._real
         self.runner.instruments.remove_instrument(self)
 
     def add(self, deadline: float, scope: trio.CancelScope) -> None:
-        if (stepper := _thread.stepper) is None:
+        if (stepper := thread.stepper) is None:
             self._real.add(deadline, scope)
         else:
             due = math.ceil(max(deadline / stepper.period, stepper.driver.tick))
@@ -253,14 +275,8 @@ class _Router(trio.abc.Instrument):
 
     # Trio disables an instrument that raises, so these three hooks must run no user code.
     def task_spawned(self, task: Task) -> None:
-        if self.starting is not None:
-            stepper, label = self.starting
-        elif task.parent_nursery and (parent := self.fibers.get(task.parent_nursery.parent_task)):
-            stepper, label = parent.stepper, parent.label
-        else:
-            return
-        fiber = self.fibers[task] = Fiber(stepper, task, next(stepper.task_numbers), label)
-        stepper.fibers[fiber] = None
+        if task.parent_nursery and (parent := self.fibers.get(task.parent_nursery.parent_task)):
+            parent.stepper.adopt(task, parent.label)
 
     def task_scheduled(self, task: Task) -> None:
         if fiber := self.fibers.get(task):
@@ -275,7 +291,8 @@ class _Router(trio.abc.Instrument):
     def task_exited(self, task: Task) -> None:
         if fiber := self.fibers.pop(task, None):
             del fiber.stepper.fibers[fiber]
-            task._abort_func = fiber.wait = None  # Break the cycle between task and fiber.
+            task._abort_func = fiber.wait = None  # Break the cycles through the fiber.
+            del fiber.resume
 
 
 _router = trio.lowlevel.RunVar[_Router | None]("hoptick", default=None)
@@ -315,6 +332,8 @@ class Stepper(trio.abc.Clock, Generic[D]):
         self.ready: dict[Fiber[D], None] = {}
         self.parked: dict[Fiber[D], None] = {}
         """The tasks that sleep until the next tick."""
+        self.parked_until: dict[PhaseTrap, dict[Fiber[D], None]] = defaultdict(dict)
+        """The tasks that sleep until each of the later phases."""
         self.deadlines: dict[int, dict[trio.CancelScope, None]] = {}
         """The cancel scopes that time out on each tick."""
         self.held: dict[Fiber[D], dict[Any, None]] = {}
@@ -336,26 +355,40 @@ class Stepper(trio.abc.Clock, Generic[D]):
     def deadline_to_sleep_time(self, deadline: float) -> float:
         return 0
 
-    def start_task(self, task: Callable[[], Any], label: object) -> Fiber[D]:
-        """Start `task()` in the nursery. It comes after all older tasks in every round."""
-        self._router.starting = self, label
-        try:
-            self._nursery.start_soon(task, name="behaviour")
-        finally:
-            self._router.starting = None
-        return next(reversed(self.fibers))
+    def start_task(self, coroutine: Coroutine[Any, Any, None], label: object) -> Fiber[D]:
+        """Start a task in the nursery. It comes after all older tasks in every round."""
+        router = self._router
+        fiber = self.adopt(add_task(router.runner, self._nursery, coroutine), label)
+        self.ready[fiber] = None
+        if len(router.instruments) > 1:
+            router.runner.instruments.call("task_spawned", fiber.task)
+        return fiber
+
+    def adopt(self, task: Task, label: object) -> Fiber[D]:
+        """Resume a new task from now on, in place of Trio."""
+        fiber = self._router.fibers[task] = Fiber(self, task, next(self.task_numbers), label)
+        self.fibers[fiber] = None
+        return fiber
+
+    def take_over(self) -> Outside:
+        """Become the thread's stepper and Trio's clock, until `hand_back` is given the result."""
+        if self.running is not None:
+            raise MistakeError(_OWN_WORLD)
+        runner, context = self._router.runner, GLOBAL_RUN_CONTEXT.__dict__
+        outside = runner.clock, context.get("task"), thread.stepper, sys.get_asyncgen_hooks()
+        runner.clock = thread.stepper = self
+        sys.set_asyncgen_hooks(*self.generator_hooks)
+        return outside
+
+    def hand_back(self, outside: Outside) -> None:
+        self._router.runner.clock, GLOBAL_RUN_CONTEXT.task, thread.stepper, hooks = outside
+        sys.set_asyncgen_hooks(*hooks)
 
     @enable_ki_protection
     def run(self, max_wakeups: int) -> bool:
         """Run rounds until every task waits. Return False if that exceeds `max_wakeups`."""
-        if self.running is not None:
-            raise MistakeError("a behaviour cannot step or close its own world")
-        runner, context = self._router.runner, GLOBAL_RUN_CONTEXT.__dict__
-        outside = runner.clock, context.get("task"), _thread.stepper
-        runner.clock, _thread.stepper = self, self
-        tick = self.driver.tick
-        hooks = sys.get_asyncgen_hooks()
-        sys.set_asyncgen_hooks(*self.generator_hooks)
+        outside = self.take_over()
+        ready, tick, context = self.ready, self.driver.tick, GLOBAL_RUN_CONTEXT.__dict__
         try:
             while max_wakeups > 0:
                 if tick in self.deadlines:
@@ -363,17 +396,16 @@ class Stepper(trio.abc.Clock, Generic[D]):
                         scope.cancel()
                 if self.held:
                     self._set_held_aside()
-                if not self.ready:
+                if not ready:
                     return True
-                max_wakeups -= len(self.ready)
+                max_wakeups -= len(ready)
                 self.rounds += 1
                 self.awaits = 0
-                self._round(sorted(self.ready, key=_ORDER), context)
-            return not self.ready
+                self._round(sorted(ready, key=_ORDER), context)
+            return not ready
         finally:
             self.running = None
-            runner.clock, context["task"], _thread.stepper = outside
-            sys.set_asyncgen_hooks(*hooks)
+            self.hand_back(outside)
 
     def hold(self, fibers: Iterable[Fiber[D]]) -> None:
         """Keep these tasks still for the tick that has just begun, and let all others go on.
@@ -387,13 +419,13 @@ class Stepper(trio.abc.Clock, Generic[D]):
             fiber.lag += 1
             if self.deadlines:
                 scopes |= dict.fromkeys(fiber.scopes_inside(self._nursery.cancel_scope))
-        outside, _thread.stepper = _thread.stepper, self  # The new deadlines are in game time.
+        outside, thread.stepper = thread.stepper, self  # The new deadlines are in game time.
         try:
             for scope in scopes:
                 if scope in self._router._due:
                     scope.deadline += self.period
         finally:
-            _thread.stepper = outside
+            thread.stepper = outside
         for wakers in before.values():
             for waker in wakers:
                 waker.wake()
@@ -427,7 +459,9 @@ class Stepper(trio.abc.Clock, Generic[D]):
             try:
                 trap = fiber.run(fiber.resume, None)
             except StopIteration as stop:
-                trap = PermanentlyDetachCoroutineObject(outcome.Value(stop.value))
+                trap = _RETURNED
+                if task._parent_nursery is not self._nursery:
+                    trap = PermanentlyDetachCoroutineObject(outcome.Value(stop.value))
             except BaseException as error:
                 trap = PermanentlyDetachCoroutineObject(outcome.Error(error))
             if self.at_risk:
@@ -438,6 +472,11 @@ class Stepper(trio.abc.Clock, Generic[D]):
                     continue
             elif trap is PARK and task._abort_func is not None:
                 continue
+            elif type(trap) is PhaseTrap:
+                self.parked_until[trap][fiber] = None
+                fiber.wait, fiber.since = trap, self.driver.tick
+                if task._abort_func is not None:
+                    continue
             self.running = None
             self._serve(fiber, trap)
             del trap  # It may hold a traceback, which keeps the task's locals alive.
@@ -455,9 +494,16 @@ class Stepper(trio.abc.Clock, Generic[D]):
         """
         task = fiber.task
         task._schedule_points += 1
-        if trap is TICK or trap is PARK:
+        if trap is _RETURNED:
+            router = self._router
+            if len(router.instruments) == 1 and remove_task(router.runner, self._nursery, task):
+                router.task_exited(task)
+            else:
+                router.runner.task_exited(task, outcome.Value(None))
+        elif isinstance(trap, _Trap):
             task._abort_func = fiber._abort
-            task._attempt_delivery_of_any_pending_cancel()
+            if task._cancel_status.effectively_cancelled:
+                task._attempt_delivery_of_any_pending_cancel()
         elif trap is CancelShieldedCheckpoint:
             trio.lowlevel.reschedule(task)
         elif isinstance(trap, WaitTaskRescheduled):
@@ -481,4 +527,5 @@ class Stepper(trio.abc.Clock, Generic[D]):
                 if fiber in self.ready and fiber.task._next_send_fn is not None:
                     self._router.runner.runq.append(fiber.task)
         self.ready.clear()
-        self.parked.clear()
+        for parked in self.parked, *self.parked_until.values():
+            parked.clear()

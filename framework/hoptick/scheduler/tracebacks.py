@@ -34,7 +34,7 @@ _HINTS = {
         "write `~a` for `not a`, and `condition(lambda: body.vy > 0)` for a plain comparison"
     ),
     _AWAITED.format("function|method"): "call it, as in `await tick()`",
-    "_GeneratorContextManager.*(await|asynchronous)": (
+    "(_GeneratorContextManager|_Until).*(await|asynchronous)": (
         "use it in a plain `with` block, or else write `await condition(lambda: ...)`"
     ),
     "'(tuple|list|bool|int|float)' object is not callable": (
@@ -43,7 +43,7 @@ _HINTS = {
     "not supported between instances of 'NoneType'": (
         "if this follows `await`, it needs brackets: `await (hero.lives <= 0)`"
     ),
-    "'(TouchListener|Signal|Span|NextEvent|Repeat|Tick)' object is not iterable": (
+    "'(TouchListener|Signal|Span|NextEvent|_NextPhase|Repeat|Tick)' object is not iterable": (
         "write `async for`"
     ),
     "'Signal' object is not callable": "send it with `.emit(value)`",

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, cast
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Fiber, Waker, Watchers, running
 from hoptick.scheduler.guards import check_awaited
+from hoptick.scheduler.stepper import thread
 from hoptick.scheduler.tracebacks import LOOP_HINT, OUTSIDE_HINT
 
 T = TypeVar("T")
@@ -47,8 +48,9 @@ class Wait(Generic[T_co]):
         raise NotImplementedError
 
     def __await__(self) -> Steps[T_co]:
-        fiber = running() or current_fiber()
-        stepper = fiber.stepper
+        stepper = thread.stepper
+        if stepper is None or (fiber := stepper.running) is None:
+            raise MistakeError(OUTSIDE_HINT)
         stepper.awaits += 1
         if stepper.awaits > _MAX_AWAITS_PER_ROUND and stepper.awaits > 100 * len(stepper.fibers):
             stepper.awaits = 0
@@ -116,8 +118,12 @@ class NextEvent(Event[T_co]):
         return self._name
 
     def __del__(self) -> None:
-        if not getattr(self, "_used", True):
-            check_awaited(sys._getframe().f_back, f"`{self}`")
+        try:
+            if self._used:
+                return
+        except AttributeError:  # Its `__init__` raised an error.
+            return
+        check_awaited(sys._getframe().f_back, f"`{self}`")
 
 
 class Repeat(AsyncIterator[T]):

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from hoptick.scheduler import Scheduler, Waker, notify
+from hoptick.scheduler.shortcuts import cancel
 from hoptick.waits.base import UNWATCHED, Steps, Wait, parked
 
 _RANK = attrgetter("_rank")
@@ -70,7 +71,7 @@ class Behaviour(Wait[bool]):
 
         Cancelling a behaviour that has already ended does nothing.
         """
-        self._scope.cancel()
+        cancel(self._scope)
 
     def _watch(self, waker: Waker) -> Steps[bool]:
         if self.running:
@@ -92,11 +93,12 @@ class Behaviour(Wait[bool]):
         return await self._take()
 
     def _ended(self, completed: bool, result: object) -> None:
-        if close := getattr(self._script, "close", None):
+        if self._script is not None and (close := getattr(self._script, "close", None)):
             close()  # It never ran, and Python warns about a coroutine that is left unclosed.
         self.running, self.completed, self.result, self._script = False, completed, result, None
         self._siblings._discard(self)
-        notify(self._watchers)
+        if self._watchers:
+            notify(self._watchers)
 
     def __str__(self) -> str:
         return f"{self.name} of {self.owner}"
@@ -119,7 +121,9 @@ class Running(list[Behaviour]):
             self._named.setdefault(behaviour.name, []).append(behaviour)
 
     def _discard(self, behaviour: Behaviour) -> None:
-        del self[bisect.bisect_left(self, behaviour._rank, key=_RANK)]
+        del self[
+            0 if self[0] is behaviour else bisect.bisect_left(self, behaviour._rank, key=_RANK)
+        ]
         if self._named is not None:
             same_name = self._named[behaviour.name]
             del same_name[bisect.bisect_left(same_name, behaviour._rank, key=_RANK)]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any, NamedTuple, overload
 
 import trio
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker, running
+from hoptick.scheduler.shortcuts import Inside, cancel
 from hoptick.waits.base import NextEvent, Steps, Wait, current_fiber, refuse
 from hoptick.waits.conditions import Condition, require_condition
 
@@ -68,8 +69,7 @@ def all_of(*waits: Awaitable[Any]) -> Awaitable[list[Any]]:
     return _Combined(", and ", plain, steps)
 
 
-@contextlib.contextmanager
-def until(wait: Wait[Any]) -> Iterator[trio.CancelScope]:
+def until(wait: Wait[Any]) -> contextlib.AbstractContextManager[trio.CancelScope]:
     """Run a `with` block, but leave it at its current `await` as soon as `wait` is over.
 
         with until(seconds(3)) as scope:
@@ -80,12 +80,7 @@ def until(wait: Wait[Any]) -> Iterator[trio.CancelScope]:
     It gives a Trio cancel scope, whose `cancelled_caught` tells whether the block was left early.
     It raises `MistakeError` outside a behaviour, or if `wait` is not a wait.
     """
-    with trio.CancelScope() as scope:
-        guard = Guard(wait, current_fiber().scheduler, scope)
-        try:
-            yield scope
-        finally:
-            guard.close()
+    return _Until(wait)
 
 
 def during(condition: Condition) -> contextlib.AbstractContextManager[trio.CancelScope]:
@@ -98,6 +93,26 @@ def during(condition: Condition) -> contextlib.AbstractContextManager[trio.Cance
     condition.
     """
     return until(~require_condition(condition, "`during`"))
+
+
+class _Until(Inside):
+    __slots__ = ("_guard", "_wait")
+
+    def __init__(self, wait: Wait[Any]) -> None:
+        self.scope, self._wait = trio.CancelScope(), wait
+
+    def __enter__(self) -> trio.CancelScope:
+        self._guard = Guard(self._wait, current_fiber().scheduler, self.scope)
+        return Inside.__enter__(self)
+
+    def __exit__(self, *raised: Any) -> bool:
+        try:
+            self._guard.close()
+        except BaseException as error:
+            if not Inside.__exit__(self, type(error), error, error.__traceback__):
+                raise
+            return True
+        return Inside.__exit__(self, *raised)
 
 
 class Guard:
@@ -136,10 +151,10 @@ class Guard:
                 self._steps = steps
             except StopIteration as stop:
                 self.value = stop.value
-                self._scope.cancel()
+                cancel(self._scope)
             except Exception as error:
                 self._error = error
-                self._scope.cancel()
+                cancel(self._scope)
 
     def close(self) -> None:
         if self._steps is not None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import TypeAlias
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, TICK, Phase, Scheduler, Waker
+from hoptick.scheduler.scheduler import PHASE_TRAPS
+from hoptick.scheduler.stepper import thread
+from hoptick.scheduler.tracebacks import OUTSIDE_HINT
 from hoptick.waits.base import NextEvent, Steps, Wait, parked
 
 
@@ -17,11 +19,8 @@ class Span(NextEvent[None]):
     __slots__ = ("_amount", "_in_ticks")
 
     def __init__(self, amount: float, in_ticks: bool) -> None:
-        if isinstance(amount, Wait):  # A property counts as the value that it has now.
-            amount = float(amount)
-        if isinstance(amount, str) or not 0 <= amount < math.inf or (in_ticks and amount % 1):
-            kind = "a whole number of ticks" if in_ticks else "a finite number of seconds"
-            raise MistakeError(f"a duration must be {kind}, 0 or more, not {amount!r}")
+        if type(amount) is not int or amount < 0:
+            amount = _checked(amount, in_ticks)
         self._amount, self._in_ticks, self._used = amount, in_ticks, False
 
     def count(self, rate: int) -> int:
@@ -38,6 +37,15 @@ class Span(NextEvent[None]):
 
     def __str__(self) -> str:
         return f"{self._amount:g} {'ticks' if self._in_ticks else 's'}"
+
+
+def _checked(amount: float, in_ticks: bool) -> float:
+    if isinstance(amount, Wait):  # A property counts as the value that it has now.
+        amount = float(amount)
+    if isinstance(amount, str) or not 0 <= amount < math.inf or (in_ticks and amount % 1):
+        kind = "a whole number of ticks" if in_ticks else "a finite number of seconds"
+        raise MistakeError(f"a duration must be {kind}, 0 or more, not {amount!r}")
+    return amount
 
 
 Duration: TypeAlias = float | Span
@@ -74,17 +82,18 @@ def to_ticks(duration: Duration, rate: int) -> int:
 
 def until_tick(scheduler: Scheduler, due: int, waker: Waker) -> Steps[None]:
     """Wait for the tick `due`, and then for as many ticks as the waker was held meanwhile."""
-
-    def is_due() -> bool:
-        return scheduler.tick >= due
-
+    timers = scheduler.timers
     while due > scheduler.tick:
-        bucket, lag = scheduler.timers.setdefault(due, {}), waker.lag
+        bucket, lag = timers.setdefault(due, {}), waker.lag
+        bucket[waker] = bucket.get(waker, 0) + 1
         try:
-            yield from parked((bucket,), waker, is_due)
+            while due > scheduler.tick:
+                yield PARK
         finally:
-            if not bucket:
-                scheduler.timers.pop(due, None)
+            if (count := bucket.pop(waker)) > 1:
+                bucket[waker] = count - 1
+            elif not bucket:
+                timers.pop(due, None)
         due += waker.lag - lag
 
 
@@ -108,27 +117,39 @@ def tick() -> Wait[None]:
     return _NEXT_TICK
 
 
-def _phase(phase: Phase) -> Callable[[Waker], Steps[None]]:
-    # This repeats `parked` in line for speed, as many behaviours come here on every tick.
-    def steps(waker: Waker) -> Steps[None]:
-        scheduler = waker.scheduler
-        due = scheduler.tick if scheduler.phase < phase else scheduler.tick + 1
-        watchers = scheduler.phases[phase]
-        watchers[waker] = watchers.get(waker, 0) + 1
-        try:
-            yield PARK
-            while scheduler.tick < due or scheduler.phase < phase:
-                yield PARK
-        finally:
-            if (count := watchers.pop(waker)) > 1:
-                watchers[waker] = count - 1
+class _NextPhase(NextEvent[None]):
+    __slots__ = ("_phase",)
 
-    return steps
+    def __init__(self, phase: Phase) -> None:
+        self._phase, self._used = phase, False
+
+    def __await__(self) -> Steps[None]:
+        # Many behaviours come here on every tick, so the stepper wakes them with no generator.
+        self._used = True
+        if (stepper := thread.stepper) is None or stepper.running is None:
+            raise MistakeError(OUTSIDE_HINT)
+        return iter(_PHASE_STEPS[self._phase])  # type: ignore[return-value]
+
+    def _watch(self, waker: Waker) -> Steps[None]:
+        self._used = True
+        return _until_phase(self._phase, waker)
+
+    def __str__(self) -> str:
+        return PHASE_TRAPS[self._phase].name
 
 
-_BEFORE_PHYSICS = _phase(Phase.BEFORE_PHYSICS)
-_AFTER_PHYSICS = _phase(Phase.AFTER_PHYSICS)
-_PAINT = _phase(Phase.PAINT)
+def _until_phase(phase: Phase, waker: Waker) -> Steps[None]:
+    scheduler = waker.scheduler
+    due = scheduler.tick if scheduler.phase < phase else scheduler.tick + 1
+    yield from parked(
+        (scheduler.phases[phase],),
+        waker,
+        lambda: scheduler.tick >= due and scheduler.phase >= phase,
+    )
+
+
+_PHASE_STEPS = [(trap,) for trap in PHASE_TRAPS]
+_BEFORE_PHYSICS, _AFTER_PHYSICS, _PAINT = Phase.BEFORE_PHYSICS, Phase.AFTER_PHYSICS, Phase.PAINT
 
 
 def before_physics() -> Wait[None]:
@@ -136,12 +157,12 @@ def before_physics() -> Wait[None]:
 
     By then, the behaviours that waited for input, a timer or `tick()` have had their turn.
     """
-    return NextEvent("before physics", _BEFORE_PHYSICS)
+    return _NextPhase(_BEFORE_PHYSICS)
 
 
 def after_physics() -> Wait[None]:
     """Wait until just after bodies next move."""
-    return NextEvent("after physics", _AFTER_PHYSICS)
+    return _NextPhase(_AFTER_PHYSICS)
 
 
 def paint() -> Wait[None]:
@@ -149,4 +170,4 @@ def paint() -> Wait[None]:
 
     It happens on every tick, with or without a window.
     """
-    return NextEvent("paint", _PAINT)
+    return _NextPhase(_PAINT)
