@@ -42,10 +42,11 @@ class Run:
 
     async def __call__(self, entity: Entity) -> None:
         body, state = entity.body, motion(entity)
+        mode = state.mode
         with weak_override(state, steer=self.steer):
             while True:
                 await tick()
-                if not state.mode:
+                if not mode:
                     state.face(state.steering)
                     body.vx = state.drift + self.step(entity, body.vx - state.drift, state.steering)
 

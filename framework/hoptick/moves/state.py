@@ -195,10 +195,12 @@ class Motion(Hashed):
         """
         token = object()
         self._allowed_jumps[token] = kind, when
+        self._changed()
         try:
             yield
         finally:
             del self._allowed_jumps[token]
+            self._changed()
 
     def possible_jump(self) -> str:
         """Return the kind of jump that a press would make now, or "" if it would make none."""
@@ -233,7 +235,7 @@ class Motion(Hashed):
 
     def _fingerprint(self) -> str:
         """Return the state to hash. It is "" at first, so calling `motion` changes no hash."""
-        state = [each.value for each in self._properties]
+        state = [each._value for each in self._properties]
         state += _plain_state(self)
         if self._allowed_jumps:
             state += [kind for kind, _ in self._allowed_jumps.values()]

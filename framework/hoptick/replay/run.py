@@ -128,17 +128,18 @@ class Playthrough:
 
     def _record(self) -> None:
         world, recording = self.world, self.recording
-        if world.tick > recording.ticks:
+        if (tick := world._scheduler.tick) > recording.ticks:
             if self._finished_at is None and world.finished:
                 self._finished_at, recording.finished = world.time, True
-            if world._snapshot != self._last_input:
-                self._last_input = world._snapshot
-                recording.inputs.append((world.tick, world._snapshot))
+            snapshot = world._snapshot
+            if snapshot is not self._last_input and snapshot != self._last_input:
+                self._last_input = snapshot
+                recording.inputs.append((tick, snapshot))
             if self._hashing:
                 recording.hashes += world.state()[:HASH_BYTES]
             if self._records_checksums:
                 recording.checksums += checksums(world)
-            recording.ticks = world.tick  # This is last, in case Ctrl-C interrupts the above.
+            recording.ticks = tick  # This is last, in case Ctrl-C interrupts the above.
 
     def report(self) -> dict[str, object]:
         """Return the hero's position and the outcome, as `hoptick simulate` prints them."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from hoptick.errors import MistakeError, near_miss
 from hoptick.waits import Property, Signal
+from hoptick.waits.properties import edits
 
 RENAME = "If it is your own attribute, give it another name"
 BACKGROUND_NAMES = ("background_color", "background_colour", "bg_color", "bg_colour")
@@ -69,6 +70,8 @@ def set_watched(holder: object, name: str, value: Any) -> bool:
     merely refers to it.
     """
     held = holder.__dict__.get(name)
+    if isinstance(held, Property) or isinstance(value, Property):
+        edits.count += 1
     if isinstance(held, Property):
         if held is value:  # as after `+=`
             return True

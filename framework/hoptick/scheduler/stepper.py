@@ -61,10 +61,9 @@ class PhaseTrap(_Trap):
 
 _RETURNED = _Trap()
 _ORDER = attrgetter("order")
-_OWN_WORLD = "a behaviour cannot step or close its own world"
 
-Outside = tuple[Any, Any, Any, Any]
-"""The clock, task, stepper and generator hooks that a stepper has set aside."""
+Outside = tuple[Any, Any, Any]
+"""The clock, stepper and generator hooks that a stepper has set aside."""
 
 
 class Described(Protocol):
@@ -371,24 +370,29 @@ class Stepper(trio.abc.Clock, Generic[D]):
         return fiber
 
     def take_over(self) -> Outside:
-        """Become the thread's stepper and Trio's clock, until `hand_back` is given the result."""
+        """Become the thread's stepper and Trio's clock, until `hand_back` is given the result.
+
+        `run` does this itself if need be. Doing it once for all the phases of a tick is quicker.
+        """
         if self.running is not None:
-            raise MistakeError(_OWN_WORLD)
-        runner, context = self._router.runner, GLOBAL_RUN_CONTEXT.__dict__
-        outside = runner.clock, context.get("task"), thread.stepper, sys.get_asyncgen_hooks()
+            raise MistakeError("a behaviour cannot step or close its own world")
+        runner = self._router.runner
+        outside = runner.clock, thread.stepper, sys.get_asyncgen_hooks()
         runner.clock = thread.stepper = self
         sys.set_asyncgen_hooks(*self.generator_hooks)
         return outside
 
     def hand_back(self, outside: Outside) -> None:
-        self._router.runner.clock, GLOBAL_RUN_CONTEXT.task, thread.stepper, hooks = outside
+        self._router.runner.clock, thread.stepper, hooks = outside
         sys.set_asyncgen_hooks(*hooks)
 
     @enable_ki_protection
     def run(self, max_wakeups: int) -> bool:
         """Run rounds until every task waits. Return False if that exceeds `max_wakeups`."""
-        outside = self.take_over()
+        has_taken_over = thread.stepper is self and self.running is None
+        outside = None if has_taken_over else self.take_over()
         ready, tick, context = self.ready, self.driver.tick, GLOBAL_RUN_CONTEXT.__dict__
+        caller = context.get("task")
         try:
             while max_wakeups > 0:
                 if tick in self.deadlines:
@@ -401,11 +405,12 @@ class Stepper(trio.abc.Clock, Generic[D]):
                 max_wakeups -= len(ready)
                 self.rounds += 1
                 self.awaits = 0
-                self._round(sorted(ready, key=_ORDER), context)
+                self._round(sorted(ready, key=_ORDER) if len(ready) > 1 else [*ready], context)
             return not ready
         finally:
-            self.running = None
-            self.hand_back(outside)
+            self.running, context["task"] = None, caller
+            if outside is not None:
+                self.hand_back(outside)
 
     def hold(self, fibers: Iterable[Fiber[D]]) -> None:
         """Keep these tasks still for the tick that has just begun, and let all others go on.

@@ -53,6 +53,11 @@ def is_mutable(value: object) -> bool:
     return _reader(kind) not in _UNCHANGING
 
 
+def any_mutable(values: list[Any]) -> bool:
+    """Whether `is_mutable` holds for any of these values."""
+    return not set(map(type, values)) - _SIMPLE <= {float} and any(map(is_mutable, values))
+
+
 def _flat(values: list[Any]) -> str | None:
     """Fingerprint a list of only numbers, strings and None quickly. Return None for any other."""
     kinds = set(map(type, values))

@@ -27,6 +27,17 @@ _R = TypeVar("_R")
 _SCALARS = frozenset({bool, int, float, str, type(None)})
 
 
+class _Edits:
+    __slots__ = ("count",)
+
+    def __init__(self) -> None:
+        self.count = 0
+
+
+edits = _Edits()
+"""Counts changes to properties and other hashed state. While it stands still, no hash reads them."""
+
+
 def _comparison(test: _Operation, sign: str) -> Callable[[Property[Any], object], Condition]:
     def compare(self: Property[Any], other: object) -> Condition:
         return Derived(lambda: test(self._value, _read(other)), f"{{}} {sign} {{}}", self, other)
@@ -100,7 +111,7 @@ class Property(PerInstance, Condition, Generic[T]):
         return Property(self._value if is_scalar else own_copy(self), self.name)
 
     def __set__(self, instance: object, value: T | Property[T]) -> None:
-        self.__get__(instance).value = _read(value)
+        self.__get__(instance).value = value if type(value) in _SCALARS else _read(value)
 
     @property
     def value(self) -> T:
@@ -113,11 +124,14 @@ class Property(PerInstance, Condition, Generic[T]):
             value = _read(value)
             if value is self._value or (is_mutable(value) and value == self._value):
                 self._value = value
+                edits.count += 1
                 notify(self._watchers)  # It may have changed in place, so let watchers check.
                 return
         if value != self._value:
             self._value = value
-            notify(self._watchers)
+            edits.count += 1
+            if self._watchers:
+                notify(self._watchers)
             if self._changes is not None:
                 self._changes.emit(value)
 
@@ -293,7 +307,7 @@ def _contents(value: object) -> str:
 
 def _read(thing: Any) -> Any:
     if isinstance(thing, Property):
-        return thing.value
+        return thing._value
     return bool(thing) if isinstance(thing, Condition) else thing
 
 

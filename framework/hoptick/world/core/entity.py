@@ -6,6 +6,7 @@ import functools
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Callable
 from contextlib import AbstractContextManager
+from types import CoroutineType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 
 from hoptick.errors import MistakeError, callable_name
@@ -214,9 +215,9 @@ class Entity:
 
         Set it in the class body or in `__init__`. Setting it after the spawn raises `GameError`.
         """
-        if isinstance(self._anchor, PointAnchor):
+        if type(self._anchor) is PointAnchor:
             raise MistakeError(f"{self} has no body: put `body = Body(width, height)` in its class")
-        return self._anchor
+        return self._anchor  # type: ignore[return-value]
 
     @body.setter
     def body(self, body: Body) -> None:
@@ -249,7 +250,7 @@ class Entity:
     @property
     def x(self) -> float:
         """The x of the entity's centre in the world, in pixels. It grows to the right."""
-        return self._anchor.x
+        return self._anchor._x
 
     @x.setter
     def x(self, x: float) -> None:
@@ -258,7 +259,7 @@ class Entity:
     @property
     def y(self) -> float:
         """The y of the entity's centre in the world, in pixels. It grows downwards."""
-        return self._anchor.y
+        return self._anchor._y
 
     @y.setter
     def y(self, y: float) -> None:
@@ -267,7 +268,7 @@ class Entity:
     @functools.cached_property
     def ended(self) -> State:
         """A condition that is true once the entity has ended. Test it, or `await hero.ended`."""
-        return State(f"the end of {type(self).__name__}")
+        return State(f"the end of {type(self).__name__}", self._has_ended)
 
     @property
     def controls(self) -> Controls:
@@ -310,7 +311,7 @@ class Entity:
             )
         coroutine = script(self) if callable(script) else script
         label = name or callable_name(script)
-        if not inspect.isawaitable(coroutine):
+        if type(coroutine) is not CoroutineType and not inspect.isawaitable(coroutine):
             if not callable(script):
                 raise MistakeError(f"`start` takes an `async def` function, not {script!r}")
             raise MistakeError(f"{label} cannot be a behaviour: define it with `async def`")
@@ -466,16 +467,19 @@ class Entity:
         """
         if self._has_ended:
             return
-        self.world._remove(self)
+        world, own = self.world, self.__dict__
+        world._remove(self)
         if self._parent is not None and self._parent._children:
             self._parent._children.pop(self._id, None)
         for behaviour in tuple(self._running):
             behaviour.cancel()
-        self.world._scheduler.generators.end_owner(self)
-        for visual in tuple(self._visuals or ()):
-            self._hide_visual(visual)
-        self.__dict__["_has_ended"] = True
-        self.ended.set(True)
+        world._scheduler.generators.end_owner(self)
+        if self._visuals:
+            for visual in tuple(self._visuals):
+                self._hide_visual(visual)
+        own["_has_ended"] = True
+        if "ended" in own:  # It is made when it is first read.
+            self.ended.set(True)
         if self._children:
             self._end_children()
 

@@ -13,20 +13,24 @@ from __future__ import annotations
 
 import copy
 import enum
+import functools
 import hashlib
 import struct
 import zlib
-from array import array
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoptick.physics import Body
 from hoptick.waits import Property
-from hoptick.waits.fingerprints import fingerprint
+from hoptick.waits.fingerprints import any_mutable, fingerprint
+from hoptick.waits.properties import edits
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.carry import CarryHash, carry_fingerprint
+from hoptick.world.core.chance import state_to_hash
 from hoptick.world.core.entity import Entity
+from hoptick.world.core.remains import Part
 from hoptick.world.journey import Journey
 
 if TYPE_CHECKING:
@@ -35,14 +39,30 @@ if TYPE_CHECKING:
 VERSION = 2
 
 _MOTION = struct.Struct("<dddd")
+_X, _Y = attrgetter("x"), attrgetter("y")
 
 
-class Hashed:
-    """The base class of engine state, such as a stock move's, that the state hash must cover."""
+class Hashed(Part):
+    """The base class of engine state, such as a stock move's, that the state hash must cover.
+
+    Its fingerprint is read again only after an assignment to it or to a property, or `_changed`.
+    """
+
+    def _changed(self) -> None:
+        edits.count += 1
+
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt attribute.
+
+        def __setattr__(self, name, value):
+            edits.count += 1
+            object.__setattr__(self, name, value)
 
     def _fingerprint(self) -> str:
         """Return text that differs whenever the state differs."""
         raise NotImplementedError
+
+
+_HASHED = repeat((Property, Hashed))
 
 
 def attach_hashed(entity: Entity, name: str, part: Hashed) -> None:
@@ -71,6 +91,21 @@ class _AllMembers(NamedTuple):
     parts: list[tuple[int, Hashed]]
 
 
+@functools.lru_cache(256)
+def _no_members(class_name: str) -> _Members:
+    return _Members(class_name, (), (), ())
+
+
+class _Reading(NamedTuple):
+    """The values of all properties and the text of all parts, at one count of `edits`."""
+
+    of_world: list[object]
+    of_entities: list[object]
+    parts: str
+    is_mutable: bool
+    """Whether a value, such as a list, can change without an edit being counted."""
+
+
 class Hasher:
     """Keeps lists of what must be hashed, so that a tick's hash need not search for it."""
 
@@ -79,6 +114,9 @@ class Hasher:
         self._members: dict[int, _Members] = {}
         self._points: dict[int, PointAnchor] = {}
         self._all_members: _AllMembers | None = None
+        self._reading = _Reading([], [], "", False)
+        self._read_at: tuple[int, int] | None = None
+        self._last_text: tuple[list[object], list[object], bytes] | None = None
         self._last_settings = b"", b""
         self._carry: CarryHash | None = None
         self._last_journey: tuple[Journey, list[str]] = Journey(), []
@@ -86,7 +124,11 @@ class Hasher:
         self._declared = [name for name in dir(kind) if isinstance(getattr(kind, name), Property)]
 
     def add(self, entity: Entity) -> None:
-        self._list_members(entity, None)
+        if entity._property_names or any(map(isinstance, entity.__dict__.values(), _HASHED)):
+            self._list_members(entity, None)
+        else:
+            self._members[entity._id] = _no_members(type(entity).__name__)
+            self._all_members = None
         if isinstance(entity._anchor, PointAnchor):
             self._points[entity._id] = entity._anchor
 
@@ -122,20 +164,16 @@ class Hasher:
     def digest(self, version: int = VERSION) -> bytes:
         """Return eight bytes that stand for the state of the whole world."""
         world, points = self._world, self._points.values()
-        counts = world.tick, world._spawn_count, len(world.entities)
-        places = array(
-            "d", [*counts, *[point.x for point in points], *[point.y for point in points]]
-        )
-        data = [world.space._digest(), places.tobytes()]
+        places: list[float] = [world._scheduler.tick, world._spawn_count, len(world.entities)]
+        places += map(_X, points)
+        places += map(_Y, points)
+        data = [world.space._digest(), struct.pack(f"{len(places)}d", *places)]
         if version == 1:
             groups = [each.first_properties for each in self._members.values()]
             data.append(_version_1_text(chain((world.deaths, world.finished), *groups)))
         else:
             members = self._all_members or self._gather()
-            parts = [(n, text) for n, part in members.parts if (text := part._fingerprint())]
-            values = [*self._world_values(), *[each._value for each in members.properties]]
-            text = f"{fingerprint(values)}{parts!a}"
-            data += self._settings_hash(), members.names, text.encode()
+            data += self._settings_hash(), members.names, self._text(members)
         return hashlib.blake2b(b"".join(data), digest_size=8).digest()
 
     def checksums(self, version: int = VERSION) -> Iterator[tuple[int, int]]:
@@ -163,6 +201,30 @@ class Hasher:
                 data += text.encode()
             yield number, zlib.crc32(data)
 
+    def _text(self, members: _AllMembers) -> bytes:
+        """Return all values and parts as text. It is written anew only if one may have changed."""
+        world = self._world
+        if (now := (edits.count, len(world.__dict__))) != self._read_at:
+            self._reading, self._read_at, self._last_text = self._read(members), now, None
+        reading, last = self._reading, self._last_text
+        chance, progress = state_to_hash(world.random), self._progress()
+        if last is None or reading.is_mutable or chance != last[0] or progress != last[1]:
+            values = [*chance, *reading.of_world, *progress, *reading.of_entities]
+            last = self._last_text = (
+                chance,
+                progress,
+                (fingerprint(values) + reading.parts).encode(),
+            )
+        return last[2]
+
+    def _read(self, members: _AllMembers) -> _Reading:
+        of_world: list[object] = []
+        for name, each in self._world_properties().items():
+            of_world += name, each._value
+        of_entities = [each._value for each in members.properties]
+        parts = [(n, text) for n, part in members.parts if (text := part._fingerprint())]
+        return _Reading(of_world, of_entities, ascii(parts), any_mutable(of_world + of_entities))
+
     def _settings_hash(self) -> bytes:
         """Hash the bodies' settings. They seldom change, so reuse the last hash if possible."""
         settings = self._world.space._settings_digest()
@@ -178,6 +240,7 @@ class Hasher:
             [each for _, group in members for each in group.properties],
             [(number, part) for number, group in members for part in group.parts],
         )
+        self._read_at = None
         return self._all_members
 
     def _world_properties(self) -> dict[str, Property[Any]]:
@@ -187,13 +250,9 @@ class Hasher:
         del found["paused"]  # Menus set it, and a replay has no menus.
         return found
 
-    def _world_values(self) -> list[object]:
-        """Return the state of `world.random`, and the world's properties with their names."""
-        # The last few words are enough: each draw changes the last, and a new seed changes all.
-        _, words, next_gauss = self._world.random.getstate()
-        values: list[object] = [*words[-4:], next_gauss]
-        for name, each in self._world_properties().items():
-            values += name, each._value
+    def _progress(self) -> list[object]:
+        """Return what stands for the carry, the room, the edited tiles and the journey."""
+        values: list[object] = []
         if (kind := self._world.game.carry) is not None and self._world.carry is not None:
             self._carry = self._carry or CarryHash(kind)
             values += self._carry.values(self._world.carry)

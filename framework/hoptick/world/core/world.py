@@ -28,6 +28,7 @@ from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, Stat
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.attachments import Attachments
 from hoptick.world.core.carry import carry_from_data, carry_to_data
+from hoptick.world.core.chance import Random
 from hoptick.world.core.entity import E, Entity, _Shadowable
 from hoptick.world.core.hashing import Hasher
 from hoptick.world.core.holding import Holds
@@ -36,6 +37,7 @@ from hoptick.world.core.mouse import Mouse
 from hoptick.world.core.outside import Jobs
 from hoptick.world.core.pausing import PauseSwitch
 from hoptick.world.core.places import Place, Places
+from hoptick.world.core.remains import Graveyard
 from hoptick.world.journey import Journey
 from hoptick.world.tiles.editing import Tiles
 from hoptick.world.tiles.tile import Tile
@@ -175,7 +177,7 @@ class World(Guarded):
         vars(self)["paused"] = PauseSwitch(self._scheduler)
         self.dt = 1 / game.rate
         """The length of a tick, in seconds."""
-        self.random = random.Random(seed)
+        self.random: random.Random = Random(seed)
         """The world's seeded `random.Random`. Use it for all chance, so that runs repeat."""
         self.space = Space(self._scheduler)
         """The physics `Space`, which holds the terrain and the bodies and answers ray casts."""
@@ -251,6 +253,7 @@ class World(Guarded):
         self._controls: dict[int, Controls] = {}
         self._by_class: dict[type, dict[int, Any]] = {}  # It has the classes searched for so far.
         self._hasher = Hasher(self)
+        self._graveyard = Graveyard()
         self._spawn_count = 0
         self.root: Entity = Root()
         """The invisible entity that owns the behaviours given to `start`."""
@@ -389,7 +392,8 @@ class World(Guarded):
             self.space._add_body(anchor, instance)
         if type(instance) is self.hero_type and instance.player == 0:
             self.hero = instance
-        self._scheduler.admit(instance)
+        if self._scheduler.holds is not None:
+            self._scheduler.admit(instance)
         if self._rooms is not None:
             self._rooms.adopt(instance, parent)
         instance._enter(self, number, parent)
@@ -401,6 +405,7 @@ class World(Guarded):
         """Forget an entity and its body. Only `Entity.end` calls this."""
         if self.entities.pop(entity._id, None) is not None:
             self._hasher.remove(entity)
+            self._graveyard.add(entity)
             for found in self._by_class.values():
                 found.pop(entity._id, None)
             if not isinstance(entity._anchor, PointAnchor):
@@ -600,6 +605,7 @@ class World(Guarded):
     def settle(self) -> None:
         """Run the behaviours that are new or newly woken, without advancing time."""
         self._scheduler.settle()
+        self._graveyard.release()
 
     def step(self, recorded: Snapshot | None = None) -> None:
         """Run one tick, with the `recorded` input or else with what has gathered in `input`.
@@ -610,7 +616,19 @@ class World(Guarded):
         scheduler = self._scheduler
         if scheduler.closed:
             raise MistakeError("this world is closed")
+        outside = scheduler.stepper.take_over()
         self.__dict__["live"] = recorded is None
+        try:
+            self._run_tick(recorded)
+        finally:
+            scheduler.stepper.hand_back(outside)
+        if self._graveyard:
+            self._graveyard.release()
+        if self.live and self._jobs.unlaunched and not self.offline:
+            self._jobs.launch()
+
+    def _run_tick(self, recorded: Snapshot | None) -> None:
+        scheduler = self._scheduler
         if scheduler.ready:  # Something was spawned or woken between ticks.
             scheduler.settle()
         self.scene._begin_tick()
@@ -638,8 +656,6 @@ class World(Guarded):
         if self._attachments.links:
             self._attachments.follow()
         self._follow_hero()
-        if self.live and self._jobs.unlaunched and not self.offline:
-            self._jobs.launch()
 
     async def _checkpoint(self) -> None:
         """Give Trio's own loop a turn now and then, and on every tick while outside work runs.

@@ -53,15 +53,18 @@ def _death_of(hero: Entity) -> Condition:
     world = hero.world
 
     def has_fallen() -> bool:
-        if hero.y <= world.upper_death_line and isinstance(hero._anchor, Body):
+        y = hero._anchor._y
+        if y <= world.upper_death_line and isinstance(hero._anchor, Body):
             return hero.body.gravity_direction < 0 and not world._places.catches(hero)
-        return hero.y >= world.death_line and not world._places.catches(hero)
+        return y >= world.death_line and not world._places.catches(hero)
 
     gone = hero.ended | condition(has_fallen, "a fall")
     if not isinstance(hero._anchor, Body):
         return gone
     deadly, spared = hero.body.in_zone("deadly"), hero._is_invulnerable
-    return gone | Derived(lambda: deadly and not spared.value, "{}", deadly, spared)
+    hurt = Derived(lambda: deadly and not spared.value, "{}", deadly, spared)
+    # This is `gone | hurt`, without the nested calls that would be made twice on every tick.
+    return Derived(lambda: hero._has_ended or has_fallen() or hurt, "{} or {}", gone, hurt)
 
 
 async def join_player(first: Player, player: int) -> None:
