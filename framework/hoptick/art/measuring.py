@@ -51,7 +51,7 @@ class Measured(msgspec.Struct, omit_defaults=True):
     needs: list[str] = []
     """The other files that it is made of, relative to its folder."""
     masks: list[bytes] = []
-    """The compressed bits of each frame's `Mask`, if a map uses the file."""
+    """The compressed bits of each frame's `Mask`. An SVG file has none."""
 
     def as_art(self, path: Path) -> Art | None:
         if not self.is_art:
@@ -62,7 +62,7 @@ class Measured(msgspec.Struct, omit_defaults=True):
 
     def mask(self, frame: int) -> Mask:
         if frame >= len(self.masks):
-            raise limits.BadFile("no map used it when the game was bundled")
+            raise limits.BadFile("its outline could not be measured when the game was bundled")
         return Mask(self.frames[frame].size, zlib.decompress(self.masks[frame]))
 
 

@@ -1,6 +1,7 @@
 """The commands that run a game."""
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,9 @@ from hoptick.cli.group import (
     game_option,
     hero_option,
     hoptick,
+    locate_current_game,
     record_option,
+    runtime_option,
 )
 from hoptick.cli.outputs import GIF, PNG, RECORDING, refuse_to_overwrite
 from hoptick.errors import GameError
@@ -41,6 +44,8 @@ renderer_option = click.option(
 @hero_option
 @record_option
 @click.option("--watch", is_flag=True, help="Reload when code, a level or a picture is saved.")
+@click.option("--web", is_flag=True, help="Build the game for browsers, serve it and open it.")
+@runtime_option
 @renderer_option
 @drop_in_options
 @game_option
@@ -49,10 +54,20 @@ def play(
     hero: str | None,
     record: Path | None,
     watch: bool,
+    web: bool,
+    runtime: Path | None,
     renderer: "RendererName | None",
     **drop_in: tuple[str, ...],
 ) -> None:
     """Open the game. With no display, write the level's demo as a GIF."""
+    if web:
+        given = {"record": record, "watch": watch, "renderer": renderer, **drop_in}
+        if name := next((name for name, value in given.items() if value), None):
+            raise GameError(f"--{name.replace('_', '-')} does not go with --web")
+        _play_in_browser(level, hero, runtime)
+        return
+    if runtime is not None:
+        raise GameError("--runtime is Python for browsers, so it goes with --web")
     game = current_game()
     chosen = with_drop_in(game, level, drop_in)
     if record is not None and (chosen or game.named_levels):
@@ -60,6 +75,24 @@ def play(
     on_stage(
         lambda stage: play_on(stage, game, chosen, hero, record, watch=watch, renderer=renderer)
     )
+
+
+def _play_in_browser(level: str | None, hero: str | None, runtime: Path | None) -> None:
+    if getattr(sys, "frozen", False):
+        raise GameError("a bundled game cannot build itself for browsers")
+    from hoptick.cli.bundling.contents import choose
+    from hoptick.cli.bundling.web.serving import serve
+    from hoptick.cli.bundling.web.site import build_site
+
+    module, attribute = locate_current_game()
+    game = getattr(module, attribute)
+    game.hero(hero)
+    if level is not None:
+        level, chosen = game.level(level)
+        if chosen is not game.named_levels.get(level):
+            raise GameError(f"{level}: a browser plays only the levels that the game lists")
+    site = build_site(module, attribute, choose(game, module), runtime)
+    serve(site, {name: value for name, value in (("level", level), ("hero", hero)) if value})
 
 
 @hoptick.command()

@@ -31,6 +31,12 @@ game_option = click.option(
     help="The game. Default: [tool.hoptick] in pyproject.toml, else the sample game.",
 )
 hero_option = click.option("--hero", metavar="NAME", help="Play as this hero.")
+runtime_option = click.option(
+    "--runtime",
+    type=FILE,
+    metavar="DIR",
+    help="With --web: take Pyodide from this folder, and do not fetch it with npm.",
+)
 record_option = click.option(
     "--record", type=RECORDING, metavar="FILE", help="Save a recording of the run."
 )

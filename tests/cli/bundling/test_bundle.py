@@ -11,7 +11,8 @@ import pytest
 
 from hoptick import Game, GameError
 from hoptick.backend import dialogs
-from hoptick.cli.bundling.command import install, program_name
+from hoptick.cli.bundling.command import program_name
+from hoptick.cli.bundling.installing import install
 from hoptick.cli.bundling.contents import Contents
 from hoptick.cli.bundling.recipe import Target, write_recipe
 from hoptick.cli.bundling.runtime import reporting_crashes

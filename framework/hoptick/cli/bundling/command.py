@@ -5,7 +5,6 @@ import importlib.util
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,10 +14,11 @@ from types import ModuleType
 import click
 
 from hoptick.cli.bundling.contents import Contents, choose
+from hoptick.cli.bundling.installing import check_replaceable, install
 from hoptick.cli.bundling.recipe import Target, write_recipe
 from hoptick.cli.bundling.runtime import TRIAL_VARIABLE
-from hoptick.cli.bundling.search import files_of_level
-from hoptick.cli.group import FILE, game_option, hoptick, locate_current_game
+from hoptick.cli.bundling.search import WEB_MARK, files_of_level
+from hoptick.cli.group import FILE, game_option, hoptick, locate_current_game, runtime_option
 from hoptick.errors import GameError
 from hoptick.files import retry
 from hoptick.storage.naming import FOLDER_VARIABLE, folder_name, is_untitled
@@ -39,43 +39,77 @@ _MAX_LEFT_OUT_LISTED = 20
 )
 @click.option("--include", multiple=True, metavar="GLOB", help="Pack these files or folders too.")
 @click.option("--list", "only_list", is_flag=True, help="Print what would be packed, and stop.")
+@click.option("--web", is_flag=True, help="Build a page that plays in a browser, and a zip of it.")
+@runtime_option
 @game_option
-def bundle(out: Path, include: tuple[str, ...], only_list: bool) -> None:
-    """Build a folder that runs with no Python, on systems like this one."""
+def bundle(
+    out: Path, include: tuple[str, ...], only_list: bool, web: bool, runtime: Path | None
+) -> None:
+    """Build a folder that runs with no Python, on systems like this one or in a browser."""
+    if runtime is not None and not web:
+        raise GameError("--runtime is Python for browsers, so it goes with --web")
     module, attribute = locate_current_game()
-    game: Game = getattr(module, attribute)
     if only_list:
-        _print_list(choose(game, module, include))
+        _print_list(choose(getattr(module, attribute), module, include))
         return
+    try:
+        if web:
+            _bundle_for_web(module, attribute, out, include, runtime)
+        else:
+            _bundle_for_desktop(module, attribute, out, include)
+    except OSError as error:
+        raise GameError(f"{error.filename or out}: cannot bundle: {error.strerror}") from None
+
+
+def _bundle_for_web(
+    module: ModuleType, attribute: str, out: Path, include: tuple[str, ...], runtime: Path | None
+) -> None:
+    from hoptick.cli.bundling.web.site import build_site
+    from hoptick.cli.bundling.web.writing import write_folder, write_zip
+
+    game: Game = getattr(module, attribute)
+    folder = out / f"{program_name(game, module)}-web"
+    check_replaceable(folder, WEB_MARK)
+    contents = choose(game, module, include)
+    _print_list(contents)
+    site = build_site(module, attribute, contents, runtime)
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="hoptick-") as name:
+        write_folder(site, built := Path(name, "site"))
+        install(built, folder)
+    write_zip(site, packed := folder.with_name(f"{folder.name}.zip"))
+    size = f"{packed.stat().st_size / 1e6:.1f} MB"
+    click.echo(f"Upload {packed} ({size}) to itch.io, or put this on any web server:\n{folder}")
+
+
+def _bundle_for_desktop(
+    module: ModuleType, attribute: str, out: Path, include: tuple[str, ...]
+) -> None:
+    game: Game = getattr(module, attribute)
     if importlib.util.find_spec("PyInstaller") is None:
         raise GameError("bundling needs PyInstaller: pip install pyinstaller")
     importlib.import_module("hoptick.backend")  # This fails unless pygame is pygame-ce.
     target = Target(program_name(game, module), sys.platform)
     folder = out / target.folder
-    try:
-        is_bundle = (folder / target.mark).is_file()
-        if not is_bundle and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise GameError(f"{folder}: is there already and is no bundle; choose another --out")
-        contents = choose(game, module, include)
-        _print_list(contents)
-        title = target.name if game.title == Game.title else game.title
-        arguments = [module.__name__, attribute, title, folder_name(game)]
-        if is_untitled(game):
-            click.echo(f"The game has no title, so players' saves go under {arguments[-1]}.")
-        out.mkdir(parents=True, exist_ok=True)
-        # Build and try it in a temporary folder, where it cannot fall back on the source's files.
-        with tempfile.TemporaryDirectory(prefix="hoptick-") as name:
-            work = Path(name)
-            write_recipe(work, target, contents, arguments, title)
-            _build(work, out / f"{target.name}.log")
-            built = work / "trial" / target.folder
-            built.mkdir(parents=True)
-            for part, output in target.parts.items():
-                retry(functools.partial((work / "dist" / output).rename, built / part))
-            _run_trial(built / target.program, game, contents, work)
-            install(built, folder)
-    except OSError as error:
-        raise GameError(f"{error.filename or out}: cannot bundle: {error.strerror}") from None
+    check_replaceable(folder, target.mark)
+    contents = choose(game, module, include)
+    _print_list(contents)
+    title = target.name if game.title == Game.title else game.title
+    arguments = [module.__name__, attribute, title, folder_name(game)]
+    if is_untitled(game):
+        click.echo(f"The game has no title, so players' saves go under {arguments[-1]}.")
+    out.mkdir(parents=True, exist_ok=True)
+    # Build and try it in a temporary folder, where it cannot fall back on the source's files.
+    with tempfile.TemporaryDirectory(prefix="hoptick-") as name:
+        work = Path(name)
+        write_recipe(work, target, contents, arguments, title)
+        _build(work, out / f"{target.name}.log")
+        built = work / "trial" / target.folder
+        built.mkdir(parents=True)
+        for part, output in target.parts.items():
+            retry(functools.partial((work / "dist" / output).rename, built / part))
+        _run_trial(built / target.program, game, contents, work)
+        install(built, folder)
     start = folder if target.is_app else folder / target.program
     click.echo(f"Give players the whole of {folder}. They start:\n{start}")
 
@@ -87,27 +121,6 @@ def program_name(game: Game, module: ModuleType) -> str:
         if words := re.findall(r"[^\W_]+", text.lower().replace("'", "")):
             return "-".join(words)[:_MAX_NAME_LENGTH]
     return "game"
-
-
-def install(built: Path, folder: Path) -> None:
-    """Move a new bundle into `folder`, replacing the old one but keeping any other files.
-
-    If a move fails, the old bundle is put back.
-    """
-    folder.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".bundling-", dir=folder.absolute().parent) as name:
-        new, old = Path(shutil.move(built, Path(name, "new"))), Path(name, "old")
-        old.mkdir()
-        parts = sorted(path.name for path in new.iterdir())
-        moves = [(folder / part, old / part) for part in parts if (folder / part).exists()]
-        moves += [(new / part, folder / part) for part in parts]
-        for done, (source, place) in enumerate(moves):
-            try:
-                retry(functools.partial(source.rename, place))
-            except OSError:
-                for back, moved in reversed(moves[:done]):
-                    moved.rename(back)
-                raise
 
 
 def _print_list(contents: Contents) -> None:

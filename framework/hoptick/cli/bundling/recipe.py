@@ -17,6 +17,8 @@ _EXCLUDED_MODULES = (
     "_pytest",
     "hoptick.testing",
     "hoptick.devtools",
+    "hoptick.cli.bundling.web",
+    "hoptick.web",
 )
 
 _LAUNCHER = """\

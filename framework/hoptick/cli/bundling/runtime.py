@@ -47,7 +47,7 @@ def run_bundled(module: str, attribute: str, title: str, save_name: str) -> None
         for command in hoptick, *hoptick.commands.values():
             command.params = [p for p in command.params if p.name not in ("game", "version")]
             for each in command.params:
-                if isinstance(each, click.Option) and each.name == "watch":
+                if isinstance(each, click.Option) and each.name in ("watch", "web", "runtime"):
                     each.hidden = True
         hoptick.context_settings["obj"] = game
         main()

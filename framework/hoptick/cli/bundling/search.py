@@ -30,6 +30,8 @@ DATA = frozenset({*levels.SUFFIXES, ".csv", ".ini", ".toml", ".tsv", ".xml", ".y
 
 MARKER_FILE = "hoptick-bundle"
 """The file that marks a folder as a bundle. It holds the version of the bundle's layout."""
+WEB_MARK = f"hoptick/{MARKER_FILE}"
+"""Where a web bundle has that file."""
 MAX_FILES = 20_000
 _MAX_BYTES_SEARCHED = 64 * 2**20
 _MAX_LEFT_OUT_SEARCHED = 2000
@@ -218,7 +220,12 @@ def _entries(folder: Path) -> list[Path]:
     """List a folder without its hidden files. A virtual environment or a bundle counts as empty."""
     try:
         paths = sorted(folder.iterdir())
-        marks = "pyvenv.cfg", f"_internal/{MARKER_FILE}", f"Contents/Resources/{MARKER_FILE}"
+        marks = (
+            "pyvenv.cfg",
+            f"_internal/{MARKER_FILE}",
+            f"Contents/Resources/{MARKER_FILE}",
+            WEB_MARK,
+        )
         if any((folder / mark).exists() for mark in marks) and not any(folder.glob("*.py")):
             return []
     except OSError:

@@ -1,12 +1,11 @@
 """Tilesets, and the global ids by which maps and templates name their tiles."""
 
-import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from hoptick.art import SUFFIXES
+from hoptick.art import SUFFIXES, bitmap_size
 from hoptick.art import read as read_art
 from hoptick.levels import limits
 from hoptick.levels.files import LevelFileError, error_context, find
@@ -58,17 +57,11 @@ def _color_key(owner: Pictured) -> Color | None:
 
 
 def _measure(path: Path) -> tuple[int, int] | None:
-    from PIL import Image
-
     try:
         if path.suffix.lower() in SUFFIXES and (file := read_art(path)):
             return file.frames[0].size
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(path, formats=_BITMAP_FORMATS) as image,
-        ):
-            return image.size
-    except (OSError, ValueError, Image.DecompressionBombError):
+        return bitmap_size(path, _BITMAP_FORMATS)
+    except OSError:
         return None  # whether it can be drawn is for the renderer to say
 
 

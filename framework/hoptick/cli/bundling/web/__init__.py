@@ -1,0 +1,1 @@
+"""Builds a game into a folder of static files that plays in a browser."""

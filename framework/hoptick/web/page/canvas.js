@@ -1,0 +1,122 @@
+// Carries out the calls that `web/canvases.py` makes on canvases.
+import { addressOf, files } from "./loading.js";
+
+const screen = document.getElementById("screen");
+const contexts = new Map([[0, screen.getContext("2d", { alpha: false })]]);
+const pictures = new Map();
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+/** A browser loads pictures and fonts in its own time, and a frame cannot wait. So load all now. */
+export function prepare(index) {
+  const warn = (place) => console.warn(`${place}: this browser cannot read it`);
+  async function loadPicture(place) {
+    const image = new Image();
+    const loaded = await new Promise((resolve) => {
+      image.onload = image.onerror = (event) => resolve(event.type === "load");
+      image.src = addressOf(place);
+    });
+    pictures.set(place, loaded ? image : ruler.canvas);
+    if (!loaded) warn(place);
+  }
+  function loadFont(place, number) {
+    const face = new FontFace(`font${number}`, files.get(place));
+    return face.load().then(() => document.fonts.add(face), () => warn(place));
+  }
+  return Promise.all([...index.pictures.map(loadPicture), ...index.fonts.map(loadFont)]);
+}
+
+export function measure(font, text) {
+  ruler.font = font;
+  return ruler.measureText(text).width;
+}
+
+/** The calls that a 2D context lacks, and those that would be slow one at a time. */
+const added = {
+  set: Object.assign,
+  resize(context, width, height) {
+    Object.assign(context.canvas, { width, height });
+  },
+  draw(context, source, ...areas) {
+    context.drawImage(pictures.get(source) ?? contexts.get(source).canvas, ...areas);
+  },
+  enter(context, left, top, width, height) {
+    context.save();
+    context.translate(left, top);
+    context.beginPath();
+    context.rect(0, 0, width, height);
+    context.clip();
+  },
+  /** `items` has a look's number, a left, a top and an angle for each picture. */
+  stamp(context, looks, items) {
+    let last, number, image, width, height, alpha, operation, smooth;
+    for (let at = 0; at < items.length; at += 4) {
+      const x = items[at + 1], y = items[at + 2], angle = items[at + 3];
+      if (items[at] !== last) {
+        [number, width, height, alpha, operation, smooth] = looks[(last = items[at])];
+        image = contexts.get(number).canvas;
+        context.globalAlpha = alpha;
+        context.globalCompositeOperation = operation;
+        context.imageSmoothingEnabled = smooth;
+      }
+      if (angle) {
+        context.save();
+        context.translate(x + width / 2, y + height / 2);
+        context.rotate((angle * Math.PI) / 180);
+        context.drawImage(image, -width / 2, -height / 2, width, height);
+        context.restore();
+      } else context.drawImage(image, x, y, width, height);
+    }
+    context.globalAlpha = 1;
+  },
+  trace(context, points, closed, shift = 0) {
+    points.forEach(([x, y], at) => context[at ? "lineTo" : "moveTo"](x + shift, y + shift));
+    if (closed) context.closePath();
+  },
+  strokeLines(context, lines) {
+    context.globalCompositeOperation = "source-over";
+    context.lineCap = context.lineJoin = "round";
+    for (const [color, width, closed, points] of lines) {
+      context.strokeStyle = color;
+      context.lineWidth = width;
+      context.beginPath();
+      added.trace(context, points, closed, 0.5);
+      context.stroke();
+    }
+  },
+  fillPolygons(context, color, polygons) {
+    context.globalCompositeOperation = "source-over";
+    context.fillStyle = color;
+    context.beginPath();
+    for (const points of polygons) added.trace(context, points, false, 0.5);
+    context.fill();
+  },
+  useGlow(context, x, y, radius, stops) {
+    const glow = context.createRadialGradient(x, y, 0, x, y, radius);
+    for (const [offset, color] of stops) glow.addColorStop(offset, color);
+    context.fillStyle = glow;
+  },
+  putPixels(context, base64) {
+    const bytes = Uint8ClampedArray.from(atob(base64), (each) => each.charCodeAt(0));
+    context.putImageData(new ImageData(bytes, context.canvas.width), 0, 0);
+  },
+  clearColor(context, red, green, blue) {
+    const image = context.getImageData(0, 0, context.canvas.width, context.canvas.height);
+    const { data } = image;
+    for (let at = 0; at < data.length; at += 4) {
+      if (data[at] === red && data[at + 1] === green && data[at + 2] === blue) data[at + 3] = 0;
+    }
+    context.putImageData(image, 0, 0);
+  },
+};
+
+export function carryOut(json) {
+  for (const [number, name, values] of JSON.parse(json)) {
+    const context = contexts.get(number);
+    if (name === "free") {
+      if (context) context.canvas.width = 0; // This gives the memory back at once.
+      contexts.delete(number);
+    } else if (!context) contexts.set(number, new OffscreenCanvas(...values).getContext("2d"));
+    else if (name in added) added[name](context, ...values);
+    else context[name](...values);
+  }
+}
