@@ -20,9 +20,8 @@ from hoptick.rendering.commands import (
     Pictures,
     Triangles,
 )
-from hoptick.rendering.geometry import strips
+from hoptick.rendering.geometry import HALF, strips
 from hoptick.rendering.images import Image, Size, Stamp
-from hoptick.rendering.viewport import HALF
 from hoptick.scene.colors import WHITE
 from hoptick.scene.visual import Blend
 

@@ -26,7 +26,15 @@ class Group(NamedTuple):
 
 
 GROUPS = {
-    "physics.kernel": Group(("physics/kernel/[a-z]*.py",), ("errors.py", "physics/blocks.py")),
+    "physics.kernel": Group(
+        (
+            "physics/kernel/[a-z]*.py",
+            # The loops that place visuals read the fields of bodies.
+            "scene/places.py",
+            *(f"rendering/{name}.py" for name in ("geometry", "look", "motion", "placing")),
+        ),
+        ("errors.py", "physics/blocks.py"),
+    ),
 }
 """Each group, by the package that holds its shared library."""
 

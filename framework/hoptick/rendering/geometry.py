@@ -1,14 +1,35 @@
-"""Cuts polygons and thick lines into the triangles and quads that a back end can draw."""
+"""Cuts polygons and thick lines into the triangles and quads that a back end can draw.
+
+mypyc compiles this.
+"""
 
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from hoptick.rendering.commands import Point
 
-RADIANS = math.pi / 180
+HALF: Final = 0.5001
+"""Added before flooring. It is off the exact half so that float noise never flips a tie."""
+RADIANS: Final = math.pi / 180
 """In one degree."""
 _MAX_CORNERS = 48  # the work grows with the square of their number, or faster
+
+
+def placed(
+    points: list[tuple[float, float]], x: float, y: float, angle: float, scale: float = 1.0
+) -> list[Point]:
+    """Turn and scale points, and move them to a point of a page that has had `HALF` added."""
+    cos, sin = scale, 0.0
+    if angle != 0.0:
+        cos, sin = math.cos(angle * RADIANS) * scale, math.sin(angle * RADIANS) * scale
+    x -= HALF + 0.5  # to the centres of pixels
+    y -= HALF + 0.5
+    moved = []
+    for u, v in points:  # a comprehension takes longer to start than these few points take
+        moved.append((u * cos - v * sin + x, u * sin + v * cos + y))
+    return moved
 
 
 def triangulate(points: Sequence[complex]) -> list[tuple[int, int, int]] | None:

@@ -11,9 +11,8 @@ from hoptick.rendering.motion import smooth_turn, teleported
 from hoptick.rendering.page import Page
 from hoptick.scene import Group, Light, Line, Rectangle, Shape, Visual
 from hoptick.scene.order import Run
-from hoptick.scene.visual import NOWHERE, Place
-
-_NEW = Place()
+from hoptick.scene.places import Place
+from hoptick.scene.visual import NOWHERE
 
 
 def children_of(page: Page, group: Group, angle: float) -> Run:
@@ -34,16 +33,16 @@ def children_of(page: Page, group: Group, angle: float) -> Run:
             position = complex(x * scale_x, y * scale_y) * spin
             stand_in.x, stand_in.y = position.real, position.imag
             stand_in.angle = angle + (own_angle if scale_x * scale_y > 0 else -own_angle)
-            stand_ins.append(stand_in)
-    return Run(page.fixed, group.layer, (1, 1), None, stand_ins, [NOWHERE] * len(stand_ins))
+            stand_ins.append(Place(stand_in, NOWHERE))
+    return Run(page.fixed, group.layer, (1, 1), None, stand_ins)
 
 
 def _interpolated(page: Page, child: Visual) -> tuple[float, float, float]:
     """Return a child's x, y and angle within its group, at the moment that the page shows."""
-    x, y, angle, was = child.x, child.y, child.angle, child._was
+    x, y, angle, was = child.x, child.y, child.angle, page.scene._places[child]
     if page.scene._remembers:
         dx, dy = x - was.x, y - was.y
-        if not teleported(child, NOWHERE, dx, dy, page.scene._scheduler.rate):
+        if not teleported(was, dx, dy, page.scene._scheduler.rate):
             x, y = x - dx * page.back, y - dy * page.back
         angle -= smooth_turn(angle - was.angle) * page.back
     return x, y, angle
@@ -84,7 +83,7 @@ def _stand_in(page: Page, group: Group, child: Visual, across: float, down: floa
         changes["width"] = child.width * mean
     elif isinstance(child, Rectangle):
         changes["radius"] = child.radius * mean
-        anchor = page.scene._anchors[child._groups()[-1]]
+        anchor = page.scene._places[child._groups()[-1]].anchor
         if anchor is not NOWHERE:
             changes["width"] = anchor.width if child.width is None else child.width
             changes["height"] = anchor.height if child.height is None else child.height
@@ -96,7 +95,6 @@ def _stand_in(page: Page, group: Group, child: Visual, across: float, down: floa
         object.__setattr__(stand_in, name, value)
     stand_in._settings = SimpleNamespace(**vars(child._settings) | changes)
     stand_in._revision = child._revision, *changes.values()
-    stand_in._was = _NEW
     if is_scaling and scales is not None:
         page.was_scales[stand_in] = scales
     return stand_in

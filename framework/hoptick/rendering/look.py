@@ -1,15 +1,18 @@
-"""What a visual looks like at one scale, in the form that is fastest to place."""
+"""What a visual looks like at one scale, in the form that is fastest to place.
+
+mypyc compiles this.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeAlias
 
 from hoptick.levels import Flip
+from hoptick.rendering.geometry import HALF
 from hoptick.rendering.images import Size, Stamp, turned_by_a_quarter
 from hoptick.rendering.page import Page
-from hoptick.rendering.viewport import HALF
 
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, width and height in target px, from the point that a visual turns about."""
@@ -31,25 +34,31 @@ class Look:
         "_make",
         "_quarters",
         "_sizes",
+        "centre_x",
+        "centre_y",
         "ends_between_pixels",
         "height",
+        "is_off_centre",
         "left",
-        "off_centre",
         "reach",
-        "shift",
+        "room_x",
+        "room_y",
+        "shift_x",
+        "shift_y",
         "stamp",
         "top",
         "turned",
         "turned_left",
         "turned_top",
+        "uses_room",
         "width",
         "write",
     )
 
     def __init__(
         self,
-        box: Box = (0, 0, 0, 0),
-        shift: tuple[float, float] = (0, 0),
+        box: Box = (0.0, 0.0, 0.0, 0.0),
+        shift: tuple[float, float] = (0.0, 0.0),
         make: MakeStamp | None = None,
         flip: Flip | None = None,
         *,
@@ -61,29 +70,29 @@ class Look:
         Without a `flip`, the stamp has one size and cannot be flipped.
         """
         left, top, width, height = self._box = box
-        self._make, self._flip, self.shift, self.write = make, flip, shift, write
+        self._make, self._flip, self.write = make, flip, write
+        self.shift_x, self.shift_y = shift
         if reach is None:
             reach = math.hypot(max(-left, left + width), max(-top, top + height))
+        # It lies within this many px of the visual's position, at any angle.
         self.reach = reach + abs(shift[0]) + abs(shift[1]) + 2.0
-        """It lies within this many px of the visual's position, at any angle."""
-        self.stamp: Stamp | None = None
-        self.turned: Stamp | None = None
-        """The stamp for any angle but a right one, once `make_turned` has been called."""
-        if make is None:
-            return
-        self._sizes: dict[Size, Stamp | None] = {}
-        self._quarters: dict[int, Look] = {}
+        # Whether it holds only on an anchor of one width and height, which are these.
+        self.uses_room, self.room_x, self.room_y = False, 0.0, 0.0
         self.left, self.top = float(left + shift[0]), float(top + shift[1])
         self.width, self.height = float(width), float(height)
+        # From the point that it turns about to its centre.
+        self.centre_x, self.centre_y = left + width / 2, top + height / 2
+        self.is_off_centre = abs(self.centre_x) + abs(self.centre_y) > 1e-6
         # A stamp that moves is rounded up, so that it keeps its size and leaves no gap.
         size = math.ceil(width - 1e-6), math.ceil(height - 1e-6)
         self.ends_between_pixels = size[0] - width > 1e-6 or size[1] - height > 1e-6
-        self.stamp = self.sized(size)
         self.turned_left = shift[0] - size[0] / 2 - HALF
         self.turned_top = shift[1] - size[1] / 2 - HALF
-        centre = complex(left + width / 2, top + height / 2)
-        self.off_centre = centre if abs(centre) > 1e-6 else None
-        """From the point that it turns about to its centre, if they differ."""
+        self._sizes: dict[Size, Stamp | None] = {}
+        self._quarters: dict[int, Look] = {}
+        # The stamp for any angle but a right one, once `make_turned` has been called.
+        self.turned: Stamp | None = None
+        self.stamp: Stamp | None = None if make is None else self.sized(size)
 
     def sized(self, size: Size) -> Stamp | None:
         """Return the upright stamp at a size within a px of the exact one."""
@@ -92,10 +101,11 @@ class Look:
             self._sizes[size] = self._make(size, self._flip or Flip.NONE, False) if seen else None
         return self._sizes.get(size)
 
-    def make_turned(self) -> Stamp | None:
+    def make_turned(self) -> bool:
+        """Make the stamp for turning, and return whether there is one."""
         if self.stamp is not None and self._make is not None:
             self.turned = self._make(self.stamp.size, self._flip or Flip.NONE, True)
-        return self.turned
+        return self.turned is not None
 
     def at_angle(self, angle: float) -> tuple[Look, float]:
         """Return the look and angle to draw. A right angle becomes a flip, as it is for a tile."""
@@ -107,19 +117,16 @@ class Look:
             for _ in range(quarters):
                 left, top, width, height = -top - height, left, height, width
                 flip = turned_by_a_quarter(flip)
-            self._quarters[quarters] = Look(
-                (left, top, width, height), self.shift, self._make, flip
-            )
+            shift = self.shift_x, self.shift_y
+            self._quarters[quarters] = Look((left, top, width, height), shift, self._make, flip)
         return self._quarters[quarters], 0.0
 
 
-HIDDEN = Look(reach=-math.inf)
+HIDDEN: Final = Look(reach=-math.inf)
 """The look of what is not seen. No place is within its reach."""
 
 
-def box_about(
-    origin: tuple[float, float], width: float, height: float, flip: Flip = Flip.NONE
-) -> Box:
+def box_about(origin: Sequence[float], width: float, height: float, flip: Flip = Flip.NONE) -> Box:
     """Return the box of something that is flipped about its origin."""
     across = 1 - origin[0] if flip & Flip.X else origin[0]
     down = 1 - origin[1] if flip & Flip.Y else origin[1]

@@ -1,21 +1,24 @@
-"""Which changes between two ticks are drawn as motion, and which as a jump."""
+"""Which changes between two ticks are drawn as motion, and which as a jump. mypyc compiles this."""
 
 import math
+from typing import Final
 
-from hoptick.scene import Anchor, Visual
+from hoptick.scene.places import Place
 
-SURE_STEP_PX = 24.0
+SURE_STEP_PX: Final = 24.0
 """A move of less than this in one tick is never taken for a teleport."""
-MAX_TURN = 90.0
+MAX_TURN: Final = 90.0
 """A turn of this many degrees in one tick, or of more, is drawn as a jump."""
-_MAX_SPEEDUP = 3
+_MAX_SPEEDUP: Final = 3
 
 
-def teleported(visual: Visual, anchor: Anchor, dx: float, dy: float, rate: float) -> bool:
+def teleported(place: Place, dx: float, dy: float, rate: float) -> bool:
     """Return whether a tick's move is far beyond both the last one and the anchor's speed."""
+    if math.isnan(place.x):  # It is new.
+        return True
+    anchor = place.anchor
     usual = math.hypot(getattr(anchor, "vx", 0), getattr(anchor, "vy", 0)) / rate
-    was = visual._was
-    last = math.hypot(was.x - was.earlier_x, was.y - was.earlier_y)
+    last = math.hypot(place.x - place.earlier_x, place.y - place.earlier_y)
     if not math.isnan(last):
         # Two teleports in a row look like speed, so a body's last move counts only so far.
         usual = max(usual, min(last, 4 * SURE_STEP_PX) if hasattr(anchor, "vx") else last)

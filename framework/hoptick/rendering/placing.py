@@ -1,49 +1,70 @@
-"""Puts each visual where it is between two ticks, and leaves out those that are not in view."""
+"""Puts each visual where it is between two ticks, and leaves out those that are not in view.
 
-import cmath
+mypyc compiles this.
+"""
+
+from __future__ import annotations
+
 import math
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, Final
 
-from hoptick.rendering.geometry import RADIANS
-from hoptick.rendering.groups import children_of
-from hoptick.rendering.look import HIDDEN
-from hoptick.rendering.looks import Looks
+from hoptick.rendering import groups
+from hoptick.rendering.geometry import HALF, RADIANS
+from hoptick.rendering.look import HIDDEN, Look
 from hoptick.rendering.motion import MAX_TURN, SURE_STEP_PX, smooth_turn, teleported
-from hoptick.rendering.page import Page
-from hoptick.rendering.viewport import HALF
 from hoptick.scene import Group
-from hoptick.scene.order import Run
+from hoptick.scene.places import Place
+
+if TYPE_CHECKING:
+    from hoptick.rendering.looks import Looks
+    from hoptick.rendering.page import Page
+    from hoptick.scene.order import Run
+
+_UPRIGHT: Final[Any] = 0.0  # as an object, which compiled code need not make for each visual
 
 
-def place(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None = None) -> None:
+def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None = None) -> None:
     """Write the commands for a run of visuals, measured from `zero` if they are a group's.
 
     This loop is most of the cost of a crowd. So it is one function, it keeps to floats, and it
-    calls nothing for a visual whose look is known. Chained comparisons are slower than these.
+    calls little for a visual whose look is known. Chained comparisons are slower than these.
     """
-    scale, back, remembers = page.scale, page.back, page.scene._remembers
+    scale: float = page.scale
+    back: float = page.back
+    remembers: bool = page.scene._remembers
+    rate: float = page.scene._scheduler.rate
+    width: float = page.size[0] + 0.0
+    height: float = page.size[1] + 0.0
+    known: dict[Hashable, Look] = looks.known
+    places: list[Place] = run.places
+    items: list[Any] = page.pictures
     (still_x, still_y), (moving_x, moving_y) = _zeros(page, run) if zero is None else (zero, zero)
-    width, height = float(page.size[0]), float(page.size[1])
-    sure, rate = SURE_STEP_PX**2 if remembers else -1.0, page.scene._scheduler.rate
-    known, add, floor, unit = looks.known.get, page.pictures.extend, math.floor, cmath.rect
-    min_turn, max_turn = -MAX_TURN, MAX_TURN
+    sure = SURE_STEP_PX * SURE_STEP_PX if remembers else -1.0
 
-    for visual, anchor in zip(run.visuals, run.anchors, strict=True):
-        look = (
-            known(visual._revision)
-            or known((visual._revision, anchor.width, anchor.height))
-            or looks.make(page, visual, anchor)
-        )
-        x = anchor._x + visual.x
-        y = anchor._y + visual.y
-        angle = visual.angle
-        if anchor._angle:
-            x, y, angle = visual._pose_on(anchor)
-        was = visual._was
-        dx = x - was.x  # not a number if the visual is new
-        dy = y - was.y
-        if not dx * dx + dy * dy <= sure and (
-            not remembers or teleported(visual, anchor, dx, dy, rate)
-        ):
+    for place in places:
+        visual = place.visual
+        look = known.get(visual._revision)
+        if look is None or (look.uses_room and not place.has_room(look.room_x, look.room_y)):
+            look = _look_of(page, looks, place)
+        x: float = visual.x
+        y: float = visual.y
+        angle: float = visual.angle
+        box = place.box
+        if box is None:
+            anchor = place.anchor
+            anchor_x: float = anchor._x
+            anchor_y: float = anchor._y
+            anchor_angle: float = anchor._angle
+        else:
+            anchor_x, anchor_y, anchor_angle = box._x, box._y, box._angle
+        x += anchor_x
+        y += anchor_y
+        if anchor_angle != 0.0:
+            x, y, angle = visual._pose_on(place.anchor)
+        dx = x - place.x  # not a number if the visual is new
+        dy = y - place.y
+        if not dx * dx + dy * dy <= sure and (not remembers or teleported(place, dx, dy, rate)):
             dx = dy = 0.0
         x = x * scale + still_x if dx == 0.0 else (x - dx * back) * scale + moving_x
         y = y * scale + still_y if dy == 0.0 else (y - dy * back) * scale + moving_y
@@ -52,45 +73,58 @@ def place(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None =
             if not (-reach < x < width + reach and -reach < y < height + reach):
                 continue
 
-        if remembers and angle != was.angle:
-            turn = angle - was.angle
-            if turn < max_turn and turn > min_turn:
+        if remembers and angle != place.angle:
+            turn = angle - place.angle
+            if turn < MAX_TURN and turn > -MAX_TURN:
                 angle -= turn * back
-            elif math.isfinite(angle):
+            elif abs(angle) < math.inf:
                 look, angle = look.at_angle(angle - smooth_turn(turn) * back)
             else:
                 continue
         elif angle != 0.0:
-            if not math.isfinite(angle):
+            if not abs(angle) < math.inf:
                 continue
             look, angle = look.at_angle(angle)
 
-        if angle != 0.0 and (stamp := look.turned or look.make_turned()):
+        if angle != 0.0 and (look.turned is not None or look.make_turned()):
+            stamp = look.turned
             x += look.turned_left
             y += look.turned_top
-            if look.off_centre is not None:
-                centre = look.off_centre * unit(1.0, angle * RADIANS)
-                x += centre.real
-                y += centre.imag
-            add((stamp, x, y, angle))
+            if look.is_off_centre:
+                cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
+                x += look.centre_x * cos - look.centre_y * sin
+                y += look.centre_x * sin + look.centre_y * cos
+            items.append(stamp)
+            items.append(x)
+            items.append(y)
+            items.append(angle)
         elif (stamp := look.stamp) is not None:
             x += look.left
             y += look.top
-            left, top = floor(x), floor(y)
+            left, top = math.floor(x), math.floor(y)
             if look.ends_between_pixels and (dx == 0.0 or dy == 0.0):
                 # Each edge of what stands still is rounded on its own, as those of tiles are,
                 # so that neighbours neither overlap nor leave a gap.
-                across = floor(x + look.width) - left if dx == 0.0 else stamp.size[0]
-                down = floor(y + look.height) - top if dy == 0.0 else stamp.size[1]
+                across = math.floor(x + look.width) - left if dx == 0.0 else stamp.size[0]
+                down = math.floor(y + look.height) - top if dy == 0.0 else stamp.size[1]
                 if (stamp := look.sized((across, down))) is None:
                     continue
-            add((stamp, left, top, 0.0))
+            items.append(stamp)
+            items.append(left)
+            items.append(top)
+            items.append(_UPRIGHT)
         elif look.write is not None:
-            look.write(page, visual, x + look.shift[0], y + look.shift[1], angle)
+            look.write(page, visual, x + look.shift_x, y + look.shift_y, angle)
         elif look is not HIDDEN and isinstance(visual, Group):
             # From a whole pixel, so that the children do not wobble against each other.
-            pivot = floor(x + look.shift[0]) + HALF, floor(y + look.shift[1]) + HALF
-            place(page, looks, children_of(page, visual, angle), pivot)
+            pivot = math.floor(x + look.shift_x) + HALF, math.floor(y + look.shift_y) + HALF
+            place_run(page, looks, groups.children_of(page, visual, angle), pivot)
+
+
+def _look_of(page: Page, looks: Looks, place: Place) -> Look:
+    visual, anchor = place.visual, place.anchor
+    look: Look | None = looks.known.get((visual._revision, anchor.width, anchor.height))
+    return looks.make(page, visual, anchor) if look is None else look
 
 
 def _zeros(page: Page, run: Run) -> tuple[tuple[float, float], tuple[float, float]]:

@@ -22,13 +22,13 @@ from hoptick.rendering.commands import (
 from hoptick.rendering.images import Measurer, Size
 from hoptick.rendering.looks import Looks
 from hoptick.rendering.page import Page
-from hoptick.rendering.placing import place
+from hoptick.rendering.placing import place_run
 from hoptick.rendering.stamps import Stamps, nearby_scale
 from hoptick.rendering.tilemap import TileMaps
 from hoptick.rendering.viewport import Viewport, viewport
-from hoptick.scene import Scene, View, Visual
+from hoptick.scene import Scene, View
 from hoptick.scene.colors import BLACK, rgba
-from hoptick.scene.order import Run, foot_of, split_into_runs
+from hoptick.scene.order import Run, sorted_by_y
 from hoptick.scene.particles import Burst
 
 _MIN_STRETCH, _MAX_STRETCH = 0.55, 1.6  # of a map's chunks, in mid-zoom
@@ -82,7 +82,7 @@ class Planner:
         if not (screen.rect[2] and screen.rect[3]):
             return Frame([], False)
         opaque = _is_opaque(scene)
-        runs = _sorted_by_y(scene) if scene.y_sort else scene._in_order()
+        runs = sorted_by_y(scene._order.runs()) if scene.y_sort else scene._order.runs()
         commands: list[Command] = []
         if main.visible:
             commands += _bars(size, [screen.rect]) if opaque else []
@@ -141,7 +141,7 @@ class Planner:
                 page.add(darkness)
                 darkness = None
             if isinstance(each, Run):
-                place(page, notes.world, each)
+                place_run(page, notes.world, each)
             else:
                 particles.write(page, each)
         if darkness is not None:
@@ -157,7 +157,7 @@ class Planner:
         looks = self._notes_on(view).fixed
         looks.begin(page)
         for run in runs:
-            place(page, looks, run)
+            place_run(page, looks, run)
         return page.finish(self._maps)
 
     def _notes_on(self, view: View) -> _ViewNotes:
@@ -193,20 +193,3 @@ def _bars(size: Size, pictures: list[Area]) -> list[Command]:
         for x0, x1 in itertools.pairwise(xs)
         if not any(x <= x0 < x + width and y <= y0 < y + height for x, y, width, height in pictures)
     ]
-
-
-def _sorted_by_y(scene: Scene) -> list[Run]:
-    """Sort each layer by where its visuals stand. Those of one entity stay together."""
-    anchors = scene._anchors
-
-    def foot(visual: Visual) -> float:
-        return foot_of(visual, anchors[visual])
-
-    runs: list[Run] = []
-    for (fixed, _), layer in itertools.groupby(scene._in_order(), attrgetter("fixed", "layer")):
-        if fixed:
-            runs += layer
-        else:
-            visuals = sorted((visual for run in layer for visual in run.visuals), key=foot)
-            runs += split_into_runs(visuals, anchors)
-    return runs

@@ -20,7 +20,8 @@ Span = tuple[int, int, int]
 
 def write(page: Page, sprite: Sprite, x: float, y: float, _angle: float) -> None:
     scene, stamps, scale = page.scene, page.stamps, page.scale
-    anchor, cel = scene._anchors.get(sprite, NOWHERE), sprite._clip.cels[sprite.frame]
+    anchor = scene._places[sprite].anchor if sprite in scene._places else NOWHERE
+    cel = sprite._clip.cels[sprite.frame]
     scale_x, scale_y = page.scales_of(sprite)
     flip = flip_of(-scale_x if sprite.flip_x else scale_x, -scale_y if sprite.flip_y else scale_y)
     tile = stamps.cel_size(cel) if sprite.repeat else sprite.size or stamps.cel_size(cel)

@@ -1,19 +1,17 @@
 """Chooses how each shape is drawn: as a stamp, a fill, lines and triangles, or in pieces."""
 
 import math
-from collections.abc import Sequence
 from itertools import starmap
 
 from hoptick.levels import Flip
 from hoptick.rendering import figures
 from hoptick.rendering.commands import Fill, Triangles, overlap
 from hoptick.rendering.figures import Figure
-from hoptick.rendering.geometry import RADIANS, triangulate
+from hoptick.rendering.geometry import placed, triangulate
 from hoptick.rendering.images import Size, Stamp
 from hoptick.rendering.look import HIDDEN, Box, Look, Write, box_about, flip_of
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, paint_of, painted
-from hoptick.rendering.viewport import HALF
 from hoptick.scene import Anchor, Circle, ColorLike, Line, Polygon, Rectangle, Shape
 from hoptick.scene.colors import WHITE, Rgba
 from hoptick.scene.visual import NOWHERE
@@ -23,7 +21,6 @@ _PIECE_PX = 256
 _MAX_KNOWN_PIECES = 256
 _HAIRLINE_PX = 1.4
 _MAX_LINE_PX = 2**14  # a back end may walk every pixel of a line, whether it is seen or not
-_TO_PIXEL_CENTRES = HALF + 0.5
 
 Pair = tuple[float, float]
 
@@ -48,7 +45,8 @@ def is_moving_hairline(page: Page, line: Line) -> bool:
 
 def _write_moving_hairline(page: Page, line: Line, x: float, y: float, angle: float) -> None:
     own, scale = line._settings, page.scale
-    points = _placed((own.start, own.end), x, y, angle, scale)
+    (x0, y0), (x1, y1) = own.start, own.end
+    points = placed([(x0, y0), (x1, y1)], x, y, angle, scale)
     page.add_line(((*own.color, 255), own.width * scale, False, points))
 
 
@@ -157,7 +155,7 @@ def _path(
             if triangles is None:
                 triangles = triangulate(corners) or []
             if triangles:
-                at = _placed(points, x, y, angle)
+                at = placed(points, x, y, angle)
                 page.add(Triangles(inside, [(at[a], at[b], at[c]) for a, b, c in triangles]))
         if changes and (inside is None or triangles):
             write_outline(page, shape, x, y, angle)
@@ -172,23 +170,9 @@ def _outline_writer(points: list[Pair], color: Rgba, width: float) -> Write:
     closed = len(points) > 2
 
     def write(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
-        page.add_line((color, width, closed, _placed(points, x, y, angle)))
+        page.add_line((color, width, closed, placed(points, x, y, angle)))
 
     return write
-
-
-def _placed(
-    points: Sequence[Pair], x: float, y: float, angle: float, scale: float = 1.0
-) -> list[Pair]:
-    cos, sin = scale, 0.0
-    if angle:
-        cos, sin = math.cos(angle * RADIANS) * scale, math.sin(angle * RADIANS) * scale
-    x -= _TO_PIXEL_CENTRES
-    y -= _TO_PIXEL_CENTRES
-    placed = []
-    for u, v in points:  # a comprehension takes longer to start than these few points take
-        placed.append((u * cos - v * sin + x, u * sin + v * cos + y))
-    return placed
 
 
 def _write_pieces(

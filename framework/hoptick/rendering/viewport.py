@@ -3,13 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from hoptick.rendering.geometry import HALF
 from hoptick.rendering.motion import smooth_turn
 from hoptick.scene import Scene, View
 from hoptick.scene.camera import turn
 from hoptick.scene.following import LONGEST_PAN
-
-HALF = 0.5001
-"""Added before flooring. It is off the exact half so that float noise never flips a tie."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,12 +88,10 @@ class Group(Visual):
     def _members(self) -> tuple[Visual, ...]:
         return self.children
 
-    def __copy__(self) -> Self:
-        twin = super().__copy__()
+    def _copy_into(self, twin: Self) -> None:
         twin._children = dict.fromkeys(map(copy.copy, self._children))
         for child in twin._children:
             child._group = twin
-        return twin
 
 
 def _depth(visual: Visual) -> int:

@@ -45,8 +45,7 @@ def top_at(
             hits.append(hit)
     if len(hits) < 2:
         return hits[0] if hits else None
-    ages = {visual: age for age, visual in enumerate(scene._anchors)}
-    return max(hits, key=lambda visual: _depth(scene, visual, ages))
+    return max(hits, key=lambda visual: _depth(scene, visual))
 
 
 def view_of(visual: Visual, under: View) -> View | None:
@@ -153,14 +152,15 @@ def _covers(visual: Visual, box: Box, point: complex) -> bool:
     return True
 
 
-def _depth(scene: Scene, visual: Visual, ages: dict[Visual, int]) -> list[float]:
+def _depth(scene: Scene, visual: Visual) -> list[float]:
     """Return a key that sorts visuals from the back to the front."""
     root, *inner = reversed([visual, *visual._groups()])
     is_on_screen = root.fixed and root.view in (None, scene._views[0])
     foot = foot_of(root, _anchor_of(scene, root)) if scene.y_sort and not root.fixed else 0
-    key = [is_on_screen, root.fixed, root.layer, foot, ages.get(root, -1)]
+    age = scene._places[root].age if root in scene._places else -1
+    key = [is_on_screen, root.fixed, root.layer, foot, age]
     for each in inner:
-        key += each.layer, ages[each]
+        key += each.layer, scene._places[each].age
     return key
 
 
@@ -193,8 +193,8 @@ def _text_size(text: Text) -> tuple[float, float]:
 
 def _anchor_of(scene: Scene, visual: Visual) -> Anchor:
     """Return a visual's anchor. One that stands in for a body is not shown, but has an owner."""
-    anchor = scene._anchors.get(visual)
-    return getattr(visual.owner, "_anchor", NOWHERE) if anchor is None else anchor
+    place = scene._places.get(visual)
+    return getattr(visual.owner, "_anchor", NOWHERE) if place is None else place.anchor
 
 
 def _is_seen(visual: Visual) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import heapq
+import itertools
 import math
 from collections.abc import Callable, Iterator, KeysView, Sequence
 from contextlib import AbstractContextManager
@@ -10,22 +11,25 @@ from typing import Any, ClassVar, TypeVar
 
 from hoptick import levels
 from hoptick.errors import GameError
-from hoptick.scene import colors
+from hoptick.scene import colors, places
 from hoptick.scene.assets import Assets
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import ColorLike
 from hoptick.scene.emitter import Emitter, Point
-from hoptick.scene.order import Run, sort_into_runs
+from hoptick.scene.order import Order
 from hoptick.scene.particles import Burst, Particles, Trail
 from hoptick.scene.pictures import clip
+from hoptick.scene.places import Place
 from hoptick.scene.sounds import Sound, SoundHandle, Source, Started, checked_volume
 from hoptick.scene.view import Followed, Rect, View, WithBlock
-from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Place, Visual
+from hoptick.scene.visual import NOWHERE, Anchor, MapLayer, Visual
 from hoptick.scheduler import Scheduler
 from hoptick.waits import Duration, override, to_ticks
 
 V = TypeVar("V", bound=Visual)
+
+_store = object.__setattr__  # which skips the checks on assignments
 
 
 class Scene(Guarded):
@@ -80,8 +84,8 @@ class Scene(Guarded):
         self._views = [View(self, self.camera)]
         # A heap of the living bursts, each after its last tick and its seed.
         self._bursts: list[tuple[float, int, Burst]] = []
-        self._anchors: dict[Visual, Anchor] = {}
-        self._runs: list[Run] | None = None  # None after any change to the order of drawing
+        self._places: dict[Visual, Place] = {}
+        self._order, self._ages = Order(self._places), itertools.count()
         self._remembered = -2  # the tick on which `remember` was last called
         self._was_scales: dict[Visual, tuple[float, float]] = {}  # of those scaled since then
         self._burst_count = 0
@@ -98,7 +102,7 @@ class Scene(Guarded):
     @property
     def visuals(self) -> KeysView[Visual]:
         """The visuals that are shown, oldest first, those in groups included."""
-        return self._anchors.keys()
+        return self._places.keys()
 
     @property
     def views(self) -> tuple[View, ...]:
@@ -180,26 +184,28 @@ class Scene(Guarded):
             if visual.scene is self and visual.owner is not owner:
                 raise GameError(f"{visual!r} is shown already: show a copy.copy() of it")
             visual.scene.hide(visual)
-        self._attach(visual, anchor, owner)
+        self._order.add(self._attach(visual, anchor, owner))
         return visual
 
-    def _attach(self, visual: Visual, anchor: Anchor | None, owner: object) -> None:
+    def _attach(self, visual: Visual, anchor: Anchor | None, owner: object) -> Place:
         visual._enter(self)
-        visual.scene, visual.owner, visual._was = self, owner, Place()
-        self._anchors[visual] = NOWHERE if anchor is None else anchor
-        self._reorder()
+        _store(visual, "scene", self)
+        _store(visual, "owner", owner)
+        place = Place(visual, NOWHERE if anchor is None else anchor, next(self._ages))
+        self._places[visual] = place
         try:
             for member in visual._members():
                 self._attach(member, None, owner)
         except GameError:
             self._detach(visual)
             raise
+        return place
 
     def _detach(self, visual: Visual) -> None:
-        if self._anchors.pop(visual, None) is not None:
+        if (place := self._places.pop(visual, None)) is not None:
             self._was_scales.pop(visual, None)
-            self._reorder()
-            visual.scene = None
+            self._order.remove(place)
+            _store(visual, "scene", None)
             visual._leave()
             for member in visual._members():
                 self._detach(member)
@@ -237,7 +243,7 @@ class Scene(Guarded):
             yield view
         finally:
             self._views.remove(view)
-            for visual in [each for each in self._anchors if each.view is view]:
+            for visual in [each for each in self._places if each.view is view]:
                 self.hide(visual)
 
     def split_screen(
@@ -340,22 +346,11 @@ class Scene(Guarded):
 
     def remember(self) -> None:
         """Note where everything is. Call it before a tick whose motion is to be drawn smoothly."""
-        if self._remembered != self._scheduler.tick - 1:
-            for visual in self._anchors:
-                visual._was.x = visual._was.y = math.nan
-        for visual, anchor in self._anchors.items():
-            was = visual._was
-            was.earlier_x = was.x
-            was.earlier_y = was.y
-            was.x = anchor._x + visual.x
-            was.y = anchor._y + visual.y
-            was.angle = visual.angle
-            if anchor._angle:
-                was.x, was.y, was.angle = visual._pose_on(anchor)
+        places.remember(self._places, self._remembered == self._scheduler.tick - 1)
         for view in self._views:
             view.camera._remember()
         self._was_scales.clear()
-        self._remembered = self._scheduler.tick
+        _store(self, "_remembered", self._scheduler.tick)
 
     @property
     def _remembers(self) -> bool:
@@ -363,7 +358,7 @@ class Scene(Guarded):
         return self._remembered >= self._scheduler.tick - 1
 
     def _remember_scale(self, visual: Any) -> None:
-        if self._remembers and not math.isnan(visual._was.x):
+        if self._remembers and not math.isnan(self._places[visual].x):
             self._was_scales.setdefault(visual, (visual.scale_x, visual.scale_y))
 
     def _begin_tick(self) -> None:
@@ -382,15 +377,6 @@ class Scene(Guarded):
         if name == "ambient":
             return colors.tween_ends(self.ambient, goal, colors.WHITE)
         return colors.tween_ends(self.background, goal) if name == "background" else None
-
-    def _reorder(self) -> None:
-        self.__dict__["_runs"] = None  # which spares every `show` the checks on assignments
-
-    def _in_order(self) -> list[Run]:
-        """Return the visuals from the back to the front, as their layers and ages have them."""
-        if self._runs is None:
-            self._runs = sort_into_runs(self._anchors)
-        return self._runs
 
     def _view_at_pointer(self) -> View:
         return self._view_at(*self._views[0]._pointer)

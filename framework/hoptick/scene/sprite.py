@@ -156,7 +156,8 @@ class Sprite(Visual):
 
     @fps.setter
     def fps(self, value: float | None) -> None:
-        self._settings.fps = self._changing("fps", value)
+        settings = self._own_settings()
+        settings.fps = self._changing("fps", value)
 
     @property
     def loop(self) -> bool:
@@ -169,7 +170,8 @@ class Sprite(Visual):
 
     @loop.setter
     def loop(self, value: bool | None) -> None:
-        self._settings.loop = self._changing("loop", value)
+        settings = self._own_settings()
+        settings.loop = self._changing("loop", value)
 
     def _to_world(self, across: float, down: float, size: tuple[float, float]) -> complex:
         """Return where a point of the picture, in fractions of its size, is drawn."""
@@ -180,7 +182,7 @@ class Sprite(Visual):
         )
         outward: list[Sprite | Group] = [self, *self._groups()]
         for visual in outward:
-            anchor, (origin_x, origin_y) = self.scene._anchors[visual], visual.origin
+            anchor, (origin_x, origin_y) = self.scene._places[visual].anchor, visual.origin
             pivot = complex(
                 anchor._x + visual.x + (origin_x - 0.5) * anchor.width,
                 anchor._y + visual.y + (origin_y - 0.5) * anchor.height,
@@ -296,13 +298,11 @@ class Sprite(Visual):
             self._check_pair(name, value, "(32, 32)")
         return super()._changing(name, value)
 
-    def __copy__(self) -> Self:
-        twin = super().__copy__()
+    def _copy_into(self, twin: Self) -> None:
         twin._clip, twin._timing, twin._lent = self._clip, self._timing, self._lent
         twin._since, twin._jumps, twin._watchers = self._since, 0, None
         has_played = self.scene is not None or self._watchers is not None
         twin._progress = 0.0 if has_played else self._progress
-        return twin
 
     def __repr__(self) -> str:
         return f"<Sprite {self.picture!r}>"

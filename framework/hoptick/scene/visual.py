@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from operator import attrgetter
@@ -22,6 +21,7 @@ from typing import (
 
 from hoptick import angles, levels
 from hoptick.errors import GameError, unknown
+from hoptick.physics.kernel.boxes import Box
 from hoptick.scene import colors
 from hoptick.scene.view import View
 from hoptick.waits import override
@@ -51,11 +51,9 @@ class Anchor(Protocol):
         """The height of the box, in px."""
 
 
-class _Nowhere:
-    __slots__ = ("_angle", "_x", "_y", "height", "width")
-
-    def __init__(self) -> None:
-        self._x = self._y = self._angle = self.width = self.height = 0.0
+class _Nowhere(Box):
+    __slots__ = ()
+    width = height = 0.0
 
 
 NOWHERE: Anchor = _Nowhere()
@@ -66,18 +64,14 @@ _ORDERING = frozenset({"layer", "fixed", "parallax", "view"})
 _NUMBERS = frozenset(
     {"layer", "alpha", "scale_x", "scale_y", "radius", "width", "height", "outline_width"}
 )
+_FIRST_VALUES = (
+    *((name, None) for name in ("scene", "owner", "_group")),
+    *((name, 0.0) for name in ("x", "y", "angle")),
+    ("_shares_settings", False),
+)
 _store = object.__setattr__
 _CROWD = 1000  # visuals in a scene
 _MAX_ALPHA = 2  # a tween may overshoot 1, but anything above this was meant to be out of 255
-
-
-class Place:
-    """Where a visual was before each of the last two ticks. A new visual's values are NaN."""
-
-    __slots__ = ("angle", "earlier_x", "earlier_y", "x", "y")
-
-    def __init__(self) -> None:
-        self.x = self.y = self.angle = self.earlier_x = self.earlier_y = math.nan
 
 
 class _Options(TypedDict, total=False):
@@ -119,7 +113,7 @@ class Visual:
             "_group",
             "_revision",
             "_settings",
-            "_was",
+            "_shares_settings",
             "angle",
             "owner",
             "scene",
@@ -129,7 +123,8 @@ class Visual:
     _defaults: ClassVar[dict[str, Any]] = {}
     _checked: ClassVar[type[Any]]
     _unchecked: ClassVar[type[Any]]
-    _was: Place
+    _settings: SimpleNamespace
+    _shares_settings: bool  # with the visual that it was copied from, or with its copies
     _group: Group | None
     _revision: object
 
@@ -166,11 +161,12 @@ class Visual:
     """The scene that shows it, or None."""
 
     def __init__(self, **options: Unpack[_Options]) -> None:
-        self.scene = self.owner = self._group = None
-        self.x = self.y = self.angle = 0.0
-        self._settings = SimpleNamespace(**self._defaults)
-        self._revision = object()
-        self._set(**options)
+        for name, value in _FIRST_VALUES:
+            _store(self, name, value)
+        _store(self, "_settings", SimpleNamespace(**self._defaults))
+        _store(self, "_revision", object())
+        if options:
+            self._set(**options)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -226,6 +222,12 @@ class Visual:
         for name, value in values.items():
             setattr(self, name, value)
 
+    def _own_settings(self) -> SimpleNamespace:
+        """Return its settings, to be changed. Copies share theirs until then."""
+        if self._shares_settings:
+            self._settings, self._shares_settings = SimpleNamespace(**vars(self._settings)), False
+        return self._settings
+
     def _assign(self, name: str, value: Any) -> None:
         """Refuse a misspelt attribute, and a position that is no number.
 
@@ -237,7 +239,7 @@ class Visual:
             if type(value) is not float and not hasattr(value, "__float__"):
                 raise self._not_a_number(name, value)
             scene = getattr(self, "scene", None)  # `deepcopy` sets the slots in its own order
-            if scene is not None and len(scene._anchors) > _CROWD:
+            if scene is not None and len(scene._places) > _CROWD:
                 _store(self, "__class__", self._unchecked)
         try:
             _store(self, name, value)
@@ -268,7 +270,7 @@ class Visual:
             )
         if self.scene is not None:
             if name in _ORDERING:
-                self.scene._reorder()
+                self.scene._order.forget()
             elif name == "scale_x" or name == "scale_y":
                 self.scene._remember_scale(self)
         return value
@@ -282,15 +284,20 @@ class Visual:
             raise GameError(f"a {kind}'s {name} is two numbers, such as {example}, not {value!r}")
 
     def __copy__(self) -> Self:
-        twin: Self = object.__new__(self._unchecked)
+        twin: Self = object.__new__(self._unchecked)  # The checks would take most of the time.
         twin.scene = twin.owner = twin._group = None
         twin.x, twin.y, twin.angle = self.x, self.y, self.angle
-        twin._settings = SimpleNamespace(**vars(self._settings))
-        twin._revision = self._revision
+        twin._settings, twin._revision, twin._shares_settings = self._settings, self._revision, True
+        if not self._shares_settings:
+            self._shares_settings = True
+        self._copy_into(twin)
         twin.__class__ = self._checked
         if hasattr(self, "__dict__"):  # a game's own subclass
             vars(twin).update(vars(self))
         return twin
+
+    def _copy_into(self, twin: Self) -> None:
+        """Give a new copy what this kind of visual has beside its settings."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at ({self.x:g}, {self.y:g})>"
@@ -314,9 +321,9 @@ def _declare_settings(cls: type[Visual]) -> None:
 
 def _setting(name: str) -> property:
     def assign(visual: Visual, value: Any) -> None:
-        settings = visual._settings.__dict__
-        if settings[name] is not value:
-            settings[name] = visual._changing(name, value)
+        if visual._settings.__dict__[name] is not value:
+            settings = visual._own_settings() if visual._shares_settings else visual._settings
+            settings.__dict__[name] = visual._changing(name, value)
             _store(visual, "_revision", object())
 
     return property(attrgetter(f"_settings.{name}"), assign)

@@ -1,0 +1,59 @@
+"""Where each visual that is shown stands, and where it stood before. mypyc compiles this."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Final
+
+from hoptick.physics.kernel.boxes import Box
+
+if TYPE_CHECKING:
+    from hoptick.scene.visual import Anchor, Visual
+
+_UNKNOWN: Final = math.nan
+
+
+class Place:
+    """A visual in a scene, and where it was before each of the last two ticks, or else NaN."""
+
+    __slots__ = ("age", "anchor", "angle", "box", "earlier_x", "earlier_y", "visual", "x", "y")
+
+    def __init__(self, visual: Visual, anchor: Anchor, age: int = 0) -> None:
+        self.visual = visual
+        self.anchor = anchor
+        # The anchor again, if it is a body, which compiled code reads many times as fast.
+        self.box: Box | None = anchor if isinstance(anchor, Box) else None
+        # How many visuals the scene had shown before this one.
+        self.age = age
+        self.x: float = _UNKNOWN
+        self.y: float = _UNKNOWN
+        self.angle: float = _UNKNOWN
+        self.earlier_x: float = _UNKNOWN
+        self.earlier_y: float = _UNKNOWN
+
+    def has_room(self, width: float, height: float) -> bool:
+        """Return whether its anchor has this size."""
+        box = self.box
+        if box is not None and box._outline is None:
+            return box._half_width * 2.0 == width and box._half_height * 2.0 == height
+        return bool(self.anchor.width == width and self.anchor.height == height)
+
+
+def remember(places: dict[Visual, Place], in_a_row: bool) -> None:
+    """Note where each visual is. `in_a_row` says that the same was done one tick ago."""
+    for place in places.values():
+        visual, box = place.visual, place.box
+        place.earlier_x = place.x if in_a_row else _UNKNOWN
+        place.earlier_y = place.y if in_a_row else _UNKNOWN
+        if box is None:
+            anchor = place.anchor
+            anchor_x: float = anchor._x
+            anchor_y: float = anchor._y
+            anchor_angle: float = anchor._angle
+        else:
+            anchor_x, anchor_y, anchor_angle = box._x, box._y, box._angle
+        x: float = visual.x
+        y: float = visual.y
+        place.x, place.y, place.angle = x + anchor_x, y + anchor_y, visual.angle
+        if anchor_angle != 0.0:
+            place.x, place.y, place.angle = visual._pose_on(place.anchor)
