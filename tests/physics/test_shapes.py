@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from hoptick import Body, Entity, GameError, Platform, Rectangle, Sensor, angles
+from hoptick import Body, Entity, GameError, Level, Platform, Rectangle, Sensor, angles, tick
 from hoptick.physics import Block
 
 CUP = [(-30, -30), (-20, -30), (-20, 20), (20, 20), (20, -30), (30, -30), (30, 30), (-30, 30)]
@@ -165,3 +165,39 @@ async def test_visuals_turn_with_the_body(sim, tmp_path):
 def test_a_bad_shape_is_refused_where_it_is_written(make, words):
     with pytest.raises(GameError, match=words):
         make()
+
+
+class Fly(Entity):
+    body = Sensor(radius=1)
+
+
+async def swatted(sim, blade, turn, *, is_new=False):
+    """Turn a blade at once, and return the bearings and distances of the flies that it touches."""
+    world, touched = sim.load(Level(), Entity), set()
+    places = itertools.product((-20, 10, 30, 70), (50, 70))
+    flies = {place: world.spawn(Fly, angles.direction(*place)) for place in places}
+
+    async def swat(sword):
+        if not is_new:
+            await tick()
+            await tick()
+        sword.body.angle = turn
+        async for fly in sword.body.touches(Fly):
+            touched.update(place for place, each in flies.items() if each is fly)
+
+    world.spawn(type("Sword", (Entity,), {"body": blade, "behaviours": (swat,)}), (0, 0))
+    await sim.step(4)
+    return touched
+
+
+@pytest.mark.parametrize(
+    "blade", [Sensor(120, 2), Sensor(120, 2, radius=1), Sensor(polygon=[(0, -1), (60, 0), (0, 1)])]
+)
+async def test_a_fast_swing_touches_all_that_it_passes_and_nothing_else(sim, blade):
+    assert await swatted(sim, blade, 60) == {(10, 50), (30, 50)}
+    assert await swatted(sim, blade, 320) == {(-20, 50)}
+
+
+async def test_aiming_a_new_body_or_turning_it_right_round_sweeps_nothing(sim):
+    assert await swatted(sim, Sensor(120, 2), 60, is_new=True) == set()
+    assert await swatted(sim, Sensor(120, 2), 120) == set()

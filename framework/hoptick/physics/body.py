@@ -355,10 +355,12 @@ class Body(Box):
         if math.isinf(angle):
             raise GameError(f"a body's `angle` must be a finite number, not {angle}")
         if angle != self._angle:
-            self._angle, self._settings_changed = angle, True
+            before, self._angle, self._settings_changed = self._angle, angle, True
             is_circle = self._radius and self._width == self._height == 2 * self._radius
             if not is_circle and (self._outline is not None or self._BOX_TURNS):
                 self._fit()
+                if self._space is not None:
+                    self._space._turns.setdefault(self, before)
 
     @property
     def bounce(self) -> float:
@@ -540,6 +542,8 @@ class Body(Box):
         No rider is carried along, and the move is not smoothed on the screen.
         """
         self._place(x, y, is_teleport=True)
+        if self._space is not None:
+            self._space._turns.pop(self, None)
 
     def _place(self, x: float, y: float, is_teleport: bool = False) -> None:
         check_position(self, x, y)

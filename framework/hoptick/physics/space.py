@@ -43,6 +43,7 @@ from hoptick.physics.pathfinding import Pathfinder
 from hoptick.physics.raycast import Hit, cast_ray
 from hoptick.physics.spelling import Vocabulary
 from hoptick.physics.touches import KINDS, Kind, TouchListener
+from hoptick.physics.turning import sweep_turn
 from hoptick.scheduler import Scheduler, notify
 from hoptick.waits import State
 
@@ -75,6 +76,8 @@ class Space:
         self._scheduler = scheduler
         self._dt = 1 / scheduler.rate
         self._added = 0
+        self._added_by_last_step = 0  # A newer body is still being aimed, and is not swept.
+        self._turns: dict[Body, float] = {}  # The angle that each had before it turned.
         self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}, RIGID: {}}
         self._engines: dict[type[Engine], Engine] = {BoxEngine: BoxEngine(self)}
         self._lists: dict[int, list[Box]] = {}
@@ -310,6 +313,12 @@ class Space:
             self._after_moving()
         for engine in self._engines.values():
             engine.find_contacts(None, dt, changes)
+        if self._turns:
+            for body, before in self._turns.items():
+                if body._space is self and body._order < self._added_by_last_step and self._groups:
+                    sweep_turn(broadphase, body, before)
+            self._turns.clear()
+        self._added_by_last_step = self._added
 
         states = _update_contact_states(changes)
         new_touches: list[Touch] = []

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hoptick.errors import GameError, unknown
 from hoptick.input import NO_INPUT, Snapshot
+from hoptick.replay.blaming import blame_speed
 from hoptick.replay.divergence import checksums, diverged_entity
 from hoptick.replay.recording import FORMAT, HASH_BYTES, Recording, read_recording
 from hoptick.scheduler import Stage
@@ -118,13 +119,22 @@ class Playthrough:
         world = self.world
         try:
             world.step(recorded)
-        except Exception:
+        except Exception as error:
             self._crashed = True
             self._record()  # A replay needs this tick to crash in the same way.
+            if isinstance(error, GameError) and (
+                blame := blame_speed(world, self.recording, self._load_again)
+            ):
+                error.args = (blame,)
             raise
         self._record()
         for observe in self._observers:
             observe(world)
+
+    def _load_again(self) -> World:
+        game, recording = self.game, self.recording
+        carry = recording._carry_in(game)
+        return game.load(self.world.stage, self.level, self.hero, recording.seed, carry=carry)
 
     def _record(self) -> None:
         world, recording = self.world, self.recording
