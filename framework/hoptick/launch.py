@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_LONGEST_WHOLE_GIF_SECONDS, _GIF_EXCERPT_SECONDS = 90, 20  # Minutes of film fill 100 MB.
 
 
 def play(
@@ -120,8 +121,11 @@ def _write_demo_gif(
     if chosen.demo is None:
         raise GameError(f"there is no display, and the level {name!r} has no demo to film")
     path = unused_path(Path(f"{name}.gif"))
-    export.save_gif(Replay.demo(stage, game, name), path, renderer)
-    print(f"There is no display, so the demo of {name} was written to {path} instead.")
+    replay = Replay.demo(stage, game, name)
+    is_long = replay.source.ticks > _LONGEST_WHOLE_GIF_SECONDS * game.rate
+    export.save_gif(replay, path, renderer, _GIF_EXCERPT_SECONDS if is_long else math.inf)
+    what = "the start of the demo" if is_long else "the demo"
+    print(f"There is no display, so {what} of {name} was written to {path} instead.")
 
 
 async def show(

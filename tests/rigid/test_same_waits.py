@@ -90,3 +90,12 @@ async def test_a_frame_between_ticks_shows_it_half_way_and_half_turned(sim, worl
     (box,) = red.get_bounding_rects()
     assert box.center == pytest.approx((310, 100), abs=1)
     assert box.size == pytest.approx((73, 47), abs=2)  # at 30 degrees
+
+
+@each_body
+async def test_a_tile_that_is_set_on_it_pushes_it_out_and_not_into_the_floor(sim, world, make):
+    thing = put(world, make(), 20)
+    await sim.step(10)
+    world.set_tile(16, 300, Tile())
+    await sim.step(30)
+    assert thing.body.left > 31 and thing.body.bottom == pytest.approx(320, abs=0.2)

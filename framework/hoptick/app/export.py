@@ -1,5 +1,6 @@
 """Saves a world as a PNG, or a replay as a GIF, without a window."""
 
+import math
 from pathlib import Path
 
 from hoptick.backend import render
@@ -16,8 +17,10 @@ def save_picture(world: World, path: Path, renderer: RendererName | None = None)
     render.save_png(render.picture([world.scene], renderer=renderer or "software"), path)
 
 
-def save_gif(replay: Replay, path: Path, renderer: RendererName | None = None) -> None:
-    """Run a replay to its end, and write it as a GIF."""
+def save_gif(
+    replay: Replay, path: Path, renderer: RendererName | None = None, seconds: float = math.inf
+) -> None:
+    """Run a replay to its end, or for so many `seconds`, and write it as a GIF."""
     world = replay.world
     width, height = world.camera.view
     size = GIF_WIDTH, round(GIF_WIDTH * height / width)
@@ -25,7 +28,7 @@ def save_gif(replay: Replay, path: Path, renderer: RendererName | None = None) -
     with render.filming(renderer or "software") as capture, GifWriter(path) as gif:
         gif.add(capture([(world.scene, 1.0)], size))
         ticks = 0
-        while not replay.done:
+        while not replay.done and ticks < seconds * world.game.rate:
             replay.world.scene.remember()
             replay.step()
             ticks += 1

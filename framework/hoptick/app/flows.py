@@ -93,15 +93,18 @@ async def play_levels(
 async def _play(app: App, world: World, on_finish: Callable[[World], object]) -> str | None:
     choice = None
     while choice in (None, "Resume"):
-        await race(world.finished, world._game_over, app.ui.controls()["pause"].press())
+        lost = world._game_over & ~world.held  # The level may have some last words.
+        place, _ = await race(app.ui.controls()["pause"].press(), world.finished, lost)
         if world.finished:
             on_finish(world)
-        if world.finished or world._game_over:
+        if world.finished or place:
             await seconds(RESULTS_DELAY_SECONDS)
+            if not (world.finished or lost):  # It has given another life.
+                continue
         with world.paused.override(True):
             if world.finished:
                 choice = await menu(app, "Finished!", _results(app), closable=False)
-            elif world._game_over:
+            elif lost:
                 choice = await menu(app, "Game over", ["Try again", "Quit"], closable=False)
             else:
                 choice = await menu(app, "Paused", ["Resume", "Restart", "Quit"])

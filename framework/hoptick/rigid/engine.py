@@ -24,15 +24,18 @@ from hoptick.physics.kernel.boxes import (
     PLATFORM,
     RIGHT,
     RIGID,
+    SOLID,
     STEEPEST,
     TERRAIN,
     WALL_TIME,
     WALLS,
     Box,
 )
+from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.mirrors import Mirror
 from hoptick.physics.kernel.stepping import Changes
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
+from hoptick.physics.kernel.terrain import bounds
 from hoptick.physics.space import Space
 from hoptick.rigid.contacts import LEVEL, Filter, feel, is_crushed, new_hits, side_of
 from hoptick.rigid.terrain import Ground
@@ -73,6 +76,7 @@ class RigidEngine(Engine):
         self._watched: dict[Twin, None] = {}
         self._in_order: list[Mirror] | None = None  # as the solver lists them
         self._moved: list[Box] = []
+        self._edited: list[Rect] = []
         self._is_holding = False
         self._buffer = pymunk.batch.Buffer()
         self._felt: list[tuple[Twin, int]] = []
@@ -125,9 +129,22 @@ class RigidEngine(Engine):
 
     def terrain_changed(self, rect: Rect) -> None:
         self._ground.forget(rect)
+        if math.isfinite(sum(rect)):
+            self._edited.append(rect)
+
+    def _dig_out(self) -> None:
+        """Free the bodies that new terrain has buried, which the solver would sink in the floor."""
+        broadphase = self.space._broadphase
+        near = {box: None for rect in self._edited for box in broadphase.boxes_in(*rect)}
+        self._edited = []
+        for body in near:
+            if body._role == RIGID and body._pushed_out and (place := _way_out(broadphase, body)):
+                cast(Body, body).teleport(*place)
 
     def move(self, dt: float, crushed: list[Box]) -> None:
         self._felt, self._steered = [], {}
+        if self._edited:
+            self._dig_out()
         self._invite_visitors(dt)
         if not self._apply_holds():
             return
@@ -334,6 +351,24 @@ class RigidEngine(Engine):
         among = set(twins) if self.joints else ()
         joined = [each._describe() for each in self.joints if each._twins[0] in among]
         return b"".join([twin.settings for twin in twins]) + "".join(joined).encode()
+
+
+def _way_out(broadphase: Broadphase, body: Box) -> Point | None:
+    """If a body's centre is in a block of terrain, return the nearest free place beside that."""
+
+    def block_at(x: float, y: float) -> Rect | None:
+        found = broadphase.terrain.within(x, y, x, y).solids
+        blocks = (it for it in found if it._stops == SOLID and it._slope is None)
+        edges = (bounds(it) for it in blocks if it._category not in body._ignores)
+        return next((it for it in edges if it[0] <= x <= it[2] and it[1] <= y <= it[3]), None)
+
+    x, y, wide, tall = body._x, body._y, body._half_width, body._half_height
+    if (block := block_at(x, y)) is None:
+        return None
+    left, top, right, bottom = block
+    places = (x, top - tall), (left - wide, y), (right + wide, y), (x, bottom + tall)
+    free = [each for each in places if block_at(*each) is None]
+    return min(free, key=lambda each: abs(each[0] - x) + abs(each[1] - y), default=None)
 
 
 def _set_contacts(box: Box, contacts: int, changes: Changes) -> None:

@@ -60,13 +60,14 @@ async def next_choice(app: App, world: World) -> str:
     """Wait for the goal, the last death, a pause or a change of room."""
     buttons, doors = app.ui.controls(), lab_doors(app, world)
     presses: list[Wait[None]] = [buttons[action].press() for action in doors]
-    place, _ = await race(*presses, buttons["pause"].press(), world.finished, world.game_over)
+    lost = world.game_over & ~world.held
+    place, _ = await race(*presses, buttons["pause"].press(), world.finished, lost)
     if world.finished:
         return await finish(app, world)
-    if world.game_over:
+    if lost:
         await seconds(RESULTS_DELAY_SECONDS)
         with world.paused.override(True):
-            return await game_over(app, world)
+            return await game_over(app, world) if lost else RESUME
     if place < len(doors):
         return list(doors.values())[place]
     with world.paused.override(True):

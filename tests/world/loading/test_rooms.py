@@ -278,7 +278,7 @@ async def test_rooms_that_are_far_behind_are_let_go(sim):
         (lambda world: world.enters("cavee"), "did you mean"),
         (lambda world: world.go_to("cave"), "is a room"),
         (lambda world: world.go_to("D", "hall"), "in the room 'hall'"),
-        (lambda world: world.go_to(world.hero), "takes a reference"),
+        (lambda world: world.go_to(7), "takes an entity"),
         (lambda world: world.set_checkpoint((0, 0)), "takes an entity"),
         (lambda world: world.hero.end_for_good(), "not placed by a map"),
         (lambda world: world.set_tile(0, 0, CRACKED, for_good=True), "only clearing"),

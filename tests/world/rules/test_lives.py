@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from hoptick import Body, Entity, Game, GameError, Level, Property, Sensor, ticks
+from hoptick import Body, Entity, Game, GameError, Level, Property, Sensor, choose, ticks
 from hoptick.moves import Invulnerable, Stomp
 
 FLOOR = """
@@ -127,3 +127,22 @@ async def test_bad_numbers_are_refused(world):
         world.limit_lives(0)
     with pytest.raises(GameError, match="0 or more"):
         world.respawn_delay = -1
+
+
+@pytest.mark.parametrize(("answer", "title"), [("Yes", None), ("No", "Game over")])
+async def test_the_stock_flow_lets_a_level_have_its_last_words(sim, answer, title):
+    async def offer(world):
+        world.limit_lives(1)
+        await world.game_over
+        with world.hold():
+            if await choose(world, "Continue?", ["Yes", "No"]) == "Yes":
+                world.lives += 1
+
+    app = sim.launch(game=Game(Level(FLOOR, setup=offer), Hero))
+    await sim.step(5)
+    sim.hero.end()
+    await sim.step(120)
+    assert app.menu is None
+    await sim.skip_talk(answer)
+    await sim.step(120)
+    assert (app.menu and app.menu.title) == title

@@ -86,7 +86,7 @@ class Attachments:
         if not isinstance(made, Entity) or (made._id and made._parent is not parent):
             raise MistakeError(
                 f"cannot attach {made!r}: give a new Entity, its class, or a child of {parent}. "
-                "A visual needs only `show`"
+                "To pick a thing up, end it and attach a new one. A visual needs only `show`"
             )
         old = self.of(made)
         attachment = Attachment(parent, number("x", x), number("y", y), facing)

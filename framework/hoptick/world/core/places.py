@@ -17,8 +17,8 @@ from hoptick.world.core.entity import Entity
 if TYPE_CHECKING:
     from hoptick.world.core.world import World
 
-Place = ObjectRef | MapObject | str | tuple[float, float]
-"""An object of a map, a reference to one, its name, or a point."""
+Place = Entity | ObjectRef | MapObject | str | tuple[float, float]
+"""An entity, an object of a map, a reference to one, its name, or a point."""
 
 
 class Places:
@@ -123,6 +123,8 @@ class Places:
     def _feet_of(self, place: Place, room: Room | None) -> tuple[float, float]:
         if isinstance(place, ObjectRef | str):
             place = self._find(place.id if isinstance(place, ObjectRef) else place, room)
+        if isinstance(place, Entity):
+            return place._anchor.feet
         if isinstance(place, MapObject):
             return place.bounds.center.x, place.bounds.top + place.bounds.height
         try:
@@ -132,7 +134,7 @@ class Places:
         except (TypeError, ValueError):
             pass
         raise MistakeError(
-            f"`go_to` takes a reference, a map object, an object's name or (x, y), not {place!r}"
+            f"`go_to` takes an entity, a map object, a name, a reference or (x, y), not {place!r}"
         )
 
     def _find(self, name: int | str, room: Room | None) -> MapObject:

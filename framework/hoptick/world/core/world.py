@@ -482,10 +482,10 @@ class World(Guarded):
     def go_to(self, place: Place, room: str | Path | None = None) -> None:
         """Put the hero's feet at a place, as a door does, and enter the room that it is in.
 
-        `place` is an `ObjectRef`, a `MapObject`, `(x, y)` in px, or the name, class or mark of an
-        object in `room`. That is a room's name or the file of its Tiled map, and is the present
-        room by default. The feet go to the middle of an object's bottom edge. An unknown object or
-        room raises `GameError`.
+        `place` is an entity, an `ObjectRef`, a `MapObject`, `(x, y)` in px, or the name, class or
+        mark of an object in `room`. That is a room's name or the file of its Tiled map, and is the
+        present room by default. The feet go to the middle of an object's bottom edge. An unknown
+        object or room raises `GameError`.
         """
         self._places.go_to(place, room)
 
