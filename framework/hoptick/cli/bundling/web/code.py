@@ -9,7 +9,7 @@ from pathlib import Path
 
 import hoptick
 from hoptick.cli.bundling.contents import Contents
-from hoptick.cli.bundling.sources import Sources
+from hoptick.cli.bundling.sources import Sources, package_folder
 from hoptick.cli.bundling.web.imports import DESKTOP_PACKAGES, Import, read_imports
 from hoptick.cli.bundling.web.libraries import Libraries, NoWheelError
 from hoptick.errors import GameError
@@ -29,6 +29,13 @@ class Code:
         self._imports: list[Import] = []
         self._known = {*sys.stdlib_module_names, *_IN_PYODIDE}
         self._add_modules(contents.modules, contents.root, contents.root_place)
+        # A package of art may be named only in a string, as in `importlib.resources.files("art")`.
+        for top, path in {
+            place.split("/")[0]: path for place, path in contents.files.items()
+        }.items():
+            folder = package_folder(sys.modules[top]) if top in sys.modules else None
+            if folder is not None and path.is_relative_to(folder):
+                self._imports.append(Import(top, str(path), optional=False))
 
     def add_libraries(self, libraries: Libraries) -> None:
         """Raises `GameError`, with the line that imports it, for a library that cannot go in."""
