@@ -1,6 +1,5 @@
 """Walking through 500 rooms: memory, and the time of a crossing. Run this file to print them."""
 
-import gc
 import json
 import random
 import statistics
@@ -17,6 +16,7 @@ from PIL import Image
 from hoptick import Body, Entity, Game, Level, Sensor, Sprite, open_stage, seconds
 from hoptick.backend.render import Renderer
 from hoptick.moves import Fall, Run
+from hoptick.scheduler.collecting import FrozenHeap, collect_all
 
 ROOMS, COLUMNS, ROWS, TILE, COINS = 500, 40, 24, 16, 20
 DRAWN = 40  # how many rooms are walked through again, with drawing
@@ -94,7 +94,7 @@ def tiled_room(folder, number, cells, things):
 
 
 def live_blocks() -> int:
-    gc.collect()
+    collect_all()
     return sys.getallocatedblocks()
 
 
@@ -104,6 +104,7 @@ async def walk(path: Path, draws: bool) -> dict:
     async with open_stage() as stage:
         start = time.process_time()
         world = game.load(stage)
+        (heap := FrozenHeap()).freeze()  # as an app does for a level in a window
         load = time.process_time() - start
         world.input.press(0, "right", "key")
         crossings, worst, blocks = array("d"), array("d"), {}
@@ -119,6 +120,7 @@ async def walk(path: Path, draws: bool) -> dict:
             worst.append(max(ticks))
             if number in (50, ROOMS - 1):
                 blocks[number] = live_blocks()
+        heap.thaw()
     milliseconds = {
         "crossing, median": statistics.median(crossings),
         "slowest of a room, median": statistics.median(worst),

@@ -173,3 +173,24 @@ async def test_a_game_with_no_hero_charts_the_worlds_own_behaviours(sim):
     await sim.step(3)
     assert str(chart).startswith("the world") and "story" in chart._lanes
     assert "story awaits its nursery's tasks" in sim.tree()
+
+
+async def test_it_adds_up_the_time_of_the_behaviours_of_one_name(sim, open_desk):
+    async def think(boid):
+        while True:
+            await tick()
+            time.sleep(0.001)
+
+    class Boid(Entity):
+        behaviours = (think,)
+
+    game = Game(Level(setup=lambda world: [world.spawn(Boid) for _ in range(3)]))
+    with open_desk(sim, game=game) as desk:
+        desk.press("f1")
+        desk.frames(5)
+        costs = attached(desk.run, Probe).stopwatch._sum()
+        ((name, seconds),) = costs.costliest
+        assert name == "think of Boid x 3" and costs.behaviours == seconds >= 0.003
+        assert costs.physics > 0 and costs.rest > 0
+        desk.press("f1")
+        assert "_run_tick" not in vars(desk.world) and "_step" not in vars(desk.world.space)

@@ -23,6 +23,7 @@ from hoptick.input.edits import KEY_OF_CONTROL
 from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.scene import Scene, Sound
 from hoptick.scheduler import Stage, running
+from hoptick.scheduler.collecting import FrozenHeap
 from hoptick.scheduler.stalls import may_be_slow
 from hoptick.storage import Saved, Storage
 from hoptick.waits import Behaviour, Signal, seconds, tick, until
@@ -125,6 +126,7 @@ class App:
         self._new_sounds: list[Sound] = []
         self._ui_pacer = Pacer(self.ui, self._step_ui)
         self._pacer: Pacer | None = None
+        self._frozen_heap = FrozenHeap()
         self._flow: Behaviour | None = None
 
     @property
@@ -408,6 +410,7 @@ class App:
             yield
         finally:
             self.run, self._pacer, self._listening = before
+            self._frozen_heap.thaw()
             try:
                 run.world.close()
             finally:
@@ -429,6 +432,7 @@ class App:
         if self.run is self.replay and self.replay._between_runs:
             return  # The flow opens the next level, and shows it.
         if self._is_drawn:
+            self._frozen_heap.freeze()
             self.run.world.scene.remember()
         self.run.step()
         self._read_sounds()

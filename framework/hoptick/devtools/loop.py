@@ -1,13 +1,14 @@
 """The window's loop with the developer tools added: their keys, their clicks and their drawing."""
 
 import os
+import time
 from pathlib import Path
 
 from hoptick.app.loop import Loop
 from hoptick.backend.audio import Audio
 from hoptick.backend.pen import Pen, Point, Surface, Typeface
 from hoptick.backend.window import Window
-from hoptick.devtools.panels import bar, colors, marks
+from hoptick.devtools.panels import bar, colors, costs, marks
 from hoptick.devtools.panels.probes import attached
 from hoptick.devtools.workbench import Workbench
 from hoptick.input import events
@@ -42,6 +43,7 @@ class ToolLoop(Loop):
         self._dragging = self._closed = self._only_progress = False
         self._on_screen: object = None
         self._was_busy = False
+        self._frame_times = costs.FrameTimes()
         self._typeface = Typeface()
 
     @property
@@ -109,7 +111,9 @@ class ToolLoop(Loop):
         bench, run = self.bench, self.bench.timeline.run
         if bench.busy and self._only_progress and self.window.on_surface:
             return self._draw_bar()  # This leaves more of the frame for re-running.
+        start = time.perf_counter()
         super().draw()
+        drawn = time.perf_counter()
         if run is not None and (bench.inspector.open or bench.paused or bench.old_trail):
             self._draw_marks(run)
         if bench.inspector.open:
@@ -118,11 +122,17 @@ class ToolLoop(Loop):
             left, top = self.surface.size
             bottom = height - bar.HEIGHT_PX
             menus = self.app.ui if run is self.app.run else None
-            bench.inspector.draw_tree(pen, (left, 0, width - left, bottom), run, menus)
+            has_room = bottom >= 3 * costs.HEIGHT_PX
+            split = bottom - (costs.HEIGHT_PX if run and has_room else 0)
+            bench.inspector.draw_tree(pen, (left, 0, width - left, split), run, menus)
+            if run and has_room:
+                area = left, split, width - left, costs.HEIGHT_PX
+                costs.draw_costs(pen, area, run, self._frame_times, self._speed())
             bench.inspector.draw_lanes(pen, (0, top, left, bottom - top), run)
         if self._has_bar():
             self._draw_bar()
         self._draw_messages()
+        self._frame_times.add(drawn - start, time.perf_counter() - drawn)
 
     def _has_changed(self) -> bool:
         bench = self.bench
@@ -140,6 +150,11 @@ class ToolLoop(Loop):
         bench = self.bench
         shown = self._has_bar() or bench.old_trail or bench.error or bench.notice
         return bool(shown) or super()._needs_surface()
+
+    def _speed(self) -> float:
+        """The share of its due speed at which the level runs."""
+        pacer = self.app._pacer
+        return 1 if pacer is None or self._is_paused() else pacer.speed
 
     def _has_bar(self) -> bool:
         bench = self.bench

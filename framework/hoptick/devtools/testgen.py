@@ -8,7 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hoptick.devtools.timeline import discard, rerun
+from hoptick.devtools.spares import discard
+from hoptick.devtools.timeline import rerun
 from hoptick.errors import BehaviourError, GameError
 from hoptick.files import replace_file, slug, unused_path
 from hoptick.input import NO_INPUT, Snapshot

@@ -1,8 +1,8 @@
 """Rewinding: moves a game to any tick of its sitting, and lets play go on from there.
 
 A suspended coroutine cannot be copied, so an earlier tick is reached by starting a second run and
-feeding it the recorded input. The game's flow knows nothing of that run until play resumes from it.
-Then a new `App` takes it over.
+feeding it the recorded input, or by going on with one of the `Spares`. The game's flow knows
+nothing of that run until play resumes from it. Then a new `App` takes it over.
 
 A position counts through the whole sitting. Each run takes one position for its tick 0 and one for
 each tick after that, so in the first run a position is simply the tick.
@@ -14,15 +14,15 @@ from collections.abc import Callable, Generator, Iterator
 from msgspec.structs import replace
 
 from hoptick.app import App
-from hoptick.errors import BehaviourError
-from hoptick.input import NO_INPUT
+from hoptick.devtools.spares import Spares, discard, replayed
 from hoptick.replay import Playthrough, Recording, Replay
 from hoptick.world import Game, Level, World
 
 SlicedTask = Generator[float, None, None]
 """Work that is spread over several frames. It yields how much of it is done, from 0 to 1."""
 
-_TICKS_PER_SLICE = 8
+_TICKS_PER_LOOK = 32
+"""How often a re-run looks whether its target has moved."""
 
 
 class Timeline:
@@ -35,6 +35,7 @@ class Timeline:
         self.app, self.game = app, app.game
         self.on_rerun: Callable[[Playthrough], None] = lambda run: None
         """Called with each new run before its first tick."""
+        self.spares = Spares(lambda shown: restarted(shown, shown.game))
         self.broken = False
         """Whether the app has crashed, and must be replaced before play goes on."""
         self._preview: Playthrough | None = None
@@ -93,8 +94,9 @@ class Timeline:
                 if (shown._index, shown.world.tick) == (index, tick) and self._can_continue(shown):
                     break
                 run = self._latest_before(index, tick)
-                if run is None:
-                    run = self._restart(shown, self.game, recording, index)
+                spare = self.spares.take(index, tick, after=run.world.tick if run else -1)
+                if run is None or spare is not None:
+                    run = self._restart(shown, self.game, recording, index, spare)
                     with _discarded_on_error(run.world):
                         yield from self._run_to_target(run, recording)
                 else:
@@ -158,10 +160,17 @@ class Timeline:
         return rerun(run, sitting.runs[run._index], tick)
 
     def _restart(
-        self, shown: Playthrough, game: Game, sitting: Recording, index: int
+        self,
+        shown: Playthrough,
+        game: Game,
+        sitting: Recording,
+        index: int,
+        spare: Playthrough | None = None,
     ) -> Playthrough:
         """Start one of the sitting's runs again. Each has its own carry, so no other need run."""
-        if index == shown._index:
+        if spare is not None:
+            run = spare
+        elif index == shown._index:
             run = restarted(shown, game)
         elif isinstance(shown, Replay):
             run = Replay(self.app.stage, game, shown.source, check=shown.check, first=index)
@@ -175,6 +184,7 @@ class Timeline:
         old, self._preview = self._preview, None if run is self.app.run else run
         if old is not None and old not in (run, self.app.run, self.app._prepared_run):
             discard(old.world)
+        self.spares.follow(self.run, is_rerun=True)
 
     def _replace_app(self, game: Game, run: Playthrough | None) -> None:
         old = self.app
@@ -204,14 +214,9 @@ def rerun(run: Playthrough, recording: Recording, target: Callable[[], int]) -> 
     The target may change between slices.
     """
     world = run.world
-    snapshots = recording.snapshots(after=world.tick)
     while world.tick < (end := target()):
-        for _ in range(min(_TICKS_PER_SLICE, end - world.tick)):
-            if isinstance(run, Replay):  # A replay reads the recording itself, and checks it.
-                run.step()
-            else:
-                run._advance(next(snapshots, NO_INPUT))
-        yield world.tick / end
+        for _ in replayed(run, recording, min(end, world.tick + _TICKS_PER_LOOK)):
+            yield world.tick / end
 
 
 def _unchecked(runs: list[Recording]) -> list[Recording]:
@@ -239,13 +244,6 @@ def restarted(run: Playthrough, game: Game) -> Playthrough:
     fresh = Playthrough(stage, game, level, hero, recording.seed, hashing=run._hashing, carry=carry)
     fresh.world.name = fresh.recording.level = recording.level
     return fresh
-
-
-def discard(world: World) -> None:
-    """Close a world that nobody will see again, ignoring errors in its cleanup."""
-    world.live = False
-    with contextlib.suppress(BehaviourError):
-        world.close()
 
 
 @contextlib.contextmanager

@@ -20,6 +20,10 @@ from hoptick.replay.trail import Trail
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 SLICE_SECONDS = 0.05
 """How long a frame may spend on re-running."""
+SPARE_SHARE = 0.2
+"""The share of real time that spare runs may take while the game plays."""
+SPARE_SECONDS = 0.02
+"""How long a frame may spend on spare runs while the game is paused."""
 NOTICE_SECONDS = 4.0
 
 
@@ -69,9 +73,12 @@ class Workbench:
             self._tasks.append(self._reload(self.live))
         if (run := self.timeline.run) is not None:
             self._attach_observers(run)
+        self.timeline.spares.follow(run)
         if self.busy:
             self._run_tasks()
-        elif not self.paused:
+            return
+        self._work_on_spares(seconds)
+        if not self.paused:
             self.timeline.forget_future()
             world = run and run.world
             self._advance_app(lambda: self.app._advance(seconds * self.speed))
@@ -119,6 +126,7 @@ class Workbench:
     def close(self) -> None:
         while self._tasks:
             self._tasks.popleft().close()
+        self.timeline.spares.close()
         if self.live is not None:
             self.live.close()
 
@@ -133,6 +141,18 @@ class Workbench:
         elif trail is not None and not wanted:
             run._observers.remove(trail)
         self.inspector.attach(run)
+
+    def _work_on_spares(self, seconds: float) -> None:
+        run, recording, pacer = self.timeline.run, self.timeline.recording, self.app._pacer
+        if run is None or recording is None or not seconds:
+            return
+        inputs = recording.runs[run._index]
+        if self.paused or run.world.paused:
+            self.timeline.spares.work(inputs, SPARE_SECONDS, may_load=True)
+        elif pacer is not None and pacer.load < SPARE_SHARE / 2:
+            # Loading a level cannot be spread over frames, so it waits until no key is down.
+            is_idle = not run.world._snapshot.held
+            self.timeline.spares.work(inputs, SPARE_SHARE * min(seconds, 0.1), may_load=is_idle)
 
     def _run_tasks(self) -> None:
         deadline = time.perf_counter() + SLICE_SECONDS

@@ -22,6 +22,7 @@ from typing import Any
 import trio
 from trio.lowlevel import Task, enable_ki_protection
 
+from hoptick.scheduler.collecting import collect_all
 from hoptick.scheduler.shortcuts import Inside
 from hoptick.scheduler.stepper import Stepper, running_fiber
 
@@ -97,7 +98,7 @@ class Generators:
         owners = {id(_owner(each.label)): _owner(each.label) for each in suspects}
         kept = _held_by(value for owner in owners.values() for value in _attributes(owner))
         if any(each.key not in kept and not each.garbage for each in suspects):
-            gc.collect()
+            collect_all()
         for each in suspects:
             if each.garbage or (each.owner_ended and each.key in kept):
                 self._close(each)

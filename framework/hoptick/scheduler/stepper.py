@@ -1,4 +1,4 @@
-"""Resumes Trio tasks in a fixed order. Only this module and `shortcuts.py` use Trio's private names.
+"""Resumes Trio tasks in a fixed order. Only this and `shortcuts.py` use Trio's private names.
 
 Trio shuffles its ready tasks, but a game must repeat exactly. So when Trio schedules a behaviour's
 task, the router takes it off Trio's run queue and hands it to its world's stepper. The stepper

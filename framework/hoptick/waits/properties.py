@@ -35,7 +35,7 @@ class _Edits:
 
 
 edits = _Edits()
-"""Counts changes to properties and other hashed state. While it stands still, no hash reads them."""
+"""Counts changes to properties and other hashed state. A hash reads them only after one."""
 
 
 def _comparison(test: _Operation, sign: str) -> Callable[[Property[Any], object], Condition]:
@@ -111,7 +111,7 @@ class Property(PerInstance, Condition, Generic[T]):
         return Property(self._value if is_scalar else own_copy(self), self.name)
 
     def __set__(self, instance: object, value: T | Property[T]) -> None:
-        self.__get__(instance).value = value if type(value) in _SCALARS else _read(value)
+        self.__get__(instance).value = _read(value)
 
     @property
     def value(self) -> T:
@@ -306,6 +306,8 @@ def _contents(value: object) -> str:
 
 
 def _read(thing: Any) -> Any:
+    if type(thing) in _SCALARS:
+        return thing
     if isinstance(thing, Property):
         return thing._value
     return bool(thing) if isinstance(thing, Condition) else thing
