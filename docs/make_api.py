@@ -107,7 +107,8 @@ def types_used_by(target: griffe.Object, exported: bool) -> Iterator[griffe.Obje
         for name in "__getitem__", "__iter__", "__enter__", "__aenter__":
             if name in target.functions:
                 yield from definitions_in(target.functions[name].returns)
-        expressions = [each.annotation for each in target.parameters] if exported else []
+        public = [each for each in target.parameters if is_public(each.name)]
+        expressions = [each.annotation for each in public] if exported else []
     elif target.is_function:
         expressions = [target.returns, *(each.annotation for each in target.parameters)]
     else:

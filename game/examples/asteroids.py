@@ -5,6 +5,7 @@ Run it with `python asteroids.py`. Turn with Left and Right, thrust with Up, and
 
 import hoptick as ht
 from hoptick import Entity, Polygon, Property, Sensor, World, angles, seconds, tick
+from hoptick.app import key_hint
 
 WIDTH, HEIGHT = 960, 540
 HULL = (18, 0), (-12, 12), (-6, 0), (-12, -12)
@@ -16,8 +17,10 @@ async def drift(thing: "Rock | Ship") -> None:
     while True:
         await tick()
         thing.body.angle += thing.spin * thing.world.dt
-        if not (0 <= thing.x < WIDTH and 0 <= thing.y < HEIGHT):
-            thing.body.teleport(thing.x % WIDTH, thing.y % HEIGHT)
+        out = thing.size  # It wraps round only once it is out of sight.
+        if not (-out <= thing.x < WIDTH + out and -out <= thing.y < HEIGHT + out):
+            x, y = (thing.x + out) % (WIDTH + 2 * out), (thing.y + out) % (HEIGHT + 2 * out)
+            thing.body.teleport(x - out, y - out)
 
 
 class Rock(Entity):
@@ -87,7 +90,7 @@ class Ship(Entity):
     flame = Polygon([(-8, 6), (-26, 0), (-8, -6)], "#ff8f6b", visible=False)
     look = Polygon(HULL, "#17606b", outline="#7df3e1")
     crashes = Property(0)
-    spin, turn_speed, thrust, glide = 0.0, 240, 380, 0.99
+    size, spin, turn_speed, thrust, glide = 12, 0.0, 240, 380, 0.99
     behaviours = (fly, drift, shoot, crash)
 
 
@@ -99,6 +102,8 @@ def belt(world: World) -> None:
         world.spawn(Rock(world, 56), corner)
     ship = world.spawn(Ship, (WIDTH / 2, HEIGHT / 2))
     world.show(ht.Text(lambda: f"Crashes {ship.crashes}", x=70, y=24, fixed=True))
+    keys = key_hint(world, "{left} and {right} turn, {up} thrusts, and {fire} fires")
+    world.show(ht.Text(keys, 16, "#8f8bbd", x=WIDTH / 2, y=HEIGHT - 18, fixed=True))
 
 
 KEYS = {"fire": ("space", "pad a")}

@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import hoptick as ht
+from hoptick.app import key_hint
 from hoptick.moves import Chase, EightWay, motion
 
 MAP = """
@@ -46,7 +47,8 @@ async def get_hurt(hero: "Hero") -> None:
 
 
 async def show_hearts(hero: "Hero") -> None:
-    hearts = ht.Text(lambda: "♥" * hero.hearts.value, 22, "tomato", x=48, y=16, fixed=True)
+    hearts = ht.Text(lambda: "♥" * hero.hearts.value, 22, "tomato", x=12, y=16, fixed=True)
+    hearts.origin = 0, 0.5
     with hero.world.showing(hearts):
         await hero.ended
 
@@ -60,11 +62,9 @@ async def animate(hero: ht.Entity) -> None:
 
 
 class Hero(ht.Entity):
-    body = ht.Body(
-        18, 14
-    )  # The body is only the feet, so that the head can overlap what is behind.
+    body = ht.Body(18, 14)  # It is only the feet, so that the head can overlap what is behind.
     sprite = ht.Sprite("heroes/foundation/stand.svg", fps=12, origin=(0.5, 1))
-    lamp = ht.Light(170, "#fff0d0")
+    lamp = ht.Light(170, "#939b6f")
     hearts = ht.Property(3)
     behaviours = (EightWay(140), swing, get_hurt, show_hearts, animate)
 
@@ -85,12 +85,14 @@ class Imp(ht.Entity):
 class Brazier(ht.Entity):
     body = ht.Body(20, 12, solid=True)
     sprite = ht.Sprite("top_down/brazier.svg", origin=(0.5, 1))
-    glow = ht.Light(150, "#ffa550", y=-20)
+    glow = ht.Light(150, "#906838", y=-20)
 
 
 async def quest(world: ht.World) -> None:
     world.camera.view, world.scene.ambient = (640, 352), "#6c6490"
     world.show(ht.Sprite("top_down/flagstones.svg", repeat=True, layer=-2))
+    hint = key_hint(world, "Slay every imp. {sword} swings the sword.")
+    world.show(ht.Text(hint, 13, "#d9d2f2", x=320, y=338, fixed=True))
     await ht.condition(lambda: not world.find_all(Imp))
     world.finished = True
 

@@ -34,10 +34,14 @@ Murk: walk 38, fall 24, walk 30.8, hop 26 22, walk 23.8, dash 15 22, walk -1
 Nest: walk 13, walk 8, flap 5 6, walk -1
 Well: walk 13, hop 10.5 37, hop 12 34, walk 11, hop 8 31, hop 10 28, flap 11 23, hop 10 20
 Well: flap 10 14, hop 11 11, walk 13, hop 17 11, walk 25
-Spire: walk 13, flap 16 20, walk 15, flap 11 15, walk 9, hop 5 12, walk 2, flap 5 7, walk 6.2
-Spire: soar 18 7, walk 25
-Vigil: walk 25
-Lair: walk 5, read, duel, wait 130, walk 25
+Spire: walk 13, flap 16 20, walk 15, flap 11 15, walk 9, hop 5 12, walk 2, flap 2 7, walk -1
+Gallery: walk 44, walk 38.8, soar 27 7, walk 23.8, soar 12 9, walk 9.5
+Gallery: flap 6 5, flap 6 1, flap 6 -3
+Rafters: walk 9, hop 12 8, walk 14.2, flap 21 6, walk 22.2, hop 27 7, walk 29.2, flap 35 6
+Rafters: push 40.5, press attack, wait 30, walk 49
+Loft: walk 15.5, press attack, wait 60, hop 19 11, push 9.9, wait 130, walk 35.5, fall 18
+Vigil: walk 11.5, fall 9, push 5.9, wait 130, walk 25
+Lair: walk 5, wait 50, duel, wait 130, walk 25
 Hoard: walk 12, walk 19, press up, wait 10
 Hearth: walk 22, wait 10
 """

@@ -1,6 +1,5 @@
 """The enemies and the boss. Whatever has the category "foe" hurts the hero."""
 
-import math
 from dataclasses import dataclass
 
 import hoptick as ht
@@ -20,9 +19,7 @@ async def notice(foe: Entity, px: float) -> None:
 def aim(foe: Entity, speed: float, aside: float = 0) -> tuple[float, float]:
     """Return a velocity toward the hero, or toward a point `aside` px to its right."""
     hero = foe.world.hero or foe
-    dx, dy = hero.x + aside - foe.x, hero.y - foe.y
-    length = math.sqrt(dx * dx + dy * dy) or 1
-    return speed * dx / length, speed * dy / length
+    return ht.angles.direction(ht.angles.angle_of(hero.x + aside - foe.x, hero.y - foe.y), speed)
 
 
 async def flinch(foe: Target) -> None:
@@ -95,7 +92,9 @@ async def fight(moth: "Moth") -> None:
     world, moth.perch = moth.world, (moth.x, moth.y)
     bar = ht.Text(lambda: "♦" * moth.health.value, 26, ROSE, x=576, y=620, fixed=True)
     await ht.condition(lambda: (world.hero or moth).y > moth.y + FLOOR, "the hero to drop in")
+    await (world.hero or moth).body.grounded
     with world.hold():
+        await moth.fly(0, 30, 0.6)
         await say(moth, "Another little light. Come closer, so that I may eat it.")
     with override(world.scene, music="caverns/tune_moth.wav"), world.showing(bar):
         with until(moth.health <= 16):

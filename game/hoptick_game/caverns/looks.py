@@ -82,7 +82,7 @@ async def show_hearts(world: World) -> None:
 
 async def show_map(world: World) -> None:
     async for _ in world.controls()["map"].press():
-        chart = Group(Text("The caverns", 44, AMBER, x=384, y=-160), x=192, y=290)
+        chart = Group(Text("The caverns", 44, AMBER, x=384, y=-190), x=192, y=310)
         for name in world.carry.visited:
             left, top, width, height = (side * MAP_SCALE for side in world.rooms[name].bounds)
             chart.add(icon(f"map_{name}", left + width / 2, top + height / 2, scale=4))
