@@ -11,10 +11,10 @@ Trio is upgraded.
 from __future__ import annotations
 
 import math
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextvars import copy_context
 from types import TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 from trio import Cancelled, CancelScope, Nursery
 from trio._core._parking_lot import GLOBAL_PARKING_LOT_BREAKER
@@ -66,12 +66,29 @@ def cancel(scope: CancelScope) -> None:
         scope._cancel_reason = scope._cancel_reason or _ON_PURPOSE
         if (status := scope._cancel_status) is None or status.effectively_cancelled:
             return
-        if status._children:
+        if status._children or scope._cancel_reason is not _ON_PURPOSE:
             status.recalculate()
         else:
             status.effectively_cancelled = True
             for task in status._tasks:
-                task._attempt_delivery_of_any_pending_cancel()
+                if task._abort_func is not None:
+                    task._attempt_abort(_raise_cancelled)
+
+
+def _raise_cancelled() -> NoReturn:
+    raise error_of(_raise_cancelled)
+
+
+def error_of(raise_cancel: Callable[[], object]) -> BaseException:
+    """Return the error that a function given to a task's abort function would raise."""
+    if raise_cancel is _raise_cancelled:  # Raising and catching it would take three times as long.
+        cancelled: Cancelled = _construct(Cancelled, source=_ON_PURPOSE.source)
+        return cancelled
+    try:
+        raise_cancel()
+    except BaseException as error:
+        return error.with_traceback(None)
+    raise AssertionError("nothing was raised")
 
 
 class Inside:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 import trio
 
 from hoptick.errors import MistakeError
+from hoptick.scheduler.collecting import fewer_collections
 from hoptick.scheduler.guards import catch_missing_awaits
 from hoptick.scheduler.scheduler import Scheduler, Stage, running
 from hoptick.scheduler.stalls import catch_stalls
@@ -35,6 +36,7 @@ async def open_stage(stall_seconds: float = STALL_SECONDS) -> AsyncIterator[Stag
     errors: list[BaseException] = []
     with contextlib.ExitStack() as guards:
         guards.enter_context(router_installed())
+        guards.enter_context(fewer_collections())
         async with trio.open_nursery() as nursery:
             stage = Stage(nursery)
             guards.enter_context(catch_missing_awaits(stage._missing_awaits))

@@ -34,7 +34,7 @@ from trio.lowlevel import Abort, Task, enable_ki_protection
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler.lost_errors import WaitingErrors, lost_errors, waiting_errors
-from hoptick.scheduler.shortcuts import add_task, remove_task
+from hoptick.scheduler.shortcuts import add_task, error_of, remove_task
 from hoptick.scheduler.tracebacks import ASYNCIO_HINT, OUTSIDE_HINT
 
 
@@ -194,7 +194,7 @@ class Fiber(Generic[D]):
         task = self.task
         self.resume = task.coro.send
         self.stepper.at_risk = waiting_errors(task, self.stepper._nursery)
-        return task.coro.throw(_error_of(raise_cancel))
+        return task.coro.throw(error_of(raise_cancel))
 
     def _resume_from_trio(self, _: None) -> object:
         task = self.task
@@ -206,14 +206,6 @@ class Fiber(Generic[D]):
         if isinstance(values[0], outcome.Error) or self.cancelled:
             self.stepper.at_risk = waiting_errors(task, self.stepper._nursery)
         return send(values.pop())
-
-
-def _error_of(raiser: Callable[[], object]) -> BaseException:
-    try:
-        raiser()
-    except BaseException as error:
-        return error.with_traceback(None)
-    raise AssertionError("nothing was raised")
 
 
 class _Deadline(float):
