@@ -153,7 +153,7 @@ class Space:
         above, or only from below if `ignore` is a body whose gravity pulls up. An end that is more
         than 1e9 px from the origin raises `GameError`.
         """
-        members = None if kind is None else self._group(kind).members.boxes
+        members = None if kind is None else self._group(kind).members
         return cast_ray(self._broadphase, start, end, members, ignore)
 
     def path(self, body: object, goal: object) -> list[Point] | None:

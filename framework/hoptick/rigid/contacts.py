@@ -92,13 +92,16 @@ def feel(twin: Twin, sources: Sources) -> int:
     def note(arbiter: pymunk.Arbiter) -> None:
         shape, points = arbiter.shapes[1], arbiter.contact_point_set
         if shape.body is not None and points.points:
-            point = (points.points[0].point_b + points.points[-1].point_b) / 2
-            (x, y), (vx, vy) = points.normal, shape.body.velocity_at_world_point(point)
-            sinking = 0.0
-            if min(points.points[0].distance, points.points[-1].distance) < -_SUNK_PX:
-                sinking = (solid.velocity_at_world_point(point) - (vx, vy)).dot(points.normal)
-            where = (point.x, point.y), (0 - x, 0 - y)
-            contacts.append(Contact(sources[shape], *where, (vx, vy), sinking))
+            first, last, other = points.points[0], points.points[-1], sources[shape]
+            (first_x, first_y), (last_x, last_y) = first.point_b, last.point_b
+            point, (x, y) = ((first_x + last_x) / 2, (first_y + last_y) / 2), points.normal
+            vx = vy = sinking = 0.0
+            if isinstance(other, Box):
+                vx, vy = shape.body.velocity_at_world_point(point)
+            if first.distance < -_SUNK_PX or last.distance < -_SUNK_PX:
+                own_vx, own_vy = solid.velocity_at_world_point(point)
+                sinking = (own_vx - vx) * x + (own_vy - vy) * y
+            contacts.append(Contact(other, point, (0 - x, 0 - y), (vx, vy), sinking))
 
     solid.each_arbiter(note)
     twin.contacts, twin.floor = contacts, None

@@ -188,7 +188,9 @@ class RigidEngine(Engine):
         if twin.floor is not None or body._bounce or (body._y - y) * down <= 0:
             return 0
         reach = body._y - y + mirrors.DEPTH * down
-        shapes = broadphase.obstacles(body, x, y) + mirrors.neighbours(broadphase, body, 0.0)
+        shapes = broadphase.obstacles(body, x, y, math.inf) + mirrors.neighbours(
+            broadphase, body, 0.0
+        )
         for shape in shapes:
             time, nx, ny = mirrors.first_hit(body, [shape], x, y, 0.0, reach)
             if time <= 1 and ny * down < -LEVEL:

@@ -172,6 +172,18 @@ class Broadphase:
             found.update(cell.boxes)
         return found
 
+    def boxes_near(self, x: float, y: float, reach_x: float, reach_y: float) -> dict[Box, None]:
+        """Return just the boxes that reach into a rectangle with this centre and half sizes."""
+        found: dict[Box, None] = {}
+        for cell in self.cells_in(x - reach_x, y - reach_y, x + reach_x, y + reach_y):
+            for box in cell.boxes:
+                if (
+                    abs(box._x - x) < reach_x + box._half_width
+                    and abs(box._y - y) < reach_y + box._half_height
+                ):
+                    found[box] = None
+        return found
+
     def along(self, box: Box) -> dict[Box, None]:
         """Return the boxes that may now be where `box` has passed in this step."""
         extent_x, extent_y = box._half_width + 1.0, box._half_height + 1.0
@@ -182,8 +194,12 @@ class Broadphase:
             max(box._previous_y, box._y) + extent_y,
         )
 
-    def obstacles(self, box: Box, x: float, y: float) -> list[Shape]:
-        """Return what might stop `box` on its way to (x, y). Do not change the list."""
+    def obstacles(self, box: Box, x: float, y: float, slack: float = 1.0) -> list[Shape]:
+        """Return what might stop `box` on its way to (x, y). Do not change the list.
+
+        It has all the terrain in the cells on the way, and those solids in them that are within
+        `slack` px of the way.
+        """
         if cells_cover(box, x, y) and cells_cover(box, box._x, box._y):
             cells, near = box._cells, box._near
             if near is None:
@@ -205,7 +221,7 @@ class Broadphase:
             near = self._terrain(box, left, top, right, bottom)
         for cell in cells:
             if cell.solids and box._role != PLATFORM:
-                return near + self._solids(box, cells)
+                return near + self._solids(box, cells, x, y, slack)
         return near
 
     def _terrain(self, box: Box, left: float, top: float, right: float, end: float) -> list[Shape]:
@@ -216,10 +232,18 @@ class Broadphase:
             found = [shape for shape in found if shape._category not in box._ignores]
         return found
 
-    def _solids(self, box: Box, cells: list[Cell]) -> list[Shape]:
+    def _solids(self, box: Box, cells: list[Cell], x: float, y: float, slack: float) -> list[Shape]:
+        reach_x = box._half_width + abs(x - box._x) / 2.0 + slack
+        reach_y = box._half_height + abs(y - box._y) / 2.0 + slack
+        x, y = (x + box._x) / 2.0, (y + box._y) / 2.0
         solids: dict[Box, None] = {}
         for cell in cells:
-            solids.update(cell.solids)
+            for other in cell.solids:
+                if (
+                    abs(other._x - x) < reach_x + other._half_width
+                    and abs(other._y - y) < reach_y + other._half_height
+                ):
+                    solids[other] = None
         return [
             other
             for other in solids

@@ -19,6 +19,7 @@ from hoptick.physics.kernel.boxes import (
     WALLS,
     Box,
     Shape,
+    collides,
     is_moving,
     mark_ridden,
     set_carrier,
@@ -123,11 +124,26 @@ def find_contacts(broadphase: Broadphase, box: Box, dt: float) -> int:
     if box._dropped is not None:
         _forget_drop(box, box._dropped, contacts)
     elif box._role == BODY and not box._buried and not box._stale and not box._may_have_riders:
+        around = _fixed_surroundings(broadphase, box, shapes)
+        if around is None:
+            return contacts
         if floor is None or box._floor_slope == 0.0:
-            _measure_free_area(box, shapes)
+            _measure_free_area(box, around)
         elif floors == 1 and contacts == FLOOR and _lands_quietly(box) and not broadphase.top_down:
-            measure_lane(box, floor, shapes)
+            measure_lane(box, floor, around)
     return contacts
+
+
+def _fixed_surroundings(broadphase: Broadphase, box: Box, near: list[Shape]) -> list[Shape] | None:
+    """Return all the obstacles in the cells of `box`, or None if any may move or report a hit."""
+    has_solids = False
+    for cell in box._cells:
+        for other in cell.solids:
+            if collides(box, other):
+                if other._role == BODY or other._moving or other._reports_hits:
+                    return None
+                has_solids = True
+    return broadphase.obstacles(box, box._x, box._y, INF) if has_solids else near
 
 
 def _lands_quietly(box: Box) -> bool:
@@ -162,8 +178,6 @@ def _measure_free_area(box: Box, shapes: list[Shape]) -> None:
     floor: Shape | None = None
     beside: list[Shape] = []
     for shape in shapes:
-        if isinstance(shape, Box) and (shape._role == BODY or shape._moving or shape._reports_hits):
-            return
         if abs(shape._x - x) >= shape._half_width + half_width - EPS:
             beside.append(shape)
             continue

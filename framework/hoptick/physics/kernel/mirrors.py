@@ -11,7 +11,17 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from hoptick.physics.kernel.boxes import BODY, ONE_WAY, OPEN, RIGID, SENSOR, Box, Shape, collides
+from hoptick.physics.kernel.boxes import (
+    BODY,
+    INF,
+    ONE_WAY,
+    OPEN,
+    RIGID,
+    SENSOR,
+    Box,
+    Shape,
+    collides,
+)
 from hoptick.physics.kernel.broadphase import Broadphase, cells_cover
 from hoptick.physics.kernel.convex import NEVER, Entry, Outline, Part, rectangle
 from hoptick.physics.kernel.outlines import _first_entry, box_part
@@ -112,7 +122,7 @@ def read(
         box = each.box
         way = abs(box._x - box._previous_x) + abs(box._y - box._previous_y)
         could_pass = 2.0 * way > min(box._half_width, box._half_height)
-        shapes = broadphase.obstacles(box, box._previous_x, box._previous_y)
+        shapes = broadphase.obstacles(box, box._previous_x, box._previous_y, INF)
         if each.is_steered or (could_pass and each.joints == 0):
             shapes = shapes + neighbours(broadphase, box, way)
         box._x, box._y = swept(box, shapes)
@@ -155,19 +165,14 @@ def meet(a: Box, b: Box) -> bool:
 
 def neighbours(broadphase: Broadphase, box: Box, gap: float) -> list[Shape]:
     """Return the bodies within `gap` px of `box` that the solver collides it with."""
-    x, y = box._x, box._y
-    reach_x, reach_y = box._half_width + gap, box._half_height + gap
-    found: list[Shape] = []
-    for other in broadphase.boxes_in(x - reach_x, y - reach_y, x + reach_x, y + reach_y):
-        if (
-            abs(other._x - x) < reach_x + other._half_width
-            and abs(other._y - y) < reach_y + other._half_height
-            and other._role != SENSOR
-            and (box._role == RIGID or other._role == RIGID)
-            and meet(box, other)
-        ):
-            found.append(other)
-    return found
+    near = broadphase.boxes_near(box._x, box._y, box._half_width + gap, box._half_height + gap)
+    return [
+        other
+        for other in near
+        if other._role != SENSOR
+        and (box._role == RIGID or other._role == RIGID)
+        and meet(box, other)
+    ]
 
 
 def visitors(broadphase: Broadphase, rigid: list[Box], others: list[Box], dt: float) -> list[Box]:

@@ -61,9 +61,10 @@ def meets(a: Shape, b: Shape, slack: float) -> bool:
     return meeting_time(a, b, slack, a._x - b._x, a._y - b._y, 0.0, 0.0) < INF
 
 
-def ray_entry(shape: Shape, x: float, y: float, dx: float, dy: float) -> Entry:
-    parts, radius = _parts(shape)
-    return _first_entry(parts, [_POINT], radius, x - shape._x, y - shape._y, dx, dy)
+def ray_entry(shape: Shape, x: float, y: float, dx: float, dy: float, radius: float = 0.0) -> Entry:
+    """Return where a point, or a circle of `radius`, enters a shape as it moves from (x, y)."""
+    parts, own_radius = _parts(shape)
+    return _first_entry(parts, [_POINT], own_radius + radius, x - shape._x, y - shape._y, dx, dy)
 
 
 def gap(a: Shape, b: Shape) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hoptick.physics.kernel.boxes import EPS, Box
+from hoptick.physics.kernel.boxes import EPS, INF, Box
 from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.sweeps import slide_x, slide_y
 
@@ -17,7 +17,7 @@ def way_round(broadphase: Broadphase, box: Box, is_level: bool, ahead: float, mo
     shifts: list[float] = []
     for side in (-1.0, 1.0):
         x, y = (ahead, side * most) if is_level else (side * most, ahead)
-        for shape in broadphase.obstacles(box, box._x + x, box._y + y):
+        for shape in broadphase.obstacles(box, box._x + x, box._y + y, INF):
             if shape._slope is not None:
                 shifts += [side * min(abs(ahead) * part, most) for part in (0.5, 1.0, 2.0)]
             if is_level:
