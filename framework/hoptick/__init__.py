@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     )
     from hoptick.world import (
         Behaviours,
+        Bullets,
         EdgeSheet,
         Entity,
         Game,
@@ -84,6 +85,7 @@ __all__ = [
     "Behaviours",
     "Bitmap",
     "Body",
+    "Bullets",
     "Canvas",
     "Circle",
     "Condition",

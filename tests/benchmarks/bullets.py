@@ -8,7 +8,7 @@ import pygame
 import trio
 from timing import best_seconds
 
-from hoptick import Entity, Game, Rectangle, Sensor, World, open_stage, tick, ticks, until
+from hoptick import Bullets, Entity, Game, Rectangle, Sensor, World, open_stage, tick, ticks, until
 from hoptick.backend import render
 
 SIZE, CENTRE = (960, 540), (480, 270)
@@ -87,6 +87,25 @@ def fire_entities(world, work: Work, foe_kind: type[Entity]) -> None:
     world.start(gun)
 
 
+def fire_data(world, work: Work, foe_kind: type[Entity]) -> None:
+    look, radius = Rectangle(color="yellow"), work.shot_side / 2
+    shots = world.spawn(Bullets(look, foe_kind, radius=radius, lifetime=ticks(work.life)))
+
+    async def gun(world):
+        while True:
+            for _ in range(work.rate):
+                turn = world.random.uniform(0, math.tau)
+                shots.fire(*CENTRE, SHOT_SPEED * math.cos(turn), SHOT_SPEED * math.sin(turn))
+            await tick()
+
+    async def count_hits(world):
+        async for hit in shots.hits():
+            hit.owner.hits += 1
+
+    world.start(gun)
+    world.start(count_hits)
+
+
 class PlainPygame:
     def __init__(self, work: Work) -> None:
         self.work, self.chance, self.shots = work, random.Random(1), []
@@ -136,3 +155,8 @@ async def race(fire, work: Work, rounds: int) -> list[float]:
 def as_entities(quick: bool, **sizes) -> list[float]:
     """CPU seconds a frame: ours, in which each bullet has a behaviour, and pygame's."""
     return trio.run(race, fire_entities, Work(**sizes), 5 if quick else 10)
+
+
+def as_data(quick: bool, **sizes) -> list[float]:
+    """The same, with our bullets in one `Bullets`."""
+    return trio.run(race, fire_data, Work(**sizes), 5 if quick else 10)

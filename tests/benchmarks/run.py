@@ -41,6 +41,8 @@ ROWS = {
     "path_uncompiled": Row("paths.one_path", False, "path", "arcade", 2),
     "chasers": Row("paths.chasers", True, "tick", "a budget of 2 ms", 1),
     "bullets": Row("bullets.as_entities", True, "frame", "plain pygame", 1),
+    "bullets_data": Row("bullets.as_data", True, "frame", "plain pygame", 2),
+    "survivors": Row("survivors_frame.measure", True, "frame", "60 frames a second", 1),
     "touches": Row("touches.compare", True, "tick", "plain pygame", 3),
     "overlapping": Row("touches.overlapping", True, "query", "a budget of 5 us", 1),
     "spawn": Row("spawning.spawn_and_end", True, "spawn and end", "a budget of 25 us", 1),

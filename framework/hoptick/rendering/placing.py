@@ -9,6 +9,7 @@ import math
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, Final
 
+from hoptick.physics.kernel.flights import Flight
 from hoptick.rendering import groups
 from hoptick.rendering.geometry import HALF, RADIANS
 from hoptick.rendering.look import HIDDEN, Look
@@ -47,6 +48,9 @@ def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | No
         look = known.get(visual._revision)
         if look is None or (look.uses_room and not place.has_room(look.room_x, look.room_y)):
             look = _look_of(page, looks, place)
+        if place.flight is not None:
+            _place_bullets(page, looks, look, place, place.flight, (moving_x, moving_y))
+            continue
         x: float = visual.x
         y: float = visual.y
         angle: float = visual.angle
@@ -113,12 +117,71 @@ def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | No
             items.append(left)
             items.append(top)
             items.append(_UPRIGHT)
-        elif look.write is not None:
-            look.write(page, visual, x + look.shift_x, y + look.shift_y, angle)
-        elif look is not HIDDEN and isinstance(visual, Group):
-            # From a whole pixel, so that the children do not wobble against each other.
-            pivot = math.floor(x + look.shift_x) + HALF, math.floor(y + look.shift_y) + HALF
-            place_run(page, looks, groups.children_of(page, visual, angle), pivot)
+        else:
+            _write(page, looks, look, place, x, y, angle)
+
+
+def _place_bullets(
+    page: Page, looks: Looks, own: Look, place: Place, flight: Flight, zero: tuple[float, float]
+) -> None:
+    """Write the commands for one visual at each bullet of a flight."""
+    visual, scene = place.visual, page.scene
+    scale: float = page.scale
+    has_moved = scene._remembers and flight.tick == scene._scheduler.tick
+    back: float = page.back if has_moved else 0.0
+    offset_x: float = visual.x * scale
+    offset_y: float = visual.y * scale
+    own_angle: float = visual.angle
+    least = -own.reach - abs(offset_x) - abs(offset_y)
+    most_x: float = page.size[0] - least
+    most_y: float = page.size[1] - least
+    items: list[Any] = page.pictures
+    zero_x, zero_y = zero
+    if not abs(own_angle + offset_x + offset_y) < math.inf:
+        return
+    is_upright = own_angle == 0.0 and not flight.turns and own.stamp is not None
+    for bullet in flight.bullets:
+        x = (bullet.x - bullet.dx * back) * scale + zero_x
+        y = (bullet.y - bullet.dy * back) * scale + zero_y
+        if not (x > least and x < most_x and y > least and y < most_y):
+            continue
+        if is_upright:
+            items.append(own.stamp)
+            items.append(math.floor(x + offset_x + own.left))
+            items.append(math.floor(y + offset_y + own.top))
+            items.append(_UPRIGHT)
+        else:
+            heading = math.atan2(bullet.vy, bullet.vx) if flight.turns else 0.0
+            cos, sin = math.cos(heading), math.sin(heading)
+            x, y = x + offset_x * cos - offset_y * sin, y + offset_x * sin + offset_y * cos
+            look, angle = own.at_angle(own_angle + heading / RADIANS)
+            _write(page, looks, look, place, x, y, angle)
+
+
+def _write(
+    page: Page, looks: Looks, look: Look, place: Place, x: float, y: float, angle: float
+) -> None:
+    """Write the commands for a visual at a point of the page, whatever its look is."""
+    items: list[Any] = page.pictures
+    if angle != 0.0 and (look.turned is not None or look.make_turned()):
+        x += look.turned_left
+        y += look.turned_top
+        if look.is_off_centre:
+            cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
+            x += look.centre_x * cos - look.centre_y * sin
+            y += look.centre_x * sin + look.centre_y * cos
+        items.append(look.turned)
+        items.append(x)
+        items.append(y)
+        items.append(angle)
+    elif look.stamp is not None:
+        items += look.stamp, math.floor(x + look.left), math.floor(y + look.top), _UPRIGHT
+    elif look.write is not None:
+        look.write(page, place.visual, x + look.shift_x, y + look.shift_y, angle)
+    elif look is not HIDDEN and isinstance(place.visual, Group):
+        # From a whole pixel, so that the children do not wobble against each other.
+        pivot = math.floor(x + look.shift_x) + HALF, math.floor(y + look.shift_y) + HALF
+        place_run(page, looks, groups.children_of(page, place.visual, angle), pivot)
 
 
 def _look_of(page: Page, looks: Looks, place: Place) -> Look:

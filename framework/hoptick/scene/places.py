@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Final
 
 from hoptick.physics.kernel.boxes import Box
+from hoptick.physics.kernel.flights import Flight
 
 if TYPE_CHECKING:
     from hoptick.scene.visual import Anchor, Visual
@@ -16,13 +17,26 @@ _UNKNOWN: Final = math.nan
 class Place:
     """A visual in a scene, and where it was before each of the last two ticks, or else NaN."""
 
-    __slots__ = ("age", "anchor", "angle", "box", "earlier_x", "earlier_y", "visual", "x", "y")
+    __slots__ = (
+        "age",
+        "anchor",
+        "angle",
+        "box",
+        "earlier_x",
+        "earlier_y",
+        "flight",
+        "visual",
+        "x",
+        "y",
+    )
 
     def __init__(self, visual: Visual, anchor: Anchor, age: int = 0) -> None:
         self.visual = visual
         self.anchor = anchor
         # The anchor again, if it is a body, which compiled code reads many times as fast.
         self.box: Box | None = anchor if isinstance(anchor, Box) else None
+        # The bullets at each of which the visual is drawn, if its entity is a `Bullets`.
+        self.flight: Flight | None = getattr(anchor, "flight", None) if self.box is None else None
         # How many visuals the scene had shown before this one.
         self.age = age
         self.x: float = _UNKNOWN

@@ -6,13 +6,14 @@ Imports inside this package go down this list:
 - `loading` turns a map into terrain, pictures and entities. A map object becomes an entity in
   `loading/spawning.py`.
 - `rules` has the entities that start, kill and finish a hero.
-- `talk` has `say` and `choose`.
+- `talk` has `say` and `choose`, and `bullets` has `Bullets`.
 - `core` is a level in play: `World`, `Entity` and the state hash.
 - `tiles` has the kinds of tile and lays them, and `drop_in` has the options for foreign maps.
 """
 
 from hoptick.levels import Room
 from hoptick.scene.talk import TalkStyle
+from hoptick.world.bullets import Bullets
 from hoptick.world.core.attachments import HitBox
 from hoptick.world.core.declarations import Behaviours
 from hoptick.world.core.entity import Entity, end_entity, is_invulnerable
@@ -36,6 +37,7 @@ __all__ = [
     "HASH_VERSION",
     "SELF_PAUSE",
     "Behaviours",
+    "Bullets",
     "Dialogue",
     "Drag",
     "DropIn",

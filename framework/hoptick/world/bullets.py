@@ -1,0 +1,249 @@
+"""`Bullets`: one entity that flies thousands of bullets, none of which has a script of its own."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import math
+from array import array
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from hoptick import angles
+from hoptick.errors import GameError, MistakeError
+from hoptick.physics import Body, Collision
+from hoptick.physics.kernel.broadphase import MAX_COORDINATE
+from hoptick.physics.kernel.flights import Flight
+from hoptick.physics.touches import KINDS, Kind, kind_name
+from hoptick.scene import Visual
+from hoptick.waits import Duration, Signal, Wait, after_physics, to_ticks
+from hoptick.world.core.anchor import PointAnchor
+from hoptick.world.core.entity import Entity
+from hoptick.world.core.hashing import Hashed, attach_hashed
+
+if TYPE_CHECKING:
+    from hoptick.world.core.world import World
+
+_MAX_BULLETS = 100_000
+_MAX_SPEED = 100_000
+_MAX_RADIUS = 10_000
+_TERRAIN = "terrain"
+
+
+class _FlightAnchor(PointAnchor):
+    """An anchor whose visuals are drawn at each bullet of a flight, and are as large as one."""
+
+    __slots__ = ("flight", "height", "width")
+
+    def __init__(self, flight: Flight) -> None:
+        super().__init__()
+        self.flight = flight
+        self.width = self.height = 2 * flight.radius
+
+
+class _HashedFlight(Hashed):
+    def __init__(self, flight: Flight) -> None:
+        self._flight = flight
+
+    def _fingerprint(self) -> str:
+        return hashlib.blake2b(array("d", self._flight.numbers()), digest_size=8).hexdigest()
+
+
+class Bullets(Entity):
+    """Any number of bullets of one kind, which fly until they hit something or their time is up.
+
+        async def gun(ship):
+            shots = ship.spawn(Bullets(Circle(4, "gold"), [Rock, "terrain"]))
+            ship.on(shots.hits(Rock), lambda hit: hit.owner.end())
+            async for _ in seconds(0.1):
+                shots.fire(ship.x, ship.y, 0, -600)
+
+    Each bullet is a circle of `radius` px, and is plain data, so thousands are cheap. `look` is a
+    visual, or None. It is drawn at each bullet, as is any other visual that this entity shows. With
+    `turns`, they point the way that the bullet flies.
+
+    `targets` is an entity class, a category or "terrain", or a list of them. A bullet passes
+    through `pierce` bodies and ends at the next, or at solid terrain, or after `lifetime` seconds.
+    It never hits this entity's parent, or anything that is invulnerable. `gravity` is in px per
+    second squared. A number that is out of range raises `GameError`, and so does the spawn if a
+    class has no body or a category looks misspelt.
+    """
+
+    look: Visual | None
+    """Its own copy of the visual that it was given. A change to it shows on every bullet."""
+    _hits: Signal[Collision]
+    _hashed: _HashedFlight
+
+    def __init__(
+        self,
+        look: Visual | None,
+        targets: Kind | Iterable[Kind] = (),
+        *,
+        radius: float = 4,
+        lifetime: Duration = 3,
+        pierce: int = 0,
+        gravity: float = 0,
+        turns: bool = False,
+    ) -> None:
+        if not isinstance(look, Visual | None):
+            raise MistakeError(
+                f'`Bullets` takes a visual first, such as `Circle(4, "gold")`, not {look!r}'
+            )
+        if isinstance(targets, KINDS) or not isinstance(targets, Iterable):
+            targets = (targets,)
+        kinds = tuple(targets)
+        for kind in kinds:
+            kind_name(kind)
+        if not isinstance(pierce, int) or not 0 <= pierce <= _MAX_BULLETS:
+            raise MistakeError(f"`pierce` is a number of bodies, such as 2, not {pierce!r}")
+        if not to_ticks(lifetime, 1):
+            raise GameError("a bullet's `lifetime` must be more than 0")
+        self._flight = Flight(
+            _within("radius", radius, 0, _MAX_RADIUS),
+            _within("gravity", gravity, -_MAX_SPEED, _MAX_SPEED),
+            int(pierce),
+            _TERRAIN in kinds,
+        )
+        self._flight.turns = bool(turns)
+        self._kinds = tuple(kind for kind in dict.fromkeys(kinds) if kind != _TERRAIN)
+        self._lifetime, self._ticks = lifetime, 0
+        vars(self).update(
+            _anchor=_FlightAnchor(self._flight), _hits=Signal[Collision]("a bullet's hit")
+        )
+        if look is not None or not hasattr(self, "look"):
+            self.look = copy.copy(look)
+        attach_hashed(self, "_hashed", _HashedFlight(self._flight))
+
+    @property
+    def count(self) -> int:
+        """How many bullets are in the air."""
+        return len(self._flight.bullets)
+
+    def positions(self) -> list[tuple[float, float]]:
+        """Return the centre of each bullet in the air as (x, y) in px, oldest first."""
+        return [(each.x, each.y) for each in self._flight.bullets]
+
+    def fire(self, x: float, y: float, vx: float, vy: float) -> None:
+        """Add a bullet at (x, y) in px of the world, with a velocity in px per second.
+
+        Nothing happens once this entity has ended. It raises `GameError` before the spawn, for a
+        speed over 100,000, and if 100,000 bullets are in the air already.
+        """
+        try:
+            is_fine = abs(x) + abs(y) <= MAX_COORDINATE and abs(vx) + abs(vy) <= _MAX_SPEED
+        except TypeError:
+            is_fine = False
+        if not is_fine:
+            for name, value in ("x", x), ("y", y):
+                _within(name, value, -MAX_COORDINATE, MAX_COORDINATE)
+            for name, value in ("vx", vx), ("vy", vy):
+                _within(name, value, -_MAX_SPEED, _MAX_SPEED)
+        if not self._ticks:
+            raise MistakeError(
+                f"these {type(self).__name__} are not in a world yet: spawn them first, as in "
+                "`shots = hero.spawn(Bullets(...))`"
+            )
+        flight = self._flight
+        if len(flight.bullets) >= _MAX_BULLETS:
+            raise GameError(
+                f"{self} has {_MAX_BULLETS:,} bullets in the air: fire fewer, or give them a "
+                "shorter `lifetime`"
+            )
+        if not self._has_ended:
+            flight.fire(float(x), float(y), float(vx), float(vy), self._ticks)
+            self._hashed._changed()
+
+    def fan(
+        self, x: float, y: float, angle: float, speed: float, count: int, spread: float = 360
+    ) -> None:
+        """Fire `count` bullets from (x, y), evenly over `spread` degrees that centre on `angle`.
+
+        An angle of 0 points right, and 90 points down. The default spread is a ring, whose first
+        bullet flies along `angle`. It raises `GameError` as `fire` does.
+        """
+        if not isinstance(count, int) or count < 0:
+            raise MistakeError(f"`count` is a whole number of bullets, not {count!r}")
+        for name, value in ("angle", angle), ("spread", spread):
+            _within(name, value, -MAX_COORDINATE, MAX_COORDINATE)
+        speed = _within("speed", speed, -_MAX_SPEED, _MAX_SPEED)
+        if abs(spread) >= 360 or count < 2:
+            first, gap = angle, math.copysign(360, spread) / max(count, 1)
+        else:
+            first, gap = angle - spread / 2, spread / (count - 1)
+        for number in range(count):
+            self.fire(x, y, *angles.direction(first + number * gap, speed))
+
+    def hits(self, kind: Kind | None = None) -> Wait[Collision]:
+        """Return a wait for the next hit of any of these bullets, which gives a `Collision`.
+
+        `async for` and `on` get every hit, in order, but skip those on an entity that has ended
+        meanwhile. `kind` keeps only the hits on an entity class or a category, such as "terrain".
+        It raises `GameError` if the bullets have no targets, or do not meet the terrain asked for.
+        """
+        if kind == _TERRAIN and not self._flight.meets_terrain:
+            raise MistakeError(f'{self} passes through terrain: add "terrain" to its targets')
+        if not (self._kinds or self._flight.meets_terrain):
+            raise MistakeError(f"{self} has no targets to hit: write `Bullets(look, Enemy)`")
+        if kind is not None:
+            kind_name(kind)
+            if self._ticks:
+                self.world.space._vocabulary.check_kind(kind)
+
+        def counts(hit: Collision) -> bool:
+            is_there = hit.owner is None or not hit.owner._has_ended
+            return is_there and (kind is None or hit._is_with(kind))
+
+        return self._hits.where(counts)
+
+    def clear(self) -> None:
+        """Remove every bullet in the air."""
+        self._flight.bullets = []
+        self._hashed._changed()
+
+    def _enter(self, world: World, number: int, parent: Entity | None) -> None:
+        self._targets = [world.space._group(kind).members for kind in self._kinds]
+        self._ticks = max(to_ticks(self._lifetime, world.game.rate), 1)
+        super()._enter(world, number, parent)
+        self._start_behaviour(_fly)
+        if world.rooms:
+            self._start_behaviour(_stay_in_the_room)
+
+    def _spares(self, entity: Entity) -> bool:
+        return entity is self._parent or entity._is_invulnerable.value
+
+
+async def _fly(bullets: Bullets) -> None:
+    world, flight = bullets.world, bullets._flight
+    try:
+        while True:
+            await after_physics()
+            if not flight.bullets:
+                continue
+            flight.tick = world.tick
+            bullets._hashed._changed()
+            for _, shape, point, normal, velocity in flight.step(
+                world.space._broadphase, bullets._targets, bullets._spares, world.dt
+            ):
+                owner = shape.owner if isinstance(shape, Body) else None
+                bullets._hits.emit(
+                    Collision(point, normal, velocity, owner, shape._surface, shape._category)
+                )
+    finally:
+        Bullets.clear(bullets)
+
+
+async def _stay_in_the_room(bullets: Bullets) -> None:
+    """Remove the bullets that are in the air whenever the hero goes to another room."""
+    last = bullets.world.room
+    async for room in bullets.world._places.entered:
+        if room is not last:
+            Bullets.clear(bullets)
+        last = room
+
+
+def _within(name: str, value: Any, least: float, most: float) -> float:
+    if not hasattr(value, "__float__"):
+        raise MistakeError(f"a bullet's `{name}` is one number, not {value!r}")
+    if not least <= float(value) <= most:
+        raise GameError(f"a bullet's `{name}` must be from {least:g} to {most:g}, not {value!r}")
+    return float(value)
