@@ -130,3 +130,16 @@ async def test_the_tiles_of_a_tiled_terrain_set_join_up(load, editor, air, hidde
     world.set_tile(20, 12, ground)
     world.set_tile(4, 20, None)
     assert drawn(world, name, 5, 5) == list(BLOCK)
+
+
+async def test_a_corner_set_is_read_from_xml(load, editor):
+    corners = ["0,1,0,1,0,1,0,1", "0,0,0,0,0,1,0,1", "0,1,0,1,0,0,0,0"]
+    tiles = "".join(f'<wangtile tileid="{n}" wangid="{it}"/>' for n, it in enumerate(corners))
+    (editor.folder / "set.tsx").write_text(
+        '<tileset tilewidth="8" tileheight="8"><image source="sheet.png"/>'
+        f'<wangsets><wangset type="corner">{tiles}</wangset></wangsets></tileset>'
+    )
+    ground = editor.tiles("Ground", "11111")
+    world = load(editor.map(ground, tilesets=[{"firstgid": 1, "source": "set.tsx"}]))
+    world.set_tile(20, 4, None)
+    assert drawn(world, "Ground", 5, 1) == ["01.20"]

@@ -289,3 +289,14 @@ async def test_rooms_that_are_far_behind_are_let_go(sim):
 async def test_slips_are_explained(sim, slip, words):
     with pytest.raises(GameError, match=f"(?i){words}"):
         slip(sim.load(game=game()))
+
+
+async def test_a_second_hero_that_strays_into_another_room_is_brought_back(sim):
+    rooms = {"west": (0, 0, "#.P.\n####"), "east": (4, 0, "...#\n####")}
+    world = sim.load(game=Game(Level(rooms=rooms, players=2), Hero))
+    sim.hold("right", player=1)
+    places = []
+    for _ in range(90):
+        await sim.step()
+        places.append(world.find_all(Hero)[-1].x)
+    assert 120 < max(places) <= 130 and world.room.name == "west"

@@ -20,6 +20,7 @@ Cell = tuple[int, int]
 
 _ANYTHING = 1_000_001  # in a pattern, any value but the empty one
 _GROUP_STEP = 1000  # A pattern names a group of values by this times one more than its uid.
+_LARGEST_STAMP = 64  # in cells
 _NOISE_REACH = 2  # A rule with Perlin noise applies this many cells from where the editor used it.
 
 
@@ -50,8 +51,8 @@ class Rules:
         layers = {each.layer_def_uid: each for each in level.layer_instances or ()}
         self._definition = own = definitions[layer.layer_def_uid]
         source = layer.layer_def_uid if layer.kind == "IntGrid" else own.auto_source_layer_def_uid
-        self._source = layers.get(source or 0, layer)
-        self._values = definitions[self._source.layer_def_uid].int_grid_values
+        self._source = layers.get(-1 if source is None else source, layer)
+        self._values = definitions.get(self._source.layer_def_uid, own).int_grid_values
         self._cover = layers.get(own.auto_tiles_killed_by_other_layer_uid or -1)
 
     @cached_property
@@ -133,7 +134,7 @@ class Rules:
             size: int = max(max(axis) - min(axis) for it in spots for axis in zip(*it, strict=True))
             return size + -(-rule.greatest_shift // self._layer.cell)
 
-        return max(map(reach, self._rules), default=0)
+        return min(max(map(reach, self._rules), default=0), _LARGEST_STAMP)
 
     @cached_property
     def _looking(self) -> dict[Cell, list[schema.Rule]]:

@@ -90,6 +90,19 @@ class Rooms(Places):
             if is_out and (found := self._terrain.rooms_in(x, y, x, y)):
                 touching = self._terrain.rooms_in(*self._sticky)
                 self._enter(found[0], cut=not any(each is found[0] for each in touching))
+            elif self.world.players > 1 and not is_out:
+                self._bring_back_strays(hero)
+
+    def _bring_back_strays(self, first: Entity) -> None:
+        """Return the other heroes that have gone into another room, where nothing is drawn."""
+        left, top, right, bottom = self._sticky
+        for start in self.starts:
+            hero = start._hero if isinstance(start, Player) else None
+            if hero is not None and not hero._has_ended:
+                x, y = hero.x, hero.y
+                is_out = not (left <= x <= right and top <= y <= bottom)
+                if is_out and self._terrain.rooms_in(x, y, x, y):
+                    put_feet(hero, first._anchor.feet)
 
     def room_for(self, feet: tuple[float, float], likely: Room | None) -> Room:
         x, y = feet[0], feet[1] - 1
