@@ -27,10 +27,10 @@ def cases() -> dict:
         async for _ in thing.body.touches(type(thing)):
             pass
 
-    async def spin(thing):
+    async def spin(thing, degrees=2):
         thing.start(feel)
         while True:
-            thing.body.angle += 2
+            thing.body.angle += degrees
             await tick()
 
     async def count_hits(thing):
@@ -56,6 +56,7 @@ def cases() -> dict:
         "capsules that feel each other": (Sensor(24, 8, radius=4, angle=30), feel),
         "darts that feel each other": (Sensor(polygon=DART), feel),
         "darts that also turn": (Sensor(polygon=DART), spin),
+        "darts that turn fast": (Sensor(polygon=DART), lambda thing: spin(thing, 15)),
         "circles: `nearest` and a `ray`": (Sensor(radius=8), look_round),
         "balls that bounce off walls": (Body(radius=6, bounce=1, gravity=0), count_hits),
         "balls that bounce off each other": (Body(radius=6, bounce=1, gravity=0, solid=True), None),

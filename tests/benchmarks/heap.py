@@ -1,5 +1,7 @@
 """A heap of 500 crates in a pit, as rigid bodies and on bare pymunk with its default settings."""
 
+import functools
+
 import pymunk
 import trio
 from timing import best_seconds
@@ -8,6 +10,7 @@ from hoptick import Entity, Game, Level, Tile, open_stage
 from hoptick.rigid import RigidBody
 
 COUNT, COLUMNS, SIDE, WIDTH, FLOOR, SETTLING_TICKS = 500, 25, 20, 640, 640, 300
+FALLING_TICKS = 120
 PLACES = [
     (30 + 24 * (n % COLUMNS) + 5 * (n // COLUMNS % 2), FLOOR - 20 - 24 * (n // COLUMNS))
     for n in range(COUNT)
@@ -54,3 +57,19 @@ async def measure(quick: bool) -> list[float]:
 
 def compare(quick: bool) -> list[float]:
     return trio.run(measure, quick)
+
+
+async def measure_fall(rounds: int) -> list[float]:
+    best = []
+    async with open_stage() as stage:
+        for _ in range(rounds):
+            world, bare = Game(Level(setup=build)).load(stage), bare_heap()
+            steps = [world.step, functools.partial(bare.step, 1 / 60)]
+            await best_seconds(steps, 1, 1)
+            best.append(await best_seconds(steps, 1, FALLING_TICKS))
+            world.close()
+    return [min(side) for side in zip(*best, strict=True)]
+
+
+def compare_falling(quick: bool) -> list[float]:
+    return trio.run(measure_fall, 2 if quick else 5)

@@ -34,6 +34,7 @@ ROWS = {
     "shapes": Row("shapes.compare", False, "frame", "plain pygame", 1),
     "two_views": Row("views.compare", False, "frame", "one view", 1 / 2.2),
     "heap": Row("heap.compare", True, "tick", "bare pymunk", 1 / 1.25),
+    "heap_falling": Row("heap.compare_falling", True, "tick", "bare pymunk", 1 / 1.25),
     "heap_uncompiled": Row("heap.compare", False, "tick", "bare pymunk", 1 / 1.25),
     "sprites_python": Row("sprites.python_share", False, "frame", "arcade", 2),
     "sprites_frame": Row("sprites.whole_frame", False, "frame", "arcade", 2),

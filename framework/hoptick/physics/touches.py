@@ -1,7 +1,7 @@
 """Touch detection: which bodies have touched each other, or entered an area.
 
-After each step, `Space._step` calls `kernel.kinds.KindGroup.detect_touches` for every kind that some
-body has asked about, and puts the new touches in order. Each `TouchListener` then wakes the
+After each step, `Space._step` calls `kernel.kinds.KindGroup.detect_touches` for every kind that
+some body has asked about, and puts the new touches in order. Each `TouchListener` then wakes the
 behaviours that wait.
 """
 

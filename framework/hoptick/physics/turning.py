@@ -41,11 +41,6 @@ def sweep_turn(broadphase: Broadphase, body: Box, before: float) -> None:
         return INF
 
     far = arm + radius + abs(x - body._previous_x) + abs(y - body._previous_y)
-    for other in broadphase.boxes_in(x - far, y - far, x + far, y + far):
-        if (
-            other is not body
-            and abs(other._x - x) < far + other._half_width
-            and abs(other._y - y) < far + other._half_height
-            and (time := meeting_time(other)) < INF
-        ):
+    for other in broadphase.boxes_near(x, y, far, far):
+        if other is not body and (time := meeting_time(other)) < INF:
             broadphase.collide(body, other, time)

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from hoptick.scene.order import Run
 
 _UPRIGHT: Final[Any] = 0.0  # as an object, which compiled code need not make for each visual
+_FAR: Final = 2**20
+_FAR_PX: Final = 2.0**20
+"""Added to a number, it makes `int` round down, which compiled is far quicker than `floor`."""
 
 
 def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | None = None) -> None:
@@ -147,8 +150,8 @@ def _place_bullets(
             continue
         if is_upright:
             items.append(own.stamp)
-            items.append(math.floor(x + offset_x + own.left))
-            items.append(math.floor(y + offset_y + own.top))
+            items.append(int(x + offset_x + own.left + _FAR_PX) - _FAR)
+            items.append(int(y + offset_y + own.top + _FAR_PX) - _FAR)
             items.append(_UPRIGHT)
         else:
             heading = math.atan2(bullet.vy, bullet.vx) if flight.turns else 0.0

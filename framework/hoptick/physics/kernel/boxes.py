@@ -226,13 +226,22 @@ class Box(Shape):
 
     def __init__(self) -> None:
         super().__init__(0.0, 0.0, 0.0, 0.0)
+        # The fields that every step reads come first, so that they share the processor's cache.
+        # Where it was before the last step.
+        self._previous_x = 0.0
+        self._previous_y = 0.0
+        self._indexed_left = INF
+        self._indexed_top = INF
+        self._indexed_right = -INF
+        self._indexed_bottom = -INF
+        self._angle = 0.0
+        # Its exact shape, which its half sizes enclose, or None if it is just that box.
+        self._outline: Outline | None = None
+        self._moving = False
         self.vx = 0.0
         self.vy = 0.0
         self._gravity = 0.0
         self._gravity_scale = 1.0
-        # The direction of its gravity (1 or -1), and the contact that means it is standing.
-        self._down = 1.0
-        self._footing: int = FLOOR
         # The stock moves change these two, so that they leave the game's own settings alone.
         # The first multiplies gravity. The second replaces `max_fall` unless it is negative.
         self._gravity_factor = 1.0
@@ -240,13 +249,13 @@ class Box(Shape):
         # The product of gravity, its scale and its factor, in px per second squared.
         self._acceleration = 0.0
         self.max_fall = INF
+        # The direction of its gravity (1 or -1), and the contact that means it is standing.
+        self._down = 1.0
+        self._footing: int = FLOOR
         self.step = 0.0
         self.corner = 0.0
         self._pushed_out = True
         self._bounce = 0.0
-        self._angle = 0.0
-        # Its exact shape, which its half sizes enclose, or None if it is just that box.
-        self._outline: Outline | None = None
         # Whether anyone has asked for its hits.
         self._reports_hits = False
         self.owner: Any = None
@@ -255,13 +264,9 @@ class Box(Shape):
         self._ignored_classes: tuple[type, ...] = ()
         # Bodies are numbered in the order that they were added, which settles every tie.
         self._order = 0
-        # Where it was before the last step.
-        self._previous_x = 0.0
-        self._previous_y = 0.0
         # How far a script has moved a platform since the last step.
         self._shift_x = 0.0
         self._shift_y = 0.0
-        self._moving = False
         self._contacts = 0
         # Whether its contacts must be found again, and whether it is inside solid terrain.
         self._stale = False
@@ -283,10 +288,6 @@ class Box(Shape):
         # Its cells in the broadphase, and a cache of the terrain in them.
         self._cells: list[Cell] = []
         self._near: list[Shape] | None = None
-        self._indexed_left = INF
-        self._indexed_top = INF
-        self._indexed_right = -INF
-        self._indexed_bottom = -INF
         self._free_left = INF
         self._free_top = INF
         self._free_right = -INF

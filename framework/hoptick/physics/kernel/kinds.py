@@ -56,7 +56,7 @@ class KindGroup:
     def detect_touches(self, new_touches: list[Touch]) -> list[tuple[Box, bool]]:
         """Add the touches that began in the last step to `new_touches`.
 
-        Return the listeners that have begun or ceased to touch any member, each with whether it does.
+        Return each listener that has begun or ceased to touch any member, with whether it does.
         """
         broadphase, before = self._broadphase, self._against
         now: dict[Box, dict[Box, None]] = {}

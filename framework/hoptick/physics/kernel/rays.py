@@ -25,7 +25,7 @@ def first_on_line(
     members: BoxSet | None,
     ignore: Any,
 ) -> tuple[Shape | None, Entry]:
-    """Return what a line meets first, of terrain and `members`. None stands for all solid bodies."""
+    """Return what a line meets first, of terrain and `members`, or with None all solid bodies."""
     length = math.sqrt(dx * dx + dy * dy)
     down = ignore._down if isinstance(ignore, Box) else 1.0
     first: Shape | None = None
