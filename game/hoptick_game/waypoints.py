@@ -1,5 +1,6 @@
 """Hints that lead `hoptick solve` through the caverns. Play does not use them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from hoptick import World
@@ -7,7 +8,14 @@ from hoptick_game import caverns
 from hoptick_game.caverns.foes import Moth
 from hoptick_game.caverns.things import Crate, Door, Gate, Keeper, Plate
 
-STORES_FLOOR = 610
+# Places, in px.
+SHELF, GALE, WINGS = (440, 552), (-312, 600), (2136, 600)
+END_OF_THE_RAFTERS, LOFT_PLATE = (1800, -288), (2072, -280)
+STORES_FLOOR, STORES_RIGHT = 610, 768
+
+
+def carries(item: str) -> Callable[[World], bool]:
+    return lambda world: item in world.carry.items
 
 
 def crates_are_down(world: World) -> bool:
@@ -23,25 +31,30 @@ def moth_is_slain(world: World) -> bool:
     return world.room is world.rooms["Lair"] and not world.find_all(Moth)
 
 
+def flame_is_home(world: World) -> bool:
+    return world.room is world.rooms["Hearth"] and "flame" in world.carry.items
+
+
 def progress(world: World) -> float:
-    """Count how far the crates have gone toward the plate, and the blows that the moth has had."""
+    """Count how far the crates have gone toward their plate, or else the moth's wounds."""
     if crates_are_down(world) and not gate_is_open(world):
-        return sum((768 - crate.x) // 48 for crate in world.find_all(Crate))
+        return sum((STORES_RIGHT - crate.x) // 48 for crate in world.find_all(Crate))
     return sum(24 - moth.health.value for moth in world.find_all(Moth))
 
 
 CAVERNS = replace(
     caverns.CAVERNS,
     waypoints=[
-        (Keeper, lambda world: "sword" in world.carry.items),
-        (Crate, crates_are_down),
+        (Keeper, carries("sword")),
+        (SHELF, crates_are_down),
         (Plate, gate_is_open),
-        ((-312, 600), lambda world: "gale" in world.carry.items),
+        (GALE, carries("gale")),
         "Roots",
-        ((2136, 600), lambda world: "wings" in world.carry.items),
+        (WINGS, carries("wings")),
+        END_OF_THE_RAFTERS,
+        (LOFT_PLATE, gate_is_open),
         (Moth, moth_is_slain),
-        ((3272, -56), lambda world: "flame" in world.carry.items),
-        (Door, lambda world: world.room is world.rooms["Hearth"]),
+        (Door, flame_is_home),
     ],
     progress=progress,
 )

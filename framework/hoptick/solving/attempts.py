@@ -46,12 +46,11 @@ class Attempt:
         except Exception:  # The input is played again afterwards, to report the error.
             self.end = End.CRASHED
             return
-        if world.deaths.value > self._deaths:
-            self.end = End.DIED
-        elif legs[-1].is_reached():
+        has_died = world.deaths.value > self._deaths
+        if legs[-1].is_reached() and not (has_died and self.problem.goal is None):
             self.end = End.WON
-        elif world.finished.value or (world.hero and world.hero._has_ended):
-            self.end = End.DIED  # Play is over, though the goal was something else.
+        elif has_died or world.finished.value or (world.hero and world.hero._has_ended):
+            self.end = End.DIED  # Finishing ends play too, if the goal was something else.
         elif self.leg < len(legs) - 1 and legs[self.leg].is_reached():
             self.leg += 1
 

@@ -20,7 +20,7 @@ _CHUNK = 16
 _MOST_CELLS = 100_000
 _MOST_FIELDS = 64
 _ROUTE_CELLS = 80
-_WALL_COST, _HAZARD_COST = 150, 6
+_WALL_COST, _HAZARD_COST = 80, 6
 _FOOTHOLDS = "solid", "edge", "one_way", "ladder"
 
 

@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 
-from hoptick.physics import Body
+from hoptick.physics import Body, Platform
 from hoptick.solving.attempts import Attempt
 from hoptick.solving.distances import Step
 from hoptick.solving.probing import DIRECTIONS, Buttons
@@ -28,6 +28,8 @@ class Steering:
         self._rate, self._cell = attempt.world.game.rate, attempt.cell_px
         self.along = 0
         """The furthest point of the route that the hero has been near."""
+        self.is_busy = False
+        """Whether it is in the middle of a move that is of no use unless it is finished."""
         self._whims = chance.choice((0, 0, 0.1, 0.3, 0.8))
         self._strays = chance.choice((0, 0, 0.2, 0.5))
         self._side = chance.choice((-1, 1))
@@ -46,23 +48,25 @@ class Steering:
 
     def __iter__(self) -> Iterator[int]:
         chance, attempt = self._chance, self._attempt
+        pushes = chance.choice((0, 0, 1, 2))
         while True:
-            ticks, body = attempt.ticks, attempt.falling_body
+            ticks = attempt.ticks
             if self._world.held:
                 move = self._read()
             elif chance.random() < 0.04:  # Wait, as for a platform or an enemy.
                 move = iter([0] * self._ticks(0.2, 2.5 if attempt.grounded else 0.3))
             elif chance.random() < self._whims or self._world.hero is None:
                 move = self._whim()
-            elif body is None:
-                move = self._walk(self._choose_aim())
+            elif pushes and (blocks := self._blocks()):
+                pushes, move = pushes - 1, self._push(chance.choice(blocks))
             else:
-                move = self._hop(body, self._choose_aim())
+                move = self._go(self._choose_aim())
             was_held = bool(self._world.held)
             for bits in move:
                 yield bits
                 if bool(self._world.held) != was_held:
                     break
+            self.is_busy = False
             if attempt.ticks == ticks:
                 yield from self._whim()
 
@@ -156,6 +160,46 @@ class Steering:
             return 0
         return self._others[-1]
 
+    def _go(self, aim: Aim) -> Iterator[int]:
+        body = self._attempt.falling_body
+        return self._walk(aim) if body is None else self._hop(body, aim)
+
+    def _blocks(self) -> list[Body]:
+        place, hero = self._attempt.place, self._world.hero
+        return [
+            each
+            for each in self._world.space._bodies
+            if each.solid and not isinstance(each, Platform) and each.owner is not hero
+            if math.dist((each.x, each.y), place) < 24 * self._cell and not (each.vx or each.vy)
+        ]
+
+    def _push(self, block: Body) -> Iterator[int]:
+        """Get behind a solid body and push it, and then perhaps jump from its top."""
+        attempt, chance, hero = self._attempt, self._chance, self._world.hero
+        assert hero is not None
+        sideways = attempt.falling_body is not None or chance.random() < 0.5
+        side = chance.choice((-1, 1))
+        if self._route and chance.random() < 0.5:
+            end = self._route[-1]
+            side = 1 if (end.x > block.x if sideways else end.y > block.y) else -1
+        dx, dy = side * sideways, side * (not sideways)
+        gap = (max(block.width, block.height) + hero._anchor.width + self._cell) / 2
+        behind = block.x - dx * gap, block.y - dy * gap
+        self.is_busy, self._shoves = True, False
+        for _ in range(4):
+            if math.dist(attempt.place, behind) > 0.6 * self._cell:
+                yield from self._go(lambda: behind)
+        still = 0
+        for _ in range(self._ticks(0.2, chance.choice((1.5, 3, 15)))):
+            place = block.x, block.y
+            yield self._toward(dx, dy)
+            still = still + 1 if place == (block.x, block.y) else 0
+            if still > self._rate / 3:
+                break
+        if attempt.falling_body is not None and chance.random() < 0.5:
+            yield from self._go(lambda: (block.x, block.top - hero._anchor.height / 2))
+            yield from self._go(self._choose_aim())
+
     def _walk(self, aim: Aim) -> Iterator[int]:
         """Head straight for a place, as seen from above."""
         attempt, chance, slack, bits = self._attempt, self._chance, self._cell / 4, 0
@@ -183,8 +227,6 @@ class Steering:
         if is_higher and attempt.grounded and chance.random() < 0.15:  # Take a run-up.
             yield from [self._toward(-side)] * self._ticks(0.1, 0.4)
         stuck = 0
-        if shoves and chance.random() < 0.85:
-            yield from self._shove(body)
         for _ in range(3 * self._rate):
             if not attempt.grounded:
                 break
@@ -215,21 +257,6 @@ class Steering:
                 return
             yield from self._press(attempt.bits & ~self._down, self._buttons.jump, 1)
         yield from self._fly(body, aim)
-
-    def _shove(self, body: Body) -> Iterator[int]:
-        """Go on pushing a solid body that the hero is walking into, for as long as it gives way."""
-        bits = self._attempt.bits & (self._left | self._right)
-        side = 1 if bits == self._right else -1
-        ahead = body.x + side * (body.width / 2 + 1)
-        for _ in range(self._ticks(0, self._chance.choice((2, 15)))):
-            met = self._world.space.overlapping(ahead - 1, body.top, ahead + 1, body.bottom - 1)
-            if not (bits and any(each._anchor is not body and each.body.solid for each in met)):
-                return
-            x = body.x
-            yield bits
-            if body.x == x:
-                return
-            ahead += body.x - x
 
     def _at_edge(self, body: Body, side: float) -> bool:
         """Return whether the body will have no floor under it within two ticks."""

@@ -103,9 +103,9 @@ def perform(attempt: Attempt, task: Task) -> Outcome:
             continue
         x, y = attempt.place
         look = int(x // size), int(y // size), grounded, attempt.leg, ticks // 24
-        if world.held:
+        if world.held or steering.is_busy:
             limit = min(longest, max(limit, ticks + patience))
-        elif look != last_look:
+        if look != last_look and not world.held:
             last_look, rank = (
                 look,
                 (attempt.leg, attempt.progress(world) if attempt.progress else 0),
