@@ -1,15 +1,13 @@
 """Save files in a browser's local storage."""
 
+import contextlib
 import importlib
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 from hoptick.errors import GameError
-from hoptick.storage.folders import Memory, UnreadableError
+from hoptick.storage.folders import Memory
 
 
 def key_prefix(page_path: str, folder: Path) -> str:
@@ -35,22 +33,21 @@ class LocalStorage(Memory):
         self._prefix = key_prefix(self._window.location.pathname, folder)
 
     def read(self, name: str) -> bytes | None:
-        with self._storage(UnreadableError, "cannot be read") as storage:
-            text = storage.getItem(self._prefix + name)
+        try:
+            text = self._window.localStorage.getItem(self._prefix + name)
+        except Exception:  # Storage is turned off. The player is told at the first write.
+            return None
         return text.encode(errors="replace") if isinstance(text, str) else None
 
     def write(self, name: str, data: bytes) -> None:
-        with self._storage(GameError, f"{name}: cannot write this file") as storage:
-            storage.setItem(self._prefix + name, data.decode())
+        try:
+            self._window.localStorage.setItem(self._prefix + name, data.decode())
+        except Exception as error:
+            cause = "is full" if "quota" in str(error).lower() else "is turned off"
+            raise GameError(
+                f"{name}: cannot write this file: the browser's storage {cause}"
+            ) from None
 
     def remove(self, name: str) -> None:
-        with self._storage(GameError, f"{name}: cannot remove this file") as storage:
-            storage.removeItem(self._prefix + name)
-
-    @contextmanager
-    def _storage(self, kind: type[GameError], failure: str) -> Iterator[Any]:
-        try:
-            yield self._window.localStorage
-        except Exception as error:  # The browser's own, or None where it has turned storage off.
-            cause = "is full" if "quota" in str(error).lower() else "is turned off"
-            raise kind(f"{failure} (the browser's storage {cause})") from None
+        with contextlib.suppress(Exception):
+            self._window.localStorage.removeItem(self._prefix + name)
