@@ -13,7 +13,6 @@ from hoptick.physics.kernel.outlines import ray_entry
 from hoptick.physics.kernel.terrain import CELL, bounds
 
 _EVEN_STRIDES: Final = 128
-_MISS: Final = INF, 0.0, 0.0
 
 
 def first_on_line(
@@ -29,7 +28,7 @@ def first_on_line(
     length = math.sqrt(dx * dx + dy * dy)
     down = ignore._down if isinstance(ignore, Box) else 1.0
     first: Shape | None = None
-    best: Entry = _MISS
+    best: Entry = INF, 0.0, 0.0
     done = near = 0.0
     while near < 1.0 and (first is None or best[0] > near):
         # The line is searched in strides. The first are short, so that a near hit is cheap.
@@ -76,7 +75,7 @@ def _entry(shape: Shape, x: float, y: float, dx: float, dy: float, down: float) 
     if isinstance(shape, Box) and shape._outline is not None:
         part, nx, ny = ray_entry(shape, x, y, dx, dy)
         is_passed = shape._stops == ONE_WAY and ny * down >= 0.0
-        return _MISS if part > 1.0 or is_passed else (part, nx, ny)
+        return (INF, 0.0, 0.0) if part > 1.0 or is_passed else (part, nx, ny)
     left, top, right, bottom = bounds(shape)
     rise = fall = 0.0
     if (slope := shape._slope) is not None:
@@ -97,7 +96,7 @@ def _entry(shape: Shape, x: float, y: float, dx: float, dy: float, down: float) 
                 size = math.sqrt(nx * nx + ny * ny)
                 enter, normal = abs(outside / speed), (nx / size + 0.0, ny / size)
         elif outside > 0.0:
-            return _MISS
+            return INF, 0.0, 0.0
     if enter > 1.0 or enter >= leave or (shape._stops == ONE_WAY and normal[1] * down >= 0.0):
-        return _MISS
+        return INF, 0.0, 0.0
     return enter, normal[0], normal[1]
