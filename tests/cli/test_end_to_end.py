@@ -74,6 +74,9 @@ def test_new_test_play_and_bundle_work_in_a_row(home, origin):
     from_source = json.loads(run(hoptick, "demo", "meadow", cwd=project))
     program = project / run(hoptick, "bundle", cwd=project).splitlines()[-1]
 
+    files = [path for path in program.parent.rglob("*") if not path.is_symlink()]
+    assert sys.platform != "linux" or sum(path.stat().st_size for path in files) < 60 * 2**20
+
     program = shutil.move(program.parent, home / "chez un ami") / program.name
     for gone in source, tools.parent, project:
         shutil.rmtree(gone)

@@ -16,6 +16,7 @@ from hoptick.cli.bundling.installing import install
 from hoptick.cli.bundling.contents import Contents
 from hoptick.cli.bundling.recipe import Target, write_recipe
 from hoptick.cli.bundling.runtime import reporting_crashes
+from hoptick.cli.bundling.trimming import excluded_modules
 from hoptick.launch import exits
 
 
@@ -55,6 +56,22 @@ def recipe(folder, platform):
     classes = {name: mock.MagicMock() for name in ("Analysis", "PYZ", "EXE", "COLLECT", "BUNDLE")}
     exec((folder / "game.spec").read_text(), dict(classes))
     return classes
+
+
+@pytest.mark.parametrize(
+    ("imports", "file", "kept"),
+    [
+        ("hoptick math", "a.png", ""),
+        ("hoptick sqlite3", "a.WEBP", "sqlite3 PIL._webp"),
+        ("pygame", "a.png", "numpy"),
+        ("PIL", "a.png", "numpy PIL._imagingft PIL._webp"),
+        ("hoptick noise", "a.png", "numpy PIL._imagingft PIL._webp sqlite3"),
+    ],
+)
+def test_only_what_the_game_cannot_use_is_left_out(tmp_path, imports, file, kept):
+    contents = Contents({file: tmp_path / file}, {}, tmp_path, ".", [], frozenset(imports.split()))
+    spare = {"numpy", "PIL._imagingft", "PIL._webp", "sqlite3"}
+    assert spare - set(excluded_modules(contents)) == set(kept.split())
 
 
 def test_on_macos_the_bundle_is_an_app_with_no_console(tmp_path):

@@ -15,9 +15,10 @@ import click
 
 from hoptick.cli.bundling.contents import Contents, choose
 from hoptick.cli.bundling.installing import check_replaceable, install
-from hoptick.cli.bundling.recipe import Target, write_recipe
+from hoptick.cli.bundling.recipe import INTERNAL_FOLDER, Target, write_recipe
 from hoptick.cli.bundling.runtime import TRIAL_VARIABLE
 from hoptick.cli.bundling.search import WEB_MARK, files_of_level
+from hoptick.cli.bundling.trimming import strip
 from hoptick.cli.group import FILE, game_option, hoptick, locate_current_game, runtime_option
 from hoptick.errors import GameError
 from hoptick.files import retry
@@ -108,6 +109,7 @@ def _bundle_for_desktop(
         built.mkdir(parents=True)
         for part, output in target.parts.items():
             retry(functools.partial((work / "dist" / output).rename, built / part))
+        strip(built / INTERNAL_FOLDER)
         _run_trial(built / target.program, game, contents, work)
         install(built, folder)
     start = folder if target.is_app else folder / target.program

@@ -31,6 +31,8 @@ class Contents:
     """The place of `root`. It is "." unless the game uses files from above that folder."""
     left_out: list[Path]
     """Pictures, sounds, fonts and maps near the game that nothing in it seems to use."""
+    imports: frozenset[str] = frozenset()
+    """The top-level names of the libraries that the game's own modules import."""
 
 
 def choose(game: Game, module: ModuleType, include: Sequence[str] = ()) -> Contents:
@@ -40,7 +42,8 @@ def choose(game: Game, module: ModuleType, include: Sequence[str] = ()) -> Conte
     listed = [*_matching(Path.cwd(), include, "--include"), *_listed_by_project(sources.root)]
     found = search.run(listed)
     files, root_place = _lay_out(found, sources)
-    return Contents(files, sources.files, sources.root, root_place, search.left_out())
+    left_out = search.left_out()
+    return Contents(files, sources.files, sources.root, root_place, left_out, sources.libraries)
 
 
 def _listed_by_project(root: Path) -> Iterator[Path]:

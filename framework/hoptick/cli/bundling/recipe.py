@@ -6,20 +6,10 @@ from pathlib import Path
 
 from hoptick.cli.bundling.contents import Contents
 from hoptick.cli.bundling.search import MARKER_FILE
+from hoptick.cli.bundling.trimming import excluded_modules
 from hoptick.files import slug
 
-_INTERNAL_FOLDER = "_internal"
-_EXCLUDED_MODULES = (
-    "PyInstaller",
-    "hypothesis",
-    "mypy",
-    "pytest",
-    "_pytest",
-    "hoptick.testing",
-    "hoptick.devtools",
-    "hoptick.cli.bundling.web",
-    "hoptick.web",
-)
+INTERNAL_FOLDER = "_internal"
 
 _LAUNCHER = """\
 import os, sys
@@ -33,9 +23,16 @@ _SPEC = """\
 found = Analysis(
     ["hoptick_launcher.py"], pathex={paths!a}, hiddenimports={modules!a}, excludes={excludes!a}
 )
+# Every Linux system has its own C++ library, and its graphics drivers fail with an older one.
+system = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
+binaries = [
+    (name, source, kind)
+    for name, source, kind in found.binaries
+    if not (name.startswith(("libstdc++.so", "libgcc_s.so")) and source.startswith(system))
+]
 archive = PYZ([each for each in found.pure if each[0] not in {loose!a}])
 program = EXE(archive, found.scripts, exclude_binaries=True, name={program!a}, **{options!a})
-folder = COLLECT(program, found.binaries, found.datas, {data!a}, name="game")
+folder = COLLECT(program, binaries, found.datas, {data!a}, name="game")
 """
 _APP_SPEC = "BUNDLE(folder, name={app!a}, bundle_identifier={identifier!a}, info_plist={info!a})\n"
 
@@ -68,7 +65,7 @@ class Target:
         return (
             f"Contents/Resources/{MARKER_FILE}"
             if self.is_app
-            else f"{_INTERNAL_FOLDER}/{MARKER_FILE}"
+            else f"{INTERNAL_FOLDER}/{MARKER_FILE}"
         )
 
     @property
@@ -80,7 +77,7 @@ class Target:
         if self.is_app:
             return {"Contents": f"{self.folder}/Contents"}
         suffix = self.program.removeprefix(self.name)
-        return {_INTERNAL_FOLDER: f"game/{_INTERNAL_FOLDER}", self.program: f"game/game{suffix}"}
+        return {INTERNAL_FOLDER: f"game/{INTERNAL_FOLDER}", self.program: f"game/game{suffix}"}
 
 
 def write_recipe(
@@ -105,7 +102,7 @@ def write_recipe(
     spec = _SPEC.format(
         paths=[str(contents.root)],
         modules=sorted(contents.modules),
-        excludes=_EXCLUDED_MODULES,
+        excludes=excluded_modules(contents),
         loose=sorted(_with_parents(list(loose))),
         program=target.name if target.is_app else "game",
         options=options.get(target.platform, {}),

@@ -60,6 +60,9 @@ class Sources:
                     trees[path], self.files[name] = ast.parse(path.read_bytes()), path
                     found = set() if installed else set(_imports(trees[path]))
                     tops += sorted(found - {*tops, "hoptick"})
+        own = {name.partition(".")[0] for name in self.files}
+        self.libraries = frozenset(name for tree in trees.values() for name in _imports(tree)) - own
+        """The top-level names of all else that those modules import."""
         shared: dict[str, str] = {}
         for path, tree in trees.items():
             shared |= _PatternReader(tree, path.relative_to(self.root), {}).paths()
