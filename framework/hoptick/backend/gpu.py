@@ -11,7 +11,7 @@ from hoptick.backend import images
 from hoptick.backend.raster import Rasterizer
 from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.errors import GameError
-from hoptick.rendering import figures
+from hoptick.rendering import batches, figures
 from hoptick.rendering.commands import (
     Area,
     Clipped,
@@ -60,6 +60,7 @@ class GpuBackend:
         self.rasterizer = Rasterizer()
         self._textures = ByteCache[Any, video.Texture](768 * MEGABYTE, _weight)
         self._targets = ByteCache[Any, video.Texture](192 * MEGABYTE, _weight)
+        self._whole: Area = (0, 0, 0, 0)  # all of the target that is being drawn on
         self._depth = 0  # how many off-screen targets are being drawn on
         try:
             self._sdl = video.Renderer(window, accelerated=1, vsync=vsync, target_texture=True)
@@ -87,7 +88,8 @@ class GpuBackend:
         del self._sdl
 
     def draw(self, frame: Frame) -> None:
-        self._run(frame.commands, (0, 0, *self.size))
+        self._whole = (0, 0, *self.size)
+        self._run(frame.commands, self._whole)
 
     def draw_surface(self, surface: pygame.Surface) -> None:
         """Stretch a picture that was drawn in software over the whole window."""
@@ -120,7 +122,10 @@ class GpuBackend:
         for command in commands:
             match command:
                 case Pictures(items):
-                    self._pictures(items)
+                    batches.queue(items, self._prepare, self._paint)
+                case Fill(part, color, "normal") if color[3] == 255 and part == area == self._whole:
+                    sdl.draw_color = color
+                    sdl.clear()  # which is quicker than filling, most of all on emulated OpenGL
                 case Fill(part, color, blend):
                     sdl.draw_color, sdl.draw_blend_mode = _premultiplied(color), self._modes[blend]
                     sdl.fill_rect(part)
@@ -136,31 +141,17 @@ class GpuBackend:
                 case Offscreen(size, frame, left, top, angle, blend, smooth):
                     texture = self._drawn_offscreen(frame, size, smooth)
                     sdl.set_viewport(area)
-                    self._paint(texture, WHITE, blend)
+                    self._paint(texture, (WHITE, blend))
                     texture.draw(None, (left, top, *size), angle)
-
-    def _pictures(self, items: list[Any]) -> None:
-        """This loop runs for every sprite, so it sets nothing that is set already."""
-        seen: dict[Stamp, tuple[Any, ...]] = {}
-        painted: dict[video.Texture, Any] = {}
-        flat, last = iter(items), None
-        for stamp, x, y, angle in zip(flat, flat, flat, flat, strict=False):
-            if stamp is not last:
-                if (known := seen.get(last := stamp)) is None:
-                    known = seen[stamp] = self._prepare(stamp)
-                texture, draw, paint, rim, width, height = known
-                if painted.get(texture) != paint:
-                    painted[texture] = paint
-                    self._paint(texture, *paint)
-            draw(None, (x - rim, y - rim, width, height), angle)
 
     def _prepare(self, stamp: Stamp) -> tuple[Any, ...]:
         texture = self._textures.fetch((stamp.image, stamp.smooth), self._upload_image)
-        rim = 1.0 if stamp.smooth else 0
+        rim = 1.0 if stamp.smooth else 0.0
         width, height = stamp.size[0] + 2 * rim, stamp.size[1] + 2 * rim
-        return texture, texture.draw, (stamp.tint, stamp.blend), rim, width, height
+        return texture, (stamp.tint, stamp.blend), rim, width, height
 
-    def _paint(self, texture: video.Texture, tint: Rgba, blend: Blend) -> None:
+    def _paint(self, texture: video.Texture, coloring: tuple[Rgba, Blend]) -> None:
+        tint, blend = coloring
         red, green, blue, texture.alpha = _premultiplied(tint)
         texture.color, texture.blend_mode = (red, green, blue), self._modes[blend]
 
@@ -169,13 +160,13 @@ class GpuBackend:
             points = [(x + 0.5, y + 0.5) for x, y in points]
             rows = max(round(width * _PROFILE_ROWS), 1)
             profile = self._textures.fetch(("line", rows), self._upload_profile)
-            self._paint(profile, color, "normal")
+            self._paint(profile, (color, "normal"))
             for corners in strips(points, closed, width + 1):
                 profile.draw_quad(*corners)
             if width > 2:
                 image = figures.dot(min(math.ceil(width), _DOT_PX), WHITE)
                 dot = self._textures.fetch((image, True), self._upload_image)
-                self._paint(dot, color, "normal")
+                self._paint(dot, (color, "normal"))
                 r = width / 2 * dot.width / image.size[0]
                 for x, y in points:
                     dot.draw_quad((x - r, y - r), (x + r, y - r), (x + r, y + r), (x - r, y + r))
@@ -186,15 +177,16 @@ class GpuBackend:
             (size, smooth, self._depth),
             lambda _: video.Texture(sdl, size, target=True, scale_quality=quality),
         )
-        before, sdl.target = sdl.target, texture
+        before = sdl.target, self._whole
+        sdl.target, self._whole = texture, (0, 0, *size)
         self._depth += 1
         try:
             sdl.draw_color = 0, 0, 0, 0
             sdl.clear()
-            self._run(frame.commands, (0, 0, *size))
+            self._run(frame.commands, self._whole)
         finally:
             self._depth -= 1
-            sdl.target = before
+            sdl.target, self._whole = before
         return texture
 
     def _upload_image(self, key: tuple[Image, bool]) -> video.Texture:

@@ -23,7 +23,7 @@ def is_opaque(surface: pygame.Surface) -> bool:
     """Return whether a surface in our format has pixels, and none lets anything through."""
     if not (surface.width and surface.height and surface.get_at((0, 0)).a == 255):
         return False
-    return not pygame.image.tobytes(surface, "BGRA")[3::4].strip(b"\xff")
+    return pygame.mask.from_surface(surface, 254).count() == surface.width * surface.height
 
 
 def check_size(size: tuple[int, int]) -> None:

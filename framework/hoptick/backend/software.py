@@ -1,7 +1,7 @@
 """The back end that draws with the processor, on a pygame surface."""
 
 from collections.abc import Sequence
-from math import ceil, floor
+from math import ceil
 from typing import Any
 
 import pygame
@@ -9,6 +9,7 @@ import pygame
 from hoptick.backend import images
 from hoptick.backend.raster import Rasterizer
 from hoptick.caching import MEGABYTE, ByteCache
+from hoptick.rendering import batches
 from hoptick.rendering.commands import (
     Clipped,
     Command,
@@ -20,7 +21,7 @@ from hoptick.rendering.commands import (
     Pictures,
     Triangles,
 )
-from hoptick.rendering.geometry import HALF, strips
+from hoptick.rendering.geometry import strips
 from hoptick.rendering.images import Image, Size, Stamp
 from hoptick.scene.colors import WHITE
 from hoptick.scene.visual import Blend
@@ -29,7 +30,6 @@ _MIN_CACHE_BYTES = 192 * MEGABYTE
 _CACHED_SCREENS = 16
 _HAIRLINE_PX = 1.4
 _STRIP_PX = 16
-_LARGE_PX = 128  # a larger picture turns in steps of a quarter of a degree, and not of a whole one
 _FLAGS = {"normal": 0, "add": pygame.BLEND_RGB_ADD, "multiply": pygame.BLEND_RGB_MULT}
 
 
@@ -91,27 +91,18 @@ class SoftwareBackend:
                         whole.set_clip(clip)
 
     def _pictures(self, surface: pygame.Surface, items: list[Any]) -> None:
-        stamps, xs, ys, angles = items[0::4], items[1::4], items[2::4], items[3::4]
         packed, fetch = not surface.get_masks()[3], self._fetch
-        distinct = set(stamps)
-        if not any(angles) and all(stamp.blend == "normal" for stamp in distinct):
-            ready = {stamp: fetch((stamp, 0.0, packed)) for stamp in distinct}
-            places = zip(xs, ys, strict=True)
-            surface.fblits(zip(map(ready.__getitem__, stamps), places, strict=True))
-            return
-        seen: dict[Any, tuple[pygame.Surface, float, float, int]] = {}
-        blit = surface.blit
-        for stamp, x, y, angle in zip(stamps, xs, ys, angles, strict=True):
-            if angle:
-                steps = 4 if max(stamp.size) > _LARGE_PX else 1
-                angle = round(angle * steps) / steps % 360
-            if (known := seen.get(key := (stamp, angle, packed))) is None:
-                picture = fetch(key)
-                dx = (stamp.size[0] - picture.width) / 2 + HALF
-                dy = (stamp.size[1] - picture.height) / 2 + HALF
-                known = seen[key] = picture, dx, dy, _FLAGS[stamp.blend]
-            picture, dx, dy, flags = known
-            blit(picture, (floor(x + dx), floor(y + dy)), None, flags)
+        if not any(items[3::4]):
+            distinct = set(stamps := items[0::4])
+            if all(stamp.blend == "normal" for stamp in distinct):
+                ready = {stamp: fetch((stamp, 0.0, packed)) for stamp in distinct}
+                places = zip(items[1::4], items[2::4], strict=True)
+                surface.fblits(zip(map(ready.__getitem__, stamps), places, strict=True))
+                return
+        for blend, blits in batches.blits(
+            items, lambda stamp, angle: fetch((stamp, angle, packed))
+        ):
+            surface.fblits(blits, _FLAGS[blend])
 
     def _fetch(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
         stamp, angle, _ = key

@@ -1,6 +1,7 @@
 """A sparse grid of cells, stored as dense chunks of numbers and a palette."""
 
 import copy
+import weakref
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
@@ -45,7 +46,7 @@ class Grid(Generic[T]):
         assert grid.get(1, 2) == "#"
     """
 
-    __slots__ = ("_buckets", "area", "chunks", "palette")
+    __slots__ = ("__weakref__", "_buckets", "area", "chunks", "palette")
 
     def __init__(self, chunks: Iterable[Chunk], palette: Mapping[int, T]) -> None:
         """Make a grid from chunks that do not overlap. A code that `palette` lacks is empty."""
@@ -119,6 +120,10 @@ class Grid(Generic[T]):
                 for column, code in zip(compress(columns, line), filter(None, line), strict=True):
                     if (value := lookup(code)) is not None:
                         yield column, row, value
+
+    def _version(self, area: CellRange) -> Hashable:
+        """Return a value that is the same for two grids only if their cells in `area` are."""
+        return weakref.ref(self), ()
 
     def count(self) -> int:
         """Return how many cells are filled."""

@@ -30,8 +30,9 @@ GROUPS = {
         (
             "physics/kernel/[a-z]*.py",
             # The loops that place visuals read the fields of bodies.
-            "scene/places.py",
-            *(f"rendering/{name}.py" for name in ("geometry", "look", "motion", "placing")),
+            *(f"scene/{name}.py" for name in ("bursts", "places")),
+            *(f"rendering/{name}.py" for name in ("batches", "geometry", "groups", "look")),
+            *(f"rendering/{name}.py" for name in ("motion", "particles", "placing")),
         ),
         ("errors.py", "physics/blocks.py"),
     ),

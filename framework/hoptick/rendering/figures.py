@@ -1,5 +1,6 @@
 """Shapes as small SVG documents, which every back end can draw with smooth edges."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -77,6 +78,7 @@ def dot(px: int, color: ColorLike) -> Drawing:
     return ellipse((0, 0, px, px), color, None, 0).whole()
 
 
+@functools.lru_cache(16)
 def glow(px: int) -> Figure:
     """Return a black square that is `px` wide, with a white centre that fades to its edges."""
     stops = "".join(

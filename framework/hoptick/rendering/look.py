@@ -128,8 +128,10 @@ HIDDEN: Final = Look(reach=-math.inf)
 
 def box_about(origin: Sequence[float], width: float, height: float, flip: Flip = Flip.NONE) -> Box:
     """Return the box of something that is flipped about its origin."""
-    across = 1 - origin[0] if flip & Flip.X else origin[0]
-    down = 1 - origin[1] if flip & Flip.Y else origin[1]
+    across, down = origin
+    if flip is not _FLIPS[0]:  # The operators of an enum are slow.
+        across = 1 - across if flip & Flip.X else across
+        down = 1 - down if flip & Flip.Y else down
     return -across * width, -down * height, width, height
 
 

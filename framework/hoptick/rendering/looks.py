@@ -13,7 +13,7 @@ from hoptick.rendering.page import Page
 from hoptick.rendering.shapes import MOVING_HAIRLINE, Pair, is_moving_hairline, shape_look
 from hoptick.rendering.stamps import paint_of
 from hoptick.rendering.talk import talk_look
-from hoptick.rendering.text import text_look
+from hoptick.rendering.text import Block, style_of, text_look
 from hoptick.rendering.tilemap import ShownLayer
 from hoptick.scene import (
     Anchor,
@@ -41,18 +41,23 @@ class Looks:
     def __init__(self) -> None:
         self.known: dict[Hashable, Look] = {}
         """By a visual's revision. Where its anchor's size matters, also by that with the size."""
+        self.specks: dict[Hashable, Stamp | None] = {}
+        """The stamps of particles."""
+        self._blocks: dict[Hashable, Block] = {}  # of text, whatever their paint
         self._expiring: dict[float, list[Hashable]] = {}  # by the tick of their next frame
         self._conditions: object = None
         self._tick = 0
 
     def begin(self, page: Page) -> None:
         """Drop the looks that do not hold for this page."""
-        scene = page.scene
+        scene, page.looks = page.scene, self.known
         tick = scene._scheduler.tick
         conditions = page.scale, page.zooming, scene.pixel_art, page.fixed and page.size
         crowded = len(self.known) > 4 * len(scene._places) + _SPARE_LOOKS
         if conditions != self._conditions or tick < self._tick or crowded:
             self.known.clear()
+            self.specks.clear()
+            self._blocks.clear()
             self._expiring.clear()
         self._conditions, self._tick = conditions, tick
         for due in [due for due in self._expiring if due <= tick]:
@@ -61,28 +66,32 @@ class Looks:
 
     def make(self, page: Page, visual: Visual, anchor: Anchor) -> Look:
         """Work out a look that is not known, and keep it if it will hold for the next frame."""
-        if not visual.visible or not visual.alpha > 0:
+        own = visual._settings
+        if not own.visible or not own.alpha > 0:
             self.known[visual._revision] = HIDDEN
             return HIDDEN
         if isinstance(visual, Line) and is_moving_hairline(page, visual):
             return MOVING_HAIRLINE
-        room, (across, down) = (anchor.width, anchor.height), visual.origin
-        shift = (across - 0.5) * room[0] * page.scale, (down - 0.5) * room[1] * page.scale
-        is_open = isinstance(visual, Rectangle) and None in (visual.width, visual.height)
-        used_room = room if across != 0.5 or down != 0.5 or is_open else None
+        (across, down), shift, room = own.origin, (0.0, 0.0), None
+        is_open = isinstance(visual, Rectangle) and (own.width is None or own.height is None)
+        if across != 0.5 or down != 0.5 or is_open:
+            room = anchor.width, anchor.height
+            shift = (across - 0.5) * room[0] * page.scale, (down - 0.5) * room[1] * page.scale
         lasts, due = visual not in page.was_scales, math.inf
-        if isinstance(visual, Sprite) and (visual.repeat or visual.repeat_x):
+        if isinstance(visual, Sprite) and (own.repeat or own.repeat_x):
             look = Look(shift=shift, write=repeats.write, reach=math.inf)
         elif isinstance(visual, Sprite):
-            look, due = self._sprite(page, visual, shift, used_room), visual._next_frame_tick()
-        elif isinstance(visual, Rectangle | Circle):
-            look = self._plain_shape(page, visual, anchor, shift, used_room)
+            look = self._sprite(page, visual, shift, room)
+            if lasts and len(visual._clip.cels) > 1:
+                due = visual._next_frame_tick()
+        elif isinstance(visual, (Rectangle, Circle)):
+            look = self._plain_shape(page, visual, anchor, shift, room)
         elif isinstance(visual, Shape):
             look = shape_look(page, visual, anchor, shift, page.scales_of(visual))
         elif isinstance(visual, TalkBox):
             look, lasts = talk_look(page, visual), False
         elif isinstance(visual, Text):
-            look, lasts = text_look(page, visual, shift), lasts and isinstance(visual.text, str)
+            look, lasts = self._text(page, visual, shift, room), lasts and isinstance(own.text, str)
         elif isinstance(visual, Group):  # `place` goes on to its children
             look = Look(shift=shift, reach=math.inf)
         elif isinstance(visual, Light):
@@ -94,7 +103,7 @@ class Looks:
         else:
             look = HIDDEN
         if lasts:
-            self._keep(look, visual._revision, used_room, due)
+            self._keep(look, visual._revision, room, due)
         return look
 
     def _keep(self, look: Look, revision: Hashable, room: Pair | None, due: float) -> None:
@@ -122,15 +131,21 @@ class Looks:
             look = self.known[key] = shape_look(page, shape, anchor, shift, scales)
         return look
 
+    def _text(self, page: Page, text: Text, shift: Pair, room: Pair | None) -> Look:
+        """Texts that look alike share one look, so that of a live value is seldom laid out."""
+        style, scales = style_of(text), page.scales_of(text)
+        key = style, paint_of(text), *text._settings.origin, scales, room, text in page.was_scales
+        if (look := self.known.get(key)) is None:
+            look = self.known[key] = text_look(page, text, style, shift, self._blocks)
+        return look
+
     def _sprite(self, page: Page, sprite: Sprite, shift: Pair, room: Pair | None) -> Look:
-        stamps, cel = page.stamps, sprite._clip.cels[sprite.frame]
+        stamps, own, cels = page.stamps, sprite._settings, sprite._clip.cels
+        cel = cels[sprite.frame if len(cels) > 1 else 0]
         scale_x, scale_y = page.scales_of(sprite)
-        scale_x, scale_y = (
-            -scale_x if sprite.flip_x else scale_x,
-            -scale_y if sprite.flip_y else scale_y,
-        )
-        size, origin = sprite.size and tuple(sprite.size), tuple(sprite.origin)
-        paint, scaling = paint_of(sprite, sprite.tint), sprite in page.was_scales
+        scale_x, scale_y = -scale_x if own.flip_x else scale_x, -scale_y if own.flip_y else scale_y
+        size, origin = own.size and tuple(own.size), tuple(own.origin)
+        paint, scaling = paint_of(sprite, own.tint), sprite in page.was_scales
         # Sprites that look alike share one look, which then stays in the processor's cache.
         key = cel, size, origin, scale_x, scale_y, room, paint, scaling
         if (look := self.known.get(key)) is not None:
@@ -146,8 +161,8 @@ class Looks:
             return stamps.of_cel(cel, size, flip, paint, smooth and turning, fleeting)
 
         flip = flip_of(scale_x, scale_y)
-        box = box_about(sprite.origin, width, height, flip)
-        look = self.known[key] = Look(box, shift, make, flip ^ cel.flip)
+        box = box_about(origin, width, height, flip)
+        look = self.known[key] = Look(box, shift, make, flip ^ cel.flip if cel.flip else flip)
         return look
 
 

@@ -36,6 +36,8 @@ class Page:
         self.seconds = max(scene._scheduler.tick - self.back, 0) / scene._scheduler.rate
         self.pictures: list[Any] = []
         """The batch of `Pictures` that is being written. It is always this same list."""
+        self.looks: dict[Any, Any] = {}
+        """The looks that are known to hold for it, once `Looks.begin` has been called."""
         self.lights: list[Command] | None = None
         """The commands of its light map, if it has one."""
         self.was_scales: dict[Visual, tuple[float, float]] = (
@@ -47,7 +49,7 @@ class Page:
 
     def scales_of(self, visual: Any) -> tuple[float, float]:
         """Return a visual's scales at the moment shown. A change of sign is a flip, and a jump."""
-        x, y = visual.scale_x, visual.scale_y
+        x, y = visual._settings.scale_x, visual._settings.scale_y
         if (was := self.was_scales.get(visual)) is None:
             return x, y
         return (

@@ -1,11 +1,10 @@
 """Turns the views of scenes into one frame of commands."""
 
 import dataclasses
-import heapq
 import itertools
 import math
 from collections.abc import Iterable
-from operator import attrgetter
+from operator import itemgetter
 from weakref import WeakKeyDictionary
 
 from hoptick.rendering import lighting, particles
@@ -27,9 +26,9 @@ from hoptick.rendering.stamps import Stamps, nearby_scale
 from hoptick.rendering.tilemap import TileMaps
 from hoptick.rendering.viewport import Viewport, viewport
 from hoptick.scene import Scene, View
+from hoptick.scene.bursts import Burst
 from hoptick.scene.colors import BLACK, rgba
 from hoptick.scene.order import Run, sorted_by_y
-from hoptick.scene.particles import Burst
 
 _MIN_STRETCH, _MAX_STRETCH = 0.55, 1.6  # of a map's chunks, in mid-zoom
 
@@ -132,18 +131,19 @@ class Planner:
         if scene.background is not None:
             page.add(Fill((0, 0, *page.size), rgba(scene.background)))
         darkness = lighting.light_map(page)
-        bursts = particles.back_to_front(scene)
-        runs = [run for run in runs if not run.fixed and run.view in (None, view)]
-        # Within a layer, particles are in front of visuals.
-        layers: Iterable[Run | Burst] = heapq.merge(runs, bursts, key=attrgetter("layer"))
-        for each in layers:
-            if darkness is not None and each.layer >= scene.unlit_layer:
+        layers: list[tuple[float, Run | list[Burst]]] = [
+            (run.layer, run) for run in runs if not run.fixed and run.view in (None, view)
+        ]
+        if scene._bursts:  # Within a layer, particles are in front of visuals.
+            layers = sorted([*layers, *particles.by_layer(scene)], key=itemgetter(0))
+        for layer, each in layers:
+            if darkness is not None and layer >= scene.unlit_layer:
                 page.add(darkness)
                 darkness = None
             if isinstance(each, Run):
                 place_run(page, notes.world, each)
             else:
-                particles.write(page, each)
+                particles.write(page, each, notes.world.specks)
         if darkness is not None:
             page.add(darkness)
         return page.finish(self._maps, port.scale / notes.map_scale)

@@ -4,6 +4,7 @@ Light stops where it would come out of the terrain again. So the ground and the 
 on are lit, and all that lies behind them is dark. Points are complex numbers.
 """
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,7 +34,7 @@ def cast(page: Page, light: complex, area: Area) -> Triangles | None:
     pieces = page.scene._terrain(min(xs), min(ys), max(xs), max(ys))
     reach = 2 * (max(xs) - min(xs) + max(ys) - min(ys))
     triangles: list[tuple[Point, Point, Point]] = []
-    for start, end in outer_edges(outline for outline, kind in pieces if kind == "solid"):
+    for start, end in _edges(tuple(tuple(outline) for outline, kind in pieces if kind == "solid")):
         along = (end - start) / abs(end - start)
         if ((source - start) / along).imag <= _SLACK_PX + 1 / scale:  # the edge faces the light
             continue
@@ -45,6 +46,12 @@ def cast(page: Page, light: complex, area: Area) -> Triangles | None:
         points = [(point.real - 0.5, point.imag - 0.5) for point in inside]
         triangles += [(points[0], *pair) for pair in itertools.pairwise(points[1:])]
     return Triangles(BLACK, triangles) if triangles else None
+
+
+@functools.lru_cache(64)
+def _edges(outlines: tuple[Sequence[Point], ...]) -> list[Edge]:
+    """A light seldom has other terrain around it than it had in the last frame."""
+    return list(outer_edges(outlines))
 
 
 def outer_edges(outlines: Iterable[Sequence[Point]]) -> Iterator[Edge]:
@@ -77,6 +84,8 @@ def _clipped(polygon: list[complex], width: float, height: float) -> list[comple
     """Return the part of a convex polygon that lies within a px of a rectangle at (0, 0)."""
     for outward, limit in (1, width + 1), (-1, 1), (1j, height + 1), (-1j, 1):
         beyond = [(point / outward).real - limit for point in polygon]
+        if max(beyond, default=0) <= 0:
+            continue
         kept = []
         for index, point in enumerate(polygon):
             if beyond[index - 1] * beyond[index] < 0:

@@ -1,5 +1,6 @@
 """Makes the stamps of sprites, tiles and all else, so that each is flipped and scaled alike."""
 
+import functools
 import math
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from hoptick.scene.visual import Blend
 _ALPHA_STEPS = 51
 _MAX_ENLARGED_PIXELS = 2**21  # a bitmap that grows past this is stretched as it is drawn
 _LARGE_PIXELS, _MAX_LAST_SIZES = 2**17, 256
+_MAX_RECENT = 2**13
 _MIN_STRETCH, _MAX_STRETCH = 0.3, 2.5
 _CLEAR = (0, 0, 0, 0)
 
@@ -51,10 +53,16 @@ def faded(color: Rgba, alpha: float, steps: int = _ALPHA_STEPS) -> Rgba:
 
 def paint_of(visual: Visual, tint: ColorLike | None = None) -> Paint:
     """Return the paint that a visual's alpha, blend and flash ask for."""
-    if tint is None and visual.alpha >= 1 and visual.flash is None and visual.blend == "normal":
+    own = visual._settings
+    if tint is None and own.alpha >= 1 and own.flash is None and own.blend == "normal":
         return PLAIN
-    flash = None if visual.flash is None else _rgba(visual.flash)
-    return Paint(faded(WHITE if tint is None else _rgba(tint), visual.alpha), visual.blend, flash)
+    return _paint(tint, round(min(max(own.alpha, 0), 1) * _ALPHA_STEPS), own.blend, own.flash)
+
+
+@functools.lru_cache(1024)
+def _paint(tint: ColorLike | None, step: int, blend: Blend, flash: ColorLike | None) -> Paint:
+    color = faded(WHITE if tint is None else _rgba(tint), step / _ALPHA_STEPS)
+    return Paint(color, blend, None if flash is None else _rgba(flash))
 
 
 def painted(color: ColorLike, paint: Paint) -> Rgba:
@@ -88,11 +96,13 @@ class Stamps:
         self._stamps = ByteCache[Any, Stamp](16 * MEGABYTE, lambda _: 512)
         # Drawing a large SVG takes many frames' time, so a zoom stretches its last size.
         self._last_sizes: dict[Cel, Size] = {}
+        self._recent: dict[Any, Stamp | None] = {}  # what `of_cel` gave for small pictures
 
     def forget(self) -> None:
         self.lettering.forget()
         self._stamps.clear()
         self._last_sizes.clear()
+        self._recent.clear()
 
     def of_image(
         self,
@@ -119,6 +129,18 @@ class Stamps:
         `flip` is the whole flip, the cel's own included, and `size` is measured after it.
         `fleeting` says that this size is wanted for one frame only, so a nearby one is stretched.
         """
+        key = cel, size, flip, paint, smooth, fleeting
+        if (stamp := self._recent.get(key)) is None:
+            stamp = self._of_cel(*key)
+            if len(self._recent) > _MAX_RECENT:
+                self._recent.clear()
+            if size[0] * size[1] <= _LARGE_PIXELS:
+                self._recent[key] = stamp
+        return stamp
+
+    def _of_cel(
+        self, cel: Cel, size: Size, flip: Flip, paint: Paint, smooth: bool, fleeting: bool
+    ) -> Stamp | None:
         if (origin := cel.path or cel.bitmap) is None or size[0] < 1 or size[1] < 1:
             return None
         width, height = size[::-1] if Flip.DIAGONAL in flip else size

@@ -1,6 +1,9 @@
 """Lays out text, with its outline and its panel, at the size at which it is seen."""
 
 import math
+from collections.abc import Hashable
+from operator import attrgetter
+from typing import Any
 
 from hoptick.levels import Flip
 from hoptick.rendering import figures, nine_slice
@@ -28,10 +31,27 @@ _OUTLINE_PART = 1 / 12  # of the text's size
 _BORDER_PX = 2
 
 Piece = tuple[Stamp, int, int, float]
+Block = tuple[Image, Size]
+Style = tuple[Any, ...]
+"""A text's words, and then all else that its layout depends on."""
+
+_STYLE = attrgetter("size", "color", "font", "align", "width", "outline")
+_PANEL_STYLE = attrgetter(
+    "background", "border", "radius", "picture", "nine_slice", "picture_scale"
+)
 
 
-def text_look(page: Page, text: Text, shift: tuple[float, float]) -> Look:
-    """Return the look of a text or a panel."""
+def style_of(text: Text) -> Style:
+    own = text._settings
+    if not isinstance(text, Panel):
+        return text.words, _STYLE(own)
+    return text.words, _STYLE(own), _PANEL_STYLE(own), *_padding(text), *own.min_size
+
+
+def text_look(
+    page: Page, text: Text, style: Style, shift: tuple[float, float], blocks: dict[Hashable, Block]
+) -> Look:
+    """Return the look of a text or a panel. `blocks` keeps its layout while it fades or swells."""
     stamps, (scale_x, scale_y) = page.stamps, page.scales_of(text)
     if not 0 < abs(scale_x * scale_y) < math.inf:
         return HIDDEN
@@ -39,7 +59,9 @@ def text_look(page: Page, text: Text, shift: tuple[float, float]) -> Look:
     enlarged = max(abs(scale_x), abs(scale_y))
     if text in page.was_scales:
         enlarged = 2.0 ** math.ceil(math.log2(max(enlarged, 1)))
-    image, own_size = _block(page, text, page.scale * enlarged)
+    if (block := blocks.get((style, enlarged))) is None:
+        block = blocks[style, enlarged] = _block(page, text, style[0], page.scale * enlarged)
+    image, own_size = block
     width = round(own_size[0] * abs(scale_x) / enlarged)
     height = round(own_size[1] * abs(scale_y) / enlarged)
     if not (width and height):
@@ -55,11 +77,11 @@ def text_look(page: Page, text: Text, shift: tuple[float, float]) -> Look:
     return Look((round(left), round(top), width, height), shift, make, flip or None)
 
 
-def _block(page: Page, text: Text, scale: float) -> tuple[Image, Size]:
+def _block(page: Page, text: Text, words: str, scale: float) -> Block:
     """Return the whole image of a text at `scale` target px for each of its own, and its size."""
     scene, stamps = page.scene, page.stamps
     glyphs = Glyphs(
-        drawable(text.words),
+        drawable(words),
         scene._font if text.font is None else scene._assets.path(text.font),
         font_px(text.size * scale),
         text.align,
@@ -71,7 +93,7 @@ def _block(page: Page, text: Text, scale: float) -> tuple[Image, Size]:
     width, height, padding = max(letters[0], glyphs.wrap_px), letters[1], 0
     pieces: list[Piece] = []
     if isinstance(text, Panel):
-        sides = (text.padding,) * 2 if isinstance(text.padding, int | float) else text.padding
+        sides = _padding(text)
         padding = round(sides[0] * scale)
         width = max(width + 2 * padding, round(text.min_size[0] * scale))
         height = max(height + 2 * round(sides[1] * scale), round(text.min_size[1] * scale))
@@ -89,6 +111,11 @@ def _block(page: Page, text: Text, scale: float) -> tuple[Image, Size]:
         colored = stamps.of_image(face, face_size, Paint(rgba(text.color)))
         pieces.append((colored, left + rim, top + rim, 0.0))
     return Collage(tuple(pieces), (width, height), len(pieces) > 1), (width, height)
+
+
+def _padding(panel: Panel) -> tuple[float, float]:
+    padding = panel.padding
+    return (padding, padding) if isinstance(padding, int | float) else padding
 
 
 def _backing(page: Page, panel: Panel, size: Size, scale: float) -> Image:

@@ -5,7 +5,7 @@ touch in the world touch on the screen at any scale.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Layout(NamedTuple):
     find: Callable[[Box, float], list[Placed]]
     """A function from a box in world px and a scale to what shows there, back to front."""
     overlapping: bool = False
+    version: Callable[[Box], Hashable] | None = None
+    """For a layer that may be replaced by an edited one, names what shows in a box."""
 
 
 def layout_of(layer: Layer, measurer: Measurer) -> Layout:
@@ -66,14 +68,19 @@ def _tiles(layer: TileLayer, offset: Point) -> Layout:
     across = -1 if layer.draw_order.startswith("left") else 1
     down = -1 if layer.draw_order.endswith("up") else 1
 
-    def find(view: Box, scale: float) -> list[Placed]:
-        area = CellRange(
+    def near(view: Box) -> CellRange:
+        return CellRange(
             math.floor((view.left - x0 - reach.left - reach.width) / width) + 1,
             math.floor((view.top - y0 - reach.top - reach.height) / height) + 1,
             math.ceil((view.left + view.width - x0 - reach.left) / width),
             math.ceil((view.top + view.height - y0 - reach.top) / height),
         )
-        cells = list(grid.cells(area))
+
+    def version(view: Box) -> Hashable:
+        return grid._version(near(view)), offset, cell, across, down, overlapping
+
+    def find(view: Box, scale: float) -> list[Placed]:
+        cells = list(grid.cells(near(view)))
         if overlapping:
             cells.sort(key=lambda each: (each[1] * down, each[0] * across))
         found = []
@@ -87,7 +94,7 @@ def _tiles(layer: TileLayer, offset: Point) -> Layout:
             found.sort(key=lambda each: each.tile.order)
         return found
 
-    return Layout(find, overlapping or any(stack[1:] for stack in grid.palette.values()))
+    return Layout(find, overlapping or any(stack[1:] for stack in grid.palette.values()), version)
 
 
 def _image(whole: Tile, offset: Point, repeat_x: bool, repeat_y: bool) -> Layout:

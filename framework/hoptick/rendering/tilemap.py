@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -19,6 +19,7 @@ from hoptick.scene.colors import Rgba
 
 _CHUNK_PX = 256
 _PIECE_BYTES = 160
+_MAX_STAMPS = 2**13  # of one layer
 
 
 class ShownLayer(NamedTuple):
@@ -43,6 +44,11 @@ class _LaidOut:
     layout: Layout
     tint: Rgba
     key: object = field(default_factory=object)  # names its chunks without keeping it alive
+    stamps: dict[tuple[int, int, int], tuple[Tile, Stamp | None]] = field(default_factory=dict)
+    """Those of its still tiles, by each tile's `id` and size."""
+
+    def version(self, view: Box) -> Hashable:
+        return self.key if self.layout.version is None else (self.layout.version(view), self.tint)
 
 
 class _Live(NamedTuple):
@@ -78,6 +84,7 @@ class TileMaps:
         )
 
     def forget(self) -> None:
+        self._layers.clear()
         self._chunks.clear()
 
     def draw(
@@ -155,7 +162,13 @@ class TileMaps:
                 items += stamp, area[0], area[1], angle
 
         def make(key: Any) -> _Chunk:
-            return self._chunk(pile, paint, key[1], key[2], chunk_scale)
+            # A change of one tile makes a new layer, which takes over the chunks that are alike.
+            _, left, top = key
+            world = Box(*(px / chunk_scale for px in (left, top, side, side)))
+            contents = *(each.version(world) for each in pile), paint, chunk_scale, left, top
+            return self._chunks.fetch(
+                contents, lambda _: self._chunk(pile, paint, left, top, chunk_scale)
+            )
 
         name = (*(each.key for each in pile), paint, chunk_scale)
         still: list[Any] = []
@@ -191,7 +204,8 @@ class TileMaps:
         for layer in pile:
             tiles = layer.layout.find(world, scale)
             used += bool(tiles) * (1 + layer.layout.overlapping)
-            stamps: dict[tuple[int, int, int], Stamp | None] = {}
+            if len(stamps := layer.stamps) > _MAX_STAMPS:
+                stamps.clear()
             for placed in tiles:
                 tile, _, _, width, height, _ = placed
                 # What lies over an animated tile must be drawn after it, for each frame too.
@@ -201,8 +215,8 @@ class TileMaps:
                     continue
                 if (key := (id(tile), width, height)) not in stamps:
                     cel = pictures.tile_clip(tile).cels[0]
-                    stamps[key] = self._stamp(tile, cel, (width, height), layer.tint, PLAIN)
-                if (stamp := stamps[key]) is not None:
+                    stamps[key] = tile, self._stamp(tile, cel, (width, height), layer.tint, PLAIN)
+                if (stamp := stamps[key][1]) is not None:
                     still.append((stamp, placed))
 
         bounds = [_bounds(placed) for _, placed in still]

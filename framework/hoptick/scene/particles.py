@@ -1,14 +1,11 @@
-"""Sparks and dust. They are worked out from their age when drawn, so ticks do not pay for them."""
+"""Kinds of sparks and dust."""
 
-import math
-import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from hoptick.errors import GameError, unknown
-from hoptick.scene.clips import Cel
 from hoptick.scene.colors import ColorLike, Rgba, rgba
 from hoptick.scene.pictures import Picture, frozen
 from hoptick.scene.visual import Blend
@@ -73,84 +70,14 @@ class Particles:
         if self.picture is not None:
             object.__setattr__(self, "picture", frozen(self.picture))
 
+    @cached_property
+    def _rgba(self) -> tuple[Rgba, ...]:
+        return tuple(map(rgba, self.colors))
+
     @property
     def longest_life(self) -> float:
         """The longest that one of them can last, in seconds."""
         return max(_ends(self.life))
-
-
-class Speck(NamedTuple):
-    """One particle at one moment."""
-
-    x: float
-    y: float
-    size: float
-    alpha: float
-    color: Rgba
-    cel: Cel | None
-
-
-class Trail(NamedTuple):
-    """How far an emitter moved in the tick in which it gave out a burst, and the tick's length."""
-
-    dx: float
-    dy: float
-    seconds: float
-
-
-@dataclass(eq=False)
-class Burst:
-    """Particles that start on one tick. Their seed decides all that is random about them."""
-
-    kind: Particles
-    x: float
-    y: float
-    tick: int
-    seed: int
-    cels: tuple[Cel, ...]
-    count: int
-    trail: Trail | None = None
-
-    @property
-    def layer(self) -> float:
-        return self.kind.layer
-
-    def specks(self, seconds: float) -> Iterator[Speck]:
-        """Yield the particles that are alive so many seconds after the burst."""
-        kind = self.kind
-        for (x, y, size, _, color, cel), vx, vy, life, head_start in self._starts:
-            if 0 <= (age := seconds + head_start) < life:
-                travel = (1 - math.exp(-kind.drag * age)) / kind.drag if kind.drag else age
-                fall = kind.gravity * age * age / 2
-                left = 1 - (age / life) ** 2
-                size *= left if kind.shrink else 1
-                alpha = left if kind.fade else 1
-                yield Speck(x + vx * travel, y + vy * travel + fall, size, alpha, color, cel)
-
-    @cached_property
-    def _starts(self) -> list[tuple[Speck, float, float, float, float]]:
-        """Each particle as it starts, with its vx, its vy, its life and its head start."""
-        kind, chance = self.kind, random.Random(self.seed)
-        colors = [rgba(color) for color in kind.colors]
-        starts = []
-        for index in range(self.count):
-            # Each takes its own slice of the fan, so that a small burst is never lopsided.
-            part = (index + chance.random()) / self.count - 0.5
-            dx = dy = head_start = 0.0
-            if self.trail is not None:  # a stream is spread over the tick and the emitter's path
-                dx, dy, head_start = ((part + 0.5) * each for each in self.trail)
-                part = chance.random() - 0.5
-            angle = math.radians(kind.direction + kind.spread * part)
-            size, speed, life = (
-                chance.uniform(*_ends(each)) for each in (kind.size, kind.speed, kind.life)
-            )
-            x, y = (side * (chance.random() - 0.5) for side in kind.area)
-            cel = chance.choice(self.cels) if self.cels else None
-            speck = Speck(self.x + x - dx, self.y + y - dy, size, 1, chance.choice(colors), cel)
-            starts.append(
-                (speck, speed * math.cos(angle), speed * math.sin(angle), life, head_start)
-            )
-        return starts
 
 
 def _ends(amount: Range) -> tuple[float, float]:

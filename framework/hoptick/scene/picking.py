@@ -5,7 +5,7 @@ Points are complex numbers, x + yj.
 """
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Container, Hashable, Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
@@ -27,6 +27,7 @@ Box = tuple[float, float, float, float]
 _LINE_HEIGHT = 1.3  # of the font's size
 _LINE_REACH_PX = 3  # so that a hairline can be hit
 _EVERYWHERE = 1e9
+_SPARE_REACHES = 1024
 _NO_POINT = complex(math.nan, math.nan)
 
 
@@ -39,13 +40,51 @@ def top_at(
         return None
     under = scene._view_at(point.real, point.imag)
     hits = []
-    for visual in visuals:
+    for visual in _near(scene, visuals, under, point):
         view = view_of(visual, under)
         if view and (hit := _hit(scene, visual, to_parent(visual, view, point), ignored)):
             hits.append(hit)
     if len(hits) < 2:
         return hits[0] if hits else None
     return max(hits, key=lambda visual: _depth(scene, visual))
+
+
+def _near(scene: Scene, visuals: Iterable[Visual], under: View, point: complex) -> Iterator[Visual]:
+    """Yield the visuals that a point of the screen may be on. This is quick for all the others."""
+    reaches, places = scene._reaches, scene._places
+    if len(reaches) > 2 * len(places) + _SPARE_REACHES:
+        reaches.clear()
+    points: dict[Hashable, complex] = {}  # where the point is in each space
+    for visual in visuals:
+        place = places.get(visual)
+        if place is None or visual._group is not None or (anchor := place.anchor)._angle:
+            yield visual
+            continue
+        known = reaches.get(visual._revision)
+        if known is None or not place.has_room(known[0], known[1]):
+            known = reaches[visual._revision] = _measured(scene, visual, anchor)
+        _, _, space, reach = known
+        if (at := points.get(space)) is None:
+            view = view_of(visual, under)
+            at = points[space] = _NO_POINT if view is None else to_parent(visual, view, point)
+        dx, dy = anchor._x + visual.x - at.real, anchor._y + visual.y - at.imag
+        if abs(dx) <= reach and abs(dy) <= reach:
+            yield visual
+
+
+def _measured(scene: Scene, visual: Visual, anchor: Anchor) -> tuple[float, float, Hashable, float]:
+    """Return its anchor's size, a name for its space, and how far it reaches from its position."""
+    own, reach = visual._settings, math.inf
+    changes_by_itself = (isinstance(visual, Text) and not isinstance(visual.text, str)) or (
+        isinstance(visual, Sprite) and len({cel.size or cel for cel in visual._clip.cels}) > 1
+    )
+    if not changes_by_itself and _is_seen(visual) and (box := box_of(scene, visual)):
+        scale = max(abs(own.scale_x), abs(own.scale_y))
+        across, down = own.origin
+        shift = abs(across - 0.5) * anchor.width + abs(down - 0.5) * anchor.height
+        reach = 1.5 * max(map(abs, box)) * scale + shift + 1  # A corner is under 1.5 times as far.
+    space = own.fixed, id(own.view), repr(own.parallax)
+    return anchor.width, anchor.height, space, reach
 
 
 def view_of(visual: Visual, under: View) -> View | None:

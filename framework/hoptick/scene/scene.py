@@ -4,7 +4,7 @@ import contextlib
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Iterator, KeysView, Sequence
+from collections.abc import Callable, Hashable, Iterator, KeysView, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -14,11 +14,12 @@ from hoptick.errors import GameError
 from hoptick.scene import colors, places
 from hoptick.scene.assets import Assets
 from hoptick.scene.attributes import BACKGROUND_NAMES, RENAME, Guarded
+from hoptick.scene.bursts import Burst, Trail
 from hoptick.scene.camera import Camera
 from hoptick.scene.colors import ColorLike
 from hoptick.scene.emitter import Emitter, Point
 from hoptick.scene.order import Order
-from hoptick.scene.particles import Burst, Particles, Trail
+from hoptick.scene.particles import Particles
 from hoptick.scene.pictures import clip
 from hoptick.scene.places import Place
 from hoptick.scene.sounds import Sound, SoundHandle, Source, Started, checked_volume
@@ -88,7 +89,8 @@ class Scene(Guarded):
         self._order, self._ages = Order(self._places), itertools.count()
         self._remembered = -2  # the tick on which `remember` was last called
         self._was_scales: dict[Visual, tuple[float, float]] = {}  # of those scaled since then
-        self._burst_count = 0
+        self._seeds = itertools.count(1)  # of bursts
+        self._reaches: dict[Hashable, Any] = {}  # what `picking` has measured
         self._emitters: list[Emitter] = []
         # The world replaces this with its own way to list the outlines of terrain in a rectangle.
         self._terrain: Callable[..., Sequence[tuple[Sequence[Point], str]]] = lambda *_: ()
@@ -316,10 +318,10 @@ class Scene(Guarded):
         self, particles: Particles, x: float, y: float, count: int, trail: Trail | None = None
     ) -> None:
         cels = () if particles.picture is None else clip(particles.picture, self._assets).cels
-        self._burst_count = seed = self._burst_count + 1
+        seed = next(self._seeds)
         now = self._scheduler.tick
         last = now + particles.longest_life * self._scheduler.rate + 1
-        burst = Burst(particles, x, y, now, seed, cels, count, trail)
+        burst = Burst(particles, (x, y), now, seed, cels, count, trail)
         heapq.heappush(self._bursts, (last, seed, burst))
 
     def play_sound(
@@ -369,7 +371,7 @@ class Scene(Guarded):
         for emitter in self._emitters:
             count, place, moved = emitter._advance(self._scheduler.rate)
             if count:
-                trail = Trail(moved.real, moved.imag, 1 / self._scheduler.rate)
+                trail = moved.real, moved.imag, 1 / self._scheduler.rate
                 self._add_burst(emitter.particles, place.real, place.imag, count, trail)
 
     def _color_ends(self, name: str, goal: Any) -> tuple[ColorLike, ColorLike] | None:

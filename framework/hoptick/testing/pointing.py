@@ -22,7 +22,7 @@ def place_of(target: Target, worlds: list[World]) -> tuple[float, float]:
     for world in worlds:
         world.settle()
         mouse = world._mouse
-        for part in _parts(list(mouse._visuals_of(target))):
+        for part in _parts(mouse._visuals_of([target])):
             for view in world.scene.views:
                 for point in _points_on(part, view):
                     if any(each is target for each in mouse._pick(target, at=point)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cmath
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -24,6 +24,7 @@ Thing = Entity | Visual
 Point = tuple[float, float]
 
 _DRAG_PX = 4  # A press that moves less than this is still a click.
+_BODY = Rectangle()
 
 
 class Drag:
@@ -181,7 +182,7 @@ class Mouse:
             return
         is_new = id(thing) not in self._targets["over"]
         self._targets[kind][id(thing)] = self._targets["over"][id(thing)] = thing
-        if is_new and self._top(list(self._visuals_of(thing)), self._pointer()):
+        if is_new and self._top(self._visuals_of([thing]), self._pointer()):
             self._under = self._pick()
             notify(self._watchers)
 
@@ -198,11 +199,11 @@ class Mouse:
     def _pick(self, *extra: Thing, at: complex | None = None) -> list[Thing]:
         """Return the frontmost visual of the targets and `extra`, its groups and its entity."""
         things = *self._targets["over"].values(), *extra
-        visuals = [visual for thing in things for visual in self._visuals_of(thing)]
+        visuals = self._visuals_of(things)
         return _outwards(self._top(visuals, self._pointer() if at is None else at))
 
     def _top(self, visuals: list[Visual], point: complex) -> Visual | None:
-        dragged = [visual for thing in self._dragged for visual in self._visuals_of(thing)]
+        dragged = self._visuals_of(self._dragged)
         if self._dragged:
             ids = set(map(id, self._dragged))
             visuals = [each for each in visuals if ids.isdisjoint(map(id, _outwards(each)))]
@@ -212,19 +213,22 @@ class Mouse:
         finally:
             self._is_picking = False
 
-    def _visuals_of(self, thing: Thing) -> Iterator[Visual]:
-        """Yield what a thing shows. An entity that shows nothing gets a stand-in for its body."""
-        scene = self._world.scene
-        if isinstance(thing, Visual):
-            if thing.scene is scene:
-                yield thing
-        elif self._world.entities.get(thing._id) is thing:
-            if thing._visuals:
-                yield from (each for each in thing._visuals if each.scene is scene)
-            else:
-                stand_in = Rectangle()
-                stand_in.owner = thing
-                yield stand_in
+    def _visuals_of(self, things: Iterable[Thing]) -> list[Visual]:
+        """Return what things show. An entity that shows nothing gets a stand-in for its body."""
+        scene, entities = self._world.scene, self._world.entities
+        visuals: list[Visual] = []
+        for thing in things:
+            if isinstance(thing, Visual):
+                if thing.scene is scene:
+                    visuals.append(thing)
+            elif entities.get(thing._id) is thing:
+                for each in thing._visuals or ():
+                    if each.scene is scene:
+                        visuals.append(each)
+                if not thing._visuals:
+                    visuals.append(stand_in := _BODY.__copy__())
+                    stand_in.owner = thing
+        return visuals
 
     def _innermost(self, kind: str) -> Thing | None:
         return next((each for each in self._under if id(each) in self._targets[kind]), None)

@@ -1,6 +1,7 @@
 """A grid whose cells can be replaced, laid over one that cannot change."""
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from hoptick import levels
@@ -37,14 +38,21 @@ class EditedGrid(Grid[T]):
         return self.original.get(column, row)
 
     def cells(self, area: CellRange | None = None) -> Iterator[tuple[int, int, T]]:
-        edits, (left, top, right, bottom) = self._edits, area or self.area
-        yield from (each for each in self.original.cells(area) if each[:2] not in edits)
-        places: Iterator[Cell] = iter(edits)
-        if (right - left) * (bottom - top) < len(edits):
-            places = ((x, y) for y in range(top, bottom) for x in range(left, right))
-        for x, y in places:
-            if left <= x < right and top <= y < bottom and (value := edits.get((x, y))) is not None:
+        yield from (each for each in self.original.cells(area) if each[:2] not in self._edits)
+        for x, y in self._edited(area or self.area):
+            if (value := self._edits[x, y]) is not None:
                 yield x, y, value
+
+    def _version(self, area: CellRange) -> Hashable:
+        edits = tuple((cell, self._edits[cell]) for cell in self._edited(area))
+        return weakref.ref(self.original), edits
+
+    def _edited(self, area: CellRange) -> Iterator[Cell]:
+        edits, (left, top, right, bottom) = self._edits, area
+        if (right - left) * (bottom - top) < len(edits):
+            cells = ((x, y) for y in range(top, bottom) for x in range(left, right))
+            return filter(edits.__contains__, cells)
+        return ((x, y) for x, y in edits if left <= x < right and top <= y < bottom)
 
 
 def pictures_of(visual: MapLayer) -> EditedGrid[Stack]:
