@@ -24,14 +24,15 @@ class Patrol:
 
     async def __call__(self, entity: Entity) -> None:
         state, side = motion(entity), self.direction
+        mode = state.mode
         while True:
-            if state.mode:
-                await (~state.mode)
+            if mode:
+                await (~mode)
             entity.body.vx = side * self.speed
             state.face(side)
             await after_physics()
             await self.walk(entity, side)
-            if not state.mode:
+            if not mode:
                 side = -side
 
     async def walk(self, entity: Entity, side: int) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from hoptick.input import Controls
@@ -17,6 +18,7 @@ from hoptick.world import Entity, Hashed, attach_hashed
 
 _KEY = "moves.motion"
 _JUMP_PRIORITY = {"ladder": 1, "wall": 2, "ground": 3, "air": 4}
+_PLAIN_TYPES = frozenset({bool, int, float, str, FunctionType})
 _STOCK_MODES = ("", "dash", "climb", "chase")
 
 
@@ -224,7 +226,7 @@ class Motion(Hashed):
 
     @cached_property
     def _properties(self) -> tuple[Property[Any], ...]:
-        return (
+        return self._depend_on(
             self.mode,
             self.facing,
             self.sliding,
@@ -240,9 +242,21 @@ class Motion(Hashed):
         if self._allowed_jumps:
             state += [kind for kind, _ in self._allowed_jumps.values()]
         if state != self._fingerprinted[0]:
-            text = "" if state == _INITIAL_STATE else fingerprint(state)
+            text = "" if state == _INITIAL_STATE else _fingerprint_of(state)
             self._fingerprinted = state, text
         return self._fingerprinted[1]
+
+
+def _fingerprint_of(state: list[object]) -> str:
+    if _PLAIN_TYPES.issuperset(map(type, state)):
+        return _shared_fingerprint(*state)
+    return fingerprint(state)
+
+
+@lru_cache(32, typed=True)
+def _shared_fingerprint(*state: object) -> str:
+    """The entities of a crowd go through the same few states, so they share the work."""
+    return fingerprint(list(state))
 
 
 def motion(entity: Entity) -> Motion:
@@ -279,4 +293,6 @@ def sign(value: float) -> int:
 
 def approach(value: float, goal: float, limit: float) -> float:
     """Return `value` moved toward `goal` by at most `limit`."""
-    return min(value + limit, goal) if value < goal else max(value - limit, goal)
+    if value < goal:  # `min` and `max` would take three times as long.
+        return goal if goal < value + limit else value + limit
+    return goal if goal > value - limit else value - limit

@@ -34,8 +34,18 @@ class _Edits:
         self.count = 0
 
 
+class Memo:
+    """Text that was worked out from some properties. A change to any of them sets it to None."""
+
+    __slots__ = ("text",)
+
+    def __init__(self) -> None:
+        self.text: str | None = None
+
+
+_NO_MEMO = Memo()
 edits = _Edits()
-"""Counts changes to properties and other hashed state. A hash reads them only after one."""
+"""Counts the changes to all properties. A hash reads them only after one."""
 
 
 def _comparison(test: _Operation, sign: str) -> Callable[[Property[Any], object], Condition]:
@@ -97,7 +107,7 @@ class Property(PerInstance, Condition, Generic[T]):
     member of a set raises `MistakeError`.
     """
 
-    __slots__ = ("_changes", "_value", "_watchers", "name")
+    __slots__ = ("_changes", "_memo", "_value", "_watchers", "name")
 
     def __init__(self, value: T, name: str = "a property") -> None:
         self._value: T = _read(value)
@@ -105,6 +115,7 @@ class Property(PerInstance, Condition, Generic[T]):
         """What messages and the inspector call it. In a class body, the attribute's name."""
         self._watchers: Watchers = {}
         self._changes: _Changes[T] | None = None
+        self._memo = _NO_MEMO
 
     def __copy__(self) -> Property[T]:
         is_scalar = type(self._value) in _SCALARS
@@ -123,12 +134,12 @@ class Property(PerInstance, Condition, Generic[T]):
         if type(value) not in _SCALARS:
             value = _read(value)
             if value is self._value or (is_mutable(value) and value == self._value):
-                self._value = value
+                self._value, self._memo.text = value, None
                 edits.count += 1
                 notify(self._watchers)  # It may have changed in place, so let watchers check.
                 return
         if value != self._value:
-            self._value = value
+            self._value, self._memo.text = value, None
             edits.count += 1
             if self._watchers:
                 notify(self._watchers)
@@ -306,10 +317,10 @@ def _contents(value: object) -> str:
 
 
 def _read(thing: Any) -> Any:
-    if type(thing) in _SCALARS:
-        return thing
     if isinstance(thing, Property):
         return thing._value
+    if type(thing) in _SCALARS:
+        return thing
     return bool(thing) if isinstance(thing, Condition) else thing
 
 
@@ -328,7 +339,7 @@ def whenever(*watched: Condition) -> AsyncIterator[None]:
     seen: list[object] | None = None
 
     def snapshot() -> list[object]:
-        values = [_read(each) for each in watched]
+        values = [*map(_read, watched)]
         if _SCALARS.issuperset(map(type, values)):
             return values
         return [*values, *map(_contents, values)]

@@ -18,14 +18,14 @@ import hashlib
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import chain, compress, count, repeat
+from operator import ne
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from hoptick.physics import Body
 from hoptick.waits import Property
 from hoptick.waits.fingerprints import any_mutable, fingerprint
-from hoptick.waits.properties import edits
+from hoptick.waits.properties import Memo, edits
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.carry import CarryHash, carry_fingerprint
 from hoptick.world.core.chance import state_to_hash
@@ -39,23 +39,40 @@ if TYPE_CHECKING:
 VERSION = 2
 
 _MOTION = struct.Struct("<dddd")
-_X, _Y = attrgetter("x"), attrgetter("y")
 
 
 class Hashed(Part):
     """The base class of engine state, such as a stock move's, that the state hash must cover.
 
-    Its fingerprint is read again only after an assignment to it or to a property, or `_changed`.
+    Its fingerprint is kept until it is assigned to, a property in `_depend_on` changes, or it calls
+    `_changed`.
     """
 
-    def _changed(self) -> None:
-        edits.count += 1
+    _memo: Memo
+
+    def __new__(cls, *args: Any, **options: Any) -> Self:
+        self = super().__new__(cls)
+        object.__setattr__(self, "_memo", Memo())
+        return self
 
     if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt attribute.
 
         def __setattr__(self, name, value):
-            edits.count += 1
+            self._memo.text = None
             object.__setattr__(self, name, value)
+
+    def _changed(self) -> None:
+        self._memo.text = None
+
+    def _depend_on(self, *properties: Property[Any]) -> tuple[Property[Any], ...]:
+        for each in properties:
+            each._memo = self._memo
+        return properties
+
+    def _kept_fingerprint(self) -> str:
+        if (text := self._memo.text) is None:
+            text = self._memo.text = self._fingerprint()
+        return text
 
     def _fingerprint(self) -> str:
         """Return text that differs whenever the state differs."""
@@ -83,12 +100,32 @@ class _Members(NamedTuple):
     """The properties that it had when it was spawned, which are all that version 1 covers."""
 
 
+class _PartsText:
+    """The `ascii` of the list of (entity id, fingerprint), for the parts that have a fingerprint."""
+
+    def __init__(self, parts: list[tuple[int, Hashed]]) -> None:
+        self._parts, self._memos = parts, [part._memo for _, part in parts]
+        self._texts: list[str | None] = [""] * len(parts)
+        self._items = [b""] * len(parts)
+        self._whole = b"[]"
+
+    def read(self) -> bytes:
+        texts = [memo.text for memo in self._memos]
+        if texts != self._texts:
+            for place in compress(count(), map(ne, texts, self._texts)):
+                number, part = self._parts[place]
+                text = texts[place] = part._kept_fingerprint()
+                self._items[place] = f"({number}, {text!a})".encode() if text else b""
+            self._texts, self._whole = texts, b"[%b]" % b", ".join(filter(None, self._items))
+        return self._whole
+
+
 class _AllMembers(NamedTuple):
     """The members of all entities in flat lists, which are rebuilt after a spawn or an end."""
 
     names: bytes
     properties: list[Property[Any]]
-    parts: list[tuple[int, Hashed]]
+    parts: _PartsText
 
 
 @functools.lru_cache(256)
@@ -97,11 +134,10 @@ def _no_members(class_name: str) -> _Members:
 
 
 class _Reading(NamedTuple):
-    """The values of all properties and the text of all parts, at one count of `edits`."""
+    """The values of all properties at one count of `edits`."""
 
     of_world: list[object]
     of_entities: list[object]
-    parts: str
     is_mutable: bool
     """Whether a value, such as a list, can change without an edit being counted."""
 
@@ -114,7 +150,7 @@ class Hasher:
         self._members: dict[int, _Members] = {}
         self._points: dict[int, PointAnchor] = {}
         self._all_members: _AllMembers | None = None
-        self._reading = _Reading([], [], "", False)
+        self._reading = _Reading([], [], False)
         self._read_at: tuple[int, int] | None = None
         self._last_text: tuple[list[object], list[object], bytes] | None = None
         self._last_settings = b"", b""
@@ -165,15 +201,15 @@ class Hasher:
         """Return eight bytes that stand for the state of the whole world."""
         world, points = self._world, self._points.values()
         places: list[float] = [world._scheduler.tick, world._spawn_count, len(world.entities)]
-        places += map(_X, points)
-        places += map(_Y, points)
+        places += [point.x for point in points]
+        places += [point.y for point in points]
         data = [world.space._digest(), struct.pack(f"{len(places)}d", *places)]
         if version == 1:
             groups = [each.first_properties for each in self._members.values()]
             data.append(_version_1_text(chain((world.deaths, world.finished), *groups)))
         else:
             members = self._all_members or self._gather()
-            data += self._settings_hash(), members.names, self._text(members)
+            data += self._settings_hash(), members.names, self._text(members), members.parts.read()
         return hashlib.blake2b(b"".join(data), digest_size=8).digest()
 
     def checksums(self, version: int = VERSION) -> Iterator[tuple[int, int]]:
@@ -197,12 +233,12 @@ class Hasher:
                 if members.properties:
                     text += fingerprint([each._value for each in members.properties])
                 for part in members.parts:
-                    text += part._fingerprint()
+                    text += part._kept_fingerprint()
                 data += text.encode()
             yield number, zlib.crc32(data)
 
     def _text(self, members: _AllMembers) -> bytes:
-        """Return all values and parts as text. It is written anew only if one may have changed."""
+        """Return all values as text. It is written anew only if one may have changed."""
         world = self._world
         if (now := (edits.count, len(world.__dict__))) != self._read_at:
             self._reading, self._read_at, self._last_text = self._read(members), now, None
@@ -210,11 +246,7 @@ class Hasher:
         chance, progress = state_to_hash(world.random), self._progress()
         if last is None or reading.is_mutable or chance != last[0] or progress != last[1]:
             values = [*chance, *reading.of_world, *progress, *reading.of_entities]
-            last = self._last_text = (
-                chance,
-                progress,
-                (fingerprint(values) + reading.parts).encode(),
-            )
+            last = self._last_text = chance, progress, fingerprint(values).encode()
         return last[2]
 
     def _read(self, members: _AllMembers) -> _Reading:
@@ -222,8 +254,7 @@ class Hasher:
         for name, each in self._world_properties().items():
             of_world += name, each._value
         of_entities = [each._value for each in members.properties]
-        parts = [(n, text) for n, part in members.parts if (text := part._fingerprint())]
-        return _Reading(of_world, of_entities, ascii(parts), any_mutable(of_world + of_entities))
+        return _Reading(of_world, of_entities, any_mutable(of_world + of_entities))
 
     def _settings_hash(self) -> bytes:
         """Hash the bodies' settings. They seldom change, so reuse the last hash if possible."""
@@ -238,7 +269,7 @@ class Hasher:
         self._all_members = _AllMembers(
             hashlib.blake2b(names.encode(), digest_size=8).digest(),
             [each for _, group in members for each in group.properties],
-            [(number, part) for number, group in members for part in group.parts],
+            _PartsText([(number, part) for number, group in members for part in group.parts]),
         )
         self._read_at = None
         return self._all_members
