@@ -23,7 +23,7 @@ import trio
 from trio.lowlevel import Task, enable_ki_protection
 
 from hoptick.scheduler.collecting import collect_all
-from hoptick.scheduler.shortcuts import Inside
+from hoptick.scheduler.shortcuts import ScopeBlock
 from hoptick.scheduler.stepper import Stepper, running_fiber
 
 _Generator = AsyncGeneratorType[Any, Any]
@@ -235,7 +235,7 @@ def _held_by(things: Iterable[object]) -> set[int]:
     while waiting:
         if id(thing := waiting.pop()) not in found:
             found.add(id(thing))
-            if isinstance(thing, Inside):
+            if isinstance(thing, ScopeBlock):
                 waiting.append(thing.scope)
             kinds = type(thing).__mro__
             if not any(kind in _SHARED or kind.__module__.startswith("hoptick.") for kind in kinds):

@@ -12,7 +12,7 @@ import trio
 from hoptick.errors import BehaviourError, MistakeError
 from hoptick.scheduler.generators import Generators
 from hoptick.scheduler.inspection import endless_loop_error
-from hoptick.scheduler.shortcuts import Inside, cancel
+from hoptick.scheduler.shortcuts import cancel, enter, leave
 from hoptick.scheduler.stepper import Fiber, PhaseTrap, Stepper, running_fiber
 from hoptick.scheduler.tracebacks import YIELD_HINT, WorldClosed, blame
 
@@ -160,7 +160,8 @@ class Scheduler:
         # Keep the locals few: every behaviour holds this frame, and Trio holds another as large.
         completed, result = False, None
         try:
-            with Inside(scope):
+            enter(scope)
+            try:
                 if not scope._cancel_called:
                     script = script()
                     try:
@@ -169,6 +170,11 @@ class Scheduler:
                     finally:
                         if self.generators.started:
                             self.generators.end_behaviour(label, completed)
+            except BaseException as error:
+                if not leave(scope, error):
+                    raise
+            else:
+                leave(scope, None)
         except trio.Cancelled as error:
             if _is_cancelled():
                 raise

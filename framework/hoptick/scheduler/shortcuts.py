@@ -13,7 +13,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Coroutine
 from contextvars import copy_context
-from types import TracebackType
 from typing import Any, NoReturn
 
 from trio import Cancelled, CancelScope, Nursery
@@ -91,52 +90,49 @@ def error_of(raise_cancel: Callable[[], object]) -> BaseException:
     raise AssertionError("nothing was raised")
 
 
-class Inside:
-    """`with Inside(scope)` does as `with scope` does, for a new scope that has no deadline yet."""
+@enable_ki_protection
+def enter(scope: CancelScope) -> None:
+    """Do as `scope.__enter__` does, for a scope that has no deadline yet."""
+    task = GLOBAL_RUN_CONTEXT.task
+    outer = task._cancel_status
+    if outer.effectively_cancelled or scope._cancel_called or scope._has_been_entered:
+        scope.__enter__()
+        return
+    scope._has_been_entered = True
+    scope._cancel_status = task._cancel_status = status = CancelStatus(scope)
+    status._parent = outer
+    outer._children.add(status)
+    outer._tasks.remove(task)
+    status._tasks.add(task)
+
+
+@enable_ki_protection
+def leave(scope: CancelScope, error: BaseException | None) -> bool:
+    """Do as `scope.__exit__` does, and return whether the scope has caught `error`."""
+    task = GLOBAL_RUN_CONTEXT.task
+    status = task._cancel_status
+    outer = status._parent
+    if (
+        status is not scope._cancel_status
+        or (error is not None and type(error) is not Cancelled)
+        or outer is None
+        or outer.effectively_cancelled
+        or status._children
+        or status.abandoned_by_misnesting
+        or len(status._tasks) > 1
+        or scope._registered_deadline != _NEVER
+    ):
+        return scope.__exit__(None if error is None else type(error), error, None)
+    task._cancel_status = outer
+    outer._tasks.add(task)
+    outer._children.remove(status)
+    scope._cancel_status = None
+    scope.cancelled_caught = error is not None and status.effectively_cancelled
+    return scope.cancelled_caught
+
+
+class ScopeBlock:
+    """The base class of a `with` block that stands in a cancel scope of its own."""
 
     __slots__ = ("scope",)
-
-    def __init__(self, scope: CancelScope) -> None:
-        self.scope = scope
-
-    @enable_ki_protection
-    def __enter__(self) -> CancelScope:
-        scope, task = self.scope, GLOBAL_RUN_CONTEXT.task
-        outer = task._cancel_status
-        if outer.effectively_cancelled or scope._cancel_called or scope._has_been_entered:
-            return scope.__enter__()
-        scope._has_been_entered = True
-        scope._cancel_status = task._cancel_status = status = CancelStatus(scope)
-        status._parent = outer
-        outer._children.add(status)
-        outer._tasks.remove(task)
-        status._tasks.add(task)
-        return scope
-
-    @enable_ki_protection
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> bool:
-        scope, task = self.scope, GLOBAL_RUN_CONTEXT.task
-        status = task._cancel_status
-        outer = status._parent
-        if (
-            status is not scope._cancel_status
-            or (kind is not None and kind is not Cancelled)
-            or outer is None
-            or outer.effectively_cancelled
-            or status._children
-            or status.abandoned_by_misnesting
-            or len(status._tasks) > 1
-            or scope._registered_deadline != _NEVER
-        ):
-            return scope.__exit__(kind, error, traceback)
-        task._cancel_status = outer
-        outer._tasks.add(task)
-        outer._children.remove(status)
-        scope._cancel_status = None
-        scope.cancelled_caught = kind is not None and status.effectively_cancelled
-        return scope.cancelled_caught
+    scope: CancelScope

@@ -10,7 +10,7 @@ import trio
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker, running
-from hoptick.scheduler.shortcuts import Inside, cancel
+from hoptick.scheduler.shortcuts import ScopeBlock, cancel, enter, leave
 from hoptick.waits.base import NextEvent, Steps, Wait, current_fiber, refuse
 from hoptick.waits.conditions import Condition, require_condition
 
@@ -95,7 +95,7 @@ def during(condition: Condition) -> contextlib.AbstractContextManager[trio.Cance
     return until(~require_condition(condition, "`during`"))
 
 
-class _Until(Inside):
+class _Until(ScopeBlock):
     __slots__ = ("_guard", "_wait")
 
     def __init__(self, wait: Wait[Any]) -> None:
@@ -103,16 +103,17 @@ class _Until(Inside):
 
     def __enter__(self) -> trio.CancelScope:
         self._guard = Guard(self._wait, current_fiber().scheduler, self.scope)
-        return Inside.__enter__(self)
+        enter(self.scope)
+        return self.scope
 
-    def __exit__(self, *raised: Any) -> bool:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         try:
             self._guard.close()
-        except BaseException as error:
-            if not Inside.__exit__(self, type(error), error, error.__traceback__):
+        except BaseException as failure:  # The test of the wait has raised it.
+            if not leave(self.scope, failure):
                 raise
             return True
-        return Inside.__exit__(self, *raised)
+        return leave(self.scope, error)
 
 
 class Guard:
