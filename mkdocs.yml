@@ -30,6 +30,7 @@ nav:
       - Scripting: scripting.md
       - Input: input.md
       - Physics: physics.md
+      - Bullets: bullets.md
       - Rigid bodies: rigid-bodies.md
       - Stock moves: moves.md
       - Top-down games: top-down.md

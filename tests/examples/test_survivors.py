@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import survivors
 from survivors import Gem, Shade
 
@@ -39,3 +41,10 @@ async def test_dawn_wins(sim, monkeypatch):
     world = sim.load(game=survivors.game)
     await sim.until(world.finished)
     assert 1 <= world.time < 1.1
+
+
+def test_it_passes_the_check_and_is_short(hoptick_command):
+    done = hoptick_command("check", "--ticks=240", "--game", survivors.__file__)
+    assert done.returncode == 0, done.stdout + done.stderr
+    lines = Path(survivors.__file__).read_text(encoding="utf-8").splitlines()
+    assert sum(bool(line.strip()) for line in lines) <= 100

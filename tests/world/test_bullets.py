@@ -15,6 +15,7 @@ from hoptick import (
     GameError,
     Group,
     Level,
+    Property,
     Rectangle,
     Sensor,
     Tile,
@@ -115,6 +116,15 @@ async def test_it_falls_and_lasts_its_lifetime(sim, world):
     assert shots.positions() == [pytest.approx((3, 6))]
     await sim.step()
     assert shots.count == 0
+
+
+async def test_a_weapon_can_be_upgraded(sim, world):
+    foes = [world.spawn(Foe, (x, 25)) for x in (40, 80, 400)]
+    shots, hits = armed(world)
+    shots.radius, shots.pierce, shots.lifetime = 20, 5, 0.25
+    shots.fan(0, 0, 0, 600, Property(1))
+    await sim.step(60)
+    assert [hit.owner for hit in hits] == foes[:2]
 
 
 async def test_it_spares_its_parent_and_the_invulnerable_and_ends_with_its_parent(sim, world):
@@ -270,7 +280,7 @@ async def test_held_bullets_are_drawn_still(world):
         (lambda world: Bullets(Foe), "takes a visual first"),
         (lambda world: Bullets(None, Foe()), "a kind is a class"),
         (lambda world: Bullets(None, radius=-1), "`radius` must be from 0"),
-        (lambda world: Bullets(None, pierce=1.5), "`pierce` is a number of bodies"),
+        (lambda world: Bullets(None, pierce=1.5), "`pierce` is a whole number of bodies"),
         (lambda world: Bullets(None, lifetime=0), "more than 0"),
         (lambda world: Bullets(None).fire(0, 0, 1, 1), "spawn them first"),
         (lambda world: Bullets(None).hits(), "has no targets"),

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import hashlib
 import math
+import operator
 from array import array
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -33,12 +35,14 @@ _TERRAIN = "terrain"
 class _FlightAnchor(PointAnchor):
     """An anchor whose visuals are drawn at each bullet of a flight, and are as large as one."""
 
-    __slots__ = ("flight", "height", "width")
+    __slots__ = ("flight",)
 
     def __init__(self, flight: Flight) -> None:
         super().__init__()
         self.flight = flight
-        self.width = self.height = 2 * flight.radius
+
+    if not TYPE_CHECKING:
+        width = height = property(lambda self: 2 * self.flight.radius)
 
 
 class _HashedFlight(Hashed):
@@ -58,19 +62,18 @@ class Bullets(Entity):
             async for _ in seconds(0.1):
                 shots.fire(ship.x, ship.y, 0, -600)
 
-    Each bullet is a circle of `radius` px, and is plain data, so thousands are cheap. `look` is a
-    visual, or None. It is drawn at each bullet, as is any other visual that this entity shows. With
-    `turns`, they point the way that the bullet flies.
+    Each bullet is a circle, and is plain data, so thousands are cheap. `look` is a visual, or None.
+    It is drawn at each bullet, as is any other visual that this entity shows.
 
-    `targets` is an entity class, a category or "terrain", or a list of them. A bullet passes
-    through `pierce` bodies and ends at the next, or at solid terrain, or after `lifetime` seconds.
-    It never hits this entity's parent, or anything that is invulnerable. `gravity` is in px per
-    second squared. A number that is out of range raises `GameError`, and so does the spawn if a
+    `targets` is an entity class, a category or "terrain", or a list of them. A bullet never hits
+    this entity's parent, or anything that is invulnerable. Each other argument sets the attribute
+    of the same name. A number that is out of range raises `GameError`, and so does the spawn if a
     class has no body or a category looks misspelt.
     """
 
     look: Visual | None
     """Its own copy of the visual that it was given. A change to it shows on every bullet."""
+    _ticks: int  # for which a new bullet flies, or 0 before the spawn
     _hits: Signal[Collision]
     _hashed: _HashedFlight
 
@@ -94,25 +97,66 @@ class Bullets(Entity):
         kinds = tuple(targets)
         for kind in kinds:
             kind_name(kind)
-        if not isinstance(pierce, int) or not 0 <= pierce <= _MAX_BULLETS:
-            raise MistakeError(f"`pierce` is a number of bodies, such as 2, not {pierce!r}")
-        if not to_ticks(lifetime, 1):
-            raise GameError("a bullet's `lifetime` must be more than 0")
-        self._flight = Flight(
-            _within("radius", radius, 0, _MAX_RADIUS),
-            _within("gravity", gravity, -_MAX_SPEED, _MAX_SPEED),
-            int(pierce),
-            _TERRAIN in kinds,
-        )
-        self._flight.turns = bool(turns)
+        self._flight = Flight(_TERRAIN in kinds)
         self._kinds = tuple(kind for kind in dict.fromkeys(kinds) if kind != _TERRAIN)
-        self._lifetime, self._ticks = lifetime, 0
         vars(self).update(
             _anchor=_FlightAnchor(self._flight), _hits=Signal[Collision]("a bullet's hit")
         )
+        attach_hashed(self, "_hashed", _HashedFlight(self._flight))
+        self.radius, self.lifetime, self.pierce = radius, lifetime, pierce
+        self.gravity, self.turns = gravity, turns
         if look is not None or not hasattr(self, "look"):
             self.look = copy.copy(look)
-        attach_hashed(self, "_hashed", _HashedFlight(self._flight))
+
+    @property
+    def radius(self) -> float:
+        """The radius of every bullet in px, from 0 to 10,000."""
+        return self._flight.radius
+
+    @radius.setter
+    def radius(self, value: float) -> None:
+        self._flight.radius = _within("radius", value, 0, _MAX_RADIUS)
+        self._hashed._changed()
+
+    @property
+    def lifetime(self) -> Duration:
+        """How long each bullet that is fired from now on flies, in seconds or as `ticks(n)`."""
+        return self._lifetime
+
+    @lifetime.setter
+    def lifetime(self, value: Duration) -> None:
+        if not (count := to_ticks(value, self.world.game.rate if self._id else 1)):
+            raise GameError("a bullet's `lifetime` must be more than 0")
+        self._lifetime, self._ticks = value, count if self._id else 0
+
+    @property
+    def pierce(self) -> int:
+        """How many bodies a bullet passes through, before the one at which it ends."""
+        return self._flight.pierce
+
+    @pierce.setter
+    def pierce(self, value: int) -> None:
+        self._flight.pierce = _whole("pierce", value, "bodies")
+        self._hashed._changed()
+
+    @property
+    def gravity(self) -> float:
+        """The downward acceleration of every bullet, in px per second squared."""
+        return self._flight.gravity
+
+    @gravity.setter
+    def gravity(self, value: float) -> None:
+        self._flight.gravity = _within("gravity", value, -_MAX_SPEED, _MAX_SPEED)
+        self._hashed._changed()
+
+    @property
+    def turns(self) -> bool:
+        """Whether the visuals, which should point right, turn the way that each bullet flies."""
+        return self._flight.turns
+
+    @turns.setter
+    def turns(self, value: bool) -> None:
+        self._flight.turns = bool(value)
 
     @property
     def count(self) -> int:
@@ -161,8 +205,7 @@ class Bullets(Entity):
         An angle of 0 points right, and 90 points down. The default spread is a ring, whose first
         bullet flies along `angle`. It raises `GameError` as `fire` does.
         """
-        if not isinstance(count, int) or count < 0:
-            raise MistakeError(f"`count` is a whole number of bullets, not {count!r}")
+        count = _whole("count", count, "bullets")
         for name, value in ("angle", angle), ("spread", spread):
             _within(name, value, -MAX_COORDINATE, MAX_COORDINATE)
         speed = _within("speed", speed, -_MAX_SPEED, _MAX_SPEED)
@@ -202,17 +245,17 @@ class Bullets(Entity):
 
     def _enter(self, world: World, number: int, parent: Entity | None) -> None:
         self._targets = [world.space._group(kind).members for kind in self._kinds]
-        self._ticks = max(to_ticks(self._lifetime, world.game.rate), 1)
+        self._ticks = to_ticks(self._lifetime, world.game.rate)
         super()._enter(world, number, parent)
-        self._start_behaviour(_fly)
+        self._start_behaviour(fly)
         if world.rooms:
-            self._start_behaviour(_stay_in_the_room)
+            self._start_behaviour(stay_in_the_room)
 
     def _spares(self, entity: Entity) -> bool:
         return entity is self._parent or entity._is_invulnerable.value
 
 
-async def _fly(bullets: Bullets) -> None:
+async def fly(bullets: Bullets) -> None:
     world, flight = bullets.world, bullets._flight
     try:
         while True:
@@ -232,7 +275,7 @@ async def _fly(bullets: Bullets) -> None:
         Bullets.clear(bullets)
 
 
-async def _stay_in_the_room(bullets: Bullets) -> None:
+async def stay_in_the_room(bullets: Bullets) -> None:
     """Remove the bullets that are in the air whenever the hero goes to another room."""
     last = bullets.world.room
     async for room in bullets.world._places.entered:
@@ -247,3 +290,10 @@ def _within(name: str, value: Any, least: float, most: float) -> float:
     if not least <= float(value) <= most:
         raise GameError(f"a bullet's `{name}` must be from {least:g} to {most:g}, not {value!r}")
     return float(value)
+
+
+def _whole(name: str, value: Any, things: str) -> int:
+    with contextlib.suppress(TypeError):
+        if (count := operator.index(value)) >= 0:
+            return count
+    raise MistakeError(f"`{name}` is a whole number of {things}, such as 2, not {value!r}")

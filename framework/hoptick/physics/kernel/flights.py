@@ -39,11 +39,10 @@ class Bullet:
 class Flight:
     """The bullets of one kind that are in the air, oldest first."""
 
-    def __init__(self, radius: float, gravity: float, pierce: int, meets_terrain: bool) -> None:
+    def __init__(self, meets_terrain: bool) -> None:
         self.bullets: list[Bullet] = []
-        self.radius = radius
-        self.gravity = gravity
-        self.pierce = pierce
+        self.radius = self.gravity = 0.0
+        self.pierce = 0
         self.meets_terrain = meets_terrain
         # Whether its visuals point the way that each bullet flies, and when it last moved.
         self.turns = False
@@ -138,7 +137,7 @@ class Flight:
                     break
                 strikes.append(self._strike(bullet, time, box, nx, ny))
                 passed = bullet.passed = bullet.passed or []
-                if len(passed) == self.pierce:
+                if len(passed) >= self.pierce:
                     return False
                 passed.append(box)
         if wall is not None:
