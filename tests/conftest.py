@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import uuid
 import pytest
 
 from hoptick import Entity, Game, Level
+from hoptick.app import pacer
 
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
@@ -16,6 +18,12 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"data-{uuid.uuid4().hex}"
     monkeypatch.setenv("HOPTICK_DATA_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def every_tick_runs(monkeypatch):
+    """A test's frames run all their ticks, however busy the machine is."""
+    monkeypatch.setattr(pacer, "MAX_FRAME_SECONDS", math.inf)
 
 
 @pytest.fixture

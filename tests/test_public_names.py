@@ -6,6 +6,7 @@ import contextlib
 import enum
 import inspect
 import pkgutil
+import random
 import re
 import runpy
 import subprocess
@@ -132,6 +133,8 @@ async def test_completion_on_real_objects_offers_just_what_is_documented(sim, re
     entries, wrong = reference["entries"](), set()
     met = list(reachable((await samples(sim)).values()))
     for each in met:
+        if isinstance(each, random.Random):  # Python documents what `world.random` offers.
+            continue
         cls = type(each)
         documented = [path_of(base) for base in cls.__mro__ if path_of(base) in entries]
         names = set(reference["members"](entries[documented[0]].target)) if documented else set()

@@ -7,6 +7,7 @@ import pytest
 
 from hoptick import App, Game, Level
 from hoptick.app import pacer
+from hoptick.app.pacer import MAX_FRAME_SECONDS
 
 TICK, DRAWING = 1 / 60, 0.003
 
@@ -16,6 +17,7 @@ def play(sim, monkeypatch):
     """Runs frames on a made-up clock. It gives the pacer and the length of each frame."""
     clock = SimpleNamespace(now=0.0, perf_counter=lambda: clock.now)
     monkeypatch.setattr(pacer, "time", clock)
+    monkeypatch.setattr(pacer, "MAX_FRAME_SECONDS", MAX_FRAME_SECONDS)
 
     def frames(tick_seconds, count=300):
         world, lengths = sim.load(Level(), game=Game(Level())), [TICK]

@@ -237,7 +237,7 @@ class Motion(Hashed):
 
     def _fingerprint(self) -> str:
         """Return the state to hash. It is "" at first, so calling `motion` changes no hash."""
-        state = [each._value for each in self._properties]
+        state = [each.value for each in self._properties]
         state += _plain_state(self)
         if self._allowed_jumps:
             state += [kind for kind, _ in self._allowed_jumps.values()]

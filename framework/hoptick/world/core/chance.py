@@ -7,7 +7,10 @@ _draw, _draw_bits = random.Random.random, random.Random.getrandbits
 
 
 class Random(random.Random):
-    """Gives the same numbers as its base class, all of whose draws come through two methods."""
+    """Gives the same numbers as its base class, all of whose draws come through two methods.
+
+    It has that class's name too, which is part of the hash of any property that refers to it.
+    """
 
     _last_words: tuple[int, ...] | None = None
 
