@@ -80,7 +80,8 @@ class CanvasBackend:
     def _offscreen(self, command: Offscreen, target: Canvas) -> None:
         size, frame, left, top, angle, blend, smooth = command
         canvas = self._targets.fetch((size, self._depth), lambda _: Canvas(size))
-        canvas.call("clearRect", 0, 0, *size)
+        if not frame.opaque:
+            canvas.call("clearRect", 0, 0, *size)
         self._depth += 1
         try:
             self._run(frame.commands, canvas)

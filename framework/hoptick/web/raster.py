@@ -86,7 +86,11 @@ class Rasterizer:
         return self._stamps.fetch((stamp.image, stamp.tint) if stamp.fleeting else stamp, make)
 
     def _image(self, image: Image) -> Canvas:
-        return self._images.fetch(image, self._make)
+        return self._images.fetch(image, self._finished)
+
+    def _finished(self, image: Image) -> Canvas:
+        (canvas := self._make(image)).call("finish")
+        return canvas
 
     def _make(self, image: Image) -> Canvas:
         match image:

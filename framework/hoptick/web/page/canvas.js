@@ -3,7 +3,8 @@ import { addressOf, files } from "./loading.js";
 
 const screen = document.getElementById("screen");
 const contexts = new Map([[0, screen.getContext("2d", { alpha: false })]]);
-const pictures = new Map();
+const pictures = new Map(); // files by their places, and finished canvases by their numbers
+const imageOf = (name) => pictures.get(name) ?? contexts.get(name).canvas;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
 /** A browser loads pictures and fonts in its own time, and a frame cannot wait. So load all now. */
@@ -37,7 +38,7 @@ const added = {
     Object.assign(context.canvas, { width, height });
   },
   draw(context, source, ...areas) {
-    context.drawImage(pictures.get(source) ?? contexts.get(source).canvas, ...areas);
+    context.drawImage(imageOf(source), ...areas);
   },
   enter(context, left, top, width, height) {
     context.save();
@@ -53,7 +54,7 @@ const added = {
       const x = items[at + 1], y = items[at + 2], angle = items[at + 3];
       if (items[at] !== last) {
         [number, width, height, alpha, operation, smooth] = looks[(last = items[at])];
-        image = contexts.get(number).canvas;
+        image = imageOf(number);
         context.globalAlpha = alpha;
         context.globalCompositeOperation = operation;
         context.imageSmoothingEnabled = smooth;
@@ -109,13 +110,27 @@ const added = {
   },
 };
 
+function free(number) {
+  pictures.get(number)?.close();
+  pictures.delete(number);
+  if (contexts.has(number)) contexts.get(number).canvas.width = 0; // Its memory goes at once.
+  contexts.delete(number);
+}
+
+/** Keep only the pixels of a canvas that will not be drawn on again. */
+function finish(number) {
+  if (!contexts.has(number)) return;
+  const bitmap = contexts.get(number).canvas.transferToImageBitmap();
+  free(number);
+  pictures.set(number, bitmap);
+}
+
 export function carryOut(json) {
   for (const [number, name, values] of JSON.parse(json)) {
     const context = contexts.get(number);
-    if (name === "free") {
-      if (context) context.canvas.width = 0; // This gives the memory back at once.
-      contexts.delete(number);
-    } else if (!context) contexts.set(number, new OffscreenCanvas(...values).getContext("2d"));
+    if (name === "free") free(number);
+    else if (name === "finish") finish(number);
+    else if (!context) contexts.set(number, new OffscreenCanvas(...values).getContext("2d"));
     else if (name in added) added[name](context, ...values);
     else context[name](...values);
   }

@@ -22,13 +22,18 @@ export async function download(wanted, onProgress) {
   return Object.fromEntries(await Promise.all(Object.entries(wanted).map(fetchOne)));
 }
 
-export function gunzip(blob) {
-  return new Response(blob.stream().pipeThrough(new DecompressionStream("gzip")));
+export async function gunzip(blob) {
+  // A gzip ends with its unpacked size. One buffer of that size leaves no larger ones behind.
+  const size = new DataView(await blob.slice(-4).arrayBuffer()).getUint32(0, true);
+  const bytes = new Uint8Array(size);
+  const reader = blob.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  for (let at = 0, part; (part = (await reader.read()).value); at += part.length) bytes.set(part, at);
+  return bytes;
 }
 
 /** Fill `files` from a pack, and return its index. `cli/bundling/web/site.py` has the format. */
 export async function unpack(blob) {
-  const bytes = new Uint8Array(await gunzip(blob).arrayBuffer());
+  const bytes = await gunzip(blob);
   let at = bytes.indexOf(10) + 1;
   const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
   for (const [place, size] of index.files) files.set(place, bytes.subarray(at, (at += size)));

@@ -55,7 +55,7 @@ async function load() {
       element("progress").value = 0.9 * part;
     }),
   ]);
-  const stdlib = await gunzip(blobs.stdlib).blob();
+  const stdlib = new Blob([await gunzip(blobs.stdlib)]);
   const [wasm, stdLibURL] = [blobs.wasm, stdlib].map((blob) => URL.createObjectURL(blob));
   const [pyodide] = await Promise.all([
     loadPyodide({
