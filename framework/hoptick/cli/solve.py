@@ -141,8 +141,9 @@ async def _search(
     job: _Job, game: Game, solver: Solver, effort: _Effort, png: Path | None = None
 ) -> Playthrough | None:
     """Return a finished run with its recording, or say where the search got stuck."""
+    recipe = None if getattr(sys, "frozen", False) else job  # A bundle has no Python to spawn.
     with contextlib.closing(_Progress(job.level, effort)) as progress:
-        end = await solver.run(progress.goes_on, job, effort.cores, progress.tidies_on)
+        end = await solver.run(progress.goes_on, recipe, effort.cores, progress.tidies_on)
     if png is not None:
         solver.save_picture(png)
     if end is End.ALIVE:

@@ -130,7 +130,7 @@ class Archive:
         # The furthest waypoint or progress may have been reached in a state that leads nowhere.
         doubt = min(0.4, self._ranks[ranks[-1]].tries / 300, self.since_gain / 100)
         while len(ranks) > 1 and chance.random() < doubt:
-            ranks.pop()
+            del ranks[-1 - len(ranks) // 40 :]
         rank = self._ranks[ranks[-1]]
         rank.tries += 1
         group, is_detour = self._choose_group(rank)
@@ -158,7 +158,7 @@ class Archive:
 
 
 def _freshest(groups: dict[object, _Group], pull: float) -> _Group:
-    """Return a new group that has been tried little and has gained much. The target has a `pull`."""
+    """Return a group that is new, little tried and rich in gains. The target has a `pull`."""
 
     def staleness(aged: tuple[int, _Group]) -> float:
         age, group = aged

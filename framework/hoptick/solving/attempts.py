@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import enum
 import math
+from typing import SupportsFloat
 
+from hoptick.errors import MistakeError
 from hoptick.physics import Body
 from hoptick.solving.goals import leg_to
 from hoptick.solving.problem import Area, Inputs, Point, Problem
@@ -27,7 +29,7 @@ class Attempt:
         self.world = world = run.world
         waypoints = *problem.waypoints, problem.goal
         self.legs = [leg_to(problem.bind(each, run), world) for each in waypoints]
-        self.progress = problem.progress and problem.bind(problem.progress, run)
+        self._progress = problem.progress and problem.bind(problem.progress, run)
         size = max(world.hero._anchor.width, world.hero._anchor.height) if world.hero else 0
         self.cell_px = 2.0 ** math.floor(math.log2(size * 1.1)) if size >= 4 else 32.0
         """The side of the squares by which places are told apart: about the hero's size."""
@@ -64,6 +66,13 @@ class Attempt:
     def place(self) -> Point:
         hero = self.world.hero or self.world.root
         return hero.x, hero.y
+
+    @property
+    def progress(self) -> float:
+        score = self._progress(self.world) if self._progress else 0
+        if not isinstance(score, SupportsFloat):
+            raise MistakeError(f"`progress` must return a number, not {score!r}")
+        return float(score)
 
     @property
     def target(self) -> Area | None:

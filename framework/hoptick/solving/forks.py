@@ -35,7 +35,7 @@ class Forks:
     def __init__(self, problem: Problem) -> None:
         ours, theirs = socket.socketpair()
         self._parked: dict[Inputs, socket.socket] = {(): ours}
-        """The socket of each parked copy by the input that it has had, least recently used first."""
+        """Each parked copy's socket by the input that it has had, least recently used first."""
         with theirs:
             self._reaper = _fork()
             if not self._reaper:

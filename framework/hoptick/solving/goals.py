@@ -67,7 +67,7 @@ def _leg_to_any(world: World, find: Callable[[], list[Entity]]) -> Leg:
         # A pickup ends on the tick of the touch, so test those that were there before that tick.
         nonlocal known
         before, known = known, find()
-        return any(_hero_meets(world, box_of(each)) for each in before)
+        return any(_hero_touches(world, each) for each in before)
 
     return Leg(is_reached, lambda: nearest(world, map(box_of, find())))
 
@@ -102,11 +102,17 @@ def nearest(world: World, areas: Iterable[Area]) -> Area | None:
     return min(areas, key=lambda area: math.dist(middle(area), (hero.x, hero.y)), default=None)
 
 
-def _hero_meets(world: World, area: Area) -> bool:
+def _hero_touches(world: World, entity: Entity) -> bool:
+    """A solid body can only be stood against, while any other must be overlapped."""
+    is_solid = getattr(entity._anchor, "solid", False) or getattr(entity._anchor, "one_way", False)
+    return _hero_meets(world, box_of(entity), 0.01 if is_solid else -0.01)
+
+
+def _hero_meets(world: World, area: Area, gap: float = 0) -> bool:
     if world.hero is None:
         return False
     left, top, right, bottom = box_of(world.hero)
-    return max(left - area[2], area[0] - right, top - area[3], area[1] - bottom) <= 0.01
+    return max(left - area[2], area[0] - right, top - area[3], area[1] - bottom) <= gap
 
 
 @functools.lru_cache(256)

@@ -78,7 +78,7 @@ class Search:
             path, tick, place = way.path, way.visit.ticks, way.visit.place
             target = self.target_of(way.visit)
             if is_detour or target is None:
-                target = way.visit.lure if chance.random() < 0.5 else None
+                target = way.visit.lure if chance.random() < 0.7 else None
             if chance.random() < 0.15:  # The state may be a bad one, so branch off before it.
                 tick = max(0, tick - chance.randrange(40))
         then: Inputs = ()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,9 +30,9 @@ class Solver:
         goes_on: Callable[[Search], bool],
         recipe: Recipe | None = None,
         cores: int | None = None,
-        tidies_on: Callable[[], bool] = lambda: True,
+        tidies_on: Callable[[], bool] | None = None,
     ) -> End:
-        """Search for as long as `goes_on` says so, and then tidy what was found."""
+        """Search for as long as `goes_on` says so, and tidy a find while `tidies_on` does."""
         with (
             silenced(),
             contextlib.closing(Attempt(self.problem)) as start,
@@ -43,10 +42,9 @@ class Solver:
             await search.run(workers, goes_on)
             self.inputs, self.ticks = search.inputs, search.ticks
             self._reached, best = search.archive.places, search.archive.best
-            if search.end is End.WON:
+            self._target = search.target_of(best.visit) if best else start.target
+            if search.end is End.WON and tidies_on is not None:
                 self.inputs = await Tidier(self.problem, workers, tidies_on).tidy(self.inputs)
-            else:
-                self._target = search.target_of(best.visit) if best else start.target
         return search.end
 
     def where_stuck(self) -> str:
@@ -71,9 +69,10 @@ class Solver:
         with silenced(), contextlib.closing(Attempt(self.problem)) as start:
             route, spot = trail_of(self.problem, self.inputs), start.cell_px
             target = self._target and middle(self._target)
-            points = [*self._reached, *route, *([target] if target else [])]
-            area = extent(start.world, [p for p in points if math.isfinite(sum(p))], 4 * spot)
-            save_route_picture(path, start.world, area, self._reached, spot, route, target)
+            reached = [*self._reached, *route]
+            points = [*reached, *([target] if target else [])]
+            area = extent(start.world, points, 4 * spot)
+            save_route_picture(path, start.world, area, reached, spot, route, target)
 
 
 def not_repeated(what: str) -> GameError:

@@ -108,7 +108,7 @@ def perform(attempt: Attempt, task: Task) -> Outcome:
         if look != last_look and not world.held:
             last_look, rank = (
                 look,
-                (attempt.leg, attempt.progress(world) if attempt.progress else 0),
+                (attempt.leg, attempt.progress),
             )
             state = State(rank, *look[:3], attempt.observer.situation())
             if state not in visits:

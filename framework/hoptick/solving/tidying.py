@@ -12,11 +12,14 @@ from hoptick.solving.problem import Inputs, Point, Problem
 from hoptick.solving.tasks import Outcome, Task
 from hoptick.solving.workers import Workers
 
-_TICKS = 12_000
+_TICKS = 7000
 """About how many ticks each pass may play, besides a few runs through the whole input."""
 _TICKS_PER_TRIAL = 60
 """What a trial costs besides its play."""
 _SETTLING_TICKS = 30
+_TWITCH_TICKS = 6
+_SAME_PLACE_PX = 4
+_LONGEST_LOOP_TICKS = 900  # A longer one is likely to be an errand.
 _AT_ONCE = 4
 """Trials are made in batches. Their size is fixed, so that the number of cores changes nothing."""
 
@@ -42,7 +45,7 @@ class Tidier:
     async def tidy(self, inputs: Inputs) -> Inputs:
         """Return input that also wins, and is no longer and no busier."""
         for tidy in self._drop_actions, self._cut_detours, self._drop_idle, self._calm:
-            self._ticks_left = _TICKS + 2 * len(inputs)
+            self._ticks_left = _TICKS + len(inputs)
             inputs = await tidy(inputs)
         return inputs
 
@@ -79,18 +82,30 @@ class Tidier:
         return inputs
 
     async def _cut_detours(self, inputs: Inputs) -> Inputs:
-        """Cut out each stretch that ends where it began, from the end backwards."""
-        trail, before = trail_of(self._problem, inputs), len(inputs)
-        while True:
-            loops = [loop for loop in _loops(trail) if loop[1] <= before]
-            options = [(start, inputs[:start] + inputs[end:]) for start, end in loops]
-            if not (won := await self._first_win(options)):
-                return inputs
-            before, inputs = won
+        """Cut out each stretch that ends where it began, the longest first."""
+        trail = trail_of(self._problem, inputs)
+        tried: set[tuple[Point, Point, int]] = set()
+        loops = _loops(trail)
+        while loops and self._has_time:
+            start, end = loops.pop()
+            if (key := (trail[start], trail[end], end - start)) in tried:
+                continue
+            tried.add(key)
+            # Most cuts go wrong at once, which a short trial shows.
+            stop = min(end + _SETTLING_TICKS, len(inputs))
+            [outcome] = await self._try([Task(inputs[:start], inputs[end:stop])])
+            if math.dist(outcome.place, trail[stop]) >= _SAME_PLACE_PX:
+                continue
+            if won := await self._first_win([(start, inputs[:start] + inputs[end:])]):
+                inputs = won[1]
+                trail = (trail[:start] + trail[end:])[: len(inputs) + 1]
+                loops = _loops(trail)
+        return inputs
 
     async def _drop_idle(self, inputs: Inputs) -> Inputs:
         """Drop each change after which the hero is soon just where it would have been."""
         trail, flips = trail_of(self._problem, inputs), _flips(inputs)
+        flips.sort(key=lambda flip: flip[1] - flip[0] > _TWITCH_TICKS)  # The budget may run out.
         self._ticks_left += 2 * len(inputs)
         idle: list[Flip] = []
         for first in range(0, len(flips), _AT_ONCE):
@@ -107,15 +122,15 @@ class Tidier:
             for flip, stop, outcome in zip(batch, stops, outcomes, strict=True):
                 if outcome.end is not End.DIED and math.dist(outcome.place, trail[stop]) < 0.01:
                     idle.append(flip)
-        self._ticks_left = _TICKS + 8 * len(inputs)
-        return await self._apply(inputs, idle)
+        self._ticks_left = _TICKS + 4 * len(inputs)
+        return await self._apply(inputs, sorted(idle))
 
     async def _apply(self, inputs: Inputs, flips: list[Flip]) -> Inputs:
         """Make as many of the flips as still win. One may have mattered much later on."""
         calmer = _flipped(inputs, flips)
-        if count_changes(calmer) < count_changes(inputs):
-            if won := await self._first_win([(flips[0][0], calmer)]):
-                return won[1]
+        is_calmer = count_changes(calmer) < count_changes(inputs)
+        if is_calmer and (won := await self._first_win([(flips[0][0], calmer)])):
+            return won[1]
         if len(flips) > 1 and self._has_time:
             for half in flips[len(flips) // 2 :], flips[: len(flips) // 2]:
                 inputs = await self._apply(inputs, half)
@@ -169,14 +184,17 @@ def _flipped(inputs: Inputs, flips: list[Flip]) -> Inputs:
 
 
 def _loops(trail: list[Point]) -> list[tuple[int, int]]:
-    """List pairs of ticks at which the hero is at one place, the latest and longest first."""
-    first_at: dict[tuple[int, int], int] = {}
-    loops: dict[tuple[int, int], tuple[int, int]] = {}
-    for tick, (x, y) in enumerate(trail):
-        key = round(x / 3), round(y)
-        start = first_at.setdefault(key, tick)
-        if tick - start > 900:  # It has come back on an errand.
-            first_at[key] = tick
-        elif tick - start >= 12:
-            loops[start // 24, tick // 24] = start, tick
-    return sorted(loops.values(), key=lambda loop: (-(loop[1] // 120), loop[0]))[:60]
+    """List pairs of ticks at which the hero is at one place and speed, the longest last."""
+    seen: dict[tuple[int, int], list[int]] = {}
+    loops: dict[tuple[int, int], tuple[float, int, int]] = {}
+    steps = [(0.0, 0.0), *((b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise(trail))]
+    for end, (x, y) in enumerate(trail):
+        earlier = seen.setdefault((round(x / _SAME_PLACE_PX), round(y / _SAME_PLACE_PX)), [])
+        for start in earlier[:3] + earlier[3:][-30::3]:
+            misfit = math.dist(trail[start], (x, y)) + 3 * math.dist(steps[start], steps[end])
+            if 12 <= end - start <= _LONGEST_LOOP_TICKS and misfit < 2 * _SAME_PLACE_PX:
+                key, loop = (start // 24, end // 24), (misfit, start, end)
+                loops[key] = min(loops.get(key, loop), loop)
+        earlier.append(end)
+    ranked = sorted(loops.values(), key=lambda it: (it[2] - it[1]) / (1 + it[0]))
+    return [loop[1:] for loop in ranked]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import sys
+import time
 from collections import deque
 from dataclasses import dataclass
 from multiprocessing.connection import wait
@@ -18,6 +19,9 @@ from hoptick.solving.spawns import Recipe, Spawns
 from hoptick.solving.tasks import Outcome, Task, perform_anew
 
 MOST_CORES = 60  # Windows cannot wait for many more pipes at once.
+_HANDING_OVER_SECONDS, _FEW_TASKS = 0.01, 4
+"""In a small level, a few tasks are done sooner here than in other processes."""
+_LOADING_TICKS = 100
 
 
 class _Processes(Protocol):
@@ -29,33 +33,32 @@ class _Processes(Protocol):
 @dataclass
 class _Job:
     task: Task
-    is_done: bool = False
+    is_shared: bool
+    """Whether another process is yet to do it."""
     outcome: Outcome | None = None
-    """It stays None if the task raised an error."""
 
 
 class Workers:
     """A queue of tasks. Where it cannot fork, it needs a `recipe` to use more than one core."""
 
     def __init__(self, problem: Problem, recipe: Recipe | None, cores: int | None) -> None:
-        self._problem, self._cores = problem, cores or _count_cores()
+        self._problem, self._recipe, self._cores = problem, recipe, cores or _count_cores()
         self._jobs: deque[_Job] = deque()
         self._waiting: deque[_Job] = deque()
         self._busy: dict[Any, _Job] = {}
         self._processes: _Processes | None = None
-        if sys.platform == "linux" and multiprocessing.get_start_method(True) != "spawn":
-            from hoptick.solving.forks import Forks
-
-            self._processes = Forks(problem)
-        elif recipe is not None and self._cores > 1:
-            self._processes = Spawns(recipe)
+        self._forks = sys.platform == "linux" and multiprocessing.get_start_method(True) != "spawn"
+        self._tick_seconds = 0.0
 
     def __len__(self) -> int:
         return len(self._jobs)
 
     def put(self, task: Task) -> None:
-        self._jobs.append(job := _Job(task))
-        if self._processes is not None:
+        going_back = self._tick_seconds * (len(task.start) + _LOADING_TICKS)
+        is_light = going_back < _HANDING_OVER_SECONDS and len(self._jobs) < _FEW_TASKS
+        can_share = self._forks or (self._recipe is not None and self._cores > 1)
+        self._jobs.append(job := _Job(task, is_shared=can_share and not is_light))
+        if job.is_shared:
             self._waiting.append(job)
 
     async def take(self) -> Outcome:
@@ -63,12 +66,18 @@ class Workers:
         job = self._jobs.popleft()
         await trio.lowlevel.checkpoint()
         try:
-            while self._processes is not None and not job.is_done:
-                self._exchange(self._processes)
+            self._start_jobs()
+            while job.is_shared:
+                self._collect()
+                self._start_jobs()
         except (EOFError, OSError):
             raise GameError("a worker process died, so the search was stopped") from None
-        # A task that failed in a worker is done again here, so that its error is raised here.
-        return job.outcome or perform_anew(self._problem, job.task)
+        if job.outcome is None:  # If a worker met an error, doing the task again raises it here.
+            start = time.process_time()
+            job.outcome = perform_anew(self._problem, job.task)
+            ticks = _LOADING_TICKS + len(job.task.start) + len(job.outcome.inputs)
+            self._tick_seconds = (time.process_time() - start) / ticks
+        return job.outcome
 
     def forget(self) -> None:
         """Drop the tasks whose outcomes have not been taken."""
@@ -81,19 +90,27 @@ class Workers:
         if self._processes is not None:
             self._processes.close()
 
-    def _exchange(self, processes: _Processes) -> None:
-        self._start_jobs(processes)
+    def _collect(self) -> None:
+        assert self._processes is not None
         answers: list[Any] = wait(list(self._busy), 0.2)  # On Windows, Ctrl-C ends no wait.
         for answer in answers:
             outcome, job = answer.recv(), self._busy.pop(answer)
-            job.outcome, job.is_done = outcome, True
-            processes.finish(answer)
-        self._start_jobs(processes)
+            job.outcome, job.is_shared = outcome, False
+            self._processes.finish(answer)
 
-    def _start_jobs(self, processes: _Processes) -> None:
+    def _start_jobs(self) -> None:
         while self._waiting and len(self._busy) < self._cores:
+            self._processes = self._processes or self._open()
             job = self._waiting.popleft()
-            self._busy[processes.start(job.task)] = job
+            self._busy[self._processes.start(job.task)] = job
+
+    def _open(self) -> _Processes:
+        if self._forks:
+            from hoptick.solving.forks import Forks
+
+            return Forks(self._problem)
+        assert self._recipe is not None
+        return Spawns(self._recipe)
 
 
 def _count_cores() -> int:
