@@ -154,8 +154,7 @@ def zoo_script(tmp_path_factory):
         json.dumps({"frames": frames, "meta": {"image": "flag.png"}})
     )
     (folder / "tête à tête.svg").write_text(
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20">'
-        '<circle cx="10" cy="10" r="10" fill="#fc0"/></svg>'
+        '<svg viewBox="0 0 20 20"><circle cx="10" cy="10" r="10" fill="#fc0"/></svg>'
     )
     with wave.open(str(folder / "tone.wav"), "wb") as tone:
         tone.setparams((1, 2, 8000, 0, "NONE", ""))

@@ -69,7 +69,7 @@ def test_a_save_survives_a_reload_and_no_other_game_sees_it(visit, zoo):
     guest = visit()
     other = shutil.copytree(zoo, zoo.with_name("another"))
     visits = [guest.open(each).wait_for_line("visit:") for each in (zoo, zoo, other)]
-    assert visits == ["1", "2", "1"]
+    assert visits == ["1 0", "2 1", "1 0"]
 
 
 @pytest.mark.parametrize(

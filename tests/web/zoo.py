@@ -131,14 +131,17 @@ async def hum(world):
 @dataclass
 class Progress:
     visits: int = 0
+    closed: int = 0
 
 
 async def flow(app):
     load_settings(app)
     with app.storage.open("progress", Progress).edit() as progress:
         progress.visits += 1
-    print("visit:", progress.visits)
-    await play_levels(app)
+    print("visit:", progress.visits, progress.closed)
+    with app.storage.open("progress", Progress).edit() as progress:
+        progress.closed += 1  # This is saved only as the page closes.
+        await play_levels(app)
 
 
 game = Game(

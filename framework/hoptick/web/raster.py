@@ -28,6 +28,7 @@ from hoptick.web.manifest import Manifest, Picture, place_of
 
 _MIN_CACHE_BYTES = 24 * MEGABYTE
 _CACHED_SCREENS = 14
+_MAX_SVG_PIXELS = 2**24
 _SOLIDIFYING_DRAWS = 4
 
 
@@ -147,10 +148,15 @@ class Rasterizer:
 
 def _from_vectors(sheet: object, whole: Size, part: tuple[float, ...], size: Size) -> Canvas:
     left, top, width, height = part
-    canvas = Canvas(size)
-    canvas.call("scale", size[0] / width, size[1] / height)
+    # It is drawn evenly and then squeezed. Firefox would keep its proportions, and leave seams.
+    zoom = max(size[0] / width, size[1] / height)
+    if width * height * zoom**2 > _MAX_SVG_PIXELS:
+        zoom = math.sqrt(_MAX_SVG_PIXELS / (width * height))
+    across, down = (max(math.floor(side * zoom + 1e-6), 1) for side in (width, height))
+    canvas = Canvas((across, down))
+    canvas.call("scale", zoom, zoom)
     canvas.call("draw", sheet, -left, -top, *whole)
-    return canvas
+    return _resized(canvas, size)
 
 
 def _resized(original: Canvas, size: Size) -> Canvas:

@@ -52,7 +52,7 @@ class Session:
     def __init__(self, host: Any, level: str, hero: str, hashing: bool) -> None:
         self._host = host
         self._app: App | None = None
-        signal.signal(signal.SIGUSR1, _stop_frozen_page)
+        catch_freezes()
         with self._reporting():
             manifest = Manifest.read()
             game = manifest.open_game()
@@ -79,7 +79,7 @@ class Session:
             self._loop.frame(seconds)
             self._trio.advance()
             if self._loop.over:
-                self._end()
+                self.end()
 
     def takes_key(self, code: str, is_shortcut: bool) -> bool:
         return self._loop.window.takes_key(code, is_shortcut)
@@ -106,7 +106,7 @@ class Session:
         finally:
             run.world.close()
 
-    def _end(self) -> None:
+    def end(self) -> None:
         if self._app is not None:
             self._app.ui.close()  # The flow's cleanup may save.
         self._host.ended()
@@ -118,7 +118,7 @@ class Session:
         except BaseException as raised:
             error, app = unwrap_group(raised), self._app
             if isinstance(error, SystemExit) and not error.code:
-                self._end()
+                self.end()
                 return
             traceback.print_exception(error)
             found = app and (crash_recording(app, app._last_played, error) or app.recording)
@@ -135,6 +135,10 @@ def _as_text(recording: Recording) -> str:
     return _RECORDING.read_text("utf-8")
 
 
-def _stop_frozen_page(_signal: int, _frame: object) -> None:
-    """The stall guard watches behaviours. This ends a loop in a setup, an import or a label."""
-    raise GameError("this ran for so long that the page froze; is it a loop that never ends?")
+def catch_freezes() -> None:
+    """The stall guard watches only behaviours. This ends a loop in a setup, an import or a label."""
+
+    def stop(_signal: int, _frame: object) -> None:
+        raise GameError("this ran for so long that the page froze; is it a loop that never ends?")
+
+    signal.signal(signal.SIGUSR1, stop)  # `page/guard.js` sends it.

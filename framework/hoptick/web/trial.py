@@ -4,14 +4,15 @@ import contextlib
 
 from hoptick.crashes import explain
 from hoptick.replay import Playthrough
-from hoptick.web import session  # noqa: F401 (It has to import.)
 from hoptick.web.manifest import TOP, Manifest
+from hoptick.web.session import catch_freezes
 from hoptick.web.trio_guest import GuestRun
 
 
 def first_fault() -> str | None:
     """Load each level and run it for a tick. Return what went wrong first, if anything did."""
     what = "the game"
+    catch_freezes()
     try:
         manifest = Manifest.read()
         game, stage = manifest.open_game(), GuestRun().stage

@@ -1,6 +1,7 @@
 """The page as a game's window. It turns the raw events of `page/input.js` into ours."""
 
 import json
+from collections import ChainMap
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,7 +27,9 @@ class PageWindow:
     def __init__(self, host: Any, app: App, backend: CanvasBackend) -> None:
         self._host, self._app, self._backend = host, app, backend
         self.fullscreen = False
-        self.layout: dict[str, str] = {}
+        self._printed: dict[str, str] = {}
+        self.layout = ChainMap({}, self._printed)
+        """On a touch screen a hint names a button, and otherwise what is printed on a key."""
         self._held = HeldControls()
         self._touch = TouchButtons(app, self._held)
         self._touch_layout: Layout | None = None
@@ -64,6 +67,10 @@ class PageWindow:
         layout = self._touch.layout() if self._is_touched else Layout(False, [])
         if layout != self._touch_layout:
             self._touch_layout = layout
+            main_control = self._app.devices.labels.main_control
+            self.layout.maps[0] = {
+                main_control(each) or "": label for each, label in layout.buttons
+            }
             self._host.touch.show(json.dumps(layout))
 
     def _translate(self, raw: list[Any]) -> Iterator[Event]:
@@ -117,7 +124,7 @@ class PageWindow:
     def _note_layout(self, name: str, character: str) -> None:
         """As on the desktop, a key with no Latin letter goes by its US name."""
         if len(name) == len(character) == 1 and " " < character <= _LAST_LATIN:
-            self.layout[name] = character.lower()
+            self._printed[name] = character.lower()
 
     def _scroll(self, x: float, y: float) -> Iterator[Event]:
         """Report each notch of the wheel as a tap. A touchpad's small moves add up to notches."""

@@ -97,7 +97,9 @@ const added = {
     context.fillStyle = glow;
   },
   putPixels(context, base64) {
-    const bytes = Uint8ClampedArray.from(atob(base64), (each) => each.charCodeAt(0));
+    const text = atob(base64);
+    const bytes = new Uint8ClampedArray(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
     context.putImageData(new ImageData(bytes, context.canvas.width), 0, 0);
   },
   clearColor(context, red, green, blue) {

@@ -27,7 +27,9 @@ export async function gunzip(blob) {
   const size = new DataView(await blob.slice(-4).arrayBuffer()).getUint32(0, true);
   const bytes = new Uint8Array(size);
   const reader = blob.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
-  for (let at = 0, part; (part = (await reader.read()).value); at += part.length) bytes.set(part, at);
+  for (let at = 0, part; (part = (await reader.read()).value); at += part.length) {
+    bytes.set(part, at);
+  }
   return bytes;
 }
 

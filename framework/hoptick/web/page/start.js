@@ -1,5 +1,6 @@
 // Loads the game, gives it a frame whenever the display wants one, and shows how it ended.
 import * as canvas from "./canvas.js";
+import { guarded, signals } from "./guard.js";
 import * as input from "./input.js";
 import { download, gunzip, install, unpack } from "./loading.js";
 import * as sound from "./sound.js";
@@ -8,28 +9,6 @@ import * as touch from "./touch.js";
 const element = (id) => document.getElementById(id);
 const query = new URLSearchParams(location.search);
 const playing = new AbortController();
-
-// Python has no thread here with which to stop an endless loop. But it looks for a signal in this
-// buffer as it runs, and gets one when a call has lasted long: see `scheduler/stalls.py`.
-const SIGUSR1 = 10, SIGALRM = 14, ALARM_MS = 500, FROZEN_MS = 30_000;
-let alarmAt = Infinity, alarmsLeft = Infinity;
-const signals = {
-  get 0() {
-    if (Date.now() < alarmAt) return 0;
-    alarmAt = Date.now() + ALARM_MS;
-    return --alarmsLeft ? SIGALRM : SIGUSR1;
-  },
-  set 0(_) {},
-};
-
-function guarded(call, mostMs = FROZEN_MS) {
-  [alarmAt, alarmsLeft] = [Date.now() + ALARM_MS, mostMs / ALARM_MS];
-  try {
-    return call();
-  } finally {
-    alarmAt = Infinity;
-  }
-}
 
 function ended() {
   playing.abort();
@@ -85,6 +64,11 @@ function play(pyodide) {
   if (playing.signal.aborted) return;
   input.listen((code, isShortcut) => session.takes_key(code, isShortcut), playing.signal);
   touch.listen(playing.signal);
+
+  // Behaviours clean up, and may save, as they do when a window is closed.
+  addEventListener("pagehide", (event) => event.persisted || guarded(() => session.end()), {
+    signal: playing.signal,
+  });
 
   let last = null;
   document.addEventListener("visibilitychange", () => (last = null));

@@ -60,11 +60,12 @@ export function listen(signal) {
     if (now !== isTouched) send("touched", (isTouched = now));
     fullScreen.hidden = !(isTouched && document.fullscreenEnabled);
   }
-  addEventListener("pointerdown", (event) => setTouched(isTouched || event.pointerType === "touch"), { signal });
-  addEventListener("keydown", (event) => event.target.id === "typing" || setTouched(false), { signal });
+  const on = (kind, handler) => addEventListener(kind, handler, { signal });
+  on("pointerdown", (event) => event.pointerType === "touch" && setTouched(true));
+  on("keydown", (event) => event.target.id !== "typing" && setTouched(false));
   setTouched(matchMedia("(pointer: coarse)").matches);
   follow(pad, steer);
   fullScreen.onclick = () => setFullScreen(!document.fullscreenElement);
-  fullScreen.style.order = 1000;
+  fullScreen.style.order = -1;
   corner.append(fullScreen);
 }

@@ -52,7 +52,8 @@ def read_imports(path: Path, shown_as: str) -> list[Import]:
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:
                 bound = alias.asname or alias.name.partition(".")[0]
-                meanings[bound] = prefix + (alias.name if alias.asname else bound)
+                if not optional:
+                    meanings[bound] = prefix + (alias.name if alias.asname else bound)
                 if prefix + alias.name in ("hoptick.*", "hoptick.scene.*"):
                     meanings.setdefault("Canvas", "hoptick.Canvas")
                 found.append(Import(prefix + alias.name, f"{shown_as}:{node.lineno}", optional))

@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from xml.etree import ElementTree
 
 from PIL import Image
 
@@ -23,6 +24,7 @@ from hoptick.web.manifest import Font, Picture
 
 _PAGE_PX = 2048
 _ICON_PX = 64
+_SVG = b"http://www.w3.org/2000/svg"
 _ADJUSTED_BY_BROWSERS = ("icc_profile", "gamma", "chromaticity", "exif")
 """SDL ignores these notes in a file, and a browser would change its colours or turn it."""
 _PLAYABLE = re.compile(
@@ -39,7 +41,7 @@ class Media:
         self.pictures: dict[str, Picture] = {}
         self.fonts: dict[str, Font] = {}
         self.converted: dict[str, bytes] = {}
-        """New PNG files, by their places."""
+        """New files, by their places."""
         for place, path in files.items():
             suffix = path.suffix.lower()
             if suffix in search.SOUNDS.split():
@@ -66,12 +68,25 @@ class Media:
         surface = images.read(path)
         measured = Measured([model.Frame(surface.size)])
         if path.suffix.lower() == ".svg":
-            return Picture(measured, [(place, 0, 0)])
+            return Picture(measured, self._as_strict_svg(place, path, images.to_pillow(surface)))
         with contextlib.suppress(GameError):  # SDL reads a few formats that Pillow does not.
             measured.masks.append(zlib.compress(art.mask(path).bits))
         if _is_shown_as_it_is(path):
             return Picture(measured, [(place, 0, 0)])
         return Picture(measured, self._convert(place, [images.to_pillow(surface)], []))
+
+    def _as_strict_svg(
+        self, place: str, path: Path, drawn: Image.Image
+    ) -> list[tuple[str, int, int]]:
+        """SDL draws an SVG file that has no namespace, or is not even XML. A browser does not."""
+        data = path.read_bytes()
+        try:
+            if ElementTree.fromstring(data).tag == "svg":
+                place = f".converted/{place}"
+                self.converted[place] = data.replace(b"<svg", b"<svg xmlns='%s'" % _SVG, 1)
+        except (ElementTree.ParseError, LookupError, ValueError):
+            return self._convert(place, [drawn], [])
+        return [(place, 0, 0)]
 
     def _convert(
         self, place: str, frames: Iterable[Image.Image], masks: list[bytes]

@@ -12,15 +12,11 @@ pyodide.mountNodeFS("/game", join(work, "game"));
 pyodide.runPython(readFileSync(compiler, "utf8"));
 
 globalThis.location = { pathname: "/" }; // for a game that opens a save as it is imported
-const SIGUSR1 = 10, MOST_MS = 120_000;
-let stopAt = Date.now() + MOST_MS;
-pyodide.setInterruptBuffer({
-  get 0() {
-    if (Date.now() < stopAt) return 0;
-    stopAt = Date.now() + MOST_MS;
-    return SIGUSR1;
-  },
-  set 0(_) {},
-});
+// Node would take a .js file for an old kind of module, so it is given the text.
+const guardText = readFileSync(new URL("../../../web/page/guard.js", import.meta.url), "base64");
+const { guarded, signals } = await import(`data:text/javascript;base64,${guardText}`);
+const MOST_MS = 300_000;
+pyodide.setInterruptBuffer(signals);
 pyodide.runPython("import sys; sys.path.insert(0, '/game'); sys.dont_write_bytecode = True");
-writeFileSync(join(work, "fault.txt"), pyodide.pyimport("hoptick.web.trial").first_fault() ?? "");
+const trial = pyodide.pyimport("hoptick.web.trial");
+writeFileSync(join(work, "fault.txt"), guarded(() => trial.first_fault(), MOST_MS) ?? "");
