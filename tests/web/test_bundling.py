@@ -135,6 +135,8 @@ async def test_a_touch_button_presses_only_its_own_action(sim):
         async def act(self):
             await (self.controls["jump"].press() | self.controls["big_swing"].press())
 
+        behaviours = (act,)
+
     keys = {"big_swing": ("mouse left", "w", "z"), "spare": "q"}
     app = sim.launch(game=Game(Level("P\n#"), Hero, keys=keys))
     await sim.step(5)

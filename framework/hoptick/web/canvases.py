@@ -1,7 +1,8 @@
 """The browser's canvases, which are drawn on by a list of calls that is sent once a frame."""
 
 import itertools
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -9,9 +10,12 @@ from hoptick.errors import GameError
 from hoptick.rendering.images import Size
 from hoptick.scene.colors import Rgba
 
+K = TypeVar("K", bound=Hashable)
+
 OPERATIONS = {"normal": "source-over", "add": "lighter", "multiply": "multiply"}
 """What a canvas calls each blend."""
 _MAX_SIDE_PX = 16_384
+_ENTRY_BYTES = 4096  # what a canvas costs beside its pixels
 
 _numbers = itertools.count()
 _calls: list[tuple[Any, ...]] = []
@@ -54,6 +58,31 @@ class Canvas:
         """Draw another canvas over the whole of this one."""
         self.set(globalCompositeOperation=operation)
         self.call("draw", other.number, 0, 0, *self.size)
+
+
+class RecentCanvases:
+    """Keeps the canvases that are in use, and drops the others once enough new ones have been made.
+
+    A cache of a fixed size would have to be large enough for the busiest frame of any game, and a
+    page has little memory to spare. This one holds what the last frames drew, and little more.
+    """
+
+    def __init__(self, spare_bytes: int) -> None:
+        self._spare_bytes, self._made_bytes = spare_bytes, 0
+        self._used: dict[Hashable, Canvas] = {}
+        self._used_before: dict[Hashable, Canvas] = {}
+
+    def fetch(self, key: K, make: Callable[[K], Canvas]) -> Canvas:
+        if (canvas := self._used.get(key)) is None:
+            if (canvas := self._used_before.pop(key, None)) is None:
+                canvas = make(key)
+                self._made_bytes += weight(canvas) + _ENTRY_BYTES
+            self._used[key] = canvas
+        return canvas
+
+    def end_frame(self) -> None:
+        if self._made_bytes > self._spare_bytes:
+            self._used_before, self._used, self._made_bytes = self._used, {}, 0
 
 
 def weight(canvas: Canvas) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from hoptick.caching import MEGABYTE, ByteCache
+from hoptick.caching import MEGABYTE
 from hoptick.errors import GameError
 from hoptick.rendering.commands import (
     Clipped,
@@ -17,13 +17,13 @@ from hoptick.rendering.commands import (
     Triangles,
 )
 from hoptick.rendering.images import Size
-from hoptick.web.canvases import OPERATIONS, Canvas, css, weight
+from hoptick.web.canvases import OPERATIONS, Canvas, RecentCanvases, css, weight
 from hoptick.web.raster import Rasterizer
 
 NO_CANVAS = "a `Canvas` draws with pygame, which a browser does not have; use shapes or a `Bitmap`"
 _MAX_PIXELS = 3840 * 2160
-_MIN_TARGET_BYTES = 8 * MEGABYTE
-_CACHED_SCREENS = 6
+_MIN_SPARE_BYTES = 12 * MEGABYTE
+_SPARE_SCREENS = 4
 
 
 class CanvasBackend:
@@ -48,12 +48,12 @@ class CanvasBackend:
         return changed
 
     def forget(self) -> None:
-        self._rasterizer.forget(self.size)
-        most = max(_CACHED_SCREENS * weight(self._screen), _MIN_TARGET_BYTES)
-        self._targets = ByteCache[tuple[Size, int], Canvas](most, weight)
+        spare_bytes = max(_SPARE_SCREENS * weight(self._screen), _MIN_SPARE_BYTES)
+        self._rasterizer.canvases = RecentCanvases(spare_bytes)
 
     def draw(self, frame: Frame) -> None:
         self._run(frame.commands, self._screen)
+        self._rasterizer.canvases.end_frame()
 
     def _run(self, commands: Sequence[Command], target: Canvas) -> None:
         for command in commands:
@@ -79,7 +79,7 @@ class CanvasBackend:
 
     def _offscreen(self, command: Offscreen, target: Canvas) -> None:
         size, frame, left, top, angle, blend, smooth = command
-        canvas = self._targets.fetch((size, self._depth), lambda _: Canvas(size))
+        canvas = self._rasterizer.canvases.fetch((size, self._depth), lambda _: Canvas(size))
         if not frame.opaque:
             canvas.call("clearRect", 0, 0, *size)
         self._depth += 1

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from hoptick.caching import MEGABYTE, ByteCache
 from hoptick.errors import GameError
 from hoptick.rendering.images import (
     Collage,
@@ -20,32 +19,25 @@ from hoptick.rendering.images import (
     Stamp,
 )
 from hoptick.rendering.lettering import Lettering
-from hoptick.scene.colors import WHITE, Rgba
+from hoptick.scene.colors import WHITE
 from hoptick.web import vectors
-from hoptick.web.canvases import OPERATIONS, Canvas, weight
+from hoptick.web.canvases import OPERATIONS, Canvas, RecentCanvases
 from hoptick.web.fonts import Fonts
 from hoptick.web.manifest import Manifest, Picture, place_of
 
-_MIN_CACHE_BYTES = 24 * MEGABYTE
-_CACHED_SCREENS = 14
 _MAX_SVG_PIXELS = 2**24
 _SOLIDIFYING_DRAWS = 4
 
 
 class Rasterizer:
-    """Turns images into canvases, and keeps those that were used most recently."""
+    """Turns images into canvases."""
 
     def __init__(self, manifest: Manifest, measure: Callable[[str, str], float]) -> None:
         self._manifest, self._fonts = manifest, Fonts(manifest, measure)
         self._lettering = Lettering(self)
         self._pictures: dict[Path, Picture] = {}
-        self.forget((0, 0))
-
-    def forget(self, screen: Size) -> None:
-        """Drop every canvas, and from now on keep as many as a screen of this size needs."""
-        most = max(_CACHED_SCREENS * 4 * screen[0] * screen[1], _MIN_CACHE_BYTES)
-        self._images = ByteCache[Image, Canvas](most // 4, weight)
-        self._stamps = ByteCache[Stamp | tuple[Image, Rgba], Canvas](most, weight)
+        self.canvases = RecentCanvases(0)
+        """The back end replaces this to suit the size of its screen."""
 
     def file_size(self, path: Path, frame: int = 0) -> Size:
         return self._picture(path).measured.frames[frame].size
@@ -84,10 +76,10 @@ class Rasterizer:
             return self._image(Recolored(stamp.image, (*stamp.tint[:3], 255), (0, 0, 0, 0)))
 
         # A stamp is a much cheaper key than its image, but a fleeting one does not come again.
-        return self._stamps.fetch((stamp.image, stamp.tint) if stamp.fleeting else stamp, make)
+        return self.canvases.fetch((stamp.image, stamp.tint) if stamp.fleeting else stamp, make)
 
     def _image(self, image: Image) -> Canvas:
-        return self._images.fetch(image, self._finished)
+        return self.canvases.fetch(image, self._finished)
 
     def _finished(self, image: Image) -> Canvas:
         (canvas := self._make(image)).call("finish")
