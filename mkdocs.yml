@@ -46,6 +46,7 @@ nav:
       - Testing: testing.md
       - Tools: tools.md
       - Shipping: shipping.md
+      - Games in the browser: web.md
       - Embedding: embedding.md
   - Reference:
       - API reference: api.md
