@@ -133,7 +133,7 @@ def test_saves_follow_a_game_to_its_next_upload_but_not_to_another_game():
 async def test_a_touch_button_presses_only_its_own_action(sim):
     class Hero(Entity):
         async def act(self):
-            await (self.controls["jump"].press() | self.controls["big_swing"].press())
+            await (self.controls["jump"] | self.controls["big_swing"])
 
         behaviours = (act,)
 
