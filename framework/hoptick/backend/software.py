@@ -30,6 +30,7 @@ _MIN_CACHE_BYTES = 192 * MEGABYTE
 _CACHED_SCREENS = 16
 _HAIRLINE_PX = 1.4
 _STRIP_PX = 16
+_BACKDROP_PX = 512
 _FLAGS = {"normal": 0, "add": pygame.BLEND_RGB_ADD, "multiply": pygame.BLEND_RGB_MULT}
 
 
@@ -94,6 +95,10 @@ class SoftwareBackend:
         packed, fetch = not surface.get_masks()[3], self._fetch
         if not any(items[3::4]):
             distinct = set(stamps := items[0::4])
+            if all(map(_is_stretched_backdrop, distinct)):
+                for index, stamp in enumerate(stamps):
+                    self._stretch_what_shows(surface, stamp, *items[4 * index + 1 : 4 * index + 3])
+                return
             if all(stamp.blend == "normal" for stamp in distinct):
                 ready = {stamp: fetch((stamp, 0.0, packed)) for stamp in distinct}
                 places = zip(items[1::4], items[2::4], strict=True)
@@ -103,6 +108,20 @@ class SoftwareBackend:
             items, lambda stamp, angle: fetch((stamp, angle, packed))
         ):
             surface.fblits(blits, _FLAGS[blend])
+
+    def _stretch_what_shows(self, surface: pygame.Surface, stamp: Stamp, x: int, y: int) -> None:
+        picture = self._ready.fetch(stamp.image, self._unpacked)
+        across, down = stamp.size[0] / picture.width, stamp.size[1] / picture.height
+        shown = (
+            -x / across - 1,
+            -y / down - 1,
+            surface.width / across + 3,
+            surface.height / down + 3,
+        )
+        if part := picture.get_rect().clip(shown):
+            left, top = round(part.left * across), round(part.top * down)
+            size = round(part.right * across) - left, round(part.bottom * down) - top
+            surface.blit(images.stretch(picture.subsurface(part), size), (x + left, y + top))
 
     def _fetch(self, key: tuple[Stamp, float, bool]) -> pygame.Surface:
         stamp, angle, _ = key
@@ -153,6 +172,12 @@ class SoftwareBackend:
         left = command.left + (width - picture.width) // 2
         top = command.top + (height - picture.height) // 2
         surface.blit(picture, (left, top), None, _FLAGS[command.blend])
+
+
+def _is_stretched_backdrop(stamp: Stamp) -> bool:
+    """Whether it is large and has this size for one frame only, as scenery has in mid-zoom."""
+    is_plain = stamp.tint == WHITE and stamp.blend == "normal"
+    return stamp.fleeting and is_plain and max(stamp.size) > _BACKDROP_PX
 
 
 def _solid(size: Size, color: tuple[int, ...]) -> pygame.Surface:

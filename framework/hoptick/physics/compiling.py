@@ -32,7 +32,7 @@ GROUPS = {
             # The loops that place visuals read the fields of bodies.
             *(f"scene/{name}.py" for name in ("bursts", "places")),
             *(f"rendering/{name}.py" for name in ("batches", "geometry", "groups", "look")),
-            *(f"rendering/{name}.py" for name in ("motion", "particles", "placing")),
+            *(f"rendering/{name}.py" for name in ("lines", "motion", "particles", "placing")),
         ),
         ("errors.py", "physics/blocks.py"),
     ),

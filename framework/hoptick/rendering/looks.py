@@ -8,9 +8,10 @@ from hoptick.rendering import repeats
 from hoptick.rendering.commands import Custom
 from hoptick.rendering.images import Size, Stamp
 from hoptick.rendering.lighting import light_look
+from hoptick.rendering.lines import MOVING_HAIRLINE, is_moving_hairline
 from hoptick.rendering.look import HIDDEN, Look, box_about, flip_of
 from hoptick.rendering.page import Page
-from hoptick.rendering.shapes import MOVING_HAIRLINE, Pair, is_moving_hairline, shape_look
+from hoptick.rendering.shapes import Pair, shape_look
 from hoptick.rendering.stamps import paint_of
 from hoptick.rendering.talk import talk_look
 from hoptick.rendering.text import Block, style_of, text_look
@@ -41,11 +42,14 @@ class Looks:
     def __init__(self) -> None:
         self.known: dict[Hashable, Look] = {}
         """By a visual's revision. Where its anchor's size matters, also by that with the size."""
+        self.reaches: dict[Hashable, float] = {}
+        """In mid-zoom, how many px of the world each revision reached when it last had a look."""
         self.specks: dict[Hashable, Stamp | None] = {}
         """The stamps of particles."""
         self._blocks: dict[Hashable, Block] = {}  # of text, whatever their paint
         self._expiring: dict[float, list[Hashable]] = {}  # by the tick of their next frame
         self._conditions: object = None
+        self._scale = 1.0
         self._tick = 0
 
     def begin(self, page: Page) -> None:
@@ -54,12 +58,21 @@ class Looks:
         tick = scene._scheduler.tick
         conditions = page.scale, page.zooming, scene.pixel_art, page.fixed and page.size
         crowded = len(self.known) > 4 * len(scene._places) + _SPARE_LOOKS
+        if crowded or not page.zooming or len(self.reaches) > len(scene._places) + _SPARE_LOOKS:
+            self.reaches.clear()
+        else:
+            looks = self.known.items()
+            self.reaches |= {
+                key: look.reach / self._scale
+                for key, look in looks
+                if type(key) is object and look.stamp is not None and not look.uses_room
+            }
         if conditions != self._conditions or tick < self._tick or crowded:
             self.known.clear()
             self.specks.clear()
             self._blocks.clear()
             self._expiring.clear()
-        self._conditions, self._tick = conditions, tick
+        self._conditions, self._tick, self._scale = conditions, tick, page.scale
         for due in [due for due in self._expiring if due <= tick]:
             for key in self._expiring.pop(due):
                 self.known.pop(key, None)

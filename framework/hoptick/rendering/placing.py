@@ -41,6 +41,7 @@ def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | No
     width: float = page.size[0] + 0.0
     height: float = page.size[1] + 0.0
     known: dict[Hashable, Look] = looks.known
+    reaches: dict[Hashable, float] = looks.reaches
     places: list[Place] = run.places
     items: list[Any] = page.pictures
     (still_x, still_y), (moving_x, moving_y) = _zeros(page, run) if zero is None else (zero, zero)
@@ -50,13 +51,15 @@ def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | No
         visual = place.visual
         look = known.get(visual._revision)
         if look is None or (look.uses_room and not place.has_room(look.room_x, look.room_y)):
+            if reaches and _is_far(page, place, reaches, still_x, still_y):
+                continue
             look = _look_of(page, looks, place)
         if place.flight is not None:
             _place_bullets(page, looks, look, place, place.flight, (moving_x, moving_y))
             continue
-        x: float = visual.x
-        y: float = visual.y
-        angle: float = visual.angle
+        x = y = angle = 0.0
+        if place.is_offset:
+            x, y, angle = visual.x, visual.y, visual.angle
         box = place.box
         if box is None:
             anchor = place.anchor
@@ -185,6 +188,25 @@ def _write(
         # From a whole pixel, so that the children do not wobble against each other.
         pivot = math.floor(x + look.shift_x) + HALF, math.floor(y + look.shift_y) + HALF
         place_run(page, looks, groups.children_of(page, place.visual, angle), pivot)
+
+
+def _is_far(
+    page: Page, place: Place, reaches: dict[Hashable, float], zero_x: float, zero_y: float
+) -> bool:
+    """Return whether a visual is so far out of a view that zooms that it needs no new look."""
+    visual, anchor = place.visual, place.anchor
+    reach = reaches.get(visual._revision)
+    if reach is None or anchor._angle or place.flight is not None:
+        return False
+    scale: float = page.scale
+    x: float = anchor._x + visual.x
+    y: float = anchor._y + visual.y
+    # Its next frame may be larger, and it may be drawn where it was a tick ago.
+    margin = (2.0 * reach + SURE_STEP_PX) * scale
+    if abs(x - place.x) + abs(y - place.y) > SURE_STEP_PX and page.scene._remembers:
+        return False
+    x, y = x * scale + zero_x, y * scale + zero_y
+    return not (-margin < x < page.size[0] + margin and -margin < y < page.size[1] + margin)
 
 
 def _look_of(page: Page, looks: Looks, place: Place) -> Look:

@@ -9,48 +9,19 @@ from hoptick.rendering.commands import Fill, Triangles, overlap
 from hoptick.rendering.figures import Figure
 from hoptick.rendering.geometry import placed, triangulate
 from hoptick.rendering.images import Size, Stamp
-from hoptick.rendering.look import HIDDEN, Box, Look, Write, box_about, flip_of
+from hoptick.rendering.lines import HAIRLINE_PX, MAX_LINE_PX, Outline
+from hoptick.rendering.look import HIDDEN, Box, Look, box_about, flip_of
 from hoptick.rendering.page import Page
 from hoptick.rendering.stamps import Paint, paint_of, painted
 from hoptick.scene import Anchor, Circle, ColorLike, Line, Polygon, Rectangle, Shape
-from hoptick.scene.colors import WHITE, Rgba
+from hoptick.scene.colors import WHITE
 from hoptick.scene.visual import NOWHERE
 
 _MAX_STAMP_PIXELS = 2**16  # a larger shape is drawn in pieces, and only those that are in view
 _PIECE_PX = 256
 _MAX_KNOWN_PIECES = 256
-_HAIRLINE_PX = 1.4
-_MAX_LINE_PX = 2**14  # a back end may walk every pixel of a line, whether it is seen or not
 
 Pair = tuple[float, float]
-
-
-def is_moving_hairline(page: Page, line: Line) -> bool:
-    """Return whether `MOVING_HAIRLINE` can draw a line, which spares it a look for each frame."""
-    own = line._settings
-    return (
-        line._is_reshaped
-        and 0 < own.width * page.scale <= _HAIRLINE_PX
-        and own.color is not None
-        and len(own.color) == 3
-        and own.alpha >= 1
-        and own.scale_x == own.scale_y == 1
-        and own.flash is None
-        and own.blend == "normal"
-        and own.origin == (0.5, 0.5)
-        and not page.was_scales
-        and math.hypot(*own.start, *own.end) * page.scale < _MAX_LINE_PX
-    )
-
-
-def _write_moving_hairline(page: Page, line: Line, x: float, y: float, angle: float) -> None:
-    own, scale = line._settings, page.scale
-    (x0, y0), (x1, y1) = own.start, own.end
-    points = placed([(x0, y0), (x1, y1)], x, y, angle, scale)
-    page.add_line(((*own.color, 255), own.width * scale, False, points))
-
-
-MOVING_HAIRLINE = Look(write=_write_moving_hairline, reach=_MAX_LINE_PX)
 
 
 def shape_look(page: Page, shape: Shape, anchor: Anchor, shift: Pair, scales: Pair) -> Look:
@@ -138,11 +109,11 @@ def _path(
     inside = None if fill is None else painted(fill, paint)
     edge = None if stroke is None or thickness <= 0 else painted(stroke, paint)
     opaque = (inside is None or inside[3] == 255) and (edge is None or edge[3] == 255)
-    direct = opaque and paint.blend == "normal" and reach < _MAX_LINE_PX
-    if direct and inside is None and edge is not None and thickness <= _HAIRLINE_PX:
-        return Look(shift=shift, write=_outline_writer(points, edge, thickness), reach=reach)
+    direct = opaque and paint.blend == "normal" and reach < MAX_LINE_PX
+    if direct and inside is None and edge is not None and thickness <= HAIRLINE_PX:
+        return Look(shift=shift, write=Outline(points, edge, thickness).write, reach=reach)
     # A hairline in the fill's own colour smooths the edges of its triangles.
-    write_outline = _outline_writer(points, edge or inside or WHITE, thickness if edge else 1.0)
+    write_outline = Outline(points, edge or inside or WHITE, thickness if edge else 1.0).write
     reshaped, corners = shape._is_reshaped, list(starmap(complex, points))
     triangles: list[tuple[int, int, int]] | None = None
     figure: Figure | None = None
@@ -164,15 +135,6 @@ def _path(
             _write_pieces(page, figure.turned(angle), paint, x, y, {} if angle else upright)
 
     return Look(shift=shift, write=write, reach=reach)
-
-
-def _outline_writer(points: list[Pair], color: Rgba, width: float) -> Write:
-    closed = len(points) > 2
-
-    def write(page: Page, _shape: Shape, x: float, y: float, angle: float) -> None:
-        page.add_line((color, width, closed, placed(points, x, y, angle)))
-
-    return write
 
 
 def _write_pieces(

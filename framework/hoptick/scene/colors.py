@@ -22,7 +22,7 @@ def rgba(color: ColorLike) -> Rgba:
         return _parse(color)
     try:
         red, green, blue, alpha = (*color, 255) if len(color) == 3 else color
-        return _channel(red), _channel(green), _channel(blue), _channel(alpha)
+        return _clamped(red, green, blue, alpha)
     except (TypeError, ValueError):
         raise GameError(
             f"{color!r} is not a colour: give a name, '#rrggbb', or 3 or 4 numbers up to 255"
@@ -50,6 +50,11 @@ def tween_ends(
     last = last or (*first[:3], 0)
     count = 3 if first[3] == last[3] == 255 else 4
     return first[:count], last[:count]
+
+
+@functools.lru_cache(1024)
+def _clamped(red: float, green: float, blue: float, alpha: float) -> Rgba:
+    return _channel(red), _channel(green), _channel(blue), _channel(alpha)
 
 
 def _channel(value: float) -> int:

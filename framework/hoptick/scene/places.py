@@ -25,6 +25,7 @@ class Place:
         "earlier_x",
         "earlier_y",
         "flight",
+        "is_offset",
         "visual",
         "x",
         "y",
@@ -39,6 +40,8 @@ class Place:
         self.flight: Flight | None = getattr(anchor, "flight", None) if self.box is None else None
         # How many visuals the scene had shown before this one.
         self.age = age
+        # False promises that the visual's own x, y and angle are 0, which spares reading them.
+        self.is_offset = True
         self.x: float = _UNKNOWN
         self.y: float = _UNKNOWN
         self.angle: float = _UNKNOWN
@@ -66,8 +69,9 @@ def remember(places: dict[Visual, Place], in_a_row: bool) -> None:
             anchor_angle: float = anchor._angle
         else:
             anchor_x, anchor_y, anchor_angle = box._x, box._y, box._angle
-        x: float = visual.x
-        y: float = visual.y
-        place.x, place.y, place.angle = x + anchor_x, y + anchor_y, visual.angle
+        x = y = angle = 0.0
+        if place.is_offset:
+            x, y, angle = visual.x, visual.y, visual.angle
+        place.x, place.y, place.angle = x + anchor_x, y + anchor_y, angle
         if anchor_angle != 0.0:
             place.x, place.y, place.angle = visual._pose_on(place.anchor)

@@ -194,6 +194,8 @@ class Scene(Guarded):
         _store(visual, "scene", self)
         _store(visual, "owner", owner)
         place = Place(visual, NOWHERE if anchor is None else anchor, next(self._ages))
+        if type(visual) is not visual._unchecked and not (visual.x or visual.y or visual.angle):
+            place.is_offset = False  # until `Visual._assign` says otherwise
         self._places[visual] = place
         try:
             for member in visual._members():

@@ -64,6 +64,7 @@ _ORDERING = frozenset({"layer", "fixed", "parallax", "view"})
 _NUMBERS = frozenset(
     {"layer", "alpha", "scale_x", "scale_y", "radius", "width", "height", "outline_width"}
 )
+_CHECKED = _COLORS | _ORDERING | _NUMBERS | {"origin", "blend"}
 _FIRST_VALUES = (
     *((name, None) for name in ("scene", "owner", "_group")),
     *((name, 0.0) for name in ("x", "y", "angle")),
@@ -239,8 +240,10 @@ class Visual:
             if type(value) is not float and not hasattr(value, "__float__"):
                 raise self._not_a_number(name, value)
             scene = getattr(self, "scene", None)  # `deepcopy` sets the slots in its own order
-            if scene is not None and len(scene._places) > _CROWD:
-                _store(self, "__class__", self._unchecked)
+            if scene is not None and (place := scene._places.get(self)) is not None:
+                place.is_offset = True
+                if len(scene._places) > _CROWD:
+                    _store(self, "__class__", self._unchecked)
         try:
             _store(self, name, value)
         except AttributeError:
@@ -254,6 +257,8 @@ class Visual:
 
     def _changing(self, name: str, value: Any) -> Any:
         """Check the new value of a setting, and return what to store."""
+        if name not in _CHECKED:
+            return value
         if name in _COLORS and value is not None:
             return colors.stored(value)
         if name in _NUMBERS and value is not None and not hasattr(value, "__float__"):
