@@ -7,7 +7,6 @@ Our Python share is all that comes before presenting: setting the fields, the ti
 queueing. arcade's is setting the fields alone.
 """
 
-import contextlib
 import json
 import math
 import os
@@ -26,8 +25,7 @@ from sprites_peer import SIZE, SPRITE_PX, mean_color, starts, time_frames
 
 from hoptick import Game, Sprite, World, open_stage
 from hoptick.backend import render
-from hoptick.backend.gpu import GpuBackend
-from hoptick.backend.window import has_display
+from hoptick.backend.window import Window, has_display
 
 PICTURE = "sprite.png"
 MAX_COLOR_GAP = 10
@@ -37,34 +35,35 @@ They are about 6 apart, because a disc covers 12% more pixels in arcade than in 
 """
 
 
-async def time_ours(folder: Path, rounds: int) -> dict:
-    pygame.display.init()
-    window = pygame.Window("sprites", SIZE)
+async def time_ours(folder: Path, rounds: int, on_gpu: bool) -> dict:
     async with open_stage() as stage:
         world = World(stage, Game(assets=folder))
         world.scene.background, world.camera.view = "black", SIZE
         world.camera.look_at(SIZE[0] / 2, SIZE[1] / 2)
         scenes = [(world.scene, 0.5)]
         sprites = [world.show(Sprite(PICTURE, x=x, y=y)) for x, y in starts()]
-        with contextlib.closing(GpuBackend(window)) as gpu:
-            renderer = render.Renderer(gpu)
+        with Window("sprites", SIZE, renderer="gpu" if on_gpu else None) as window:
+            assert window.size == SIZE, "the display is too small"
+            renderer, window.on_surface = render.Renderer(window.gpu), window.gpu is None
 
-            def move_and_queue():
+            def move_and_draw():
                 world.scene.remember()
                 world.step()
                 for sprite in sprites:
                     sprite.x += 0.5
                     sprite.y += 0.25
                     sprite.angle += 1.5
-                renderer.draw_on_gpu(scenes)
+                if window.gpu is None:
+                    renderer.draw_all(window.surface, scenes, clear=True)
+                else:
+                    renderer.draw_on_gpu(scenes)
 
-            seconds = time_frames(move_and_queue, gpu.present, rounds)
+            seconds = time_frames(move_and_draw, window.flip, rounds)
             pixels = pygame.image.tobytes(renderer.capture(scenes, SIZE), "RGB")
-    window.destroy()
     return {**seconds, "color": mean_color(Image.frombytes("RGB", SIZE, pixels))}
 
 
-def compare(part: str, quick: bool) -> tuple[float, float] | str:
+def compare(part: str, quick: bool, on_gpu: bool = True) -> tuple[float, float] | str:
     if not has_display():
         return "it needs a display, such as xvfb-run gives"
     if "ARCADE_PYTHON" not in os.environ and not find_spec("arcade"):
@@ -74,7 +73,7 @@ def compare(part: str, quick: bool) -> tuple[float, float] | str:
         write_art(folder := Path(name))
         with Image.open(folder / "disc_0.png") as disc:  # Neither side should have to scale it.
             disc.resize((SPRITE_PX, SPRITE_PX)).save(folder / PICTURE)
-        ours = trio.run(time_ours, folder, rounds)
+        ours = trio.run(time_ours, folder, rounds, on_gpu)
         command = [python, sprites_peer.__file__, str(folder / PICTURE), str(rounds)]
         theirs = json.loads(subprocess.check_output(command).splitlines()[-1])
     gap = math.dist(ours["color"], theirs["color"])
@@ -88,3 +87,8 @@ def python_share(quick: bool):
 
 def whole_frame(quick: bool):
     return compare("frame", quick)
+
+
+def default_frame(quick: bool):
+    """The whole frame, with the renderer that a window chooses by itself."""
+    return compare("frame", quick, on_gpu=False)

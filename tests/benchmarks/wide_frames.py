@@ -6,7 +6,7 @@ import math
 import pygame
 from wide_cases import PICTURE, Monster, case, fill
 
-from hoptick import Entity, Particles, Property, Sprite, Text
+from hoptick import Entity, Group, Particles, Property, Rectangle, Sprite, Text
 from hoptick.backend import render
 
 VIEW = (1280, 720)
@@ -71,6 +71,23 @@ def texts(world, places):
             score.value += 1
 
     return frames(world, change)
+
+
+@case("frame: texts that fade")
+def fading(world, places):
+    shown = in_view(world, places, lambda n: Text(str(n % 100), 12, outline="black"))
+
+    def change(frame):
+        for number, text in enumerate(shown):
+            text.alpha = (number + frame) % 60 / 60
+
+    return frames(world, change)
+
+
+@case("frame: groups of a sprite and a bar")
+def groups(world, places):
+    in_view(world, places, lambda _: Group(Sprite(PICTURE), Rectangle(20, 3, "red", y=-18)))
+    return frames(world)
 
 
 @case("frame: particles")
