@@ -190,7 +190,7 @@ class Bot:
 
     async def duel(self):
         """Jump over what comes along the floor, dodge a slam, and hit the moth as it rests."""
-        moth, middle = self.world.find(Moth), self.room.bounds.center.x
+        moth, middle = self.world.find(Moth), self.room.bounds.centre.x
         for _ in self.ticks(6 * PATIENCE_TICKS):
             if moth.health <= 0:
                 return await self.wait(90)

@@ -116,3 +116,12 @@ def test_a_project_from_before_0_5_is_refused_and_not_misread(folder):
     assert level_names(folder.write("a.json", project(level("A"), jsonVersion="0.5.0"))) == ["A"]
     old = folder.write("a.json", project(level("A"), jsonVersion="0.4.0"))
     assert "is from LDtk 0.4.0" in folder.refusal(old)
+
+
+def test_only_a_hidden_layer_may_lack_its_picture(folder):
+    (folder.path / "sheet.png").unlink()
+    hidden, shown = (layer("Tiles", gridTiles=[tile(0, 1)], visible=it) for it in (False, True))
+    (read,) = read_map(folder.write("a.ldtk", project(level("A", hidden)))).layers
+    assert read.grid.get(0, 0)[0].art.tags == ("Grass",)
+    both = folder.write("a.ldtk", project(level("A", shown, hidden)))
+    assert "'sheet.png' is missing" in folder.refusal(both)

@@ -314,3 +314,14 @@ def test_a_damaged_project_or_a_class_that_holds_itself_is_named(folder):
 def test_only_a_layer_mode_that_cannot_be_drawn_gives_a_warning(folder, caplog, mode):
     folder.read(folder.layer(1, f'mode="{mode}"'))
     assert ("layer 'ground' has the mode" in caplog.text) == (mode == "screen")
+
+
+def test_only_a_hidden_layer_may_lack_its_picture(folder):
+    (folder.path / "sheet.png").unlink()
+    tileset = folder.write("set.tsx", folder.sheet('<tile id="1" type="spikes"/>', ""))
+    link, hidden = '<tileset firstgid="1" source="set.tsx"/>', folder.layer("2", 'visible="0"')
+    level = folder.read(hidden, tileset=link)
+    assert level.layers[0].grid.get(0, 0)[0].art.class_name == "spikes"
+    assert level.files == (level.source, tileset)
+    both = folder.tmx(hidden + folder.layer("2"), tileset=link)
+    assert "'sheet.png' is missing" in folder.refusal(both)

@@ -105,6 +105,11 @@ def find(owner: Path, written: str, kind: str) -> Path:
     raise LevelFileError(f"the {kind} {written!r} is missing (looked for {wanted})")
 
 
+def exists(owner: Path, written: str) -> bool:
+    """Return whether `find` would find this file."""
+    return _existing(relative_path(owner, written)) is not None
+
+
 def resolve_path(owner: Path, written: str) -> Path:
     """Return the file that a property names. It is matched as by `find`, but need not exist."""
     wanted = relative_path(owner, written)

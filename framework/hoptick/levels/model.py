@@ -39,7 +39,7 @@ class Box(NamedTuple):
     """Its height in px."""
 
     @property
-    def center(self) -> Point:
+    def centre(self) -> Point:
         """The point in its middle."""
         return Point(self.left + self.width / 2, self.top + self.height / 2)
 

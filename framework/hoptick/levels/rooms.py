@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hoptick.errors import MistakeError
@@ -38,6 +39,11 @@ class Room:
     """The name of the LDtk world that holds it, or "". Only a door leads to another world."""
     depth: int = 0
     """Its depth in that LDtk world. Only a door leads to another depth."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            raise MistakeError(f"a room is never equal to text: write `room.name == {other!r}`")
+        return isinstance(other, Room) and vars(self) == vars(other)
 
 
 class Listing(NamedTuple):
@@ -82,6 +88,20 @@ def check_text_rooms(rooms: object, source: object) -> None:
             case str(), (int(), int(), str()) if name:
                 continue
         raise MistakeError(f"the room {name!r} needs a name, a column, a row and text: {example}")
+    # Comparing each room with the next finds rooms that are numbered 0, 1, 2 or share one place.
+    for (first, one), (second, other) in pairwise(rooms.items()):
+        left, top, width, height = _cells_of(*one)
+        x, y = _cells_of(*other).centre
+        if left < x < left + width and top < y < top + height:
+            raise MistakeError(
+                f"the room {second!r} lies on top of {first!r}: the two numbers count tiles, so "
+                f"the room to the right of {first!r} begins at column {left + width}"
+            )
+
+
+def _cells_of(column: int, row: int, text: str) -> Box:
+    lines = textwrap.dedent(text).strip("\r\n").splitlines()
+    return Box(column, row, max(map(len, lines), default=0), len(lines))
 
 
 def list_text_rooms(rooms: TextRooms) -> dict[str, Listing]:

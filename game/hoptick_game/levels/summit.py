@@ -41,7 +41,7 @@ class Ferry(Entity):
 def hint(world: World, place: MapObject) -> None:
     """Show the words of a text object."""
     if place.text:
-        sign(world, place.text.text, *place.bounds.center)
+        sign(world, place.text.text, *place.bounds.centre)
 
 
 async def follow_softly(world: World) -> None:

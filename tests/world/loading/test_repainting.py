@@ -143,3 +143,14 @@ async def test_a_corner_set_is_read_from_xml(load, editor):
     world = load(editor.map(ground, tilesets=[{"firstgid": 1, "source": "set.tsx"}]))
     world.set_tile(20, 4, None)
     assert drawn(world, "Ground", 5, 1) == ["01.20"]
+
+
+async def test_rules_whose_numbers_another_tool_has_rewritten_still_run(load, editor):
+    world = load(ruled(editor, json.loads(json.dumps(RULES), parse_int=float)))
+    world.set_tile(12, 20, None)
+    assert drawn(world, "Walls", 4, 3) == ["....", "0.00", "2.21"]
+
+
+async def test_rules_that_cannot_be_read_get_a_warning(load, editor, caplog):
+    load(ruled(editor, [RULES[0] | {"size": None}])).set_tile(12, 20, None)
+    assert "layer 'Walls' is not repainted" in caplog.text

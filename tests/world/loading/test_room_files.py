@@ -198,3 +198,19 @@ async def test_a_door_in_tiled_names_a_map_by_its_file_and_an_object_in_it(sim, 
     world.go_to(world.find(Stairs).to, world.find(Stairs).room)
     await sim.until(world.enters("attic"))
     assert world.hero.body.feet == (520, 16)
+
+
+async def test_a_room_has_one_name_however_its_files_accents_are_stored(sim, editor):
+    path = editor.map(editor.tiles("Ground", *FLOOR))
+    path = path.rename(path.with_name("cafe\u0301.tmj"))
+    level = Level(editor.write("a.world", {"maps": [{"fileName": path.name}]}))
+    world = sim.load(game=Game(level, Hero))
+    world.go_to((8, 8), path)
+    assert list(world.rooms) == ["caf\u00e9"]
+
+
+def test_rooms_of_text_that_are_numbered_in_rooms_are_refused():
+    text = "P...\n####"
+    Level(rooms={"hall": (0, 0, text), "cave": (3, 0, text)})
+    with pytest.raises(GameError, match=r"'cave' lies on top of 'hall'.*column 4"):
+        Level(rooms={"hall": (0, 0, text), "cave": (1, 0, text)})

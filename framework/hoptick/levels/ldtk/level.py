@@ -134,6 +134,8 @@ class LevelReader:
         stacks: dict[tuple[int, int], list[Tile]] = {}
         if placed or (definition.auto_rule_groups and self._tilesets.has(uid)):
             tileset = self._tilesets.get(uid)
+            # A hidden layer, as for collision, is often shipped without its picture.
+            blank = not (base.visible or self._tilesets.has_picture(tileset))
             side = tileset.tile_grid_size
             # A tile of another size than its cell is held at the layer's pivot.
             spare = cell - side
@@ -142,7 +144,7 @@ class LevelReader:
 
             def place(each: schema.Tile, order: int) -> tuple[tuple[int, int], Tile]:
                 (column, x), (row, y) = divmod(each.px[0], cell), divmod(each.px[1], cell)
-                art = self._tilesets.art(tileset, (*each.src, side, side))
+                art = self._tilesets.art(tileset, (*each.src, side, side), blank=blank)
                 shift, order = Point(x + left, y + top), order if overlapping else 0
                 return (column, row), Tile(art, _FLIPS[each.f & 3], shift, each.a, order=order)
 

@@ -4,6 +4,7 @@ A cell keeps the editor's own tiles for each rule that matches there as it did b
 that is undone leaves no trace, and nothing changes that the edit does not reach.
 """
 
+import logging
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -59,8 +60,15 @@ class Rules:
     def _rules(self) -> list[schema.Rule]:
         """The rules that apply in this level, in the order in which they are tried."""
         try:
-            groups = msgspec.convert(self._definition.auto_rule_groups, list[schema.RuleGroup])
-        except msgspec.ValidationError:
+            records = self._definition.auto_rule_groups
+            groups = msgspec.convert(records, list[schema.RuleGroup], strict=False)
+        except msgspec.ValidationError as error:
+            logging.getLogger("hoptick").warning(
+                "level %r: layer %r is not repainted, since its rules cannot be read: %s",
+                self._level.identifier,
+                self._layer.name,
+                error,
+            )
             return []  # The level has loaded and plays, so only its picture is left as it is.
         return [
             rule

@@ -42,15 +42,18 @@ def read_tiled(path: Path, data: bytes) -> Map:
         record = parse(data, schema.Map)
         if record.orientation != "orthogonal":
             raise LevelFileError(f"is {record.orientation}, and only orthogonal maps can be read")
-        return _Reader(path, record).read()
+        return _Reader(path, record, Pictures(), files.CellBudget()).read()
 
 
 class _Reader:
-    def __init__(self, path: Path, record: schema.Map) -> None:
+    def __init__(
+        self, path: Path, record: schema.Map, pictures: Pictures, budget: files.CellBudget
+    ) -> None:
         self._path = path
         self._map = record
-        self._budget = files.CellBudget()
-        self._pictures = Pictures()
+        self._budget = budget
+        self._pictures = pictures
+        self._lenient: _Reader | None = None
         self._properties = PropertyReader(path)
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, objects.Draft | None] = {}  # None while one is being read
@@ -61,7 +64,6 @@ class _Reader:
         root = Layer(parallax_origin=Point(record.parallaxoriginx, record.parallaxoriginy))
         layers = tuple(self._layers(record.layers, root))
         properties = self._properties.read(record, self._path, record.class_name)
-        sources = [self._path, *self._tilesets, *self._templates, *self._properties.classes.files]
         area = _used_area(layers) if record.infinite else None
         left, top, right, bottom = area or CellRange(0, 0, record.width, record.height)
         return Map(
@@ -79,8 +81,12 @@ class _Reader:
             background=parse_color(record.backgroundcolor),
             class_name=record.class_name,
             properties=properties,
-            files=tuple(dict.fromkeys([*sources, *self._pictures.paths])),
+            files=tuple(dict.fromkeys(self._files())),
         )
+
+    def _files(self) -> list[Path]:
+        sources = [self._path, *self._tilesets, *self._templates, *self._properties.classes.files]
+        return [*sources, *self._pictures.paths, *(self._lenient._files() if self._lenient else ())]
 
     def _layers(self, records: list[schema.Layer], group: Layer) -> Iterator[Layer]:
         if len(group.groups) > limits.MAX_NESTING:
@@ -88,7 +94,7 @@ class _Reader:
         for record in records:
             with error_context(f"layer {record.name!r}"):
                 base = self._within(group, record)
-                layer = None if record.type == "group" else self._layer(record, base)
+                layer = None if record.type == "group" else self._any_layer(record, base)
             if layer:
                 yield layer
             else:
@@ -126,6 +132,18 @@ class _Reader:
             ),
             properties={**group.properties, **own},
         )
+
+    def _any_layer(self, record: schema.Layer, base: Layer) -> Layer:
+        """Read a layer. A hidden one, as for collision, is often shipped without its pictures."""
+        try:
+            return self._layer(record, base)
+        except LevelFileError:
+            if base.visible:
+                raise
+        # A second reader keeps the blank tiles apart, so that a visible layer never gets one.
+        if self._lenient is None:
+            self._lenient = _Reader(self._path, self._map, Pictures(optional=True), self._budget)
+        return self._lenient._layer(record, base)
 
     def _layer(self, record: schema.Layer, base: Layer) -> Layer:
         if record.type == "tilelayer":

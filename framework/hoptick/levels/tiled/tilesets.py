@@ -8,7 +8,7 @@ from pathlib import Path
 from hoptick.art import SUFFIXES, bitmap_size
 from hoptick.art import read as read_art
 from hoptick.levels import limits
-from hoptick.levels.files import LevelFileError, error_context, find
+from hoptick.levels.files import LevelFileError, error_context, exists, find
 from hoptick.levels.model import Color, Flip, Frame, MapObject, Point, Tile, TileArt
 from hoptick.levels.shapes import parse_color
 from hoptick.levels.tiled import schema
@@ -23,9 +23,10 @@ Pictured = schema.Tileset | schema.Tile | schema.Layer
 
 
 class Pictures:
-    """Finds the pictures of one map, each once."""
+    """Finds the pictures of one map, each once. With `optional`, a missing one is left blank."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, optional: bool = False) -> None:
+        self._optional = optional
         self._found: dict[tuple[Path, str], tuple[Path, tuple[int, int] | None]] = {}
 
     @property
@@ -40,6 +41,8 @@ class Pictures:
             )
         key = (file, owner.image)
         if key not in self._found:
+            if self._optional and not exists(file, owner.image):
+                return TileArt(None, None, owner.imagewidth or 1, owner.imageheight or 1)
             path = find(file, owner.image, "picture")
             self._found[key] = path, _measure(path)
         path, size = self._found[key]

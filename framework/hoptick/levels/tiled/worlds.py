@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from hoptick.art import composed
 from hoptick.levels import files, limits
 from hoptick.levels.files import LevelFileError, Whole, error_context
 from hoptick.levels.model import Box, Map, Point
@@ -76,7 +77,7 @@ def open_world(path: Path, data: bytes) -> dict[str, Listing]:
     stems = Counter(file.stem for file in places)
     listed = {}
     for file in places:
-        name = file.stem if stems[file.stem] == 1 else _relative_name(file, path)
+        name = composed(file.stem if stems[file.stem] == 1 else _relative_name(file, path))
         listed[name] = Listing(partial(read, file, name), partial(describe, file, name))
     return listed
 

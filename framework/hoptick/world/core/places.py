@@ -9,6 +9,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hoptick.art import composed
 from hoptick.errors import GameError, MistakeError, unknown
 from hoptick.levels import MapObject, ObjectRef, Point, Room
 from hoptick.waits import Signal, Wait
@@ -58,7 +59,7 @@ class Places:
 
     def go_to(self, place: Place, room_name: str | Path | None) -> None:
         if isinstance(room_name, Path):  # Tiled's way to point at another map.
-            room_name = room_name.stem
+            room_name = composed(room_name.stem)
         if isinstance(place, ObjectRef):
             room_name = place.level or room_name
         room = None if room_name is None else self.named(room_name)
@@ -126,7 +127,7 @@ class Places:
         if isinstance(place, Entity):
             return place._anchor.feet
         if isinstance(place, MapObject):
-            return place.bounds.center.x, place.bounds.top + place.bounds.height
+            return place.bounds.centre.x, place.bounds.top + place.bounds.height
         try:
             x, y = place
             if math.isfinite(x + y):

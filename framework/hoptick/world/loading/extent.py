@@ -27,12 +27,12 @@ def extent(classified: ClassifiedMap) -> Box:
         if getattr(each.make, "func", each.make) is Player
     ]
     # The hero stands on the bottom of its start, so this point is within its body.
-    heroes = [Point(box.center.x, box.top + box.height - tilemap.tile_height / 2) for box in starts]
+    heroes = [Point(box.centre.x, box.top + box.height - tilemap.tile_height / 2) for box in starts]
     near = _padded(whole, margin)
     if not tilemap.infinite and _contains(whole, *heroes) and _contains(near, *floors):
         return whole
 
-    places = [*heroes, *floors, *(each.object.bounds.center for each in classified.spawns)]
+    places = [*heroes, *floors, *(each.object.bounds.centre for each in classified.spawns)]
     beyond = [_padded(Box(*each, 0, 0), margin) for each in places if not _contains(whole, each)]
     highest = min([whole.top, *(each.y for each in places)])
     sky = Point(whole.left, highest - _HEADROOM_TILES * tilemap.tile_height)

@@ -123,4 +123,4 @@ class Spawner:
 
 
 def _centre_of_picture(obj: MapObject, box: Box) -> Point:
-    return bounding_box(rotate_and_move(corners(box), obj.points[0], obj.rotation)).center
+    return bounding_box(rotate_and_move(corners(box), obj.points[0], obj.rotation)).centre

@@ -149,7 +149,7 @@ class Converter:
                 f"points at {describe_object(target)}, which is no {kind.__name__}"
             )
         if hint is Point or hint == tuple[float, float]:
-            return target.bounds.center
+            return target.bounds.centre
         if kind in _COLLECTIONS:
             return self(target.points, hint)
         raise LevelFileError(
