@@ -25,6 +25,7 @@ from hoptick.web.canvases import OPERATIONS, Canvas, RecentCanvases
 from hoptick.web.fonts import Fonts
 from hoptick.web.manifest import Manifest, Picture, place_of
 
+_LARGE_PIXELS = 2**20
 _MAX_SVG_PIXELS = 2**24
 _SOLIDIFYING_DRAWS = 4
 
@@ -71,12 +72,23 @@ class Rasterizer:
         """Return a stamp's image with its colour. It is faded and stretched as it is drawn."""
 
         def make(_key: object) -> Canvas:
-            if stamp.tint[:3] == WHITE[:3]:
-                return self._image(stamp.image)
-            return self._image(Recolored(stamp.image, (*stamp.tint[:3], 255), (0, 0, 0, 0)))
+            image = stamp.image if stamp.smooth else self._unenlarged(stamp.image)
+            if stamp.tint[:3] != WHITE[:3]:
+                image = Recolored(image, (*stamp.tint[:3], 255), (0, 0, 0, 0))
+            return self._image(image)
 
         # A stamp is a much cheaper key than its image, but a fleeting one does not come again.
         return self.canvases.fetch((stamp.image, stamp.tint) if stamp.fleeting else stamp, make)
+
+    def _unenlarged(self, image: Image) -> Image:
+        """Stretching a backdrop in each frame costs little, and saves most of its memory."""
+        if not (isinstance(image, FileImage) and isinstance(image.path, Path)):
+            return image
+        width, height = (image.source or self.file_size(image.path, image.frame))[-2:]
+        grows = image.size[0] >= width and image.size[1] >= height and not (width % 1 or height % 1)
+        if grows and math.prod(image.size) > _LARGE_PIXELS and image.path.suffix.lower() != ".svg":
+            return image._replace(size=(int(width), int(height)))
+        return image
 
     def _image(self, image: Image) -> Canvas:
         return self.canvases.fetch(image, self._finished)

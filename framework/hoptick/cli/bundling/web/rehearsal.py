@@ -1,6 +1,6 @@
 """Compiles a bundle's Python and tries its levels, both in Pyodide under Node.
 
-Bytecode halves the time that a game takes to start, and only Pyodide's own Python can write it.
+With bytecode a game starts in a third of the time, and only Pyodide's own Python can write it.
 """
 
 import hashlib
@@ -27,7 +27,7 @@ def rehearse(runtime: Path, files: dict[str, bytes], own: set[str]) -> bytes:
     """
     plain_library = runtime / "python_stdlib.zip"
     if (node := shutil.which("node")) is None:
-        print("Without Node.js, the bundle is not tried, and takes twice as long to start.")
+        print("Without Node.js, the bundle is not tried, and takes three times as long to start.")
         return plain_library.read_bytes()
     cache = pyodide.cache_folder() / "bytecode" / _digest(_COMPILER.read_bytes())
     library = cache / plain_library.name
