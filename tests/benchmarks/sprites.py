@@ -43,7 +43,8 @@ async def time_ours(folder: Path, rounds: int, on_gpu: bool) -> dict:
         scenes = [(world.scene, 0.5)]
         sprites = [world.show(Sprite(PICTURE, x=x, y=y)) for x, y in starts()]
         with Window("sprites", SIZE, renderer="gpu" if on_gpu else None) as window:
-            assert window.size == SIZE, "the display is too small"
+            window._window.size = SIZE  # It opens smaller on a small display.
+            pygame.event.pump()
             renderer, window.on_surface = render.Renderer(window.gpu), window.gpu is None
 
             def move_and_draw():
@@ -59,6 +60,7 @@ async def time_ours(folder: Path, rounds: int, on_gpu: bool) -> dict:
                     renderer.draw_on_gpu(scenes)
 
             seconds = time_frames(move_and_draw, window.flip, rounds)
+            assert window.size == SIZE
             pixels = pygame.image.tobytes(renderer.capture(scenes, SIZE), "RGB")
     return {**seconds, "color": mean_color(Image.frombytes("RGB", SIZE, pixels))}
 
