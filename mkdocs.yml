@@ -44,6 +44,7 @@ nav:
       - Menus: menus.md
       - Saves: saves.md
       - Testing: testing.md
+      - Solving: solving.md
       - Tools: tools.md
       - Shipping: shipping.md
       - Games in the browser: web.md

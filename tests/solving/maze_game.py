@@ -110,6 +110,7 @@ LEGEND = {"G": Cake, "k": Key, "D": Door, "c": Crate, "m": Mine}
 game = Game(
     {
         "pits": Level(PITS, demo="pits.json"),
+        "hop": "#P...G#\n##A####",
         "wall": WALL,
         "sealed": SEALED,
         "locked": Level(LOCKED, hero="walker", top_down=True),

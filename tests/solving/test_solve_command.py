@@ -18,15 +18,16 @@ multiprocessing.set_start_method("spawn")
 workers._FEW_TASKS = 0
 main()
 """
+OLD_DEMO = Path(__file__).with_name("pits.json")
 WAYS = {"default": ["-m", "hoptick"], "spawning": ["-c", SPAWNING]}
 
 
 def test_the_recording_replays_and_spawned_workers_find_the_same(project, hoptick_command):
-    done = hoptick_command("solve", "pits", "--record", "a.json", "--png", "a.png", "--cores", 1)
+    done = hoptick_command("solve", "hop", "--record", "a.json", "--png", "a.png", "--cores", 1)
     assert done.returncode == 0 and "searching" in done.stderr and (project / "a.png").exists()
     assert json.loads(done.stdout)["finished"]
     assert hoptick_command("replay", "a.json").stdout == done.stdout
-    command = [sys.executable, *WAYS["spawning"], "solve", "pits", "--record", "b.json"]
+    command = [sys.executable, *WAYS["spawning"], "solve", "hop", "--record", "b.json"]
     subprocess.run([*command, "--cores", "2"], cwd=project, check=True, timeout=120)
     assert (project / "a.json").read_bytes() == (project / "b.json").read_bytes()
 
@@ -46,15 +47,17 @@ def test_a_crash_comes_with_its_recording(project, hoptick_command):
     assert not (project / "a.json").exists()
 
 
-def test_demos_are_made_checked_and_replaced_only_by_ones_that_finish(project, hoptick_command):
+def test_a_demo_is_replaced_only_by_one_that_finishes(project, hoptick_command):
     demo, weaker = project / "pits.json", {"JUMP_PX": "70"}
-    assert hoptick_command("solve", "pits", "--record", demo).returncode == 0
-    old = demo.read_bytes()
+    first = json.loads(OLD_DEMO.read_text())
+    other = first | {"level": "wall", "hashes": "", "clues": ""}
+    demo.write_text(old := json.dumps(first | {"earlier": [other]}))
     assert hoptick_command("solve", "--demos").stdout == "pits: the demo finishes\n"
     failed = hoptick_command("solve", "--demos", "--ticks", 1, env={"JUMP_PX": "1"})
-    assert failed.returncode == 1 and demo.read_bytes() == old
+    assert failed.returncode == 1 and demo.read_text() == old
     assert "mended" in hoptick_command("solve", "--demos", env=weaker).stdout
     assert json.loads(hoptick_command("demo", "pits", env=weaker).stdout)["finished"]
+    assert [run["level"] for run in json.loads(demo.read_text())["earlier"]] == ["wall"]
 
 
 def processes_in(session):
@@ -77,7 +80,7 @@ def wait_for(test):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", ["default", pytest.param("spawning", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("victim", "status"), [("all", 130), ("workers", 2), ("main", -9)])
 def test_no_process_or_file_is_left_behind(project, way, victim, status):
     command = [sys.executable, "-B", *WAYS[way], "solve", "sealed", "--record", "a.json"]

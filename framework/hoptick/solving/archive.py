@@ -30,7 +30,7 @@ class Path(NamedTuple):
         path = self.before
         while path is not None:
             parts.append(path.tail[: max(0, end - path.start)])
-            path, end = path.before, min(end, path.start)
+            end, path = min(end, path.start), path.before
         return tuple(itertools.chain(*reversed(parts)))
 
 

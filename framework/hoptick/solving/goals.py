@@ -53,7 +53,7 @@ def leg_to(waypoint: Any, world: World) -> Leg:
             leg = _leg_to_any(world, lambda: world.find_all(waypoint))
             return leg._replace(far_target=far_target)
         case _ if callable(waypoint) and not inspect.iscoroutinefunction(waypoint):
-            return Leg(lambda: waypoint(world))
+            return Leg(functools.partial(waypoint, world))
     raise MistakeError(
         "a goal or a waypoint is a point (x, y), a room's name, an entity class or a plain "
         f"function of the world, not {waypoint!r}"

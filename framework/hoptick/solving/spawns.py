@@ -82,4 +82,4 @@ class _Nowhere(io.TextIOBase):
 
 def silenced() -> contextlib.AbstractContextManager[object]:
     """Drop what the game prints, which it would repeat in thousands of attempts."""
-    return contextlib.redirect_stdout(_Nowhere())  # type: ignore[type-var]
+    return contextlib.redirect_stdout(_Nowhere())

@@ -42,7 +42,8 @@ class Workers:
     """A queue of tasks. Where it cannot fork, it needs a `recipe` to use more than one core."""
 
     def __init__(self, problem: Problem, recipe: Recipe | None, cores: int | None) -> None:
-        self._problem, self._recipe, self._cores = problem, recipe, cores or _count_cores()
+        self._problem, self._recipe = problem, recipe
+        self._cores = min(cores or _count_cores(), MOST_CORES)
         self._jobs: deque[_Job] = deque()
         self._waiting: deque[_Job] = deque()
         self._busy: dict[Any, _Job] = {}
@@ -115,4 +116,4 @@ class Workers:
 
 def _count_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(usable or 1, MOST_CORES)
+    return usable or 1

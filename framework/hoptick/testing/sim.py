@@ -469,8 +469,9 @@ class Sim:
     ) -> None:
         """Search for input that reaches a goal from here with no death, and play it.
 
-        `goal` is a function, of the world or of nothing, that must become true. It may also be an
-        entity or a class to touch, a point, or a room's name. By default it is to finish the level.
+        `goal` is a condition, or a function of the world or of nothing, that must become true. It
+        may also be an entity or a class to touch, a point, or a room's name. By default it is to
+        finish the level.
         `actions` are those that may be pressed. `waypoints` and `progress` are as in `Level`.
 
         The same `seed` gives the same answer. If nothing is found in `ticks` ticks of play, this
