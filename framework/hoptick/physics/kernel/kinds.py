@@ -9,7 +9,7 @@ from hoptick.physics.kernel.box_sets import BoxSet
 from hoptick.physics.kernel.boxes import EPS, INF, Box, Shape, by_order
 from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.outlines import gap, reaches_into
-from hoptick.physics.kernel.overlaps import find_overlaps, in_contact, time_of_impact, touching
+from hoptick.physics.kernel.overlaps import find_overlaps, time_of_impact, touching
 
 Touch = tuple[Box, Box, Any]
 """A body, another that it has newly touched, and the kind of that other."""
@@ -66,12 +66,12 @@ class KindGroup:
             pairs = find_overlaps(broadphase, list(self.listeners.boxes), self.members)
         else:
             pairs = find_overlaps(broadphase, list(self.members.boxes), self.listeners)
-        for a, b in pairs:
+        for a, b, is_in_contact in pairs:
             box, other = (a, b) if listeners_are_fewer else (b, a)
             known = before.get(box)
             if known is None or other not in known:
                 new_touches.append((box, other, self.kind))
-            if in_contact(broadphase, box, other):
+            if is_in_contact:
                 against = now.get(box)
                 if against is None:
                     against = now[box] = {}

@@ -69,25 +69,24 @@ def time_of_impact(broadphase: Broadphase, a: Box, b: Box) -> float:
     return min(time, WALL_TIME)
 
 
-def in_contact(broadphase: Broadphase, a: Box, b: Box) -> bool:
-    """Whether they touch now, or one has stopped or pushed the other in this step."""
-    return touching(a, b) or (a in broadphase.collisions and b in broadphase.collisions[a])
-
-
-def find_overlaps(broadphase: Broadphase, few: list[Box], many: BoxSet) -> list[tuple[Box, Box]]:
+def find_overlaps(
+    broadphase: Broadphase, few: list[Box], many: BoxSet
+) -> list[tuple[Box, Box, bool]]:
     """Return each pair of one of `few` and one of `many` that has touched in this step.
 
+    Each comes with whether they touch now, or one has stopped or pushed the other in this step.
     The cost grows with `len(few)`, so pass the smaller set first.
     """
-    pairs: list[tuple[Box, Box]] = []
+    pairs: list[tuple[Box, Box, bool]] = []
     if len(few) > 1:
         many.expect(len(few))
     for a in few:
         collided = broadphase.collisions.get(a)
         if collided is not None:
-            pairs += [(a, b) for b in collided if b in many.boxes]
+            pairs += [(a, b, True) for b in collided if b in many.boxes]
         for b in many.along(a):
-            is_new = b is not a and (collided is None or b not in collided)
-            if is_new and (touching(a, b) or _crossing_time(a, b) < INF):
-                pairs.append((a, b))
+            if b is not a and (collided is None or b not in collided):
+                touches_now = touching(a, b)
+                if touches_now or _crossing_time(a, b) < INF:
+                    pairs.append((a, b, touches_now))
     return pairs

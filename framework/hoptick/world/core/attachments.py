@@ -223,7 +223,7 @@ class HitBox(Entity):
         now = world._scheduler.half_tick
         sweeps = now % 2 and now > self._opened
         root, done = world._attachments.root, self._already_hit.setdefault(kind, set())
-        for other in sorted((other for _, other in pairs), key=by_order):
+        for other in sorted((other for _, other, _ in pairs), key=by_order):
             victim: Entity = other.owner
             is_spared = victim._id in done or victim._is_invulnerable or root(victim) is root(self)
             if not is_spared and (sweeps or touching(body, other)):
