@@ -148,7 +148,7 @@ def frames(dist):
 
 
 def memory(dist):
-    with playing(dist / "hoptick-game-web", "caverns", batch=30, period=3600) as marks:
+    with playing(dist / "hoptick-game-web", "caverns", batch=10, period=3600) as marks:
         for minute, (process, report) in enumerate(itertools.islice(marks, 11)):
             print(
                 f"caverns, minute {minute}: {megabytes(process)} MB in {report['room']}", flush=True

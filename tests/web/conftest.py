@@ -156,9 +156,11 @@ def zoo_script(tmp_path_factory):
     (folder / "tête à tête.svg").write_text(
         '<svg viewBox="0 0 20 20"><circle cx="10" cy="10" r="10" fill="#fc0"/></svg>'
     )
-    with wave.open(str(folder / "tone.wav"), "wb") as tone:
-        tone.setparams((1, 2, 8000, 0, "NONE", ""))
-        tone.writeframes(struct.pack("<4000h", *(int(9000 * math.sin(n / 4)) for n in range(4000))))
+    for name, repeats in ("tone.wav", 1), ("long.wav", 160):
+        samples = struct.pack("<4000h", *(int(9000 * math.sin(n / 4)) for n in range(4000)))
+        with wave.open(str(folder / name), "wb") as tone:
+            tone.setparams((1, 2, 8000, 0, "NONE", ""))
+            tone.writeframes(samples * repeats)
     _write_slope(folder)
     return Path(shutil.copy(Path(__file__).with_name("zoo.py"), folder))
 
@@ -177,8 +179,13 @@ def _write_slope(folder):
     ground["data"] = base64.b64encode(zstandard.compress(cells)).decode()
     start = {"id": 1, "name": "start", "x": 32, "y": 64, "point": True}
     tileset = {
-        **{"firstgid": 1, "name": "tiles", "image": "tiles.png", "transparentcolor": "#ff00ff"},
-        **{"tilewidth": 32, "tileheight": 32, "tiles": [{"id": 1, "type": "slope"}]},
+        "firstgid": 1,
+        "name": "tiles",
+        "image": "tiles.png",
+        "transparentcolor": "#ff00ff",
+        "tilewidth": 32,
+        "tileheight": 32,
+        "tiles": [{"id": 1, "type": "slope"}],
     }
     layers = [ground | size, {"type": "objectgroup", "name": "things", "objects": [start]}]
     whole = {"type": "map", "orientation": "orthogonal", "tilewidth": 32, "tileheight": 32, **size}

@@ -196,8 +196,11 @@ def test_text_is_typed_and_the_mouse_points(visit, zoo):
     guest.wait_ticks(2)
     keyboard.press("Backspace")
     keyboard.insert_text("<ü>")
+    devtools = guest.page.context.new_cdp_session(guest.page)
+    devtools.send("Input.imeSetComposition", {"text": "go", "selectionStart": 2, "selectionEnd": 2})
+    keyboard.insert_text("語")
     keyboard.press("Enter")
-    assert guest.wait_for_line("line:") == "Zoé <ü>" and "fired" not in guest.printed
+    assert guest.wait_for_line("line:") == "Zoé <ü>語" and "fired" not in guest.printed
     places = []
     for x in 100, 200:
         guest.page.mouse.click(x, 200)
@@ -221,6 +224,8 @@ def test_sound_starts_at_the_first_press_and_ends_with_its_handle(visit, zoo):
     guest.until("loudness() > 0.2")
     guest.page.keyboard.press("Space", delay=100)
     guest.until("loudness() === 0")
+    guest.page.keyboard.press("Space", delay=100)
+    guest.until("loudness() > 0.1")
 
 
 def test_play_serves_the_level_and_opens_a_browser(visit, zoo_script, tmp_path, monkeypatch):
@@ -229,7 +234,7 @@ def test_play_serves_the_level_and_opens_a_browser(visit, zoo_script, tmp_path, 
     command = [sys.executable, "-m", "hoptick", "play", "work", "--web", "--game", zoo_script]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = next(word for word in server.stdout.readline().split() if "://" in word)
+            address = next(word for line in server.stdout for word in line.split() if "://" in word)
             guest = visit()
             guest.page.goto(address)
             guest.wait_for_line("outside:")

@@ -27,7 +27,6 @@ from hoptick import (
     moves,
     play,
     say,
-    tick,
     ticks,
 )
 from hoptick.app import load_settings, play_levels
@@ -125,7 +124,8 @@ async def hum(world):
     with world.play_sound("tone.wav", loop=True, pitch=2):
         await world.controls()["jump"].press()
     world.scene.music = None
-    await tick()
+    await world.controls()["jump"].press()
+    world.scene.music = "long.wav"  # It is streamed.
 
 
 @dataclass

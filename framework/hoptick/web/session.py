@@ -136,7 +136,7 @@ def _as_text(recording: Recording) -> str:
 
 
 def catch_freezes() -> None:
-    """The stall guard watches only behaviours. This ends a loop in a setup, an import or a label."""
+    """End a loop in a setup, an import or a label. The stall guard watches only behaviours."""
 
     def stop(_signal: int, _frame: object) -> None:
         raise GameError("this ran for so long that the page froze; is it a loop that never ends?")
