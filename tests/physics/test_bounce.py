@@ -15,7 +15,7 @@ ROOM = ["########", "#......#", "#..#...#", "#......#", "#L..../#", "##L../##", 
 
 def hits_of(body):
     """Return a function that lists the hits from now on."""
-    first = body.hits()._end
+    first = body.hits()._signal._end
 
     def so_far():
         link, found = first, []

@@ -34,7 +34,7 @@ from hoptick.physics.kernel.boxes import (
 from hoptick.physics.kernel.broadphase import Broadphase, check_position
 from hoptick.physics.kernel.convex import Outline
 from hoptick.physics.kernel.terrain import bounds
-from hoptick.physics.mistakes import guard_read_only, hint_for, number
+from hoptick.physics.mistakes import guard_read_only, guard_subclass, hint_for, number
 from hoptick.physics.spelling import (
     classes_with_a_body,
     game_code_line,
@@ -197,6 +197,12 @@ class Body(Box):
         self._zones_entered: Sequence[Shape] = ()
         self._bumped: Signal[None] | None = None
         self._crushed: Signal[None] | None = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        ours = next(base for base in cls.__mro__ if base.__module__.startswith("hoptick."))
+        if ours is not cls:
+            guard_subclass(cls, ours)
 
     def __set_name__(self, owner: type, name: str) -> None:
         classes_with_a_body.add(owner)
@@ -734,7 +740,7 @@ class Body(Box):
             if self._space is not None:  # A landing inside a free area would go unreported.
                 self._space._broadphase.mark_neighbours_stale(self)
         if kind is None:
-            return self._hits
+            return self._hits.where(lambda _: True)  # Unlike a signal, this reports a lost `await`.
         kind_name(kind)
         if self._space is not None:
             self._space._vocabulary.check_kind(kind)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import difflib
 import functools
+import inspect
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hoptick.errors import GameError, MistakeError
+from hoptick.errors import GameError, MistakeError, near_miss
 from hoptick.physics.kernel.broadphase import MAX_COORDINATE
 
 _LEAVE_THE_GROUND = "to leave the ground, call `body.launch(vy)`"
@@ -24,6 +25,7 @@ _READ_ONLY = {
 _MOVE_IT = "it follows from where the body is, so set `x`, `y`, `vx` or `vy`"
 _EXAMPLE = "write `Body(24, 32, gravity=1200)`, for example"
 
+_OF_A_RIGID_BODY = ("mass", "friction", "damping", "angular_velocity", "apply_impulse")
 _OTHER_ENGINES = {
     "`angle`": ("rotation", "heading"),
     "`bounce`": ("restitution", "elasticity", "bounciness"),
@@ -40,6 +42,42 @@ def guard_read_only(cls: type) -> None:
         member = getattr(cls, name)
         if isinstance(member, property) and member.fset is None:
             setattr(cls, name, member.setter(functools.partial(_refuse, name)))
+
+
+def guard_subclass(cls: type, base: type) -> None:
+    """Refuse the fields of `base` in the body of a game's subclass, and their misspellings.
+
+    A value there would hide the field from physics. An instance may have attributes of its own,
+    unless their names are near misses of a field's.
+    """
+    fields = [
+        name
+        for name in dir(base)
+        if not name.startswith("_") and inspect.isdatadescriptor(getattr(base, name))
+    ]
+    for name, value in vars(cls).items():
+        meant = name if name in fields else _misspelt(name, fields)
+        if meant and not hasattr(type(value), "__get__") and not name.isupper():
+            raise MistakeError(
+                f"class {cls.__name__}: `{name}` would do nothing here: write `{meant}=...` in "
+                f"the call that makes it, or set `self.{meant}` in `__init__`"
+            )
+    store = cls.__setattr__
+    fine = set(dir(cls))
+
+    def check_and_store(self: Any, name: str, value: Any) -> None:
+        if name not in fine:
+            if meant := _misspelt(name, fields):
+                raise MistakeError(f"{cls.__name__}.{name} would do nothing: spell it `{meant}`")
+            fine.add(name)
+        store(self, name, value)  # type: ignore[call-arg]
+
+    cls.__setattr__ = check_and_store  # type: ignore[method-assign,assignment]
+
+
+def _misspelt(name: str, fields: list[str]) -> str | None:
+    meant = None if name.startswith("_") else near_miss(name, fields)
+    return None if name == f"{meant}s" else meant  # A plural is the game's own collection.
 
 
 def _refuse(name: str, body: object, value: object) -> None:
@@ -81,6 +119,8 @@ def hint_for(cls: type, name: str) -> str:
     for ours, theirs in _OTHER_ENGINES.items():
         if name in theirs:
             return f"did you mean {ours}?"
+    if name in _OF_A_RIGID_BODY:
+        return "only a `hoptick.rigid.RigidBody` has that"
     members = [each for each in dir(cls) if isinstance(getattr(cls, each), property)]
     methods = [each for each in dir(cls) if callable(getattr(cls, each))]
     public = [each for each in (*members, *methods) if not each.startswith("_")]

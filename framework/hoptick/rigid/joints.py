@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import pymunk
 
@@ -47,6 +47,16 @@ class Joint:
         self._numbers: tuple[float, ...] = ()
         self._engine: RigidEngine | None = None
         self._constraints: list[pymunk.Constraint] = []
+
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt attribute.
+
+        def __setattr__(self, name, value):
+            is_ours = type(self).__module__ == __name__
+            if is_ours and not (name.startswith("_") or hasattr(type(self), name)):
+                raise MistakeError(
+                    f"`{name}` of a {self._name} cannot be set: give it when you make the joint"
+                )
+            super().__setattr__(name, value)
 
     @property
     def _name(self) -> str:
@@ -182,6 +192,19 @@ class _Link(Joint):
         (x, y), (end_x, end_y) = self.ends
         length = angles.length(end_x - x, end_y - y) if length is None else length
         self._ready(finite("length", length, 0))
+
+    @property
+    def length(self) -> float:
+        """Its length in px. It can be set, or tweened to reel a body in."""
+        return self._numbers[0]
+
+    @length.setter
+    def length(self, value: float) -> None:
+        self._numbers = finite("length", value, 0), *self._numbers[1:]
+        if self._engine is not None:
+            self._engine.solver.remove(*self._constraints)
+            self._constraints = []
+            self._update()
 
 
 class Rope(_Link):

@@ -234,8 +234,6 @@ class Scene(Guarded):
 
     @contextlib.contextmanager
     def _open_view(self, rect: Rect, follow: Followed | None, zoom: float | None) -> Iterator[View]:
-        if follow is not None and not (hasattr(follow, "x") and hasattr(follow, "y")):
-            raise GameError(f"a view cannot follow {follow!r}: give an entity")
         camera, main = Camera(self._scheduler), self.camera
         view = View(self, camera)
         view.rect, view.follow = rect, follow

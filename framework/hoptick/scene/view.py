@@ -63,19 +63,30 @@ class View:
             await controls["map"].release()
     """
 
-    __slots__ = ("__weakref__", "_corner", "_pointer", "camera", "follow", "scene", "visible")
+    __slots__ = ("__weakref__", "_corner", "_follow", "_pointer", "camera", "scene", "visible")
 
     def __init__(self, scene: Scene, camera: Camera) -> None:
         self.scene = scene
         """The scene that it shows."""
         self.camera = camera
         """The camera that it looks through."""
-        self.follow: Followed | None = None
-        """What its camera follows, if anything. In the main view it replaces the hero."""
+        self._follow: Followed | None = None
         self.visible = True
         """Whether it shows the world. The main view's fixed visuals are drawn in any case."""
         self._corner: tuple[float, float] = (0, 0)
         self._pointer = (0.0, 0.0)  # only the main view keeps it, in px of the screen
+
+    @property
+    def follow(self) -> Followed | None:
+        """What its camera follows, if anything. In the main view it replaces the hero."""
+        return self._follow
+
+    @follow.setter
+    def follow(self, target: Followed | None) -> None:
+        has_place = hasattr(target, "x") and hasattr(target, "y") and not isinstance(target, type)
+        if not (target is None or has_place):
+            raise GameError(f"a view cannot follow {target!r}: give an entity")
+        self._follow = target
 
     @property
     def rect(self) -> Rect:
@@ -119,7 +130,7 @@ class View:
         return visual
 
     def _aim(self, hero: Followed | None = None) -> None:
-        self.camera._follow(hero if self.follow is None else self.follow)
+        self.camera._follow(hero if self._follow is None else self._follow)
 
     def __repr__(self) -> str:
         return f"<View {self.rect}>"

@@ -68,20 +68,16 @@ class Signal(PerInstance, Event[T]):
         return self.name
 
 
-class _Filtered(Event[T]):
+class _Filtered(NextEvent[T]):
     __slots__ = ("_signal", "_test")
 
     def __init__(self, signal: Signal[T], test: Callable[[T], object]) -> None:
+        super().__init__(str(signal), lambda waker: signal._listen(test).steps(waker))
         self._signal, self._test = signal, test
 
-    def _watch(self, waker: Waker) -> Steps[T]:
-        return self._signal._listen(self._test).steps(waker)
-
     def __aiter__(self) -> AsyncIterator[T]:
+        self._used = True
         return self._signal._listen(self._test).repeat()
-
-    def __str__(self) -> str:
-        return str(self._signal)
 
 
 class Listener(Generic[T]):

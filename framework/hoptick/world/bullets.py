@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from hoptick import angles
-from hoptick.errors import GameError, MistakeError
+from hoptick.errors import GameError, MistakeError, near_miss
 from hoptick.physics import Body, Collision
 from hoptick.physics.kernel.broadphase import MAX_COORDINATE
 from hoptick.physics.kernel.flights import Flight
@@ -30,6 +30,11 @@ _MAX_BULLETS = 100_000
 _MAX_SPEED = 100_000
 _MAX_RADIUS = 10_000
 _TERRAIN = "terrain"
+_SETTINGS = ("radius", "lifetime", "pierce", "gravity", "turns")
+_FIXED = {
+    "targets": "those are chosen when it is made, so spawn another `Bullets`",
+    **dict.fromkeys(("speed", "vx", "vy"), "each bullet gets its own from `fire` or `fan`"),
+}
 
 
 class _FlightAnchor(PointAnchor):
@@ -107,6 +112,25 @@ class Bullets(Entity):
         self.gravity, self.turns = gravity, turns
         if look is not None or not hasattr(self, "look"):
             self.look = copy.copy(look)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        for name, value in vars(cls).items():
+            if name in _SETTINGS and not hasattr(type(value), "__get__"):
+                raise MistakeError(
+                    f"class {cls.__name__}: `{name}` would do nothing here: pass it on, as in "
+                    f"`super().__init__(look, targets, {name}={value!r})`"
+                )
+        super().__init_subclass__(**options)
+
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt attribute.
+
+        def __setattr__(self, name, value):
+            is_new = not (name.startswith("_") or hasattr(self, name))
+            if is_new and (meant := near_miss(name, _SETTINGS)):
+                raise MistakeError(f"{self}: `{name}` would do nothing: spell it `{meant}`")
+            if is_new and self._is_set_up and name in _FIXED:
+                raise MistakeError(f"{self}: `{name}` would do nothing: {_FIXED[name]}")
+            super().__setattr__(name, value)
 
     @property
     def radius(self) -> float:
@@ -221,7 +245,7 @@ class Bullets(Entity):
 
         `async for` and `on` get every hit, in order, but skip those on an entity that has ended
         meanwhile. `kind` keeps only the hits on an entity class or a category, such as "terrain".
-        It raises `GameError` if the bullets have no targets, or do not meet the terrain asked for.
+        It raises `GameError` if the bullets have no targets, or pass through all of that kind.
         """
         if kind == _TERRAIN and not self._flight.meets_terrain:
             raise MistakeError(f'{self} passes through terrain: add "terrain" to its targets')
@@ -231,6 +255,10 @@ class Bullets(Entity):
             kind_name(kind)
             if self._ticks:
                 self.world.space._vocabulary.check_kind(kind)
+            if kind != _TERRAIN and not any(_may_be_both(kind, each) for each in self._kinds):
+                name = getattr(kind, "__name__", repr(kind))
+                if self._kinds or isinstance(kind, type):  # Terrain may have any category.
+                    raise MistakeError(f"{self} passes through {name}: add it to its targets")
 
         def counts(hit: Collision) -> bool:
             is_there = hit.owner is None or not hit.owner._has_ended
@@ -282,6 +310,15 @@ async def stay_in_the_room(bullets: Bullets) -> None:
         if room is not last:
             Bullets.clear(bullets)
         last = room
+
+
+def _may_be_both(one: Kind, other: Kind) -> bool:
+    """Return False only for two entity classes that have no subclass in common."""
+    if not (isinstance(one, type) and isinstance(other, type)):
+        return True
+    if not (issubclass(one, Entity) and issubclass(other, Entity)):
+        return True
+    return issubclass(one, other) or any(_may_be_both(each, other) for each in one.__subclasses__())
 
 
 def _within(name: str, value: Any, least: float, most: float) -> float:

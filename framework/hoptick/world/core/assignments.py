@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from hoptick.errors import MistakeError
 from hoptick.physics import Body
+from hoptick.physics.kernel.boxes import RIGID
 from hoptick.scene import Text, Visual
 from hoptick.scene.attributes import is_borrowed, mark_borrowed, set_watched
 from hoptick.waits import Property, Signal
 from hoptick.world.core.declarations import PRESETS
 from hoptick.world.core.mistakes import (
     BODY_FIELDS,
+    RIGID_FIELDS,
     SPECIAL_NAMES,
     WORLD_IS_TAKEN,
     attribute_mistake,
@@ -32,6 +34,8 @@ _KEPT_BY_THE_BODY = {
     "pos": "use `x` and `y`",
     "velocity": "use `body.vx` and `body.vy`",
 }
+_KEPT_BY_A_SHAPE = ("angle", "bounce", "radius")
+_KEPT_BY_A_RIGID_BODY = (*_KEPT_BY_A_SHAPE, *RIGID_FIELDS)
 _KEPT_BY_VISUALS = ("visible", "alpha", "flip_x", "flip_y", "tint", "color", "scale_x", "scale_y")
 _PYGAME_SPRITE_NAMES = {
     "rect": "its box is `body`, and its centre `x` and `y`",
@@ -43,7 +47,7 @@ _ABSENT = object()
 
 CHECKED_NAMES = frozenset((*SPECIAL_NAMES, *_KEPT_BY_VISUALS, "world"))
 """The names that go through `assign` on every entity, whatever the value."""
-CHECKED_NAMES_WITH_A_BODY = frozenset(_KEPT_BY_THE_BODY)
+CHECKED_NAMES_WITH_A_BODY = frozenset((*_KEPT_BY_THE_BODY, *_KEPT_BY_A_RIGID_BODY))
 """The names that also go through `assign` on an entity that has a body."""
 CHECKED_TYPES = (Property, Visual, Body, Signal)
 """The types of value that go through `assign`, whatever the name."""
@@ -100,7 +104,13 @@ def advice_on_reading(entity: Entity, name: str) -> str | None:
 def _where_it_is_kept(entity: Entity, name: str) -> str | None:
     if entity._visuals and name in _KEPT_BY_VISUALS:
         return "its sprite or its shapes have that"
-    return _KEPT_BY_THE_BODY.get(name) if isinstance(entity._anchor, Body) else None
+    if not isinstance(body := entity._anchor, Body):
+        return None
+    # An entity that is a plain box is free to have an `angle` of its own, as for an orbit.
+    is_shaped, is_rigid = body._radius or body._polygon is not None, body._ROLE == RIGID
+    if (is_shaped and name in _KEPT_BY_A_SHAPE) or (is_rigid and name in _KEPT_BY_A_RIGID_BODY):
+        return f"use `body.{name}`"
+    return _KEPT_BY_THE_BODY.get(name)
 
 
 def _check(entity: Entity, name: str, value: object) -> None:

@@ -5,6 +5,7 @@ those, so a replay starts from exactly what the player did.
 """
 
 import json
+import typing
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ import msgspec
 from hoptick.errors import GameError, MistakeError
 from hoptick.values import check_class, field_names, from_plain, to_plain
 from hoptick.waits.fingerprints import fingerprint
+from hoptick.world.journey import Journey
 
 _NOT_IN_JSON = {f"<float>{name}": float(name) for name in ("Infinity", "-Infinity", "NaN")}
 _NO_CLASS = "the game has no carry: name its dataclass, as in `Game(..., carry=Bag)`"
@@ -22,11 +24,29 @@ def check_carry_class(kind: object) -> None:
     if not isinstance(kind, type):
         raise MistakeError(f"a Game's `carry` is a dataclass, with no brackets, not {kind!r}")
     check_class(kind)
+    if issubclass(kind, Journey):
+        _check_journey(kind)
     try:
         default = kind()
     except TypeError as error:
         raise MistakeError(f"every field of {kind.__name__} needs a default: {error}") from None
     copy_carry(kind, default)
+
+
+def _check_journey(kind: type) -> None:
+    ours, theirs = typing.get_type_hints(Journey), typing.get_type_hints(kind)
+    for name, annotation in ours.items():
+        if theirs[name] != annotation:
+            raise MistakeError(
+                f"{kind.__name__}.{name} replaces a field of `Journey`: give it another name"
+            )
+
+
+def check_is_carry(kind: type, carry: object) -> None:
+    if type(carry) is not kind:
+        raise MistakeError(
+            f"this game's carry is an instance such as `{kind.__name__}()`, not {carry!r}"
+        )
 
 
 def copy_carry(kind: type | None, carry: object) -> Any:
@@ -42,10 +62,7 @@ def carry_to_data(kind: type | None, carry: object) -> dict[str, Any]:
     """Return a carry as values that JSON can hold. Raise `GameError` if it has no such form."""
     if kind is None:
         raise MistakeError(_NO_CLASS)
-    if type(carry) is not kind:
-        raise MistakeError(
-            f"this game's carry is an instance such as `{kind.__name__}()`, not {carry!r}"
-        )
+    check_is_carry(kind, carry)
     data: dict[str, Any] = json.loads(json.dumps(to_plain(carry)), parse_constant="<float>".__add__)
     return data
 

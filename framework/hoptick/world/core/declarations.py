@@ -18,6 +18,7 @@ from hoptick.errors import MistakeError
 from hoptick.physics import Body
 from hoptick.scene import Visual
 from hoptick.waits import Property, Signal
+from hoptick.world.core.class_properties import guard_properties, restore_properties
 from hoptick.world.core.mistakes import class_mistake, warn_of_unused_callbacks
 from hoptick.world.core.signatures import accepts, annotated_names, may_call_super
 
@@ -42,9 +43,10 @@ def prepare_class(cls: type, root: type) -> None:
     """Check a new entity class, while its class statement is still in the traceback."""
     own, annotated = dict(vars(cls)), annotated_names(cls)
     members = _members(cls, root)
-    if mistake := class_mistake(own, members):
+    if mistake := class_mistake(own, members, annotated):
         raise MistakeError(f"class {cls.__name__}: {mistake}")
     warn_of_unused_callbacks(cls)
+    guard_properties(cls)
     parts = {name: value for name, value in own.items() if isinstance(value, Body | Visual)}
     # `dataclass(slots=True)` makes the class a second time, so it may have templates already.
     cls._templates = own.get("_templates", {}) | parts  # type: ignore[attr-defined]
@@ -61,6 +63,7 @@ def finish_class(cls: type, root: type) -> dict[str, Any]:
     for base in cls.__mro__:
         if issubclass(base, root) and base is not root:
             _undo_decorators(base, root)
+    restore_properties(cls)
     members = _members(cls, root)
     for name in PRESETS:
         if inspect.getattr_static(cls, name) is not vars(root)[name]:  # A mixin hides the property.

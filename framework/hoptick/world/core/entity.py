@@ -161,6 +161,9 @@ class Entity:
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         if cls._finished_class is not cls:
             cls._finish_class()
+        for name in cls._property_names:
+            if not isinstance(getattr(cls, name), Property):  # As after `Hero.health = 5`.
+                cls._finish_class()
         self = super().__new__(cls)
         own = self.__dict__
         own["_running"] = Running()

@@ -8,13 +8,14 @@ import inspect
 import linecache
 import re
 import warnings
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Container, Mapping
 from numbers import Real
 from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from hoptick.errors import near_miss
 from hoptick.physics import Body
+from hoptick.physics.kernel.boxes import RIGID
 from hoptick.scene import Sprite
 from hoptick.scene.attributes import RENAME
 from hoptick.world.core.signatures import accepts, may_call_super
@@ -32,6 +33,8 @@ BODY_FIELDS = (
     "grounded",
 )
 """On an entity that has a body, an attribute with one of these names was meant for the body."""
+RIGID_FIELDS = ("mass", "friction", "bounce", "damping", "angular_velocity")
+"""In a class whose body is rigid, a number with one of these names was meant for the body."""
 WORLD_IS_TAKEN = f"`world` is the world that the entity is spawned in. {RENAME}"
 
 _PRIVATE = ("_id", "_parent", "_anchor", "_running", "_visuals", "_children", "_sprite")
@@ -86,8 +89,13 @@ def body_field_mistake(name: str, value: object, body: Body) -> str | None:
     return f"`{name}` belongs to the body: set `body.{name}`, or `Body(..., {name}=...)`. {RENAME}"
 
 
-def class_mistake(own: Mapping[str, Any], members: Mapping[str, Any]) -> str | None:
-    """Check a class, given its `own` attributes and all its `members`, inherited ones included."""
+def class_mistake(
+    own: Mapping[str, Any], members: Mapping[str, Any], annotated: Container[str]
+) -> str | None:
+    """Check a class, given its `own` attributes and all its `members`, inherited ones included.
+
+    A name that is `annotated` may be a dataclass's field, which a map fills in.
+    """
     for name, value in own.items():
         if isinstance(value, dataclasses.Field):
             value = value.default
@@ -98,6 +106,10 @@ def class_mistake(own: Mapping[str, Any], members: Mapping[str, Any]) -> str | N
         for name in BODY_FIELDS:
             if name in members and (mistake := body_field_mistake(name, members[name], body)):
                 return mistake
+        for name in RIGID_FIELDS if body._ROLE == RIGID else ():
+            is_a_number = isinstance(own.get(name), Real) and name not in annotated
+            if is_a_number and own[name] != getattr(body, name):
+                return f"`{name}` belongs to the body: write `RigidBody(..., {name}=...)`. {RENAME}"
     return None
 
 

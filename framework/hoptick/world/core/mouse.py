@@ -12,7 +12,7 @@ from hoptick import angles
 from hoptick.errors import MistakeError
 from hoptick.input.names import check_mouse_button
 from hoptick.scene import Group, Rectangle, Shape, Sprite, Text, Visual, picking
-from hoptick.scheduler import Scheduler, Waker, Watchers, notify, running
+from hoptick.scheduler import ATTRIBUTE_HINTS, Scheduler, Waker, Watchers, notify, running
 from hoptick.waits import Condition, NextEvent, Steps, Wait, tick
 from hoptick.waits.base import parked
 from hoptick.world.core.entity import Entity
@@ -101,6 +101,19 @@ class Mouse:
     Other visuals let the mouse through. A `button` is "left", "middle", "right", "back" or
     "forward". Any other thing or button raises `GameError`.
     """
+
+    __slots__ = (
+        "_buttons",
+        "_dragged",
+        "_events",
+        "_is_picking",
+        "_is_used",
+        "_presses",
+        "_targets",
+        "_under",
+        "_watchers",
+        "_world",
+    )
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -283,6 +296,11 @@ class Mouse:
         under = self._world.scene._view_at_pointer()
         view = picking.view_of(visual, under) or under
         return Drag(thing, lambda at: picking.to_parent(visual, view, at), point)
+
+
+ATTRIBUTE_HINTS["Mouse"] = lambda _: (
+    "it has `over`, `press`, `click`, `drag`, `scroll` and `wheel`; its place is `world.pointer`"
+)
 
 
 def _outwards(visual: Visual | None) -> list[Thing]:

@@ -52,10 +52,8 @@ class Places:
         return self.rooms[name]
 
     def enters(self, name: str | None) -> Wait[Room]:
-        if name is None and self.rooms:
-            return self.entered
-        wanted = self.named("" if name is None else name)
-        return self.entered.where(lambda room: room is wanted)
+        wanted = None if name is None and self.rooms else self.named("" if name is None else name)
+        return self.entered.where(lambda room: wanted is None or room is wanted)
 
     def go_to(self, place: Place, room_name: str | Path | None) -> None:
         if isinstance(room_name, Path):  # Tiled's way to point at another map.

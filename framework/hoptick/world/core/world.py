@@ -27,7 +27,7 @@ from hoptick.scheduler.guards import check_used
 from hoptick.waits import Behaviour, Condition, Duration, Property, Signal, State, Wait, to_ticks
 from hoptick.world.core.anchor import PointAnchor
 from hoptick.world.core.attachments import Attachments
-from hoptick.world.core.carry import carry_from_data, carry_to_data
+from hoptick.world.core.carry import carry_from_data, carry_to_data, check_is_carry
 from hoptick.world.core.chance import Random
 from hoptick.world.core.entity import E, Entity, _Shadowable
 from hoptick.world.core.hashing import Hasher
@@ -258,6 +258,19 @@ class World(Guarded):
         self.root: Entity = Root()
         """The invisible entity that owns the behaviours given to `start`."""
         self.root._enter(self, 0, None)
+
+    def _assign(self, name: str, value: Any) -> None:
+        # A game that has no rooms or no carry may use those names for attributes of its own.
+        if name in ("room", "rooms") and vars(self).get("_rooms") is not None:
+            raise MistakeError(
+                f"world.{name} cannot be set: to change rooms, call `world.go_to(place, room)`"
+            )
+        if name == "carry" and "carry" in vars(self) and self.game.carry is not None:
+            check_is_carry(self.game.carry, value)
+        super()._assign(name, value)
+
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt attribute.
+        __setattr__ = _assign
 
     @property
     def hero(self) -> Entity | None:

@@ -38,8 +38,8 @@ class Rooms(Places):
     def build(self) -> None:
         """Lay the first room, and spawn the starts and that room's entities."""
         world, maps, home = self.world, self._maps, self._maps.home
-        world._places = world._rooms = self
         world.rooms = dict(self.rooms)
+        world._places = world._rooms = self
         # Reading every room would take too long, so list whatever a room could have.
         meanings = (*maps.legend.values(), *names.USUAL.values())
         world.terrain.update(each.role for each in meanings if isinstance(each, Tile) and each.role)
