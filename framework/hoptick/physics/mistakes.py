@@ -76,7 +76,8 @@ def guard_subclass(cls: type, base: type) -> None:
 
 
 def _misspelt(name: str, fields: list[str]) -> str | None:
-    meant = None if name.startswith("_") else near_miss(name, fields)
+    # A slip keeps the first letter, and `weight` is no misspelling of `height`.
+    meant = near_miss(name, [each for each in fields if each[0] == name[:1].lower()])
     return None if name == f"{meant}s" else meant  # A plural is the game's own collection.
 
 
