@@ -75,6 +75,9 @@ class Rasterizer:
             image = stamp.image if stamp.smooth else self._unenlarged(stamp.image)
             if stamp.tint[:3] != WHITE[:3]:
                 image = Recolored(image, (*stamp.tint[:3], 255), (0, 0, 0, 0))
+            is_lasting = not stamp.fleeting and math.prod(stamp.size) <= _LARGE_PIXELS
+            if is_lasting and stamp.blend != "normal":
+                image = Resized(image, stamp.size)  # Stretching as it blends takes twice as long.
             return self._image(image)
 
         # A stamp is a much cheaper key than its image, but a fleeting one does not come again.
