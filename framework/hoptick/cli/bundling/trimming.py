@@ -22,6 +22,7 @@ _SPARE = {
     ("PIL._webp",): {"PIL", ".webp"},
     ("pygame._freetype",): {"pygame"},
     ("pydoc_data", "distutils"): {"pydoc", "distutils"},
+    ("_bz2", "_lzma"): {"bz2", "lzma", "compression", "shutil", "tarfile", "zipfile"},
     ("numpy",): {"PIL", "pygame"},
     ("readline",): {"readline"},
     ("sqlite3", "_sqlite3"): {"sqlite3", "dbm", "shelve"},
@@ -30,7 +31,7 @@ _SPARE = {
 }
 """Modules that hoptick's own libraries can do without, and the imports or files that need them."""
 _KNOWN = {"hoptick", "trio", "pymunk", "PIL", "pygame", "msgspec", *sys.stdlib_module_names}
-_MIN_STRIPPED_BYTES = 200_000
+_MIN_STRIPPED_BYTES = 75_000
 
 
 def excluded_modules(contents: Contents) -> list[str]:
