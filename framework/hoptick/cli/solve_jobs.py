@@ -109,11 +109,16 @@ async def _search(
     if end is End.ALIVE:
         click.echo(f"{job.level}: {solver.where_stuck()}")
         return None
+    with silenced():
+        return _record(solver, end, game)
+
+
+def _record(solver: Solver, end: End, game: Game) -> Playthrough:
+    """Play what was found, and check that it replays. A crash is raised, with its recording."""
     run = solver.problem.begin(hashing=True)
     try:
-        with silenced():
-            for bits in solver.inputs:
-                run._advance(solver.problem.snapshot(bits))
+        for bits in solver.inputs:
+            run._advance(solver.problem.snapshot(bits))
     except Exception as error:
         if run._crashed:
             name = f"crash-{slug(run.world.name, 'level')}.json"

@@ -36,11 +36,16 @@ class Forks:
         ours, theirs = socket.socketpair()
         self._parked: dict[Inputs, socket.socket] = {(): ours}
         """Each parked copy's socket by the input that it has had, least recently used first."""
-        with theirs:
+        # The copies inherit the mask, so a Ctrl-C is handled here alone, even while they start.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
             self._reaper = _fork()
             if not self._reaper:
                 ours.close()
                 _reap(problem, theirs)
+        finally:
+            theirs.close()
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def start(self, task: Task) -> Connection:
         """Begin a task, and return the connection on which its outcome will arrive."""
@@ -91,7 +96,7 @@ def _fork() -> int:
 def _reap(problem: Problem, requests: socket.socket) -> NoReturn:
     """Start the first copy, and wait until it and all that descend from it have exited."""
     try:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process handles Ctrl-C.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         # Adopt the copies whose parents exit, as a container may have nobody else to do so.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         if not _fork():

@@ -74,8 +74,8 @@ def _leg_to_any(world: World, find: Callable[[], list[Entity]]) -> Leg:
 
 def _leg_to_kind(world: World, fits: Callable[[Any], bool]) -> Leg:
     def target() -> Area | None:
-        others = [each for each in world.entities.values() if each is not world.hero]
-        return nearest(world, [box_of(each) for each in others if fits(type(each))])
+        found = [each for each in world.entities.values() if fits(type(each))]
+        return nearest(world, [box_of(each) for each in found if is_a_place(each)])
 
     def far_target() -> Area | None:
         found = []
@@ -89,6 +89,11 @@ def _leg_to_kind(world: World, fits: Callable[[Any], bool]) -> Leg:
         return nearest(world, found)
 
     return Leg(lambda: False, target, far_target)
+
+
+def is_a_place(entity: Entity) -> bool:
+    """Return whether an entity is somewhere to head for, unlike the hero or a score keeper."""
+    return entity is not entity.world.hero and box_of(entity) != (0, 0, 0, 0)
 
 
 def box_of(entity: Entity) -> Area:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from hoptick.errors import MistakeError
 from hoptick.physics import Body
 from hoptick.replay import Playthrough
+from hoptick.solving.goals import is_a_place
 from hoptick.waits import Condition, Wait
 from hoptick.waits.conditions import Derived
 from hoptick.world import Entity, World
@@ -37,7 +38,7 @@ class Twins:
         if not (isinstance(goal, Condition) or inspect.isfunction(goal)):
             return goal
         self._twin(goal)
-        others = {each._id: each for each in self._entities if each is not self._real.hero}
+        others = {each._id: each for each in self._entities if is_a_place(each)}
         return (*others.values(), goal) if len(others) == 1 else goal
 
     def goal(self, given: Any) -> Any:
