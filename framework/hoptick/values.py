@@ -61,7 +61,7 @@ def to_plain(value: object) -> Any:
     except (TypeError, ValueError):
         raise _unstorable(value, where) from None
     try:
-        back = msgspec.convert(plain, type(value), str_keys=True)
+        back = _converted(plain, type(value))
     except msgspec.ValidationError:
         return plain
     return _checked(value, plain, back, where)
@@ -69,10 +69,24 @@ def to_plain(value: object) -> Any:
 
 def from_plain(data: dict[str, Any], kind: type[T]) -> T:
     """Build the value. Raise `msgspec.ValidationError` if the data does not fit."""
-    value = msgspec.convert(data, kind, str_keys=True)
+    value = _converted(data, kind)
     if "<int>" in repr(data):
         _restore_int_keys(value)
     return value
+
+
+def _converted(data: Any, kind: type[T]) -> T:
+    """Convert JSON values to `kind`. A float such as the 4.0 of `8 / 2` may fill an int field."""
+    try:
+        return msgspec.convert(data, kind, str_keys=True)
+    except msgspec.ValidationError:
+        whole = json.loads(json.dumps(data), parse_float=_int_if_whole)
+        return msgspec.convert(whole, kind, str_keys=True)
+
+
+def _int_if_whole(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def updated(old: Any, new: Any) -> Any:

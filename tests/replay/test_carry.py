@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hoptick import Game, GameError, Level, ticks
+from hoptick import Game, GameError, Level, Tile, ticks
 from hoptick.replay import Replay, write_recording
 from hoptick.world.core.carry import carry_to_data
 
@@ -55,6 +55,28 @@ async def test_a_recording_starts_from_the_same_carry(sim, tmp_path):
     replay = Replay.open(sim.stage, GAME, tmp_path / "run.json")
     replay.finish()
     assert replay.world.carry == Bag(hearts=8, items=["key"], seen={1, 2})
+
+
+async def test_a_whole_float_in_an_int_field_is_saved_as_an_int(sim, tmp_path):
+    async def halve(world):
+        world.carry.hearts = 8 / 2
+        world.save()
+
+    async def flow(app):
+        with app.play(carry=app.storage.open("bag", Bag)) as world:
+            await world.finished
+
+    sim.launch(game=Game(Level(setup=halve), carry=Bag, flow=flow), folder=tmp_path)
+    await sim.step()
+    assert '"hearts": 4,' in (tmp_path / "bag.json").read_text()
+
+
+async def test_a_check_tells_apart_terrain_that_code_has_laid(sim):
+    places = iter(range(0, 960, 32))
+    sim.load(game=Game(Level(setup=lambda world: world.fill(Tile(), next(places), 0, 1, 1))))
+    await sim.step()
+    with pytest.raises(AssertionError, match=r"differ by tick 1, in the tiles of `world\.fill`"):
+        sim.assert_repeats()
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)

@@ -172,3 +172,14 @@ NESTED = st.recursive(
 @given(NESTED)
 def test_any_nest_of_lists_and_dicts_comes_back_exactly(value):
     assert repr(round_trip(Any, value)) == repr(value)
+
+
+def test_a_whole_number_that_a_tool_wrote_with_a_point_is_an_int(tmp_path):
+    @dataclass
+    class Purse:
+        coins: int = 0
+        best: float = 0
+
+    (tmp_path / "purse.json").write_text('{"version": 1, "data": {"coins": 12.0, "best": 3.0}}')
+    purse = Storage(tmp_path).open("purse", Purse).value
+    assert (repr(purse.coins), repr(purse.best)) == ("12", "3.0")

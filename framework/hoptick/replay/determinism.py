@@ -82,13 +82,14 @@ def check_twice(make: Callable[[], Playthrough], inputs: Recording) -> list[str]
 
 
 def _attributes(world: World) -> dict[str, int]:
-    """Hash each attribute of the world and its entities, under a name like "Bat#3.speed"."""
+    """Hash what the state hash leaves out, each part under a name like "Bat#3.speed"."""
     owners = {"world": world, **{str(each): each for each in world.entities.values()}}
-    return {
+    attributes = {
         f"{label}.{name}": hash(fingerprint([value]))
         for label, owner in owners.items()
         for name, value in vars(owner).items()
     }
+    return attributes | {"the tiles of `world.fill`": hash(world._tiles.describe_fills())}
 
 
 @contextlib.contextmanager

@@ -37,6 +37,8 @@ class Tiles:
         """The size of a tile that is set where no layer has any."""
         self.checksum = 0
         """Stands for all the cells that differ from the map. It is 0 while there are none."""
+        self.fills: list[tuple[Tile, Rect, int]] = []
+        """The tile, the area and the cell size of each `fill` that laid a layer."""
         self._loose: TerrainLayer | None = None
 
     def at(self, x: float, y: float) -> Tile | None:
@@ -74,8 +76,12 @@ class Tiles:
         grid = Grid.of({(column, row): tile for column in range(columns) for row in range(rows)})
         layer = TerrainLayer(self.section, key, grid, (size, size), (left, top))
         layer.draw(grid)
+        self.fills.append((tile, area, size))
         self.layers.append(layer)
         self.clear_what_is_gone(layer)
+
+    def describe_fills(self) -> str:
+        return ascii([(_described(tile), area, size) for tile, area, size in self.fills])
 
     def clear_what_is_gone(self, layer: TerrainLayer) -> None:
         """Clear the cells of a new layer that the journey lists."""
