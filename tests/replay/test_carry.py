@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptick import Game, GameError, Level, Tile, ticks
+from hoptick.app import play_levels
 from hoptick.replay import Replay, write_recording
 from hoptick.world.core.carry import carry_to_data
 
@@ -69,6 +70,19 @@ async def test_a_whole_float_in_an_int_field_is_saved_as_an_int(sim, tmp_path):
     sim.launch(game=Game(Level(setup=halve), carry=Bag, flow=flow), folder=tmp_path)
     await sim.step()
     assert '"hearts": 4,' in (tmp_path / "bag.json").read_text()
+
+
+async def test_a_save_as_a_level_opens_is_written_by_the_stock_flow(sim, tmp_path):
+    def arrive(world):
+        world.carry.hearts = 9
+        world.save()
+
+    async def flow(app):
+        await play_levels(app, carry=app.storage.open("bag", Bag))
+
+    sim.launch(game=Game(Level(setup=arrive), carry=Bag, flow=flow), folder=tmp_path)
+    await sim.step()
+    assert '"hearts": 9,' in (tmp_path / "bag.json").read_text()
 
 
 async def test_a_check_tells_apart_terrain_that_code_has_laid(sim):

@@ -203,8 +203,10 @@ class App:
         run = self._prepared_run or Playthrough(
             self.stage, self.game, level, hero, self.seed, hashing=self.hashing, carry=value
         )
+        if run is self._prepared_run:
+            run.world._early_save = None  # A rewind or a reload writes nothing.
         if isinstance(carry, Saved):
-            run.world._save_carry = carry.save
+            run.world._save_with(carry.save)
         self.devices._new_level(run.level.players)
         with self._recorded(run), self._showing(run, listening=True):
             yield run.world

@@ -78,7 +78,7 @@ async def play_levels(
             assert app.run is not None
             # This is not always what was passed in, since a rewind may have prepared the run.
             carry = app.run.recording._carry_in(app.game)
-            world._save_carry = save_point
+            world._save_with(save_point)
             if world.paused:
                 raise MistakeError(f"the setup of {world.name!r} paused it, but {SELF_PAUSE}")
             fade_in(app)

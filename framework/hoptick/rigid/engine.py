@@ -233,6 +233,9 @@ class RigidEngine(Engine):
             if held.issuperset(self._twins):
                 return False
             changed = [twin for body, twin in self._twins.items() if twin.is_held != (body in held)]
+            for joint in self.joints:
+                if any(twin.is_held != (twin.body in held) for twin in joint._twins):
+                    joint._withdraw()  # pymunk refuses a joint between two immovable bodies.
             for twin in changed:
                 twin.hold(not twin.is_held)
             for joint in self.joints:

@@ -113,14 +113,21 @@ class Joint:
         assert self._engine is not None
         solver = self._engine.solver
         if self not in self._engine.joints or not self._can_act():
-            solver.remove(*self._constraints)
-            self._constraints = []
+            self._withdraw()
         elif not self._constraints:
             solids: list[Any] = [*(twin.solid for twin in self._twins), solver.static_body]
             self._constraints = self._make(solids[0], solids[1])
             for constraint in self._constraints:
                 constraint.collide_bodies = self._COLLIDES or len(self._twins) == 1
             solver.add(*self._constraints)
+
+    def _withdraw(self) -> None:
+        assert self._engine is not None
+        self._engine.solver.remove(*self._constraints)
+        for constraint in self._constraints:
+            # Its bodies would list it until a garbage collection, and could not be held till then.
+            del constraint.a._constraints[constraint], constraint.b._constraints[constraint]
+        self._constraints = []
 
     def _can_act(self) -> bool:
         return not all(twin.is_held for twin in self._twins)
@@ -202,8 +209,7 @@ class _Link(Joint):
     def length(self, value: float) -> None:
         self._numbers = finite("length", value, 0), *self._numbers[1:]
         if self._engine is not None:
-            self._engine.solver.remove(*self._constraints)
-            self._constraints = []
+            self._withdraw()
             self._update()
 
 

@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from hoptick.errors import MistakeError, unknown
 from hoptick.solving.problem import Area, middle
@@ -53,7 +53,7 @@ def leg_to(waypoint: Any, world: World) -> Leg:
             leg = _leg_to_any(world, lambda: world.find_all(waypoint))
             return leg._replace(far_target=far_target)
         case _ if callable(waypoint) and not inspect.iscoroutinefunction(waypoint):
-            return Leg(functools.partial(waypoint, world))
+            return Leg(functools.partial(cast(Callable[[World], object], waypoint), world))
     raise MistakeError(
         "a goal or a waypoint is a point (x, y), a room's name, an entity class or a plain "
         f"function of the world, not {waypoint!r}"

@@ -12,8 +12,8 @@ import pytest
 from hoptick import Game, GameError
 from hoptick.backend import dialogs
 from hoptick.cli.bundling.command import program_name
-from hoptick.cli.bundling.installing import install
 from hoptick.cli.bundling.contents import Contents
+from hoptick.cli.bundling.installing import install
 from hoptick.cli.bundling.recipe import Target, write_recipe
 from hoptick.cli.bundling.runtime import reporting_crashes
 from hoptick.cli.bundling.trimming import excluded_modules

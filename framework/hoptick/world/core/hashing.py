@@ -101,7 +101,7 @@ class _Members(NamedTuple):
 
 
 class _PartsText:
-    """The `ascii` of the list of (entity id, fingerprint), for the parts that have a fingerprint."""
+    """The `ascii` of the list of (entity id, fingerprint), for the parts that have one."""
 
     def __init__(self, parts: list[tuple[int, Hashed]]) -> None:
         self._parts, self._memos = parts, [part._memo for _, part in parts]

@@ -209,6 +209,7 @@ class World(Guarded):
         self._own_journey = Journey()
         self._tiles = Tiles(self.space, self.scene, lambda: self._journey.gone)
         self._save_carry: Callable[[Any], object] | None = None
+        self._early_save: object = None
         self.name = ""
         """The name of the level, or "" if the world was not loaded from one."""
         self.map: Map | None = None
@@ -579,8 +580,16 @@ class World(Guarded):
         raises `GameError` if the game names no `carry`, or that holds what cannot be saved.
         """
         carry = carry_from_data(self.game.carry, carry_to_data(self.game.carry, self.carry))
-        if self.live and self._save_carry is not None:
+        if self._save_carry is None:
+            self._early_save = carry
+        elif self.live:
             self._save_carry(carry)
+
+    def _save_with(self, write: Callable[[Any], object]) -> None:
+        """Send saves to `write`, beginning with any that was made as the level opened."""
+        self._save_carry = write
+        if self._early_save is not None:
+            write(self._early_save)
 
     def freeze(self, duration: Duration) -> None:
         """Hold back the next tick in a window, for a hit pause. A plain number is in seconds.
