@@ -79,7 +79,7 @@ def _riders(carrier: Entity, dy: float) -> list[Entity]:
     """Those who stand on the side of `carrier` that leads as it moves by `dy`."""
     body, down = carrier.body, -sign(dy)
     face = body.top if down > 0 else body.bottom
-    top, bottom = sorted((face, face - down))
+    top, bottom = (face - 1, face) if down > 0 else (face, face + 1)
     near = carrier.world.space.overlapping(body.left, top, body.right, bottom, Entity)
     return [
         each

@@ -47,8 +47,8 @@ class Run:
             while True:
                 await tick()
                 if not mode:
-                    state.face(state.steering)
-                    body.vx = state.drift + self.step(entity, body.vx - state.drift, state.steering)
+                    state.face(steering := state.steering)
+                    body.vx = state.drift + self.step(entity, body.vx - state.drift, steering)
 
     def step(self, entity: Entity, vx: float, steering: float) -> float:
         """Return the horizontal velocity that follows `vx` after one tick of this steering."""

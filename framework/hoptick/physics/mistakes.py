@@ -104,7 +104,8 @@ def clamped(*numbers: float) -> Sequence[float]:
         return numbers
     if math.isnan(size):
         raise GameError(f"a place or a distance is not a number: {numbers}")
-    return [min(max(each, -4 * MAX_COORDINATE), 4 * MAX_COORDINATE) for each in numbers]
+    far = 4 * MAX_COORDINATE
+    return [far if each > far else -far if each < -far else each for each in numbers]
 
 
 def check_speeds(bodies: Iterable[Any]) -> None:

@@ -81,6 +81,7 @@ class Space:
         self._roles: dict[int, dict[Box, None]] = {BODY: {}, SENSOR: {}, PLATFORM: {}, RIGID: {}}
         self._engines: dict[type[Engine], Engine] = {BoxEngine: BoxEngine(self)}
         self._lists: dict[int, list[Box]] = {}
+        self._by_engine: list[tuple[Engine, list[Box]]] | None = None
         self._held: set[Box] = set()
         self._zone_watchers: dict[Body, None] = {}
         self._far_from_zones: dict[Body, Point] = {}  # where each last found that no zone was near
@@ -273,6 +274,7 @@ class Space:
             self._engines[body._ENGINE] = body._ENGINE(self)
         self._bodies[body] = self._roles[body._role][body] = None
         self._lists.pop(body._role, None)
+        self._by_engine = None
         for state in _contact_states(body):
             state._clock = self._scheduler
         self._body_changed(body)
@@ -288,6 +290,7 @@ class Space:
             body._zones_entered = ()
             del self._bodies[body], self._roles[body._role][body]
             self._lists.pop(body._role, None)
+            self._by_engine = None
             self._zone_watchers.pop(body, None)
             self._far_from_zones.pop(body, None)
             self._broadphase.remove(body)
@@ -392,13 +395,15 @@ class Space:
         return engine.digest([body], of_settings=False) + engine.digest([body], of_settings=True)
 
     def _gather(self, of_settings: bool) -> bytes:
-        return b"".join(
-            [
-                engine.digest(self._list(role), of_settings)
+        if self._by_engine is None:
+            self._by_engine = [
+                (engine, [box for role in engine.roles for box in self._roles[role]])
                 for engine in self._engines.values()
-                for role in engine.roles
             ]
-        )
+        data = b""
+        for engine, boxes in self._by_engine:
+            data += engine.digest(boxes, of_settings)
+        return data
 
     def _list(self, role: int) -> list[Box]:
         if role not in self._lists:

@@ -123,8 +123,8 @@ class Recording(_Header, omit_defaults=True, forbid_unknown_fields=True, kw_only
     def _carry_in(self, game: Game) -> object:
         return None if self.carry is None else game.read_carry(self.carry)
 
-    def _hash_of(self, tick: int) -> bytes:
-        return bytes(self.hashes[(tick - 1) * HASH_BYTES : tick * HASH_BYTES])
+    def _hash_of(self, tick: int) -> bytes | bytearray:
+        return self.hashes[(tick - 1) * HASH_BYTES : tick * HASH_BYTES]
 
     def _checksums_of(self, tick: int) -> bytes:
         return bytes(self.checksums[(tick - 1) * CHECKSUM_BYTES : tick * CHECKSUM_BYTES])

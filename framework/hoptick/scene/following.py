@@ -164,7 +164,9 @@ def confine(
 def _within(centre: float, low: float, high: float, half: float) -> float:
     if high - low <= 2 * half:
         return (low + high) / 2
-    return min(max(centre, low + half), high - half)
+    if centre < low + half:  # `min` and `max` would take three times as long.
+        return low + half
+    return high - half if centre > high - half else centre
 
 
 def _clamp(value: float, middle: float, reach: float) -> float:
