@@ -102,6 +102,7 @@ def test_play_with_no_display_films_the_demo_and_overwrites_nothing(hoptick_comm
     ("arguments", "message"),
     [
         ("simulate medow --ticks 1", "unknown level 'medow': did you mean 'meadow'"),
+        ("play jump.py", "`--game jump.py`"),
         ("play medow", "unknown level 'medow'"),
         ("simulate gone.txt --ticks 1", "gone.txt"),
         ("simulate meadow --ticks 1 --hero basci", "unknown hero 'basci': did you mean 'basic'"),

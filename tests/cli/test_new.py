@@ -93,6 +93,25 @@ def test_an_empty_folder_is_used(hoptick_command, tmp_path):
     assert hoptick_command("levels").stdout == "meadow\n"
 
 
+def test_a_folder_with_only_an_environment_and_git_is_used(hoptick_command, tmp_path):
+    files = tmp_path / "env/pyvenv.cfg", tmp_path / ".git/HEAD"
+    for kept in files:
+        kept.parent.mkdir()
+        kept.write_text("mine")
+    done = hoptick_command("new", ".")
+    assert done.returncode == 0 and "cd " not in done.stdout
+    assert [kept.read_text() for kept in files] == ["mine", "mine"]
+
+
+def test_an_environment_with_the_name_of_the_games_package_is_not_written_into(
+    hoptick_command, tmp_path
+):
+    (environment := tmp_path / "maze/maze").mkdir(parents=True)
+    (environment / "pyvenv.cfg").touch()
+    assert "holds 'maze' already" in hoptick_command("new", "maze").stderr
+    assert [path.name for path in environment.iterdir()] == ["pyvenv.cfg"]
+
+
 @pytest.mark.parametrize("target", [".", ".notes", ".notes/game", "n" * 300])
 def test_a_place_that_is_taken_or_impossible_is_refused(hoptick_command, tmp_path, target):
     (tmp_path / ".notes").write_text("mine")

@@ -25,7 +25,7 @@ _MOUSE_CONTROLS = (*["mouse left"] * 4, "mouse right", "wheel up", "wheel down")
 _TICKS_PER_CONFIRM = 10
 
 
-@hoptick.command()
+@hoptick.command(short_help="Report what would break replays.")
 @click.argument("level", required=False)
 @click.option(
     "--ticks", type=click.IntRange(1, MAX_TICKS), help="Give random input for this many ticks."

@@ -90,7 +90,7 @@ def _print_version(context: click.Context, _: click.Parameter, asked: bool) -> N
     is_eager=True,
     expose_value=False,
     callback=_print_version,
-    help="Show the version and whether the physics is compiled, and exit.",
+    help="Show the version and whether this is the compiled build, and exit.",
 )
 def hoptick() -> None:
     """Play, test and ship games whose behaviours are coroutines.

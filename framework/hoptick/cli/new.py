@@ -72,20 +72,37 @@ _RESERVED_NAMES = frozenset({"build", "dist", "pytest", "tests", "venv", *sys.st
     help="The kind of game to start from.",
 )
 def new(folder: Path, kind: str) -> None:
-    """Start a game in DIR, which must be new or empty."""
+    """Start a game in DIR, which must be new or empty.
+
+    It may hold a virtual environment, and hidden folders such as .git.
+    """
     try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            what = "holds files already" if folder.is_dir() else "is a file"
-            raise GameError(f"{folder}: {what}; give a new or empty folder")
         title = "".join(filter(str.isprintable, folder.resolve().name))
-        _write(folder, dict(_starter_files(title, kind)))
+        files = dict(_starter_files(title, kind))
+        if folder.exists():
+            _check_is_free(folder, {Path(name).parts[0].casefold() for name in files})
+        _write(folder, files)
     except OSError as error:
         raise GameError(f"{folder}: cannot make a game here: {error.strerror}") from None
     place = str(folder.absolute() if str(folder).startswith("-") else folder)
     place = f'"{place}"' if sys.platform == "win32" else shlex.quote(place)
-    click.echo(f"Made a game. Next:\n\n  cd {click.format_filename(place)}\n  hoptick play")
+    click.echo("Made a game. Next:\n")
+    if not folder.samefile("."):
+        click.echo(f"  cd {click.format_filename(place)}")
+    click.echo("  hoptick play")
     has_pytest = importlib.util.find_spec("pytest_trio")
     click.echo("  pytest" if has_pytest else "  pip install pytest pytest-trio\n  pytest")
+
+
+def _check_is_free(folder: Path, needed_names: set[str]) -> None:
+    """Refuse a folder that holds more than tools put there, or a name that the game needs."""
+    if not folder.is_dir():
+        raise GameError(f"{folder}: is a file; give a new or empty folder")
+    for path in sorted(folder.iterdir()):
+        is_hidden_folder = path.name.startswith(".") and path.is_dir()
+        is_tools = is_hidden_folder or path.name == ".DS_Store" or (path / "pyvenv.cfg").is_file()
+        if not is_tools or path.name.casefold() in needed_names:
+            raise GameError(f"{folder}: holds {path.name!r} already; give a new or empty folder")
 
 
 def module_name(title: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable, Mapping
 from operator import attrgetter
 from typing import cast
 
-from hoptick.errors import unknown
+from hoptick.errors import GameError, near_miss, unknown
+from hoptick.input.names import CONTROLS
 from hoptick.scheduler import Phase, Scheduler, Waker, notify
 from hoptick.waits import Condition, Duration, NextEvent, State, Steps, Wait, to_ticks
 from hoptick.waits.base import parked
@@ -145,7 +146,7 @@ class Controls:
             return self._asked_for[action]
         except KeyError:
             if action not in self._buttons:
-                raise unknown("action", action, self._buttons) from None
+                raise _unknown_action(action, self._buttons) from None
             return self._asked_for.setdefault(action, self._buttons[action])
 
     def axis(self, negative: str, positive: str) -> float:
@@ -180,3 +181,15 @@ class Controls:
             notify(button._watchers)
             notify(button.up._watchers)
             self.joined.set(True)
+
+
+def _unknown_action(name: object, actions: Iterable[str]) -> GameError:
+    """Make the error for a misspelt action, a key in place of one, or one that the game lacks."""
+    if near_miss(str(name), actions):
+        return unknown("action", name, actions)
+    choices = f"choose from {', '.join(actions)}"
+    if name in CONTROLS:
+        adding = f"Game(keys={{'fire': {name!r}}})"
+        return GameError(f"{name!r} is a key, not an action: {choices}, or add one with `{adding}`")
+    adding = f"Game(keys={{{name!r}: 'z'}})"
+    return GameError(f"unknown action {name!r}: {choices}, or add it with `{adding}`")

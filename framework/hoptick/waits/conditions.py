@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from hoptick.errors import MistakeError
 from hoptick.scheduler import PARK, Scheduler, Waker, Watchers, notify
@@ -82,6 +82,13 @@ class Condition(Wait[None]):
     def __and__(self, other: Condition) -> Condition:
         return Derived(lambda: self and other, "{} and {}", self, require_condition(other, "`&`"))
 
+    if not TYPE_CHECKING:  # A type checker should still refuse these.
+
+        def __ror__(self, other):
+            refuse_left_operand(other)
+
+        __rand__ = __ror__
+
     def __invert__(self) -> Condition:
         return Derived(lambda: not self, "not {}", self)
 
@@ -139,6 +146,13 @@ def require_condition(thing: Condition, taker: str) -> Condition:
     A plain bool would never change, and an event has no truth value.
     """
     return thing if isinstance(thing, Condition) else refuse(thing, taker)
+
+
+def refuse_left_operand(thing: object) -> NoReturn:
+    """Raise the `MistakeError` for a `|` or `&` that has no condition on its left."""
+    if thing is None:  # Python reads `await a | b` as `(await a) | b`.
+        raise MistakeError("after `await`, `|` and `&` need brackets: `await (a | b)`")
+    refuse(thing, "`|` or `&`")
 
 
 def sources_of(parts: Iterable[object], scheduler: Scheduler) -> Sources:

@@ -14,7 +14,7 @@ from hoptick.errors import MistakeError
 from hoptick.scheduler import Scheduler, Waker, Watchers, notify
 from hoptick.scheduler.guards import check_not_compared
 from hoptick.waits.base import NextEvent, PerInstance, Repeat, Steps, T, Wait, parked, refuse
-from hoptick.waits.conditions import Condition, Derived, Sources, sources_of
+from hoptick.waits.conditions import Condition, Derived, Sources, refuse_left_operand, sources_of
 from hoptick.waits.copies import own_copy
 from hoptick.waits.fingerprints import fingerprint, is_mutable
 from hoptick.waits.overrides import override
@@ -83,6 +83,8 @@ def _logic(
         return join(self, other) if is_logic else update(self, other)
 
     def backward(self: Property[Any], other: Any) -> Any:
+        if other is None:
+            refuse_left_operand(other)
         return join(self, other) if isinstance(other, bool) else reflected(self, other)
 
     return forward, backward, augmented

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import gc
 import inspect
+import logging
 import sys
 import textwrap
 import zlib
@@ -326,6 +327,10 @@ class Game:
         file, _, part = str(name).rpartition("#")
         if is_level_file(str(name)) or not is_level_file(file):
             file, part = str(name), ""
+        if file.lower().endswith(".py"):
+            raise GameError(
+                f"{file}: is a script, not a level; in a command, write `--game {file}`"
+            )
         if is_level_file(file) or Path(file).is_file():
             drop_in = None if file.lower().endswith(".txt") else DropIn()
             rooms = _has_several_levels(path := Path(file))
@@ -405,15 +410,23 @@ class Game:
             world.settle()
             if world._rooms is not None:
                 world._rooms.begin()
-            lacks_a_hero = hero and world.hero is None and isinstance(level.source, Path)
-            if lacks_a_hero and level not in self.named_levels.values():
-                raise GameError(f"{level.source}: has no start for the hero; mark one with P")
+            if hero and world.hero is None and classified:
+                self._report_no_start(world, level)
         except BaseException:
             world.close()
             raise
         world._follow_hero()
         world.camera.cut()
         return world
+
+    def _report_no_start(self, world: World, level: Level) -> None:
+        """Refuse a file that was given to play. A game's own level may mean to have no hero."""
+        problem = "has no start for the hero; mark one with P"
+        if level not in self.named_levels.values():
+            if isinstance(level.source, Path):
+                raise GameError(f"{level.source}: {problem}")
+        elif level.setup is None:
+            logging.getLogger("hoptick").warning("the level %r %s", world.name, problem)
 
     def _room_maps(self, name: str, level: Level, hero: HeroType | None) -> RoomMaps:
         if isinstance(level.rooms, Mapping):

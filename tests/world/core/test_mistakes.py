@@ -13,6 +13,7 @@ from hoptick import (
     Entity,
     Game,
     GameError,
+    Level,
     Property,
     Signal,
     during,
@@ -35,6 +36,8 @@ async def idle(_):
         ({"behaviours": idle}, "needs a comma"),
         ({"behaviours": (Run,)}, r"write `Run\(...\)`"),
         ({"behaviours": (modern(), idle)}, "unpack"),
+        ({"behaviours": (lambda: tick(),)}, "is given its entity"),
+        ({"behaviours": (lambda entity, speed: tick(),)}, "other parameters defaults"),
         ({"body": Body}, r"like Body\(24, 32\)"),
         ({"sprite": "hero.png"}, "like Sprite"),
         ({"setup": idle}, "plain `def`"),
@@ -43,6 +46,14 @@ async def idle(_):
 def test_a_slip_in_a_class_body_is_told_at_once(members, advice):
     with pytest.raises(GameError, match=f"class Hero: .*{advice}"):
         type("Hero", (Entity,), members)
+
+
+async def test_a_games_level_that_forgets_its_start_gets_a_warning(sim, caplog):
+    titles = Level("..\n##", setup=lambda world: None)
+    game = Game({"whole": "P.\n##", "titles": titles, "sketch": "..\n##"}, Entity)
+    for level in game.named_levels:
+        sim.load(level, game=game)
+    assert caplog.messages == ["the level 'sketch' has no start for the hero; mark one with P"]
 
 
 def test_a_game_refuses_a_list_of_rows_and_a_hero_that_is_made_already():

@@ -29,7 +29,7 @@ _MAX_NAME_LENGTH = 60
 _MAX_LEFT_OUT_LISTED = 20
 
 
-@hoptick.command()
+@hoptick.command(short_help="Build the game for players, on the desktop or in a browser.")
 @click.option(
     "--out",
     type=FILE,

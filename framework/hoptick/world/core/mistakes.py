@@ -181,4 +181,9 @@ def _behaviours_mistake(behaviours: object) -> str | None:
             return f"`behaviours` lists the class {item.__name__}: write `{item.__name__}(...)`"
         if isinstance(item, str):
             return f"`behaviours` lists the text {item!r}: list the function, with no quotes"
+        if isinstance(item, FunctionType) and not accepts(item, 0):
+            name = item.__name__
+            if not item.__code__.co_argcount:
+                return f"a behaviour is given its entity, so write `async def {name}(entity)`"
+            return f"`{name}` gets only its entity: give its other parameters defaults"
     return None
