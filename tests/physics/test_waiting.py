@@ -78,5 +78,5 @@ async def test_an_area_that_nobody_waits_for_is_forgotten(sim, thing):
     await sim.step(2)
     assert len(thing.world.space._triggers) == 1
     waiting.cancel()
-    await sim.step(2)
+    await sim.step(16)
     assert not thing.world.space._triggers and not thing.ended

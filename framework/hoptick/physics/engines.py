@@ -53,6 +53,10 @@ class BoxEngine(Engine):
 
     roles = (BODY, SENSOR, PLATFORM)
 
+    def __init__(self, space: Space) -> None:
+        super().__init__(space)
+        self._settings = digests.JoinedSettings()
+
     def move(self, dt: float, crushed: list[Box]) -> None:
         space, broadphase = self.space, self.space._broadphase
         self._changes: Changes = []
@@ -79,7 +83,9 @@ class BoxEngine(Engine):
 
     def digest(self, boxes: list[Box], of_settings: bool) -> bytes:
         try:
-            return digests.settings(boxes) if of_settings else digests.motions(boxes)
+            if not of_settings:
+                return digests.motions(boxes)
+            return digests.settings(boxes[0]) if len(boxes) == 1 else self._settings.read(boxes)
         except TypeError:
             check_speeds(self.space._bodies)
             raise

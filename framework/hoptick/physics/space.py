@@ -339,7 +339,7 @@ class Space:
                     states.append(state)
         _notify(states)
         if self._triggers:
-            for trigger in crossed(broadphase, self._triggers):
+            for trigger in crossed(broadphase, self._triggers, self._scheduler.tick):
                 notify(trigger.watchers)
         if new_touches:
             self._touches.extend(in_rounds(broadphase, new_touches))

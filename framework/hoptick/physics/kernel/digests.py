@@ -13,6 +13,7 @@ _pack_numbers: Final = struct.Struct("<14d").pack
 
 def motions(boxes: list[Box]) -> bytes:
     """Positions, velocities and contacts. Recordings of every version rely on these bytes."""
+    parts: list[bytes] = []
     for box in boxes:
         if (
             box._x != box._packed_x
@@ -27,25 +28,39 @@ def motions(boxes: list[Box]) -> bytes:
             box._packed_vy = vy = box.vy + 0.0
             box._packed_contacts = box._contacts
             box._packed = _pack(x, y, vx, vy, box._contacts & ~(HANGING | BLOCKED))
-    return b"".join([box._packed for box in boxes])
+        parts.append(box._packed)
+    return b"".join(parts)
 
 
-def settings(boxes: list[Box]) -> bytes:
-    """Sizes, settings, and all else that decides how the boxes will move."""
-    for box in boxes:
-        # These fields have no setter that could mark the bytes as out of date.
-        plain = (
-            box.max_fall,
-            box.step,
-            box.corner,
-            box._fall_limit,
-            box._floor_vx,
-            box._floor_vy,
-        )
-        if box._settings_changed or plain != box._packed_from:
-            box._settings_changed, box._packed_from = False, plain
-            box._packed_settings = _pack_settings(box)
-    return b"".join([box._packed_settings for box in boxes])
+def settings(box: Box) -> bytes:
+    """Its size, its settings, and all else that decides how it will move."""
+    # These fields have no setter that could mark the bytes as out of date.
+    plain = box.max_fall, box.step, box.corner, box._fall_limit, box._floor_vx, box._floor_vy
+    if box._settings_changed or plain != box._packed_from:
+        box._settings_changed, box._packed_from = False, plain
+        box._packed_settings = _pack_settings(box)
+    return box._packed_settings
+
+
+class JoinedSettings:
+    """The `settings` of many boxes. While none changes, `read` gives the very same object."""
+
+    def __init__(self) -> None:
+        self._parts: list[object] = []
+        self._whole = b""
+
+    def read(self, boxes: list[Box]) -> bytes:
+        has_changed = len(boxes) != len(self._parts)
+        if has_changed:
+            self._parts = [None] * len(boxes)
+        parts = self._parts
+        for place, box in enumerate(boxes):
+            part: object = settings(box)
+            if part is not parts[place]:
+                parts[place], has_changed = part, True
+        if has_changed:
+            self._whole = b"".join([box._packed_settings for box in boxes])
+        return self._whole
 
 
 def _pack_settings(box: Box) -> bytes:

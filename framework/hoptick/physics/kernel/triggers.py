@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from hoptick.physics.kernel.boxes import Box
 from hoptick.physics.kernel.broadphase import Broadphase
 from hoptick.physics.kernel.outlines import area_near
 from hoptick.physics.kernel.paths import Leg, legs, outline_crosses, span_within
+
+_TICKS_PER_SWEEP: Final = 16
+"""In a crowd, reading each trigger's watchers from memory costs as much as testing it."""
 
 
 class Trigger:
@@ -36,7 +39,7 @@ class Trigger:
             same_side = box._previous_y + half_height < self.top
         elif y - half_height > self.bottom:
             same_side = box._previous_y - half_height > self.bottom
-        elif self._outline_crosses((x, y, x, y)):
+        elif box._outline is None or self._outline_crosses((x, y, x, y)):
             return True
         else:
             same_side = False
@@ -68,11 +71,12 @@ class Trigger:
         return outline_crosses(area, box, leg)
 
 
-def crossed(broadphase: Broadphase, triggers: dict[Trigger, None]) -> list[Trigger]:
-    """Return the triggers that have changed or have no watchers, and remove the latter."""
-    found = [each for each in triggers if not each.watchers or each.holds(broadphase) != each.held]
-    for trigger in found:
-        trigger.held = trigger.holds(broadphase)
-        if not trigger.watchers:
+def crossed(broadphase: Broadphase, triggers: dict[Trigger, None], tick: int) -> list[Trigger]:
+    """Return the triggers that have changed. Now and then, remove those that nobody watches."""
+    if tick % _TICKS_PER_SWEEP == 0:
+        for trigger in [each for each in triggers if not each.watchers]:
             del triggers[trigger]
+    found = [each for each in triggers if each.holds(broadphase) != each.held]
+    for trigger in found:
+        trigger.held = not trigger.held
     return found
