@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hoptick import Game, GameError, Level, Tile, ticks
+from hoptick import BehaviourError, Game, GameError, Level, Tile, ticks
 from hoptick.app import play_levels
 from hoptick.replay import Replay, write_recording
 from hoptick.world.core.carry import carry_to_data
@@ -83,6 +83,14 @@ async def test_a_save_as_a_level_opens_is_written_by_the_stock_flow(sim, tmp_pat
     sim.launch(game=Game(Level(setup=arrive), carry=Bag, flow=flow), folder=tmp_path)
     await sim.step()
     assert '"hearts": 9,' in (tmp_path / "bag.json").read_text()
+
+
+async def test_a_game_that_names_no_carry_is_told_to(sim):
+    async def pay(world):
+        world.carry.hearts += 1
+
+    with pytest.raises(BehaviourError, match=r"carry=Bag"):
+        sim.load(game=Game(Level(setup=pay)))
 
 
 async def test_a_check_tells_apart_terrain_that_code_has_laid(sim):

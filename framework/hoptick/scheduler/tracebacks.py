@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import linecache
 import re
 import traceback
 from collections.abc import Callable, Iterable
@@ -26,6 +27,7 @@ YIELD_HINT = (
 # Patterns for Python's messages about common mistakes, which differ between its versions, and
 # the advice to add to each.
 _AWAITED = r"TypeError: (object )?'?({})'? (can't be used in 'await'|object can't be awaited)"
+_NONE_LACKS = r"^AttributeError: 'NoneType' object has no attribute '(\w+)'"
 _HINTS = {
     "event loop": ASYNCIO_HINT,
     "Cancel scope stack corrupted": YIELD_HINT,
@@ -90,11 +92,13 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
         (frame, line or frame.f_code.co_firstlineno)
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
+    source = ""
     if own := [step for step in steps if is_user_code(step[0])]:
         # What a stock move refuses is reported at the line of the game that called it.
         callers = [step for step in own if not _is_stock_move(step[0])]
         frame, line = (callers if callers and isinstance(error, GameError) else own)[-1]
         place = f"{frame.f_code.co_filename}:{line}"
+        source = linecache.getline(frame.f_code.co_filename, line)
         error.__traceback__ = _traceback(own)
     cause = str(error)
     if not isinstance(error, GameError | Stalled):
@@ -104,6 +108,8 @@ def blame(error: BaseException, label: object, tick: int, place: str | None) -> 
     cause += "".join(f"; {hint}" for hint in hints if hint not in cause)
     if isinstance(error, AttributeError) and (advice := _attribute_advice(error)):
         cause += f"; {advice}"
+    if (missing := re.search(_NONE_LACKS, cause)) and f".carry.{missing[1]}" in source:
+        cause += "; to carry a dataclass into levels, name it, as in `Game(..., carry=Bag)`"
     where = f" at {place}" if place else ""
     blamed = BehaviourError(f"{label} on tick {tick}{where}: {cause}")
     blamed.__cause__ = error
