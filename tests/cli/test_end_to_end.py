@@ -54,7 +54,9 @@ def from_git(source, python):
 
 
 @pytest.mark.parametrize("origin", [from_a_wheel, from_git])
-def test_new_test_play_and_bundle_work_in_a_row(home, origin):
+def test_new_test_play_and_bundle_work_in_a_row(home, origin, monkeypatch):
+    if origin is from_git:  # Each build is bundled once.
+        monkeypatch.setitem(ENV, "HOPTICK_COMPILE", "0")
     source, tools, project = home / "source", home / "venv" / "bin", home / '1 Renard\'s "café"'
     files = run("git", "ls-files", "-coz", "--exclude-standard", cwd=ROOT).split("\0")
     for name in filter(lambda name: (ROOT / name).is_file(), files):

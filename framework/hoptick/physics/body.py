@@ -417,7 +417,7 @@ class Body(Box):
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self._gravity_scale = number("gravity_scale", value)
+        self._gravity_scale = number("gravity_scale", 1 if value is True else value)
         self._update_acceleration()
         if value * self._scale_sign < 0:
             self._scale_sign = -self._scale_sign
