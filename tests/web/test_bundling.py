@@ -145,3 +145,19 @@ async def test_a_touch_button_presses_only_its_own_action(sim):
     assert [each.name for each in buttons.press("big_swing", True)] == ["z"]
     assert [each.name for each in buttons.steer(0.8, -0.8)] == ["pad right", "pad up"]
     assert [each[1:] for each in map(astuple, buttons.steer(0.8, 0))] == [("pad up", 0)]
+
+
+async def test_the_direction_pad_presses_a_games_own_actions_on_the_arrows(sim):
+    class Hero(Entity):
+        async def act(self):
+            self.controls.axis("west", "east")
+            await (self.controls["jump"] | self.controls["look"])
+
+        behaviours = (act,)
+
+    keys = {"west": "left", "east": "right", "look": ("up", "l")}
+    app = sim.launch(game=Game(Level("P\n#"), Hero, keys=keys))
+    await sim.step(5)
+    buttons = TouchButtons(app, HeldControls())
+    assert [label for _, label in buttons.layout().buttons] == ["Jump", "Pause", "Look"]
+    assert [each.name for each in buttons.steer(0.8, -0.8)] == ["right", "pad up"]

@@ -132,6 +132,17 @@ def test_it_plays_in_a_frame_of_another_origin_whose_page_does_not_scroll(visit,
     assert guest.report["x"] > start and guest.page.evaluate("scrollY") == 0
 
 
+def test_a_script_that_cannot_load_is_reported(visit, zoo, sites):
+    frame = f'<iframe sandbox="allow-scripts" src="{sites.address(zoo)}"></iframe>'
+    (sites.root / "strict.html").write_text(frame)
+    page = visit().page
+    page.goto(f"http://localhost:{sites.port}/strict.html")
+    page.frames[1].get_by_text("allow-same-origin").wait_for(timeout=20_000)
+    page.route("**/sound.js", lambda route: route.fulfill(status=404))
+    page.goto(sites.address(zoo))
+    page.get_by_text("did not arrive").wait_for(timeout=20_000)
+
+
 def test_the_picture_follows_the_window_and_a_hidden_tab_stands_still(visit, zoo):
     guest = visit(device_scale_factor=2).open(zoo)
     page = guest.page
@@ -257,6 +268,14 @@ def test_what_would_fail_for_players_stops_the_build(hoptick_command, tmp_path, 
     (tmp_path / "hop.py").write_text(f"{code}\nfrom hoptick import Game\ngame = Game()")
     done = hoptick_command("bundle", "--web", "--game", "hop.py")
     assert done.returncode == 2 and message in done.stderr and not Path(tmp_path, "dist").exists()
+
+
+def test_a_glob_beside_the_script_finds_only_the_games_own_data(visit, sites, tmp_path):
+    (tmp_path / "words.json").write_text("[]")
+    code = "print('data:', *(each.name for each in Path(__file__).parent.glob('*.json')))"
+    script = f"from pathlib import Path\n{code}\nfrom hoptick import *\nplay(Game('...'))"
+    (tmp_path / "globs.py").write_text(script)
+    assert visit().open(sites.bundle(tmp_path / "globs.py")).wait_for_line("data:") == "words.json"
 
 
 def test_a_games_own_library_goes_in(visit, sites, tmp_path):

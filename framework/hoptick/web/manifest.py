@@ -13,7 +13,8 @@ from hoptick.world import Game
 
 TOP = Path("/game")
 """The folder, in Pyodide's memory, that all of a bundle's files are unpacked into."""
-MANIFEST_PLACE = "hoptick-web.json"
+MANIFEST_PLACE = "hoptick/bundle.manifest"
+"""It is JSON, but must not turn up when a game looks for `*.json` beside its script."""
 
 
 class Picture(msgspec.Struct):

@@ -37,6 +37,7 @@ class TouchButtons:
             used = {name for name, each in app.ui.controls()._buttons.items() if each._watchers}
             used.update(ours._asked_for if ours else ())
             has_pad = ours is not None or not used.isdisjoint(_WAYS)
+            used -= {each for way in _WAYS for each in self._on_the_arrow(way)}
         buttons = []
         for action in bindings.actions:
             if action in used and action not in _WAYS and (control := self._control_of(action)):
@@ -64,9 +65,23 @@ class TouchButtons:
         """Note that every control has been released."""
         self._pressed.clear()
 
+    def _on_the_arrow(self, way: str) -> set[str]:
+        """Return the game's own actions for a direction, such as "west" on the left arrow.
+
+        The direction pad presses that arrow. Beside a "jump" it would press both, so it does not.
+        """
+        run, meanings = self._app.run, self._app.devices.bindings.meanings(way)
+        ours = run.world._controls.get(0) if run else None
+        used = {
+            name for player, name in meanings if not player and ours and name in ours._asked_for
+        }
+        return set() if "jump" in used else used.difference(_WAYS)
+
     def _control_of(self, action: str) -> str | None:
         """Return the control that does the least besides this action. The up arrow also jumps."""
         bindings = self._app.devices.bindings
+        if action in _WAYS and self._on_the_arrow(action):
+            return action
 
         def side_effects(control: str) -> tuple[int, bool]:
             meanings = {meaning for _, meaning in bindings.meanings(control)}

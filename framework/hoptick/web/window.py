@@ -68,9 +68,9 @@ class PageWindow:
         if layout != self._touch_layout:
             self._touch_layout = layout
             main_control = self._app.devices.labels.main_control
-            self.layout.maps[0] = {
-                main_control(each) or "": label for each, label in layout.buttons
-            }
+            labels = {main_control(each) or "": label for each, label in layout.buttons}
+            # A hint behind a menu goes on naming the level's button.
+            self.layout.maps[0] = {**self.layout.maps[0], **labels} if self._is_touched else {}
             self._host.touch.show(json.dumps(layout))
 
     def _translate(self, raw: list[Any]) -> Iterator[Event]:
