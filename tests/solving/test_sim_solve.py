@@ -11,6 +11,7 @@ from hoptick import GameError, Level
 from hoptick.errors import BehaviourError
 from hoptick.solving.archive import Path
 from hoptick.solving.attempts import End
+from hoptick.solving.probing import probe
 from hoptick.solving.problem import Problem, playable_actions
 from hoptick.solving.solver import Solver
 from hoptick.solving.tidying import Tidier, count_changes
@@ -108,6 +109,7 @@ async def test_mistakes_are_named(sim, maze):
     world = sim.load(FLAT)
     for arguments, words in [
         ({"goal": 3}, "a goal or a waypoint is"),
+        ({"goal": sim.hero.x > 300}, "put `lambda:` before it"),
         ({"goal": "Attic"}, "room"),
         ({"goal": sim.hero.body.touches(maze.Key)}, "cannot follow the event"),
         ({"actions": ["dahs"]}, "dash"),
@@ -140,7 +142,7 @@ async def test_tidying_turns_twitching_into_a_plain_run(sim, maze):
     left, right, jump, down = (problem.bits([each]) for each in ("left", "right", "jump", "down"))
     twitchy = (left,) * 12 + (right, right | down, right | jump, right) * 8 + (right,) * 60
     with contextlib.closing(Workers(problem, None, 2)) as workers:
-        tidy = await Tidier(problem, workers, lambda: True).tidy(twitchy)
+        tidy = await Tidier(problem, probe(problem), workers, lambda: True).tidy(twitchy)
     assert count_changes(tidy) == 1 and tidy[-1] == right
 
 
@@ -149,3 +151,13 @@ def test_a_path_may_branch_off_before_its_parent_does():
     second = Path(first, 3, (5, 6), 0)
     assert Path(second, 4, (7,), 0).inputs() == (1, 2, 3, 5, 7)
     assert Path(second, 1, (8,), 0).inputs() == (1, 8)
+
+
+async def test_tidying_walks_straight_where_the_search_wandered(sim, maze):
+    room = "#########\n#P......#\n#.......#\n#.......#\n#......G#\n#########"
+    problem = problem_of(sim, Level(room, hero="walker", top_down=True))
+    left, right, up, down = (problem.bits([each]) for each in ("left", "right", "up", "down"))
+    zigzag = (down,) * 40 + (right,) * 20 + (up,) * 40 + (right,) * 50 + (down,) * 40
+    with contextlib.closing(Workers(problem, None, 1)) as workers:
+        tidy = await Tidier(problem, probe(problem), workers, lambda: True).tidy(zigzag)
+    assert len(tidy) < 80 and not any(each & (left | up) for each in tidy)

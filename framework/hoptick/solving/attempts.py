@@ -8,7 +8,7 @@ from typing import SupportsFloat
 
 from hoptick.errors import MistakeError
 from hoptick.physics import Body
-from hoptick.solving.goals import leg_to
+from hoptick.solving.goals import leg_to, leg_to_the_finish
 from hoptick.solving.problem import Area, Inputs, Point, Problem
 from hoptick.solving.states import Observer
 
@@ -27,8 +27,11 @@ class Attempt:
     def __init__(self, problem: Problem) -> None:
         self.problem, run = problem, problem.begin()
         self.world = world = run.world
-        waypoints = *problem.waypoints, problem.goal
-        self.legs = [leg_to(problem.bind(each, run), world) for each in waypoints]
+        self.legs = [leg_to(problem.bind(each, run), world) for each in problem.waypoints]
+        if problem.goal is None:
+            self.legs.append(leg_to_the_finish(world, run.level))
+        else:
+            self.legs.append(leg_to(problem.bind(problem.goal, run), world))
         self._progress = problem.progress and problem.bind(problem.progress, run)
         size = max(world.hero._anchor.width, world.hero._anchor.height) if world.hero else 0
         self.cell_px = 2.0 ** math.floor(math.log2(size * 1.1)) if size >= 4 else 32.0
@@ -69,7 +72,7 @@ class Attempt:
 
     @property
     def progress(self) -> float:
-        score = self._progress(self.world) if self._progress else 0
+        score = self._progress(self.world) if self._progress else self.legs[-1].gathered()
         if not isinstance(score, SupportsFloat):
             raise MistakeError(f"`progress` must return a number, not {score!r}")
         return float(score)

@@ -5,17 +5,15 @@ from __future__ import annotations
 import functools
 import inspect
 import math
-import re
 from collections.abc import Callable, Iterable
-from types import CodeType
 from typing import Any, NamedTuple, cast
 
 from hoptick.errors import MistakeError, unknown
+from hoptick.solving.finishing import functions_in, goals_named_by, is_a_goal
 from hoptick.solving.problem import Area, middle
-from hoptick.world import Entity, World
+from hoptick.world import Entity, Level, World
 from hoptick.world.loading.room_terrain import edges
 
-_GOAL_NAMES = re.compile("(Goal|Finish|Exit|Flag)$")
 _NEAR_PX = 16
 
 
@@ -27,15 +25,13 @@ class Leg(NamedTuple):
     """Gives the place to head for, if that is known."""
     far_target: Callable[[], Area | None] = lambda: None
     """Looks for that place in the rooms that the hero is not in, which is slow."""
+    gathered: Callable[[], int] = lambda: 0
+    """Counts the targets that are gone, for a level that ends with the last coin or enemy."""
 
 
 def leg_to(waypoint: Any, world: World) -> Leg:
     """Read a waypoint. Raises `GameError` if it is of no known kind, or names no room."""
     match waypoint:
-        case None:
-            return _leg_to_kind(world, _may_finish)._replace(
-                is_reached=lambda: world.finished.value
-            )
         case [int() | float() as x, int() | float() as y] if math.isfinite(x + y):
             near = x - _NEAR_PX, y - _NEAR_PX, x + _NEAR_PX, y + _NEAR_PX
             return Leg(lambda: _hero_meets(world, near), lambda: (x, y, x, y))
@@ -54,9 +50,29 @@ def leg_to(waypoint: Any, world: World) -> Leg:
             return leg._replace(far_target=far_target)
         case _ if callable(waypoint) and not inspect.iscoroutinefunction(waypoint):
             return Leg(functools.partial(cast(Callable[[World], object], waypoint), world))
+        case bool():
+            raise MistakeError(
+                f"the goal is just {waypoint}, since it was tested once and for all: "
+                "put `lambda:` before it"
+            )
     raise MistakeError(
         "a goal or a waypoint is a point (x, y), a room's name, an entity class or a plain "
         f"function of the world, not {waypoint!r}"
+    )
+
+
+def leg_to_the_finish(world: World, level: Level) -> Leg:
+    """Head for an entity that finishes the level, or else for one that the finishing code names."""
+    sources = {*map(type, world.entities.values()), *functions_in([world.game.setup, level.setup])}
+    named = tuple(each for source in sources for each in goals_named_by(source))
+    own = _leg_to_kind(world, is_a_goal)
+    other = _leg_to_kind(world, lambda kind: issubclass(kind, named))
+    first = [] if world.rooms else [it for it in world.entities.values() if isinstance(it, named)]
+    return Leg(
+        lambda: world.finished.value,
+        lambda: own.target() or other.target(),
+        lambda: own.far_target() or other.far_target(),
+        lambda: sum(each._has_ended for each in first),
     )
 
 
@@ -118,19 +134,3 @@ def _hero_meets(world: World, area: Area, gap: float = 0) -> bool:
         return False
     left, top, right, bottom = box_of(world.hero)
     return max(left - area[2], area[0] - right, top - area[3], area[1] - bottom) <= gap
-
-
-@functools.lru_cache(256)
-def _may_finish(kind: type[Entity]) -> bool:
-    """Guess whether a class is a goal: it is named like one, or its code mentions `finished`."""
-    own = [base for base in kind.__mro__ if base not in Entity.__mro__]
-    members = [*getattr(kind, "behaviours", ())]
-    members += [each for base in own for each in vars(base).values()]
-    return bool(_GOAL_NAMES.search(kind.__name__)) or any(
-        _mentions_finishing(each.__code__) for each in members if inspect.isfunction(each)
-    )
-
-
-def _mentions_finishing(code: CodeType) -> bool:
-    inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return "finished" in code.co_names or any(map(_mentions_finishing, inner))

@@ -19,13 +19,15 @@ from hoptick.solving.problem import Area, Inputs
 from hoptick.solving.tasks import Outcome, Play, Task, Visit
 from hoptick.solving.workers import MOST_CORES, Workers
 
+_PATIENT_TASKS = 10
+
 
 class Search:
     def __init__(self, start: Attempt, seed: int = 0, guide: Inputs = ()) -> None:
         """`start` is never played. `guide` is old input that nearly works."""
         self._chance, self._guide, self._start = random.Random(seed), guide, start
-        self._buttons = probe(start.problem)
-        self._distances = Distances(start.world, start.cell_px, self._buttons.jump_px)
+        self.buttons = probe(start.problem)
+        self._distances = Distances(start.world, start.cell_px, self.buttons.jump_px)
         self._far_target = functools.cache(lambda leg: start.legs[leg].far_target())
         self._origins: deque[tuple[Path | None, int, int]] = deque()
         """For each task under way: the path it starts on, its tick there, and that in the guide."""
@@ -40,7 +42,7 @@ class Search:
         """The input that won or crashed, or else the one that got furthest."""
         if self._last is not None:
             return self._last.inputs()
-        best = self.archive.best
+        best = self.archive.furthest
         return best.path.inputs()[: best.visit.ticks] if best else ()
 
     def target_of(self, visit: Visit) -> Area | None:
@@ -70,13 +72,14 @@ class Search:
         return target and self._distances.between(visit.place, target)
 
     def _next_task(self) -> Task:
-        chance, (way, is_detour) = self._chance, self.archive.choose()
+        chance, errand = self._chance, self.archive.choose_errand(self._distances.between)
+        way, is_detour = (errand[0], False) if errand else self.archive.choose()
         if way is None:
             path, tick, place = None, 0, self._start.place
             target = self._start.target or self._far_target(0)
         else:
             path, tick, place = way.path, way.visit.ticks, way.visit.place
-            target = self.target_of(way.visit)
+            target = errand[1] if errand else self.target_of(way.visit)
             if is_detour or target is None:
                 target = way.visit.lure if chance.random() < 0.7 else None
             if chance.random() < 0.15:  # The state may be a bad one, so branch off before it.
@@ -90,5 +93,7 @@ class Search:
             then = self._guide[in_guide : in_guide + chance.choice((100, 400))]
         self._origins.append((path, tick, in_guide))
         route = self._distances.route(place, target) if target else []
-        play = Play(chance.getrandbits(32), self._buttons, route)
+        play = Play(
+            chance.getrandbits(32), self.buttons, route, self.archive.since_gain >= _PATIENT_TASKS
+        )
         return Task(path.inputs()[:tick] if path else (), then, play)

@@ -41,10 +41,11 @@ class Solver:
             search = Search(start, self._seed, self._guide)
             await search.run(workers, goes_on)
             self.inputs, self.ticks = search.inputs, search.ticks
-            self._reached, best = search.archive.places, search.archive.best
+            self._reached, best = search.archive.places, search.archive.furthest
             self._target = search.target_of(best.visit) if best else start.target
             if search.end is End.WON and tidies_on is not None:
-                self.inputs = await Tidier(self.problem, workers, tidies_on).tidy(self.inputs)
+                tidier = Tidier(self.problem, search.buttons, workers, tidies_on)
+                self.inputs = await tidier.tidy(self.inputs)
         return search.end
 
     def where_stuck(self) -> str:
@@ -57,6 +58,8 @@ class Solver:
         aim = f"waypoint {attempt.leg + 1} of {count}" if attempt.leg < count else "the goal"
         if self._target is None:
             aim += ", whose place is not known"
+            if attempt.leg == count and self.problem.goal is None:
+                aim += ". Does anything set `world.finished`? If so, give the level `waypoints`"
         else:
             aim += " at ({:.0f}, {:.0f})".format(*middle(self._target))
         tried = f"not found in {self.ticks:,} ticks of play"

@@ -20,11 +20,16 @@ class Steering:
     """An endless source of input. Its habits are drawn once, so that attempts differ widely."""
 
     def __init__(
-        self, attempt: Attempt, buttons: Buttons, route: Sequence[Step], chance: random.Random
+        self,
+        attempt: Attempt,
+        buttons: Buttons,
+        route: Sequence[Step],
+        chance: random.Random,
+        is_patient: bool,
     ) -> None:
         self._attempt, self._route, self._chance = attempt, route, chance
         self._world, self._buttons, problem = attempt.world, buttons, attempt.problem
-        self._left, self._right, self._up, self._down = (problem.bits([n]) for n in DIRECTIONS)
+        self._toward, (self._up, self._down) = buttons.toward, buttons.ways[2:]
         self._rate, self._cell = attempt.world.game.rate, attempt.cell_px
         self.along = 0
         """The furthest point of the route that the hero has been near."""
@@ -34,21 +39,32 @@ class Steering:
         self._strays = chance.choice((0, 0, 0.2, 0.5))
         self._side = chance.choice((-1, 1))
         controls = self._world.controls()
-        self._others, self._held = [], 0
+        self._others, self._held, self._weapon = [], 0, 0
         for action in problem.actions:
             bit = problem.bits([action])
             if bit & buttons.held:
                 self._held |= bit * (chance.random() < 0.6)
-            elif action not in DIRECTIONS and bit != buttons.jump:
+            elif action not in DIRECTIONS and not any(
+                bit & it for it in (buttons.jump, *buttons.ways)
+            ):
                 # An action that nothing awaits may yet be polled, once the hero has found its use.
                 is_live = controls[action]._watchers and not bit & buttons.pausing
                 if chance.random() < (0.75 if is_live else 0.02 if bit & buttons.pausing else 0.1):
                     self._others.append(bit)
+                    self._weapon = bit if is_live or not self._weapon else self._weapon
+        body = attempt.falling_body
+        climbs = bool(body and body.gravity_direction > 0 and buttons.jump_px and not buttons.flaps)
+        self._is_modest = climbs and chance.random() < 0.5
+        """Whether it climbs by single jumps, and does not count on any other move."""
+        bodies = self._world.space._bodies if is_patient else ()
+        self._platforms = {each: (each.x, each.y) for each in bodies if type(each) is Platform}
         self._fights, self._shoves = chance.random() < 0.6, chance.random() < 0.6
 
     def __iter__(self) -> Iterator[int]:
         chance, attempt = self._chance, self._attempt
         pushes = chance.choice((0, 0, 1, 2))
+        rides = chance.choice((0, 0, 1, 1, 2)) if self._platforms else 0
+        boards = rides > 0
         while True:
             ticks = attempt.ticks
             if self._world.held:
@@ -57,6 +73,10 @@ class Steering:
                 move = iter([0] * self._ticks(0.2, 2.5 if attempt.grounded else 0.3))
             elif chance.random() < self._whims or self._world.hero is None:
                 move = self._whim()
+            elif rides and self._is_carried():
+                rides, move = rides - 1, self._ride()
+            elif boards and (ferries := self._ferries()):
+                boards, move = False, self._board(chance.choice(ferries))
             elif pushes and (blocks := self._blocks()):
                 pushes, move = pushes - 1, self._push(chance.choice(blocks))
             else:
@@ -73,18 +93,15 @@ class Steering:
     def follow(self) -> None:
         """Bring `along` up to date."""
         place, route, first = self._attempt.place, self._route, self.along
-        near = range(first, min(first + 16, len(route)))
-        best = min(near, key=lambda n: math.dist(route[n][:2], place), default=0)
+        near: Sequence[int] = range(first, min(first + 16, len(route)))
+        if self._is_modest:  # To be underneath a ledge is not to have reached it.
+            near = [n for n in near if route[n].y > place[1] - 1.5 * self._cell]
+        best = min(near, key=lambda n: math.dist(route[n][:2], place), default=first)
         if route and math.dist(route[best][:2], place) < 4 * self._cell:
             self.along = best
 
     def _ticks(self, least: float, most: float) -> int:
         return max(1, round(self._chance.uniform(least, most) * self._rate))
-
-    def _toward(self, x: float, y: float = 0) -> int:
-        return (
-            (x < 0) * self._left | (x > 0) * self._right | (y < 0) * self._up | (y > 0) * self._down
-        )
 
     def _press(self, bits: int, button: int, ticks: int) -> Iterator[int]:
         if self._attempt.bits & button:
@@ -135,6 +152,8 @@ class Steering:
                 self.along + 1 : self.along + (chance.randint(5, 14) if body else 4)
             ]
             spots = [each for each in ahead if each.has_floor and body] or ahead
+            if self._is_modest:
+                spots = [it for it in spots if y - it.y < self._buttons.jump_px] or spots
             spot = max(chance.choice(spots), chance.choice(spots), key=spots.index)
             return lambda: spot[:2]
         if near and chance.random() < 0.3:
@@ -158,11 +177,60 @@ class Steering:
         (x, y), reach = self._attempt.place, 2.5 * self._cell
         if len(self._world.space.overlapping(x - reach, y - reach, x + reach, y + reach)) < 2:
             return 0
-        return self._others[-1]
+        return self._weapon
 
     def _go(self, aim: Aim) -> Iterator[int]:
         body = self._attempt.falling_body
-        return self._walk(aim) if body is None else self._hop(body, aim)
+        if body is None:
+            return self._walk(aim)
+        return self._flap(body, aim) if self._buttons.flaps else self._hop(body, aim)
+
+    def _is_carried(self) -> bool:
+        body = self._attempt.falling_body
+        return body is not None and self._attempt.grounded and any(body.floor_velocity)
+
+    def _ride(self) -> Iterator[int]:
+        """Stand on a moving floor until it has brought the hero along the route, and turns."""
+        body, first = self._attempt.falling_body, self.along
+        assert body is not None
+        self.is_busy = True
+        for _ in range(self._ticks(0.5, 10)):
+            x, y = body.floor_velocity
+            yield 0
+            turns = x * body.floor_velocity[0] + y * body.floor_velocity[1] <= 0
+            if not self._attempt.grounded or (turns and self.along > first):
+                return
+
+    def _ferries(self) -> list[Body]:
+        """List the moving platforms that may come near, if the route soon leaves the floor."""
+        attempt = self._attempt
+        if attempt.falling_body is None or not attempt.grounded:
+            return []
+        self.follow()
+        if all(each.has_floor for each in self._route[self.along : self.along + 4]):
+            return []
+        x, y = attempt.place
+        return [
+            each
+            for each, first in self._platforms.items()
+            if each.vx or each.vy or first != (each.x, each.y)
+            if min(abs(each.x - x), abs(each.y - y)) < 5 * self._cell
+            and math.dist((each.x, each.y), (x, y)) < 24 * self._cell
+        ]
+
+    def _board(self, ferry: Body) -> Iterator[int]:
+        """Wait until a platform is within a jump, and get on."""
+        body, reach = self._attempt.falling_body, self._chance.uniform(1, 4) * self._cell
+        assert body is not None
+        self.is_busy, nearest, was = True, math.inf, math.inf
+        for _ in range(12 * self._rate):
+            across = max(0, abs(ferry.x - body.x) - ferry.width / 2)
+            gap = math.hypot(across, 2 * (ferry.top - body.bottom))
+            if gap < reach or (nearest == was < gap and self._chance.random() < 0.5):
+                break  # It is near, or has turned back.
+            nearest, was = (gap if gap < was < math.inf else math.inf), gap
+            yield 0
+        yield from self._hop(body, lambda: (ferry.x, ferry.top - body.height / 2))
 
     def _blocks(self) -> list[Body]:
         place, hero = self._attempt.place, self._world.hero
@@ -213,6 +281,19 @@ class Steering:
                 dx, dy = x_to - x, y_to - y
                 bits = self._toward(dx * (abs(dx) > slack), dy * (abs(dy) > slack))
             yield bits | self._held | self._strike()
+
+    def _flap(self, body: Body, aim: Aim) -> Iterator[int]:
+        """Keep to the height of a place, by jumping whenever the hero has sunk too far below it."""
+        chance, down = self._chance, body.gravity_direction
+        slack = chance.uniform(0, 1) * self._buttons.jump_px
+        for _ in range(self._ticks(0.2, 0.8)):
+            x_to, y_to = aim()
+            way = self._toward((x_to - body.x) * (abs(x_to - body.x) > self._cell / 4))
+            is_low = (body.y - y_to) * down > slack
+            if is_low and (body.vy * down >= 0 or chance.random() < 0.05):
+                yield from self._press(way, self._buttons.jump, 3)
+            else:
+                yield way
 
     def _hop(self, body: Body, aim: Aim) -> Iterator[int]:
         """Run toward a place, and jump if it is higher or something is in the way."""

@@ -29,6 +29,8 @@ class Play(NamedTuple):
     seed: int
     buttons: Buttons
     route: list[Step]
+    is_patient: bool
+    """Whether to wait for moving platforms. That is slow, so only a search that is stuck does."""
 
 
 class Task(NamedTuple):
@@ -83,7 +85,7 @@ def perform(attempt: Attempt, task: Task) -> Outcome:
         attempt.play(task.then)
         return Outcome(attempt.end, task.then[: attempt.ticks - first], [], attempt.place)
     chance, world = random.Random(task.play.seed), attempt.world
-    steering = Steering(attempt, task.play.buttons, task.play.route, chance)
+    steering = Steering(attempt, task.play.buttons, task.play.route, chance, task.play.is_patient)
     rate, size, safe = world.game.rate, attempt.cell_px, attempt.ticks
     patience = _PATIENCE_SECONDS * rate * chance.choice((0.5, 1, 1, 2))
     limit = safe + len(task.then) + patience

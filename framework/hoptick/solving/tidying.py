@@ -8,7 +8,9 @@ import math
 from collections.abc import Callable, Iterator
 
 from hoptick.solving.attempts import Attempt, End
+from hoptick.solving.probing import Buttons
 from hoptick.solving.problem import Inputs, Point, Problem
+from hoptick.solving.shortcuts import redo, stretches
 from hoptick.solving.tasks import Outcome, Task
 from hoptick.solving.workers import Workers
 
@@ -38,13 +40,23 @@ def trail_of(problem: Problem, inputs: Inputs) -> list[Point]:
 
 
 class Tidier:
-    def __init__(self, problem: Problem, workers: Workers, goes_on: Callable[[], bool]) -> None:
-        self._problem, self._workers, self._goes_on = problem, workers, goes_on
+    def __init__(
+        self, problem: Problem, buttons: Buttons, workers: Workers, goes_on: Callable[[], bool]
+    ) -> None:
+        self._problem, self._buttons = problem, buttons
+        self._workers, self._goes_on = workers, goes_on
         self._ticks_left = 0
 
     async def tidy(self, inputs: Inputs) -> Inputs:
         """Return input that also wins, and is no longer and no busier."""
-        for tidy in self._drop_actions, self._cut_detours, self._drop_idle, self._calm:
+        passes = (
+            self._drop_actions,
+            self._straighten,
+            self._cut_detours,
+            self._drop_idle,
+            self._calm,
+        )
+        for tidy in passes:
             self._ticks_left = _TICKS + len(inputs)
             inputs = await tidy(inputs)
         return inputs
@@ -73,13 +85,31 @@ class Tidier:
         return None
 
     async def _drop_actions(self, inputs: Inputs) -> Inputs:
-        """Try doing without each of the actions that are used least."""
+        """Try doing without each action, beginning with those that are used least."""
         counts = {bit: sum(1 for each in inputs if each & bit) for bit in _bits_of(inputs)}
-        for bit in sorted(counts, key=counts.__getitem__)[:-2]:
+        for bit in sorted(counts, key=counts.__getitem__):
             tick = next((n for n, each in enumerate(inputs) if each & bit), 0)
             if won := await self._first_win([(tick, tuple(each & ~bit for each in inputs))]):
                 inputs = won[1]
         return inputs
+
+    async def _straighten(self, inputs: Inputs) -> Inputs:
+        """Seen from above, walk the shortest way from each thing that happens to the next."""
+        problem, buttons, best = self._problem, self._buttons, inputs
+        new: Inputs = ()
+        self._ticks_left = 8 * _TICKS
+        for stretch in stretches(problem, buttons, inputs):
+            if not self._has_time:
+                break
+            ways = (redo(problem, buttons, new, inputs, stretch, walks) for walks in (True, False))
+            if (way := next(filter(None, ways), None)) is None:
+                break
+            new += way
+            self._ticks_left -= len(new)
+            whole = new + inputs[stretch.end :]
+            if len(whole) < len(best) and (won := await self._first_win([(len(new) - 1, whole)])):
+                best = won[1]
+        return best
 
     async def _cut_detours(self, inputs: Inputs) -> Inputs:
         """Cut out each stretch that ends where it began, the longest first."""
