@@ -153,6 +153,17 @@ def test_a_path_may_branch_off_before_its_parent_does():
     assert Path(second, 1, (8,), 0).inputs() == (1, 8)
 
 
+async def test_tidying_steadies_a_hero_that_wobbles_in_the_air(sim, maze):
+    problem = problem_of(sim, FLAT)
+    left, right, jump = (problem.bits([each]) for each in ("left", "right", "jump"))
+    wobble = ((jump | left,) * 2 + (jump | right,) * 2) * 4
+    with contextlib.closing(Workers(problem, None, 1)) as workers:
+        tidier = Tidier(problem, probe(problem), workers, lambda: True)
+        tidier._ticks_left = 1000
+        tidy = await tidier._steady((0, 0, *wobble, *(right,) * 45))
+    assert tidy[2:16] == (jump,) * 14
+
+
 async def test_tidying_walks_straight_where_the_search_wandered(sim, maze):
     room = "#########\n#P......#\n#.......#\n#.......#\n#......G#\n#########"
     problem = problem_of(sim, Level(room, hero="walker", top_down=True))

@@ -6,12 +6,14 @@ import contextlib
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from hoptick.solving.attempts import Attempt, End
 from hoptick.solving.probing import Buttons
 from hoptick.solving.problem import Inputs, Point, Problem
 from hoptick.solving.shortcuts import redo, stretches
 from hoptick.solving.tasks import Outcome, Task
+from hoptick.solving.wobbles import Wobble, wobbles
 from hoptick.solving.workers import Workers
 
 _TICKS = 7000
@@ -27,6 +29,9 @@ _AT_ONCE = 4
 
 Flip = tuple[int, int, int]
 """A start, an end, and the bits to invert between them."""
+Edit = TypeVar("Edit", Flip, Wobble)
+"""A change to the input, whose first two fields are its start and its end."""
+Maker = Callable[[Inputs, list[Edit]], Inputs]
 
 
 def trail_of(problem: Problem, inputs: Inputs) -> list[Point]:
@@ -53,6 +58,7 @@ class Tidier:
             self._drop_actions,
             self._straighten,
             self._cut_detours,
+            self._steady,
             self._drop_idle,
             self._calm,
         )
@@ -111,6 +117,12 @@ class Tidier:
                 best = won[1]
         return best
 
+    async def _steady(self, inputs: Inputs) -> Inputs:
+        """Replace steering to and fro, wherever the hero soon is just where it would have been."""
+        left, right, up, down = self._buttons.ways
+        found = [*wobbles(inputs, left, right), *wobbles(inputs, up, down)]
+        return await self._make_idle_edits(inputs, found, _steadied)
+
     async def _cut_detours(self, inputs: Inputs) -> Inputs:
         """Cut out each stretch that ends where it began, the longest first."""
         trail = trail_of(self._problem, inputs)
@@ -134,36 +146,42 @@ class Tidier:
 
     async def _drop_idle(self, inputs: Inputs) -> Inputs:
         """Drop each change after which the hero is soon just where it would have been."""
-        trail, flips = trail_of(self._problem, inputs), _flips(inputs)
+        flips = _flips(inputs)
         flips.sort(key=lambda flip: flip[1] - flip[0] > _TWITCH_TICKS)  # The budget may run out.
+        return await self._make_idle_edits(inputs, flips, _flipped)
+
+    async def _make_idle_edits(
+        self, inputs: Inputs, edits: list[Edit], make: Maker[Edit]
+    ) -> Inputs:
+        trail = trail_of(self._problem, inputs) if edits else []
         self._ticks_left += 2 * len(inputs)
-        idle: list[Flip] = []
-        for first in range(0, len(flips), _AT_ONCE):
+        idle: list[Edit] = []
+        for first in range(0, len(edits), _AT_ONCE):
             if not self._has_time:
                 break
-            batch = flips[first : first + _AT_ONCE]
-            stops = [min(end + _SETTLING_TICKS, len(inputs)) for _, end, _ in batch]
+            batch = edits[first : first + _AT_ONCE]
+            stops = [min(edit[1] + _SETTLING_TICKS, len(inputs)) for edit in batch]
             outcomes = await self._try(
                 [
-                    Task(inputs[: flip[0]], _flipped(inputs, [flip])[flip[0] : stop])
-                    for flip, stop in zip(batch, stops, strict=True)
+                    Task(inputs[: edit[0]], make(inputs, [edit])[edit[0] : stop])
+                    for edit, stop in zip(batch, stops, strict=True)
                 ]
             )
-            for flip, stop, outcome in zip(batch, stops, outcomes, strict=True):
+            for edit, stop, outcome in zip(batch, stops, outcomes, strict=True):
                 if outcome.end is not End.DIED and math.dist(outcome.place, trail[stop]) < 0.01:
-                    idle.append(flip)
+                    idle.append(edit)
         self._ticks_left = _TICKS + 4 * len(inputs)
-        return await self._apply(inputs, sorted(idle))
+        return await self._apply(inputs, sorted(idle), make)
 
-    async def _apply(self, inputs: Inputs, flips: list[Flip]) -> Inputs:
-        """Make as many of the flips as still win. One may have mattered much later on."""
-        calmer = _flipped(inputs, flips)
+    async def _apply(self, inputs: Inputs, edits: list[Edit], make: Maker[Edit]) -> Inputs:
+        """Make as many of the edits as still win. One may have mattered much later on."""
+        calmer = make(inputs, edits)
         is_calmer = count_changes(calmer) < count_changes(inputs)
-        if is_calmer and (won := await self._first_win([(flips[0][0], calmer)])):
+        if is_calmer and (won := await self._first_win([(edits[0][0], calmer)])):
             return won[1]
-        if len(flips) > 1 and self._has_time:
-            for half in flips[len(flips) // 2 :], flips[: len(flips) // 2]:
-                inputs = await self._apply(inputs, half)
+        if len(edits) > 1 and self._has_time:
+            for half in edits[len(edits) // 2 :], edits[: len(edits) // 2]:
+                inputs = await self._apply(inputs, half, make)
         return inputs
 
     async def _calm(self, inputs: Inputs) -> Inputs:
@@ -211,6 +229,12 @@ def _flipped(inputs: Inputs, flips: list[Flip]) -> Inputs:
             ends.add((end, bit))
             result[start:end] = [each ^ bit for each in result[start:end]]
     return tuple(result)
+
+
+def _steadied(inputs: Inputs, edits: list[Wobble]) -> Inputs:
+    for each in edits:
+        inputs = each.steadied(inputs)
+    return inputs
 
 
 def _loops(trail: list[Point]) -> list[tuple[int, int]]:
