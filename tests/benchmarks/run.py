@@ -28,7 +28,7 @@ ROWS = {
     "crowd_uncompiled": Row("crowd.waiting", False, "tick", "a plain pygame loop", 1.3),
     "wake": Row("wake.compare", False, "tick", "plain Trio", 6),
     "draw": Row("draw.compare", True, "frame", "pyscroll", 2),
-    "headless": Row("headless.compare", True, "tick", "real time", 150),
+    "headless": Row("headless.compare", True, "tick", "real time", 500),
     "load": Row("load.compare", False, "map", "pytiled-parser", 2),
     "draw_alpha": Row("draw.compare_with_alpha", True, "frame", "pyscroll", 2),
     "draw_uncompiled": Row("draw.compare", False, "frame", "pyscroll", 2),

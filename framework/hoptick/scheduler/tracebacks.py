@@ -60,7 +60,7 @@ _HINTS = {
 ATTRIBUTE_HINTS: dict[str, Callable[[str], str]] = {}
 """For the name of a class, a function that suggests a fix when an attribute of it is missing."""
 
-_LIBRARY_PACKAGES = ("trio", "outcome", "asyncio", "contextlib", "hoptick")
+_LIBRARY_PACKAGES = ("trio", "outcome", "asyncio", "contextlib", "hoptick", "pyodide")
 
 
 class WorldClosed(BaseException):
