@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 
 EXAMPLES = Path(__file__).parents[2] / "game" / "examples"
 SIZE = (960, 540)
-REPLAY = "text => [hoptick.replay(text), document.getElementById('screen').toDataURL()]"
+REPLAY = "async text => [await hoptick.replay(text), document.getElementById('screen').toDataURL()]"
 
 
 def natively(begin, play):

@@ -1,6 +1,7 @@
 """What a player meets, in Chromium."""
 
 import gzip
+import io
 import json
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 pytestmark = pytest.mark.slow
 
@@ -61,6 +63,8 @@ def test_the_starter_is_small_and_a_run_by_real_keys_replays_natively(
     done = hoptick_command("replay", "run.json", "--game", "my-game")
     assert json.loads(done.stdout) == report and report["x"] > start + 50
     assert json.loads(text)["hashes"] and "jump" in text
+    # Its art is SVG, so nothing at all is drawn until the page has loaded those files.
+    assert len(Image.open(io.BytesIO(guest.page.screenshot())).getcolors(2**24)) > 200
     own = sites.address(folder), "blob:"
     assert [each for each in guest.requests if not each.startswith(own)] == []
 

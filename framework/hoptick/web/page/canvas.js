@@ -6,24 +6,46 @@ const contexts = new Map([[0, screen.getContext("2d", { alpha: false })]]);
 const pictures = new Map(); // files by their places, and finished canvases by their numbers
 const imageOf = (name) => pictures.get(name) ?? contexts.get(name).canvas;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+const unloaded = new Set(); // SVG files that nothing has drawn yet
+const loading = new Set(); // promises
+const backlog = []; // the calls of each frame that waits for a file
 
-/** A browser loads pictures and fonts in its own time, and a frame cannot wait. So load all now. */
+const warn = (place) => console.warn(`${place}: this browser cannot read it`);
+
+async function loadPicture(place) {
+  const image = new Image();
+  const loaded = await new Promise((resolve) => {
+    image.onload = image.onerror = (event) => resolve(event.type === "load");
+    image.src = addressOf(place);
+  });
+  pictures.set(place, loaded ? image : ruler.canvas);
+  if (!loaded) warn(place);
+}
+
+/** Load the fonts, and every picture but the SVG files, which take about 250 KB of memory each. */
 export function prepare(index) {
-  const warn = (place) => console.warn(`${place}: this browser cannot read it`);
-  async function loadPicture(place) {
-    const image = new Image();
-    const loaded = await new Promise((resolve) => {
-      image.onload = image.onerror = (event) => resolve(event.type === "load");
-      image.src = addressOf(place);
-    });
-    pictures.set(place, loaded ? image : ruler.canvas);
-    if (!loaded) warn(place);
-  }
   function loadFont(place, number) {
     const face = new FontFace(`font${number}`, files.get(place));
     return face.load().then(() => document.fonts.add(face), () => warn(place));
   }
-  return Promise.all([...index.pictures.map(loadPicture), ...index.fonts.map(loadFont)]);
+  for (const place of index.pictures) if (/\.svg$/i.test(place)) unloaded.add(place);
+  const bitmaps = index.pictures.filter((place) => !unloaded.has(place));
+  return Promise.all([...bitmaps.map(loadPicture), ...index.fonts.map(loadFont)]);
+}
+
+function demand(place) {
+  if (!unloaded.delete(place)) return;
+  const promise = loadPicture(place).then(() => {
+    loading.delete(promise);
+    catchUp();
+  });
+  loading.add(promise);
+}
+
+/** Load the SVG files too. From then on, `carryOut` always draws at once. */
+export function loadAll() {
+  unloaded.forEach(demand);
+  return Promise.all(loading);
 }
 
 export function measure(font, text) {
@@ -127,8 +149,20 @@ function finish(number) {
   pictures.set(number, bitmap);
 }
 
+/** Draw a frame. One that needs a new SVG file is drawn a moment later, when that has loaded. */
 export function carryOut(json) {
-  for (const [number, name, values] of JSON.parse(json)) {
+  const calls = JSON.parse(json);
+  for (const [, name, values] of calls) if (name === "draw") demand(values[0]);
+  backlog.push(calls);
+  catchUp();
+}
+
+function catchUp() {
+  while (backlog.length && !loading.size) run(backlog.shift());
+}
+
+function run(calls) {
+  for (const [number, name, values] of calls) {
     const context = contexts.get(number);
     if (name === "free") free(number);
     else if (name === "finish") finish(number);

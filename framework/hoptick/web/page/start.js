@@ -59,7 +59,10 @@ function play(pyodide) {
   window.hoptick = {
     report: () => JSON.parse(session.report()),
     recording: () => session.recording() ?? null,
-    replay: (text) => JSON.parse(guarded(() => session.replay(text), Infinity)),
+    async replay(text) {
+      await canvas.loadAll();
+      return JSON.parse(guarded(() => session.replay(text), Infinity));
+    },
   };
   if (playing.signal.aborted) return;
   input.listen((code, isShortcut) => session.takes_key(code, isShortcut), playing.signal);
