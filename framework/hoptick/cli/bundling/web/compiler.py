@@ -29,7 +29,7 @@ def _compile_library() -> None:
     path = next(each for each in sys.path if each.endswith(".zip"))
     with (
         zipfile.ZipFile(path) as old,
-        zipfile.ZipFile("/work/python_stdlib.zip", "w") as new,
+        zipfile.ZipFile("/build/python_stdlib.zip", "w") as new,
     ):
         for name in old.namelist():
             if name.startswith(_OF_NO_USE):
@@ -41,7 +41,7 @@ def _compile_library() -> None:
 
 
 def main() -> None:
-    jobs = json.loads(Path("/work/jobs.json").read_bytes())
+    jobs = json.loads(Path("/build/jobs.json").read_bytes())
     for place, goal in jobs["modules"].items():
         source, target = Path("/game", place), Path("/game", goal)
         optimize = 2 if place.partition("/")[0] in _NEED_NO_DOCSTRINGS else 0

@@ -7,7 +7,7 @@ const [runtime, stdLibURL, work, compiler] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
 const lockFileContents = readFileSync(join(work, "lock.json"), "utf8");
 const pyodide = await loadPyodide({ indexURL: runtime, stdLibURL, lockFileContents });
-pyodide.mountNodeFS("/work", work);
+pyodide.mountNodeFS("/build", work);
 pyodide.mountNodeFS("/game", join(work, "game"));
 pyodide.runPython(readFileSync(compiler, "utf8"));
 
