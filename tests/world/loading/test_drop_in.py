@@ -9,7 +9,7 @@ from PIL import Image
 from hoptick import Body, Entity, Game, GameError, Level
 from hoptick.world import DropIn
 
-MAPS = Path(__file__).parents[3] / "shared" / "levels"
+MAPS = Path(__file__).parents[4] / "shared" / "levels"
 MANIFEST = MAPS / "manifest.json"
 ENTRIES = json.loads(MANIFEST.read_text()) if MANIFEST.exists() else []
 SKY, FLOOR, LEDGE = "2222 " * 4, ".... .... .... 2222", ".... ...2 .... ...."
