@@ -9,9 +9,6 @@ import shutil
 import sys
 import sysconfig
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -39,16 +36,15 @@ class CompileKernel(BuildHookInterface):
             return
         compiling = runpy.run_path(f"{self.root}/framework/hoptick/physics/compiling.py")
         self._folder = tempfile.TemporaryDirectory(prefix="hoptick-")
-        folder, compile_into = Path(self._folder.name), compiling["compile_into"]
+        folder = Path(self._folder.name)
         try:
-            with ThreadPoolExecutor() as pool:
-                groups = list(pool.map(partial(compile_into, folder), compiling["GROUPS"]))
+            built = compiling["compile_into"](folder)
         except compiling["CompileError"] as error:
             if os.environ.get("HOPTICK_COMPILE") == "1":
                 raise
             self.app.display_info(f"hoptick stays uncompiled:\n{error}")
             return
-        for path in chain(*groups):
+        for path in built:
             place = path.relative_to(folder).as_posix()
             build_data["force_include"][str(path)] = f"hoptick/{place}"
         build_data.update(pure_python=False, infer_tag=True)

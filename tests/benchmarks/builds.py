@@ -4,7 +4,6 @@ Nothing here imports hoptick, since the choice must be made before that.
 """
 
 import runpy
-import shutil
 import sys
 import tempfile
 from importlib import machinery, util
@@ -21,26 +20,14 @@ def compiled_kernel() -> Path:
     """A folder with every compiled module: the installed one, else one in the user's cache."""
     if any((PACKAGE / "physics/kernel").glob(f"*{machinery.EXTENSION_SUFFIXES[0]}")):
         return PACKAGE
-    keys = {package: _compiling["fingerprint"](package) for package in _compiling["GROUPS"]}
-
-    def gather(folder: Path) -> None:
-        for package, key in keys.items():  # Each is kept apart, so that an edit rebuilds only one.
-            group = _cached(f"{package}-{key}", _compiling["compile_into"], package)
-            shutil.copytree(group, folder, dirs_exist_ok=True)
-
-    return _cached("-".join(["all", *keys.values()]), gather)
-
-
-def _cached(name: str, fill, *arguments) -> Path:
-    """A folder of the cache, which `fill(folder, *arguments)` makes if it is not there."""
     try:
         cache = platformdirs.user_cache_path("hoptick", ensure_exists=True)
     except OSError:
         cache = Path(tempfile.mkdtemp(prefix="hoptick-"))
-    if not (folder := cache / name).exists():
+    if not (folder := cache / f"compiled-{_compiling['fingerprint']()}").exists():
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             (fresh := Path(scratch) / "fresh").mkdir()
-            fill(fresh, *arguments)
+            _compiling["compile_into"](fresh)
             if not folder.exists():  # another run may have been quicker
                 fresh.rename(folder)
     return folder
