@@ -18,16 +18,26 @@ def keep_crash(app: App, run: Playthrough | None, error: BaseException) -> None:
     """If loading a level or a tick of `run` raised `error`, write the sitting for a replay."""
     if (recording := crash_recording(app, run, error)) is None:
         return
-    name = f"crash-{slug(recording.level, 'level')}.json"
+    path = write_crash_file(recording)
+    options = ["--run", str(len(recording.runs))] if recording.earlier else []
+    command = replay_command(path, app.game, Path.cwd(), *options)
+    error.add_note(f"to see this crash again: {command}")
+
+
+def crash_file_name(recording: Recording) -> str:
+    return f"crash-{slug(recording.level, 'level')}.json"
+
+
+def write_crash_file(recording: Recording) -> Path:
+    """Write a recording under a new name in the current folder, or else in a temporary one."""
+    name = crash_file_name(recording)
     try:
         path = unused_path(Path(name))
         write_recording(recording, path)
     except GameError:  # The current folder may be read-only.
         path = Path(tempfile.mkdtemp(prefix="hoptick-"), name)
         write_recording(recording, path)
-    options = ["--run", str(len(recording.runs))] if recording.earlier else []
-    command = replay_command(path, app.game, Path.cwd(), *options)
-    error.add_note(f"to see this crash again: {command}")
+    return path
 
 
 def crash_recording(app: App, run: Playthrough | None, error: BaseException) -> Recording | None:

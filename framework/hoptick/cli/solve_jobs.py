@@ -2,9 +2,7 @@
 
 import contextlib
 import json
-import os
 import sys
-import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,8 +12,8 @@ import msgspec
 
 from hoptick.cli.drop_in_options import with_drop_in
 from hoptick.cli.outputs import refuse_to_overwrite
+from hoptick.crashes import write_crash_file
 from hoptick.errors import BehaviourError, GameError
-from hoptick.files import slug, unused_path
 from hoptick.launch import print_guesses
 from hoptick.project import find_game, replay_command
 from hoptick.replay import (
@@ -121,10 +119,7 @@ def _record(solver: Solver, end: End, game: Game) -> Playthrough:
             run._advance(solver.problem.snapshot(bits))
     except Exception as error:
         if run._crashed:
-            name = f"crash-{slug(run.world.name, 'level')}.json"
-            folder = Path() if os.access(".", os.W_OK) else Path(tempfile.gettempdir())
-            write_recording(run.recording, path := unused_path(folder / name))
-            command = replay_command(path, game, Path.cwd())
+            command = replay_command(write_crash_file(run.recording), game, Path.cwd())
             error.add_note(f"the search met this crash. To repeat it: {command}")
         raise
     if end is End.CRASHED:

@@ -11,9 +11,8 @@ from typing import Any
 
 from hoptick.app import App
 from hoptick.app.frames import FrameLoop
-from hoptick.crashes import crash_recording, explain
+from hoptick.crashes import crash_file_name, crash_recording, explain
 from hoptick.errors import GameError, unwrap_group
-from hoptick.files import slug
 from hoptick.rendering import Planner
 from hoptick.replay import Recording, Replay, write_recording
 from hoptick.scene import Scene
@@ -123,7 +122,7 @@ class Session:
             traceback.print_exception(error)
             found = app and (crash_recording(app, app._last_played, error) or app.recording)
             message = "\n".join(explain(error)).replace(f"{Path.cwd()}/", "")
-            name = f"crash-{slug(found.level, 'level')}.json" if found else None
+            name = crash_file_name(found) if found else None
             self._host.crashed(message, _as_text(found) if found else None, name)
             with contextlib.suppress(Exception):  # The first error is the one that matters.
                 if app is not None:
