@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hoptick import angles
 from hoptick.physics.blocks import Point, Surface
+from hoptick.physics.kernel.boxes import Box, Shape
 
 
 class Collision(NamedTuple):
@@ -36,3 +37,9 @@ class Collision(NamedTuple):
 
     def _is_with(self, kind: type | str) -> bool:
         return self.category == kind if isinstance(kind, str) else isinstance(self.owner, kind)
+
+
+def collision_with(shape: Shape, point: Point, normal: Point, velocity: Point) -> Collision:
+    """Describe a hit on a body or on a piece of terrain."""
+    owner = shape.owner if isinstance(shape, Box) else None
+    return Collision(point, normal, velocity, owner, shape._surface, shape._category)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast, overload
 from hoptick.errors import GameError, MistakeError
 from hoptick.physics.blocks import Block, Corners, Point
 from hoptick.physics.body import Body
-from hoptick.physics.collisions import Collision
+from hoptick.physics.collisions import collision_with
 from hoptick.physics.engines import BoxEngine, Engine
 from hoptick.physics.kernel import paths, probes
 from hoptick.physics.kernel.boxes import (
@@ -345,11 +345,8 @@ class Space:
             self._touches.extend(in_rounds(broadphase, new_touches))
             self._report_touches()
         for box, shape, point, normal, velocity in broadphase.impacts:
-            owner = shape.owner if isinstance(shape, Box) else None
             if (hits := cast(Body, box)._hits) is not None:
-                hits.emit(
-                    Collision(point, normal, velocity, owner, shape._surface, shape._category)
-                )
+                hits.emit(collision_with(shape, point, normal, velocity))
         for body in cast("list[Body]", broadphase.bumped):
             if body._bumped is not None:
                 body._bumped.emit()

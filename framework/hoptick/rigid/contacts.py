@@ -6,7 +6,7 @@ from typing import Any
 
 import pymunk
 
-from hoptick.physics.collisions import Collision
+from hoptick.physics.collisions import Collision, collision_with
 from hoptick.physics.kernel.boxes import (
     BLOCKED,
     CEILING,
@@ -148,8 +148,6 @@ def new_hits(twin: Twin) -> list[Collision]:
         key = (other, 0) if isinstance(other, Box) else (None, side_of(contact))
         is_ours = RIGID in (twin.body._role, other._role)
         if is_ours and key not in before and key not in twin.sides:
-            owner = other.owner if isinstance(other, Box) else None
-            where = contact.point, contact.normal, twin.velocity_before
-            hits.append(Collision(*where, owner, other._surface, other._category))
+            hits.append(collision_with(other, contact.point, contact.normal, twin.velocity_before))
         twin.sides.add(key)
     return hits

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from hoptick import angles
 from hoptick.errors import GameError, MistakeError, near_miss
-from hoptick.physics import Body, Collision
+from hoptick.physics import Collision
+from hoptick.physics.collisions import collision_with
 from hoptick.physics.kernel.broadphase import MAX_COORDINATE
 from hoptick.physics.kernel.flights import Flight
 from hoptick.physics.touches import KINDS, Kind, kind_name
@@ -295,10 +296,7 @@ async def fly(bullets: Bullets) -> None:
             for _, shape, point, normal, velocity in flight.step(
                 world.space._broadphase, bullets._targets, bullets._spares, world.dt
             ):
-                owner = shape.owner if isinstance(shape, Body) else None
-                bullets._hits.emit(
-                    Collision(point, normal, velocity, owner, shape._surface, shape._category)
-                )
+                bullets._hits.emit(collision_with(shape, point, normal, velocity))
     finally:
         Bullets.clear(bullets)
 
