@@ -97,17 +97,7 @@ def place_run(page: Page, looks: Looks, run: Run, zero: tuple[float, float] | No
             look, angle = look.at_angle(angle)
 
         if angle != 0.0 and (look.turned is not None or look.make_turned()):
-            stamp = look.turned
-            x += look.turned_left
-            y += look.turned_top
-            if look.is_off_centre:
-                cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
-                x += look.centre_x * cos - look.centre_y * sin
-                y += look.centre_x * sin + look.centre_y * cos
-            items.append(stamp)
-            items.append(x)
-            items.append(y)
-            items.append(angle)
+            _write_turned(items, look, x, y, angle)
         elif (stamp := look.stamp) is not None:
             x += look.left
             y += look.top
@@ -170,16 +160,7 @@ def _write(
     """Write the commands for a visual at a point of the page, whatever its look is."""
     items: list[Any] = page.pictures
     if angle != 0.0 and (look.turned is not None or look.make_turned()):
-        x += look.turned_left
-        y += look.turned_top
-        if look.is_off_centre:
-            cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
-            x += look.centre_x * cos - look.centre_y * sin
-            y += look.centre_x * sin + look.centre_y * cos
-        items.append(look.turned)
-        items.append(x)
-        items.append(y)
-        items.append(angle)
+        _write_turned(items, look, x, y, angle)
     elif look.stamp is not None:
         items += look.stamp, math.floor(x + look.left), math.floor(y + look.top), _UPRIGHT
     elif look.write is not None:
@@ -188,6 +169,19 @@ def _write(
         # From a whole pixel, so that the children do not wobble against each other.
         pivot = math.floor(x + look.shift_x) + HALF, math.floor(y + look.shift_y) + HALF
         place_run(page, looks, groups.children_of(page, place.visual, angle), pivot)
+
+
+def _write_turned(items: list[Any], look: Look, x: float, y: float, angle: float) -> None:
+    x += look.turned_left
+    y += look.turned_top
+    if look.is_off_centre:
+        cos, sin = math.cos(angle * RADIANS), math.sin(angle * RADIANS)
+        x += look.centre_x * cos - look.centre_y * sin
+        y += look.centre_x * sin + look.centre_y * cos
+    items.append(look.turned)
+    items.append(x)
+    items.append(y)
+    items.append(angle)
 
 
 def _is_far(
