@@ -13,6 +13,7 @@ from hoptick.cli.drop_in_options import drop_in_options, with_drop_in
 from hoptick.cli.group import (
     FILE,
     F,
+    check_runtime,
     current_game,
     game_option,
     hero_option,
@@ -60,14 +61,13 @@ def play(
     **drop_in: tuple[str, ...],
 ) -> None:
     """Open the game. With no display, write the level's demo as a GIF."""
+    check_runtime(runtime, web)
     if web:
         given = {"record": record, "watch": watch, "renderer": renderer, **drop_in}
         if name := next((name for name, value in given.items() if value), None):
             raise GameError(f"--{name.replace('_', '-')} does not go with --web")
         _play_in_browser(level, hero, runtime)
         return
-    if runtime is not None:
-        raise GameError("--runtime is Python for browsers, so it goes with --web")
     game = current_game()
     chosen = with_drop_in(game, level, drop_in)
     if record is not None and (chosen or game.named_levels):

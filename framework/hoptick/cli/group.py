@@ -97,3 +97,8 @@ def hoptick() -> None:
 
     LEVEL is a level's name or a level file.
     """
+
+
+def check_runtime(runtime: Path | None, web: bool) -> None:
+    if runtime is not None and not web:
+        raise GameError("--runtime is Python for browsers, so it goes with --web")

@@ -19,7 +19,14 @@ from hoptick.cli.bundling.recipe import INTERNAL_FOLDER, Target, write_recipe
 from hoptick.cli.bundling.runtime import TRIAL_VARIABLE
 from hoptick.cli.bundling.search import WEB_MARK, files_of_level
 from hoptick.cli.bundling.trimming import strip
-from hoptick.cli.group import FILE, game_option, hoptick, locate_current_game, runtime_option
+from hoptick.cli.group import (
+    FILE,
+    check_runtime,
+    game_option,
+    hoptick,
+    locate_current_game,
+    runtime_option,
+)
 from hoptick.errors import GameError
 from hoptick.files import retry
 from hoptick.storage.naming import FOLDER_VARIABLE, folder_name, is_untitled
@@ -47,8 +54,7 @@ def bundle(
     out: Path, include: tuple[str, ...], only_list: bool, web: bool, runtime: Path | None
 ) -> None:
     """Build a folder that runs with no Python, on systems like this one or in a browser."""
-    if runtime is not None and not web:
-        raise GameError("--runtime is Python for browsers, so it goes with --web")
+    check_runtime(runtime, web)
     module, attribute = locate_current_game()
     if only_list:
         _print_list(choose(getattr(module, attribute), module, include))

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from hoptick.cli.bundling.web import pyodide
+from hoptick.cli.bundling.web.writing import write_folder
 from hoptick.errors import GameError
 from hoptick.files import replace_file
 
@@ -44,9 +45,7 @@ def rehearse(runtime: Path, files: dict[str, bytes], own: set[str]) -> bytes:
             jobs[place], keep[place] = f"{place}c", kept
     with tempfile.TemporaryDirectory(prefix="hoptick-") as name:
         work = Path(name).resolve()
-        for place, data in files.items():
-            (work / "game" / place).parent.mkdir(parents=True, exist_ok=True)
-            (work / "game" / place).write_bytes(data)
+        write_folder(files, work / "game")
         is_new = not library.is_file()
         (work / "jobs.json").write_text(json.dumps({"modules": jobs, "library": is_new}))
         (work / "lock.json").write_text(json.dumps(pyodide.LOCK))
