@@ -157,6 +157,8 @@ export function carryOut(json) {
   catchUp();
 }
 
+export const isBehind = () => backlog.length > 0;
+
 function catchUp() {
   while (backlog.length && !loading.size) run(backlog.shift());
 }

@@ -84,7 +84,7 @@ function play(pyodide) {
       crashed(error.message);
     }
     if (playing.signal.aborted) return;
-    element("card").hidden = true;
+    if (!canvas.isBehind()) element("card").hidden = true;
     requestAnimationFrame(frame);
   }
   requestAnimationFrame(frame);
